@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/Toolchain.cmake)
+project(vxcc VERSION 0.1.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGUAGES C CXX)
+
+option(VXCC_BUILD_TESTS "Build the tests" ON)
+
+include(cmake/Settings.cmake)
+include(cmake/Llvm.cmake)
+include(cmake/Stage.cmake)
+
+add_subdirectory(isa)
+
+if(VXCC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+add_library(vx-isa OBJECT Fault.cpp)

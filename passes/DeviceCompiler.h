@@ -1,0 +1,48 @@
+// The one door for device code: NVVM-flavoured LLVM IR goes in, Vortex machine code comes out.
+#pragma once
+
+#include "isa/Image.h"
+
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+class raw_pwrite_stream;
+} // namespace llvm
+
+namespace vx {
+
+/// Which kernels get CUDA's independent thread scheduling, which is software and costs time.
+enum class IndependentThreads { WhereNeeded, Always, Never };
+
+struct DeviceOptions {
+  /// Path of the device library's bitcode.
+  std::string library;
+  unsigned optLevel = 3;
+  IndependentThreads independentThreads = IndependentThreads::WhereNeeded;
+};
+
+/// What the image needs to know beyond the object file. Addresses and sizes are left to the linker.
+struct DeviceProgram {
+  /// Each is a global symbol of the object file, under its own name.
+  std::vector<isa::Kernel> kernels;
+  /// The global symbols of the variables that the host may ask for.
+  std::vector<std::string> variables;
+  bool usesPrintBuffer = false;
+  bool usesHeap = false;
+};
+
+/// Turns a whole device program into optimised RISC-V IR. Kernels are the functions with the
+/// ptx_kernel convention. An error has a line for each message, without "vxcc: error: ".
+llvm::Error lowerToVortex(llvm::Module &module, const DeviceOptions &options);
+
+/// Generates assembly or an object file, with a section for each symbol, from a lowered module.
+llvm::Expected<DeviceProgram> emitVortexCode(llvm::Module &module, const DeviceOptions &options,
+                                             llvm::CodeGenFileType type,
+                                             llvm::raw_pwrite_stream &output);
+
+} // namespace vx

@@ -1,0 +1,36 @@
+// The SIMT instructions, as functions that the code generator turns into one instruction each.
+// Keeping them calls until then lets the optimiser and the divergence analysis know what they do.
+//
+// Any other instruction is plain RISC-V inline assembly. Its integer operands must be 64 bits wide,
+// since the upper half of a narrower one is unspecified.
+#pragma once
+
+#include "isa/Csr.h"
+#include "isa/ImageHeader.h"
+
+#include <stdint.h>
+
+extern "C" {
+
+/// `csr` must be a constant in the calling function.
+uint64_t __vx_csr(vx::isa::Csr csr);
+
+void __vx_bar(uint64_t barrier, uint64_t warps);
+uint64_t __vx_bar_arrive(uint64_t barrier, uint64_t warps);
+void __vx_bar_wait(uint64_t barrier, uint64_t phase);
+
+/// These look at bit 0 of `condition`, in the active lanes.
+uint64_t __vx_vote_all(uint64_t condition);
+uint64_t __vx_vote_any(uint64_t condition);
+uint64_t __vx_vote_uni(uint64_t condition);
+uint64_t __vx_vote_ballot(uint64_t condition);
+
+/// `control` is the lane or offset | clamp << 6 | segment mask << 12.
+uint64_t __vx_shfl_up(uint64_t value, uint64_t control);
+uint64_t __vx_shfl_down(uint64_t value, uint64_t control);
+uint64_t __vx_shfl_bfly(uint64_t value, uint64_t control);
+uint64_t __vx_shfl_idx(uint64_t value, uint64_t control);
+
+/// Defined by the start-up code.
+extern const vx::isa::ImageHeader __vx_image_header;
+}

@@ -1,0 +1,22 @@
+# ruff: noqa: F821  (lit defines `config` before it runs this file)
+import os
+
+import lit.formats
+
+config.name = "vxcc"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".ll", ".test", ".cu"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.vx_source, "tests")
+config.test_exec_root = os.path.join(config.vx_build, "tests")
+
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.vx_build, "bin"),
+        os.path.join(config.vx_build, "libexec"),
+        os.path.join(config.vx_llvm, "bin"),
+        os.environ["PATH"],
+    ]
+)
+config.substitutions.append(("%{build}", config.vx_build))
+config.substitutions.append(("%{source}", config.vx_source))
