@@ -1,1 +1,1 @@
-add_library(vx-isa OBJECT Fault.cpp)
+add_library(vx-isa OBJECT Fault.cpp ImageReader.cpp ImageWriter.cpp)
