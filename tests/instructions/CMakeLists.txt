@@ -1,0 +1,2 @@
+vx_add_unit_test(instruction-test SOURCES InstructionTest.cpp LIBRARIES vx-instructions)
+target_compile_definitions(instruction-test PRIVATE VXCC_LLVM_MC="${VXCC_LLVM_ROOT}/bin/llvm-mc")
