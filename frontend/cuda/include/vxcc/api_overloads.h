@@ -1,0 +1,304 @@
+// The C++ forms of the runtime API: typed pointers, symbols and kernels, and the parameter lists
+// that other CUDA releases gave to the same names.
+#ifndef __VXCC_API_OVERLOADS_H__
+#define __VXCC_API_OVERLOADS_H__
+
+#include <cuda_runtime_api.h>
+
+// These are all static, because the C function that each calls depends on the translation unit's
+// choice of default stream.
+
+// Allocation
+
+template <class T> static inline cudaError_t cudaMalloc(T **devPtr, size_t size) {
+  return ::cudaMalloc((void **)devPtr, size);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocPitch(T **devPtr, size_t *pitch, size_t width, size_t height) {
+  return ::cudaMallocPitch((void **)devPtr, pitch, width, height);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocManaged(T **devPtr, size_t size,
+                                            unsigned int flags = cudaMemAttachGlobal) {
+  return ::cudaMallocManaged((void **)devPtr, size, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaHostAlloc(T **ptr, size_t size, unsigned int flags) {
+  return ::cudaHostAlloc((void **)ptr, size, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocHost(T **ptr, size_t size, unsigned int flags = 0) {
+  return ::cudaHostAlloc((void **)ptr, size, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaHostGetDevicePointer(T **devPtr, void *hostPtr, unsigned int flags) {
+  return ::cudaHostGetDevicePointer((void **)devPtr, hostPtr, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocAsync(T **devPtr, size_t size, cudaStream_t stream) {
+  return ::cudaMallocAsync((void **)devPtr, size, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocFromPoolAsync(T **devPtr, size_t size, cudaMemPool_t pool,
+                                                  cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void **)devPtr, size, pool, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocAsync(T **devPtr, size_t size, cudaMemPool_t pool,
+                                          cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void **)devPtr, size, pool, stream);
+}
+
+// Symbols
+
+template <class T>
+static inline cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *src, size_t count,
+                                             size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return ::cudaMemcpyToSymbol((const void *)&symbol, src, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t
+cudaMemcpyToSymbolAsync(const T &symbol, const void *src, size_t count, size_t offset = 0,
+                        cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
+  return ::cudaMemcpyToSymbolAsync((const void *)&symbol, src, count, offset, kind, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyFromSymbol(void *dst, const T &symbol, size_t count,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return ::cudaMemcpyFromSymbol(dst, (const void *)&symbol, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t
+cudaMemcpyFromSymbolAsync(void *dst, const T &symbol, size_t count, size_t offset = 0,
+                          cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
+  return ::cudaMemcpyFromSymbolAsync(dst, (const void *)&symbol, count, offset, kind, stream);
+}
+
+template <class T> static inline cudaError_t cudaGetSymbolAddress(void **devPtr, const T &symbol) {
+  return ::cudaGetSymbolAddress(devPtr, (const void *)&symbol);
+}
+
+template <class T> static inline cudaError_t cudaGetSymbolSize(size_t *size, const T &symbol) {
+  return ::cudaGetSymbolSize(size, (const void *)&symbol);
+}
+
+// Kernels
+
+template <class T>
+static inline cudaError_t cudaLaunchKernel(T *func, dim3 gridDim, dim3 blockDim, void **args,
+                                           size_t sharedMem = 0, cudaStream_t stream = 0) {
+  return ::cudaLaunchKernel((const void *)func, gridDim, blockDim, args, sharedMem, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaLaunchCooperativeKernel(T *func, dim3 gridDim, dim3 blockDim,
+                                                      void **args, size_t sharedMem = 0,
+                                                      cudaStream_t stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void *)func, gridDim, blockDim, args, sharedMem,
+                                       stream);
+}
+
+#if __cplusplus >= 201103L
+template <class... Parameters, class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
+                                             void (*kernel)(Parameters...), Arguments &&...args) {
+  // The call converts each argument to its parameter's type.
+  return [&](Parameters... converted) {
+    void *pointers[] = {(void *)__builtin_addressof(converted)..., nullptr};
+    return ::cudaLaunchKernelExC(config, (const void *)kernel, pointers);
+  }(static_cast<Arguments &&>(args)...);
+}
+#endif
+
+template <class T>
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *func) {
+  return ::cudaFuncGetAttributes(attributes, (const void *)func);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetAttribute(T *func, cudaFuncAttribute attr, int value) {
+  return ::cudaFuncSetAttribute((const void *)func, attr, value);
+}
+
+template <class T> static inline cudaError_t cudaFuncSetCacheConfig(T *func, cudaFuncCache config) {
+  return ::cudaFuncSetCacheConfig((const void *)func, config);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetSharedMemConfig(T *func, cudaSharedMemConfig config) {
+  return ::cudaFuncSetSharedMemConfig((const void *)func, config);
+}
+
+template <class T> static inline cudaError_t cudaFuncGetName(const char **name, T *func) {
+  return ::cudaFuncGetName(name, (const void *)func);
+}
+
+// Occupancy
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, T func,
+                                                                        int blockSize,
+                                                                        size_t dynamicSMemSize) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, (const void *)func, blockSize,
+                                                         dynamicSMemSize);
+}
+
+template <class T>
+static inline cudaError_t
+cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, T func, int blockSize,
+                                                       size_t dynamicSMemSize, unsigned int flags) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      numBlocks, (const void *)func, blockSize, dynamicSMemSize, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize,
+                                                                    T *func, int numBlocks,
+                                                                    int blockSize) {
+  return ::cudaOccupancyAvailableDynamicSMemPerBlock(dynamicSmemSize, (const void *)func, numBlocks,
+                                                     blockSize);
+}
+
+/// Finds the largest block that keeps the most threads resident.
+template <class SharedBytesOfBlock, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+    int *minGridSize, int *blockSize, T func, SharedBytesOfBlock sharedBytesOf,
+    int blockSizeLimit = 0, unsigned int flags = 0) {
+  if (!minGridSize || !blockSize)
+    return cudaErrorInvalidValue;
+  cudaFuncAttributes attributes;
+  int cores = 0;
+  cudaError_t error = ::cudaFuncGetAttributes(&attributes, (const void *)func);
+  if (error == cudaSuccess)
+    error = ::cudaDeviceGetAttribute(&cores, cudaDevAttrMultiProcessorCount, 0);
+  if (error != cudaSuccess)
+    return error;
+  if (blockSizeLimit <= 0 || blockSizeLimit > attributes.maxThreadsPerBlock)
+    blockSizeLimit = attributes.maxThreadsPerBlock;
+
+  const int warp = 32;
+  int mostThreads = 0;
+  *minGridSize = *blockSize = 0;
+  for (int threads = blockSizeLimit; threads > 0; threads = (threads - 1) / warp * warp) {
+    int blocks = 0;
+    error = ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        &blocks, (const void *)func, threads, (size_t)sharedBytesOf(threads), flags);
+    if (error != cudaSuccess)
+      return error;
+    if (blocks * threads > mostThreads) {
+      mostThreads = blocks * threads;
+      *minGridSize = blocks * cores;
+      *blockSize = threads;
+    }
+  }
+  return cudaSuccess;
+}
+
+template <class SharedBytesOfBlock, class T>
+static inline cudaError_t
+cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *minGridSize, int *blockSize, T func,
+                                               SharedBytesOfBlock sharedBytesOf,
+                                               int blockSizeLimit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, func,
+                                                                 sharedBytesOf, blockSizeLimit);
+}
+
+namespace __vx {
+struct FixedSharedBytes {
+  size_t bytes;
+  size_t operator()(int) const { return bytes; }
+};
+} // namespace __vx
+
+template <class T>
+static inline cudaError_t
+cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, T func,
+                                            size_t dynamicSMemSize = 0, int blockSizeLimit = 0,
+                                            unsigned int flags = 0) {
+  const __vx::FixedSharedBytes fixed = {dynamicSMemSize};
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, func,
+                                                                 fixed, blockSizeLimit, flags);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize,
+                                                             T func, size_t dynamicSMemSize = 0,
+                                                             int blockSizeLimit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeWithFlags(minGridSize, blockSize, func, dynamicSMemSize,
+                                                     blockSizeLimit);
+}
+
+// Events
+
+static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned int flags) {
+  return ::cudaEventCreateWithFlags(event, flags);
+}
+
+// As in CUDA 11
+
+static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                               cudaGraphNode_t *errorNode, char *log,
+                                               size_t logSize) {
+  if (errorNode)
+    *errorNode = 0;
+  if (log && logSize > 0)
+    log[0] = '\0';
+  return ::cudaGraphInstantiate(exec, graph, 0);
+}
+
+static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
+                                              cudaGraphNode_t *errorNode,
+                                              cudaGraphExecUpdateResult *result) {
+  cudaGraphExecUpdateResultInfo info = {cudaGraphExecUpdateError, 0, 0};
+  const cudaError_t error = ::cudaGraphExecUpdate(exec, graph, &info);
+  if (errorNode)
+    *errorNode = info.errorNode;
+  if (result)
+    *result = info.result;
+  return error;
+}
+
+// As in CUDA 13
+
+namespace __vx {
+inline int deviceAt(cudaMemLocation location) {
+  if (location.type == cudaMemLocationTypeInvalid)
+    return cudaInvalidDeviceId;
+  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
+}
+} // namespace __vx
+
+static inline cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise advice,
+                                        cudaMemLocation location) {
+  return ::cudaMemAdvise(devPtr, count, advice, __vx::deviceAt(location));
+}
+
+static inline cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count,
+                                               cudaMemLocation location, unsigned int flags,
+                                               cudaStream_t stream = 0) {
+  if (flags != 0)
+    return cudaErrorInvalidValue;
+  return ::cudaMemPrefetchAsync(devPtr, count, __vx::deviceAt(location), stream);
+}
+
+static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                                   const cudaGraphNode_t *to,
+                                                   const cudaGraphEdgeData *edgeData,
+                                                   size_t count) {
+  return edgeData ? cudaErrorNotSupported : ::cudaGraphAddDependencies(graph, from, to, count);
+}
+
+#endif
