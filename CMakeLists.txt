@@ -10,6 +10,8 @@ include(cmake/Llvm.cmake)
 include(cmake/Stage.cmake)
 
 add_subdirectory(isa)
+add_subdirectory(frontend/cuda)
+add_subdirectory(runtime/device)
 
 if(VXCC_BUILD_TESTS)
   enable_testing()

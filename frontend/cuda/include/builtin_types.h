@@ -1,0 +1,3 @@
+/* The types of the runtime API and of the language. */
+#include "cuda_runtime_api.h"
+#include "vector_types.h"

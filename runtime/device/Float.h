@@ -1,0 +1,149 @@
+// Floating-point operations in a chosen rounding mode, and PTX's ftz and sat modifiers.
+//
+// Rounding to nearest is left to the compiler, which can then fold it. The other modes are
+// instructions with a static rounding mode.
+#pragma once
+
+#include "runtime/device/Library.h"
+
+namespace vx::device {
+
+/// The values are those of an instruction's rm field.
+enum class Rounding { Nearest, TowardZero, Down, Up };
+
+/// Calls DEFINE(mode, NVVM's name for it, CUDA's name for it) for each mode.
+#define VX_FOR_ROUNDINGS(DEFINE)                                                                   \
+  DEFINE(Rounding::Nearest, rn, rn)                                                                \
+  DEFINE(Rounding::TowardZero, rz, rz)                                                             \
+  DEFINE(Rounding::Down, rm, rd)                                                                   \
+  DEFINE(Rounding::Up, rp, ru)
+
+template <class T> inline constexpr T kInfinity = __builtin_inf();
+template <class T> inline constexpr T kNan = __builtin_nan("");
+
+template <class T> VX_INLINE bool isNan(T x) { return __builtin_isnan(x); }
+template <class T> VX_INLINE T abs(T x) { return __builtin_elementwise_abs(x); }
+template <class T> VX_INLINE T copySign(T x, T sign) {
+  return __builtin_elementwise_copysign(x, sign);
+}
+template <class T> VX_INLINE T fma(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); }
+template <class T> VX_INLINE T sqrt(T x) { return __builtin_elementwise_sqrt(x); }
+/// These two pass over a NaN, and put -0 below +0.
+template <class T> VX_INLINE T minNumber(T a, T b) {
+  return __builtin_elementwise_minimumnum(a, b);
+}
+template <class T> VX_INLINE T maxNumber(T a, T b) {
+  return __builtin_elementwise_maximumnum(a, b);
+}
+
+/// Flushes a subnormal number to a zero of the same sign.
+VX_INLINE float flush(float x) {
+  const auto bits = bitCast<uint32_t>(x);
+  return bitCast<float>((bits & 0x7F800000) == 0 ? bits & 0x80000000 : bits);
+}
+
+/// Clamps to [+0, 1], where NaN gives 0.
+template <class T> VX_INLINE T saturate(T x) { return minNumber(maxNumber(x, T{0}), T{1}); }
+
+// The assembler takes a rounding mode only as a word, but `.insn` takes it as an operand. So these
+// build each instruction from its fields.
+namespace encoding {
+
+enum Operation {
+  kAdd = 0x00,
+  kMultiply = 0x02,
+  kDivide = 0x03,
+  kConvertFloat = 0x08,
+  kSqrt = 0x0B,
+  kToInteger = 0x18,
+  kFromInteger = 0x1A
+};
+
+template <class T> inline constexpr int kFormat = sizeof(T) == 4 ? 0 : sizeof(T) == 8 ? 1 : 2;
+template <Operation kOperation, class T>
+inline constexpr int kFunct7 = kOperation << 2 | kFormat<T>;
+/// The rs2 field of a conversion to or from the integer type T.
+template <class T>
+inline constexpr int kIntegerKind = (sizeof(T) == 8 ? 2 : 0) | (T(-1) > 0 ? 1 : 0);
+
+template <Operation kOperation, Rounding kMode, class T> VX_INLINE T binary(T a, T b) {
+  T result;
+  asm(".insn r 0x53, %3, %4, %0, %1, %2"
+      : "=f"(result)
+      : "f"(a), "f"(b), "i"(kMode), "i"(kFunct7<kOperation, T>));
+  return result;
+}
+
+template <Operation kOperation, int kRs2, Rounding kMode, class To, class From>
+VX_INLINE To unary(From x) {
+  To result;
+  asm(".insn r 0x53, %2, %3, %0, %1, x%4"
+      : "=f"(result)
+      : "f"(x), "i"(kMode), "i"(kFunct7<kOperation, To>), "i"(kRs2));
+  return result;
+}
+
+} // namespace encoding
+
+template <Rounding kMode, class T> VX_INLINE T add(T a, T b) {
+  return kMode == Rounding::Nearest ? a + b : encoding::binary<encoding::kAdd, kMode>(a, b);
+}
+
+template <Rounding kMode, class T> VX_INLINE T multiply(T a, T b) {
+  return kMode == Rounding::Nearest ? a * b : encoding::binary<encoding::kMultiply, kMode>(a, b);
+}
+
+template <Rounding kMode, class T> VX_INLINE T divide(T a, T b) {
+  return kMode == Rounding::Nearest ? a / b : encoding::binary<encoding::kDivide, kMode>(a, b);
+}
+
+template <Rounding kMode, class T> VX_INLINE T squareRoot(T x) {
+  return kMode == Rounding::Nearest ? sqrt(x) : encoding::unary<encoding::kSqrt, 0, kMode, T>(x);
+}
+
+template <Rounding kMode, class T> VX_INLINE T multiplyAdd(T a, T b, T c) {
+  if (kMode == Rounding::Nearest)
+    return fma(a, b, c);
+  T result;
+  asm(".insn r4 0x43, %4, %5, %0, %1, %2, %3"
+      : "=f"(result)
+      : "f"(a), "f"(b), "f"(c), "i"(kMode), "i"(encoding::kFormat<T>));
+  return result;
+}
+
+template <class To, Rounding kMode, class From> VX_INLINE To narrow(From x) {
+  if (kMode == Rounding::Nearest)
+    return static_cast<To>(x);
+  return encoding::unary<encoding::kConvertFloat, encoding::kFormat<From>, kMode, To>(x);
+}
+
+template <class To, Rounding kMode, class Integer> VX_INLINE To fromInteger(Integer value) {
+  if (kMode == Rounding::Nearest)
+    return static_cast<To>(value);
+  To result;
+  asm(".insn r 0x53, %2, %3, %0, %1, x%4"
+      : "=f"(result)
+      : "r"(static_cast<int64_t>(value)), "i"(kMode),
+        "i"(encoding::kFunct7<encoding::kFromInteger, To>), "i"(encoding::kIntegerKind<Integer>));
+  return result;
+}
+
+/// RISC-V's conversion: it saturates, and NaN gives the largest integer.
+template <class Integer, Rounding kMode, class From> VX_INLINE Integer toInteger(From x) {
+  int64_t result;
+  asm(".insn r 0x53, %2, %3, %0, %1, x%4"
+      : "=r"(result)
+      : "f"(x), "i"(kMode), "i"(encoding::kFunct7<encoding::kToInteger, From>),
+        "i"(encoding::kIntegerKind<Integer>));
+  return static_cast<Integer>(result);
+}
+
+/// Rounds to a whole number, without the branch that the code generator would use.
+template <Rounding kMode, class T> VX_INLINE T roundToWhole(T x) {
+  // Between this number and its double, the numbers of type T are the whole ones.
+  const T shift = copySign(sizeof(T) == 4 ? T{0x1p23} : T{0x1p52}, x);
+  const T rounded = copySign(add<kMode>(x, shift) - shift, x);
+  return abs(x) < abs(shift) ? rounded : x;
+}
+
+} // namespace vx::device

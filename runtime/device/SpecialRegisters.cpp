@@ -1,0 +1,69 @@
+// PTX's special registers and address-space tests, from Vortex's CSRs.
+
+#include "isa/DeviceShape.h"
+#include "isa/MemoryMap.h"
+#include "runtime/device/Library.h"
+
+using namespace vx;
+using namespace vx::device;
+
+namespace {
+
+uint64_t nanoseconds() { return __vx_csr(Csr::Mcycle) * 1000 / isa::DeviceShape{}.clockMhz; }
+
+bool isWithin(const void *pointer, uint64_t base, uint64_t bytes) {
+  return reinterpret_cast<uint64_t>(pointer) - base < bytes;
+}
+
+bool isShared(const void *pointer) {
+  return isWithin(pointer, __vx_csr(Csr::SharedWindowBase), isa::kSharedWindowBytes);
+}
+
+bool isLocal(const void *pointer) {
+  return isWithin(pointer, isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase);
+}
+
+} // namespace
+
+#define VX_REGISTER(name, value)                                                                   \
+  uint32_t VX_NVVM(read_ptx_sreg_##name)() { return value; }
+#define VX_VECTOR_REGISTER(name, csr)                                                              \
+  VX_REGISTER(name##_x, __vx_csr(Csr::csr##X))                                                     \
+  VX_REGISTER(name##_y, __vx_csr(Csr::csr##Y))                                                     \
+  VX_REGISTER(name##_z, __vx_csr(Csr::csr##Z))                                                     \
+  VX_REGISTER(name##_w, 0)
+
+extern "C" {
+
+VX_VECTOR_REGISTER(tid, ThreadId)
+VX_VECTOR_REGISTER(ntid, BlockDim)
+VX_VECTOR_REGISTER(ctaid, BlockId)
+VX_VECTOR_REGISTER(nctaid, GridDim)
+
+VX_REGISTER(warpsize, kWarpLanes)
+VX_REGISTER(laneid, laneId())
+VX_REGISTER(warpid, __vx_csr(Csr::WarpRank))
+VX_REGISTER(nwarpid, __vx_csr(Csr::NumWarps))
+VX_REGISTER(smid, __vx_csr(Csr::CoreId))
+VX_REGISTER(nsmid, __vx_csr(Csr::NumCores))
+VX_REGISTER(dynamic_smem_size, __vx_image_header.dynamicSharedBytes)
+
+VX_REGISTER(lanemask_eq, 1U << laneId())
+VX_REGISTER(lanemask_lt, (1U << laneId()) - 1)
+VX_REGISTER(lanemask_le, (2U << laneId()) - 1)
+VX_REGISTER(lanemask_ge, kAllLanes << laneId())
+VX_REGISTER(lanemask_gt, (kAllLanes - 1) << laneId())
+
+VX_REGISTER(clock, __vx_csr(Csr::Mcycle))
+VX_REGISTER(globaltimer_lo, nanoseconds())
+uint64_t VX_NVVM(read_ptx_sreg_clock64)() { return __vx_csr(Csr::Mcycle); }
+uint64_t VX_NVVM(read_ptx_sreg_globaltimer)() { return nanoseconds(); }
+
+bool VX_NVVM(isspacep_shared)(const void *pointer) { return isShared(pointer); }
+bool VX_NVVM(isspacep_local)(const void *pointer) { return isLocal(pointer); }
+bool VX_NVVM(isspacep_global)(const void *pointer) {
+  return !isShared(pointer) && !isLocal(pointer);
+}
+/// Constant memory is a part of global memory.
+bool VX_NVVM(isspacep_const)(const void *) { return false; }
+}
