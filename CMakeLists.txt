@@ -10,6 +10,8 @@ include(cmake/Llvm.cmake)
 include(cmake/Stage.cmake)
 
 add_subdirectory(isa)
+add_subdirectory(passes)
+add_subdirectory(tools/vx-opt)
 add_subdirectory(frontend/cuda)
 add_subdirectory(runtime/device)
 

@@ -23,6 +23,8 @@ struct DeviceOptions {
   /// Path of the device library's bitcode.
   std::string library;
   unsigned optLevel = 3;
+  /// Whether the module's debug information goes into the code. Errors use it either way.
+  bool keepLines = false;
   IndependentThreads independentThreads = IndependentThreads::WhereNeeded;
 };
 

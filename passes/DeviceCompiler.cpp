@@ -1,0 +1,56 @@
+// The order of the lowering steps.
+//
+// The optimiser runs early, while kernels still have their own parameters, shared variables are
+// still distinct objects and warp functions are still single intrinsics: it knows more about those
+// than about what they become.
+
+#include "passes/DeviceCompiler.h"
+
+#include "passes/Diagnostics.h"
+#include "passes/Passes.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+void stripUnwantedLines(Module &module, const DeviceOptions &options) {
+  if (!options.keepLines)
+    StripDebugInfo(module);
+}
+
+constexpr NamedPass kPipeline[] = {
+    {"export", exportSymbols},
+    {"lower-exit", lowerThreadExit},
+    {"link-scalar-library", linkScalarLibrary},
+    {"define-arithmetic", defineArithmetic},
+    {"retarget", retarget},
+    {"optimize", optimize},
+    {"link-convergent-library", linkConvergentLibrary},
+    {"check-resolved", checkResolved},
+    {"strip-lines", stripUnwantedLines},
+    {"kargs-unpack", unpackKernelArguments},
+    {"lower-copies", lowerMemoryCopies},
+    {"lay-out-shared", layOutSharedMemory},
+    {"lower-atomics", lowerAtomics},
+    {"tidy", tidy},
+};
+
+} // namespace
+
+ArrayRef<NamedPass> loweringPipeline() { return kPipeline; }
+
+Error lowerToVortex(Module &module, const DeviceOptions &options) {
+  ErrorCollector errors(module.getContext());
+  for (const NamedPass &pass : kPipeline) {
+    pass.run(module, options);
+    if (errors.any())
+      break;
+  }
+  return errors.take();
+}
+
+} // namespace vx

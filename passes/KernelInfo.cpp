@@ -1,0 +1,94 @@
+#include "passes/KernelInfo.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+constexpr StringLiteral kKernel = "vx-kernel";
+constexpr StringLiteral kParameters = "vx-parameters";
+constexpr StringLiteral kStaticShared = "vx-static-shared";
+constexpr StringLiteral kDeclaredShared = "vx-declared-shared";
+
+SmallVector<uint32_t> numbersIn(const Function &function, StringRef attribute) {
+  SmallVector<uint32_t> numbers;
+  for (const StringRef text : split(function.getFnAttribute(attribute).getValueAsString(), ','))
+    if (uint32_t number = 0; to_integer(text, number))
+      numbers.push_back(number);
+  return numbers;
+}
+
+uint32_t launchBound(const Function &kernel) {
+  for (const StringRef attribute : {"nvvm.maxntid", "nvvm.reqntid"})
+    if (const auto dimensions = numbersIn(kernel, attribute); !dimensions.empty())
+      return product_of(dimensions);
+  return 0;
+}
+
+} // namespace
+
+void markKernel(Function &function) { function.addFnAttr(kKernel); }
+
+bool isKernel(const Function &function) { return function.hasFnAttribute(kKernel); }
+
+SmallVector<Function *> kernelsOf(Module &module) {
+  SmallVector<Function *> kernels;
+  for (Function &function : module)
+    if (isKernel(function))
+      kernels.push_back(&function);
+  return kernels;
+}
+
+void recordParameters(Function &kernel, ArrayRef<isa::Parameter> parameters) {
+  SmallVector<std::string> numbers;
+  for (const isa::Parameter &parameter : parameters)
+    numbers.append({utostr(parameter.offset), utostr(parameter.size)});
+  kernel.addFnAttr(kParameters, join(numbers, ","));
+}
+
+void recordSharedBytes(Function &kernel, uint64_t staticBytes, uint64_t declaredBytes) {
+  kernel.addFnAttr(kStaticShared, utostr(staticBytes));
+  kernel.addFnAttr(kDeclaredShared, utostr(declaredBytes));
+}
+
+isa::Kernel describeKernel(const Function &kernel) {
+  isa::Kernel info;
+  info.name = kernel.getName();
+  const auto numbers = numbersIn(kernel, kParameters);
+  for (size_t i = 0; i + 1 < numbers.size(); i += 2) {
+    info.parameters.push_back({numbers[i], numbers[i + 1]});
+    info.argumentBytes = numbers[i] + numbers[i + 1];
+  }
+  info.staticSharedBytes = kernel.getFnAttributeAsParsedInteger(kStaticShared);
+  info.declaredSharedBytes = kernel.getFnAttributeAsParsedInteger(kDeclaredShared);
+  info.maxBlockThreads = launchBound(kernel);
+  return info;
+}
+
+SetVector<Function *> functionsReachedFrom(Function &kernel) {
+  SetVector<Function *> reached;
+  reached.insert(&kernel);
+  bool callsThroughPointer = false;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    for (Instruction &instruction : instructions(reached[next])) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      if (!call || call->isInlineAsm())
+        continue;
+      if (auto *callee = dyn_cast<Function>(call->getCalledOperand())) {
+        reached.insert(callee);
+      } else if (!std::exchange(callsThroughPointer, true)) {
+        for (Function &candidate : *kernel.getParent())
+          if (!isKernel(candidate) && candidate.hasAddressTaken())
+            reached.insert(&candidate);
+      }
+    }
+  }
+  return reached;
+}
+
+} // namespace vx

@@ -1,0 +1,81 @@
+// LLVM's optimiser, set up for a GPU: no C library, no vector registers, and lanes that diverge.
+
+#include "passes/Optimize.h"
+
+#include "passes/Passes.h"
+#include "passes/Target.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+PipelineTuningOptions withoutVectorizers() {
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = false;
+  tuning.LoopInterleaving = false;
+  tuning.SLPVectorization = false;
+  return tuning;
+}
+
+struct PassEnvironment {
+  explicit PassEnvironment(const Module &module) {
+    TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
+    noLibrary.disableAllFunctions();
+    functions.registerPass([&] { return TargetLibraryAnalysis(noLibrary); });
+    functions.registerPass(warpAwareCostModel);
+    builder.registerLoopAnalyses(loops);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerCGSCCAnalyses(callGraph);
+    builder.registerModuleAnalyses(modules);
+    builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  }
+
+  PassBuilder builder{nullptr, withoutVectorizers()};
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  ModuleAnalysisManager modules;
+};
+
+} // namespace
+
+void runLlvmPasses(Module &module, StringRef pipeline) {
+  PassEnvironment environment(module);
+  ModulePassManager passes;
+  cantFail(environment.builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, environment.modules);
+}
+
+void runLlvmPasses(Function &function, StringRef pipeline) {
+  PassEnvironment environment(*function.getParent());
+  FunctionPassManager passes;
+  cantFail(environment.builder.parsePassPipeline(passes, pipeline));
+  passes.run(function, environment.functions);
+}
+
+void optimize(Module &module, const DeviceOptions &options) {
+  // Even unoptimised code is put in SSA form and loses its dead branches: the later steps look
+  // for loops that wait, and refuse unsupported instructions wherever they remain.
+  if (options.optLevel == 0)
+    runLlvmPasses(module, "always-inline,function(sroa,instsimplify,simplifycfg),globaldce");
+  else
+    runLlvmPasses(module, "default<O" + std::to_string(std::min(options.optLevel, 3U)) + ">");
+}
+
+void tidy(Module &module, const DeviceOptions &options) {
+  if (options.optLevel == 0) {
+    runLlvmPasses(module, "globaldce");
+    return;
+  }
+  runLlvmPasses(module, "function(sroa,scalarizer,early-cse<memssa>,"
+                        "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),early-cse,"
+                        "adce),globaldce");
+}
+
+} // namespace vx

@@ -1,0 +1,36 @@
+// The steps from NVVM IR to RISC-V IR. DeviceCompiler.cpp puts them in order; each file in lower/
+// says what its step does and why. A step reports errors through Diagnostics.h.
+#pragma once
+
+#include "passes/DeviceCompiler.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace vx {
+
+using PassFunction = void(llvm::Module &module, const DeviceOptions &options);
+
+PassFunction exportSymbols;
+PassFunction lowerThreadExit;
+PassFunction defineArithmetic;
+PassFunction linkScalarLibrary;
+PassFunction linkConvergentLibrary;
+PassFunction retarget;
+PassFunction optimize;
+PassFunction checkResolved;
+PassFunction unpackKernelArguments;
+PassFunction layOutSharedMemory;
+PassFunction lowerAtomics;
+PassFunction lowerMemoryCopies;
+PassFunction tidy;
+
+struct NamedPass {
+  llvm::StringRef name;
+  PassFunction *run;
+};
+
+/// What lowerToVortex runs, in order.
+llvm::ArrayRef<NamedPass> loweringPipeline();
+
+} // namespace vx

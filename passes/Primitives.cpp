@@ -1,0 +1,200 @@
+#include "passes/Primitives.h"
+
+#include "isa/DeviceShape.h"
+#include "passes/Diagnostics.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using vx::isa::Csr;
+
+namespace vx {
+namespace {
+
+using enum InstructionUniformity;
+
+/// What a primitive may be reordered with.
+enum class Effect {
+  None,    ///< Anything: it gives one value for as long as the thread lives.
+  Warp,    ///< Memory accesses, but it depends on which lanes are active, or on when it runs.
+  Barrier, ///< Nothing.
+};
+
+struct Primitive {
+  StringLiteral name;
+  StringLiteral assembly;
+  StringLiteral constraints;
+  Effect effect;
+  InstructionUniformity uniformity;
+};
+
+constexpr StringLiteral kReadCsr = "__vx_csr";
+constexpr StringLiteral kBallot = "__vx_vote_ballot";
+constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
+
+// clang-format off
+constexpr Primitive kPrimitives[] = {
+    {kReadCsr,          "csrr $0, $1",                                "=r,i",    Effect::Warp,    NeverUniform},
+    {"__vx_bar",        ".insn r 0x0b, 4, 0, x0, $0, $1 # bar",       "r,r",     Effect::Barrier, NeverUniform},
+    {"__vx_bar_arrive", ".insn r 0x0b, 6, 0, $0, $1, $2 # bar.arrive", "=r,r,r", Effect::Barrier, NeverUniform},
+    {"__vx_bar_wait",   ".insn r 0x0b, 6, 0, x0, $0, $1 # bar.wait",  "r,r",     Effect::Barrier, NeverUniform},
+    {"__vx_vote_all",   ".insn r 0x0b, 0, 1, $0, $1, x0 # vote.all",  "=r,r",    Effect::Warp,    AlwaysUniform},
+    {"__vx_vote_any",   ".insn r 0x0b, 1, 1, $0, $1, x0 # vote.any",  "=r,r",    Effect::Warp,    AlwaysUniform},
+    {"__vx_vote_uni",   ".insn r 0x0b, 2, 1, $0, $1, x0 # vote.uni",  "=r,r",    Effect::Warp,    AlwaysUniform},
+    {kBallot,           ".insn r 0x0b, 3, 1, $0, $1, x0 # vote.ballot", "=r,r",  Effect::Warp,    AlwaysUniform},
+    {"__vx_shfl_up",    ".insn r 0x0b, 4, 1, $0, $1, $2 # shfl.up",   "=r,r,r",  Effect::Warp,    NeverUniform},
+    {"__vx_shfl_down",  ".insn r 0x0b, 5, 1, $0, $1, $2 # shfl.down", "=r,r,r",  Effect::Warp,    NeverUniform},
+    {"__vx_shfl_bfly",  ".insn r 0x0b, 6, 1, $0, $1, $2 # shfl.bfly", "=r,r,r",  Effect::Warp,    NeverUniform},
+    {kShuffleIndex,     ".insn r 0x0b, 7, 1, $0, $1, $2 # shfl.idx",  "=r,r,r",  Effect::Warp,    NeverUniform},
+};
+// clang-format on
+
+/// The registers of which more is known than the row of __vx_csr says.
+struct CsrFacts {
+  Csr first;
+  Csr last;
+  Effect effect;
+  InstructionUniformity uniformity;
+  uint64_t limit; ///< The value is below this; 0 if it may be anything.
+};
+
+constexpr uint64_t kMaxGridDimension = (uint64_t{1} << 31) - 1;
+constexpr uint64_t kMaxBlockThreads = 1024;
+
+constexpr CsrFacts kCsrFacts[] = {
+    {Csr::LaneId, Csr::LaneId, Effect::None, NeverUniform, isa::kWarpLanes},
+    {Csr::WarpId, Csr::CoreId, Effect::None, AlwaysUniform, 1 << 16},
+    {Csr::ActiveLanes, Csr::ActiveLanes, Effect::Warp, AlwaysUniform, uint64_t{1} << 32},
+    {Csr::BlockSlot, Csr::BlockWarps, Effect::None, AlwaysUniform, 256},
+    {Csr::ThreadIdX, Csr::ThreadIdZ, Effect::None, NeverUniform, kMaxBlockThreads},
+    {Csr::BlockIdX, Csr::BlockIdZ, Effect::None, AlwaysUniform, kMaxGridDimension},
+    {Csr::BlockDimX, Csr::BlockDimZ, Effect::None, AlwaysUniform, kMaxBlockThreads + 1},
+    {Csr::GridDimX, Csr::GridDimZ, Effect::None, AlwaysUniform, kMaxGridDimension + 1},
+    {Csr::BlockSharedBase, Csr::KernelEntry, Effect::None, AlwaysUniform, 0},
+    {Csr::Mhartid, Csr::Mhartid, Effect::None, NeverUniform, 0},
+    {Csr::NumLanes, Csr::NumBarriers, Effect::None, AlwaysUniform, 0},
+};
+
+const Primitive *findPrimitive(const Function *function) {
+  if (!function || !function->getName().starts_with("__vx_"))
+    return nullptr;
+  for (const Primitive &primitive : kPrimitives)
+    if (function->getName() == primitive.name)
+      return &primitive;
+  return nullptr;
+}
+
+const CsrFacts *findCsrFacts(const CallBase &call) {
+  if (call.getCalledFunction()->getName() != kReadCsr)
+    return nullptr;
+  const auto *number = dyn_cast<ConstantInt>(call.getArgOperand(0));
+  if (!number)
+    return nullptr;
+  const auto csr = static_cast<Csr>(number->getZExtValue());
+  for (const CsrFacts &facts : kCsrFacts)
+    if (facts.first <= csr && csr <= facts.last)
+      return &facts;
+  return nullptr;
+}
+
+Effect effectOf(const CallBase &call, const Primitive &primitive) {
+  const CsrFacts *facts = findCsrFacts(call);
+  return facts ? facts->effect : primitive.effect;
+}
+
+void annotate(CallBase &call, const Primitive &primitive) {
+  AttrBuilder attributes(call.getContext());
+  attributes.addAttribute(Attribute::NoUnwind);
+  const Effect effect = effectOf(call, primitive);
+  if (effect == Effect::None)
+    attributes.addMemoryAttr(MemoryEffects::none());
+  else
+    attributes.addAttribute(Attribute::Convergent).addAttribute(Attribute::NoMerge);
+  if (effect == Effect::Warp)
+    attributes.addMemoryAttr(MemoryEffects::inaccessibleMemOnly());
+  if (effect != Effect::Barrier)
+    attributes.addAttribute(Attribute::WillReturn).addAttribute(Attribute::NoCallback);
+  call.setAttributes(AttributeList().addFnAttributes(call.getContext(), attributes));
+
+  // The optimiser must not merge two reads into one with a variable number.
+  if (primitive.name == kReadCsr)
+    call.setCannotMerge();
+  if (const CsrFacts *facts = findCsrFacts(call); facts && facts->limit != 0) {
+    call.addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, facts->limit)));
+    call.addRetAttr(Attribute::NoUndef);
+  }
+}
+
+Value *createPrimitive(IRBuilderBase &builder, StringRef name, ArrayRef<Value *> arguments) {
+  SmallVector<Type *> types;
+  for (const Value *argument : arguments)
+    types.push_back(argument->getType());
+  Module &module = *builder.GetInsertBlock()->getModule();
+  auto *type = FunctionType::get(builder.getInt64Ty(), types, /*isVarArg=*/false);
+  CallInst *call = builder.CreateCall(module.getOrInsertFunction(name, type), arguments);
+  annotate(*call, *findPrimitive(call->getCalledFunction()));
+  return call;
+}
+
+void expand(CallBase &call, const Primitive &primitive) {
+  if (primitive.name == kReadCsr && !llvm::isa<ConstantInt>(call.getArgOperand(0))) {
+    reportError(call, "the number of a CSR must be a constant");
+    return;
+  }
+  const Effect effect = effectOf(call, primitive);
+  std::string constraints = primitive.constraints.str();
+  if (effect == Effect::Barrier)
+    constraints += ",~{memory}";
+  call.setCalledOperand(InlineAsm::get(call.getFunctionType(), primitive.assembly, constraints,
+                                       /*hasSideEffects=*/effect != Effect::None));
+}
+
+} // namespace
+
+bool isPrimitive(const Function &function) { return findPrimitive(&function); }
+
+void annotatePrimitives(Module &module) {
+  for (Function &function : module) {
+    const Primitive *primitive = findPrimitive(&function);
+    if (!primitive)
+      continue;
+    function.setAttributes({});
+    for (User *user : function.users())
+      if (auto *call = dyn_cast<CallBase>(user))
+        annotate(*call, *primitive);
+  }
+}
+
+std::optional<InstructionUniformity> primitiveUniformity(const CallBase &call) {
+  const Primitive *primitive = findPrimitive(call.getCalledFunction());
+  if (!primitive)
+    return std::nullopt;
+  const CsrFacts *facts = findCsrFacts(call);
+  return facts ? facts->uniformity : primitive->uniformity;
+}
+
+Value *createCsrRead(IRBuilderBase &builder, Csr csr) {
+  return createPrimitive(builder, kReadCsr, builder.getInt32(static_cast<uint32_t>(csr)));
+}
+
+Value *createBallot(IRBuilderBase &builder, Value *condition) {
+  return createPrimitive(builder, kBallot, builder.CreateZExt(condition, builder.getInt64Ty()));
+}
+
+Value *createReadLowestLane(IRBuilderBase &builder, Value *value, Value *lanes) {
+  constexpr uint64_t kClampToWarp = (isa::kWarpLanes - 1) << 6;
+  Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, lanes, builder.getTrue());
+  return createPrimitive(builder, kShuffleIndex, {value, builder.CreateOr(lane, kClampToWarp)});
+}
+
+void expandPrimitives(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction))
+      if (const Primitive *primitive = findPrimitive(call->getCalledFunction()))
+        expand(*call, *primitive);
+}
+
+} // namespace vx

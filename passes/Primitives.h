@@ -1,0 +1,39 @@
+// The SIMT instructions in IR. Until code generation they are calls to the functions of
+// runtime/device/Primitives.h, whose effects and uniformity are known here.
+#pragma once
+
+#include "isa/Csr.h"
+
+#include "llvm/ADT/Uniformity.h"
+
+#include <optional>
+
+namespace llvm {
+class CallBase;
+class Function;
+class IRBuilderBase;
+class Module;
+class Value;
+} // namespace llvm
+
+namespace vx {
+
+bool isPrimitive(const llvm::Function &function);
+
+/// Gives the calls of primitives the attributes that say what the optimiser may do with them.
+void annotatePrimitives(llvm::Module &module);
+
+/// Nothing if the call is not to a primitive.
+std::optional<llvm::InstructionUniformity> primitiveUniformity(const llvm::CallBase &call);
+
+/// These return 64-bit values.
+llvm::Value *createCsrRead(llvm::IRBuilderBase &builder, isa::Csr csr);
+llvm::Value *createBallot(llvm::IRBuilderBase &builder, llvm::Value *condition);
+/// The 64-bit `value` of the lowest lane in `lanes`, which must be active.
+llvm::Value *createReadLowestLane(llvm::IRBuilderBase &builder, llvm::Value *value,
+                                  llvm::Value *lanes);
+
+/// Replaces the calls of primitives with inline assembly.
+void expandPrimitives(llvm::Function &function);
+
+} // namespace vx

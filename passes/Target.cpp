@@ -1,0 +1,149 @@
+#include "passes/Target.h"
+
+#include "passes/KernelInfo.h"
+#include "passes/Primitives.h"
+
+#include "llvm/Analysis/TargetTransformInfoImpl.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+constexpr StringLiteral kTriple = "riscv64-unknown-elf";
+constexpr StringLiteral kFeatures = "+m,+a,+f,+d,+zicond,+zacas,+zfhmin,+relax,+prefer-w-inst";
+
+/// Settings that LLVM offers only as command-line options.
+constexpr std::pair<StringLiteral, StringLiteral> kLlvmOptions[] = {
+    // Instruction selection must not turn `a && b` into two branches.
+    {"jump-is-expensive", "true"},
+    // Wide division and conversion become loops in IR, where they get their splits.
+    {"expand-div-rem-bits", "64"},
+    {"expand-fp-convert-bits", "64"},
+    // The image lists variables by their own symbols.
+    {"riscv-enable-global-merge", "false"},
+    // A split and its join cost more than a few speculated instructions.
+    {"two-entry-phi-node-folding-threshold", "8"},
+};
+
+void initializeLlvm() {
+  LLVMInitializeRISCVTargetInfo();
+  LLVMInitializeRISCVTarget();
+  LLVMInitializeRISCVTargetMC();
+  LLVMInitializeRISCVAsmParser();
+  LLVMInitializeRISCVAsmPrinter();
+  auto &options = cl::getRegisteredOptions();
+  for (const auto &[name, value] : kLlvmOptions) {
+    cl::Option *option = options.lookup(name);
+    if (!option || option->addOccurrence(0, name, value))
+      reportFatalInternalError("this LLVM lacks the option -" + Twine(name));
+  }
+}
+
+/// Whether a value is computed from undef or poison, which is whatever each lane's register holds.
+bool dependsOnUndefined(const Value &value) {
+  SmallSetVector<const Value *, 16> sources;
+  sources.insert(&value);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    if (llvm::isa<UndefValue>(sources[next]))
+      return true;
+    const auto *instruction = dyn_cast<Instruction>(sources[next]);
+    if (instruction && !instruction->mayReadFromMemory())
+      sources.insert_range(instruction->operand_values());
+  }
+  return false;
+}
+
+InstructionUniformity uniformityOfCall(const CallBase &call) {
+  using enum InstructionUniformity;
+  if (const auto uniformity = primitiveUniformity(call))
+    return *uniformity;
+  const Function *callee = call.getCalledFunction();
+  const bool isPureIntrinsic =
+      callee && callee->isIntrinsic() && !callee->isTargetIntrinsic() && call.doesNotAccessMemory();
+  const bool namesStack =
+      call.getType()->isPointerTy() && call.getIntrinsicID() != Intrinsic::ptrmask;
+  return isPureIntrinsic && !namesStack ? Default : NeverUniform;
+}
+
+class WarpCostModel final : public TargetTransformInfoImplCRTPBase<WarpCostModel> {
+public:
+  explicit WarpCostModel(const Function &function)
+      : TargetTransformInfoImplCRTPBase(function.getDataLayout()) {}
+
+  // This also stops jump threading and unswitching, which would part lanes that should meet.
+  bool hasBranchDivergence(const Function *) const override { return true; }
+
+  InstructionUniformity getInstructionUniformity(const Value *value) const override {
+    using enum InstructionUniformity;
+    if (const auto *argument = dyn_cast<Argument>(value))
+      return isKernel(*argument->getParent()) ? Default : NeverUniform;
+    if (const auto *call = dyn_cast<CallBase>(value))
+      return uniformityOfCall(*call);
+    if (const auto *load = dyn_cast<LoadInst>(value))
+      return load->isSimple() ? Default : NeverUniform;
+    if (llvm::isa<FreezeInst>(value))
+      return dependsOnUndefined(*value) ? NeverUniform : Default;
+    return llvm::isa<AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(value) ? NeverUniform : Default;
+  }
+
+  // CUDA code is written on the assumption that nearly everything is inlined.
+  unsigned getInliningThresholdMultiplier() const override { return 8; }
+
+  bool isLoweredToCall(const Function *function) const override {
+    return !function->isIntrinsic() && !isPrimitive(*function);
+  }
+
+  bool isLegalAddressingMode(Type *, GlobalValue *global, int64_t offset, bool, int64_t scale,
+                             unsigned, Instruction * = nullptr, int64_t = 0) const override {
+    return !global && scale == 0 && isInt<12>(offset);
+  }
+
+  unsigned getNumberOfRegisters(unsigned) const override { return 31; }
+
+  void getUnrollingPreferences(Loop *, ScalarEvolution &, TTI::UnrollingPreferences &preferences,
+                               OptimizationRemarkEmitter *) const override {
+    preferences.Partial = true;
+    preferences.Runtime = true;
+    preferences.PartialThreshold = 64;
+    preferences.MaxCount = 4;
+  }
+};
+
+} // namespace
+
+std::unique_ptr<TargetMachine> createTargetMachine() {
+  static std::once_flag initialized;
+  std::call_once(initialized, initializeLlvm);
+
+  const Triple triple(kTriple);
+  std::string error;
+  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  if (!target)
+    reportFatalInternalError(Twine(error));
+
+  TargetOptions options;
+  options.MCOptions.ABIName = "lp64d";
+  options.MCOptions.AsmVerbose = true;
+  options.MCOptions.PreserveAsmComments = true;
+  options.FunctionSections = true;
+  options.DataSections = true;
+  std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
+      triple, "generic-rv64", kFeatures, options, Reloc::Static, CodeModel::Medium));
+  machine->setRequiresStructuredCFG(true);
+  return machine;
+}
+
+TargetIRAnalysis warpAwareCostModel() {
+  return TargetIRAnalysis([](const Function &function) {
+    return TargetTransformInfo(std::make_unique<WarpCostModel>(function));
+  });
+}
+
+} // namespace vx

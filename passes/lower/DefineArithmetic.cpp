@@ -1,0 +1,72 @@
+// Gives a GPU's meaning to arithmetic that C++ and LLVM leave undefined, and on which real programs
+// rely all the same. It runs before the optimiser, which would otherwise exploit the gaps.
+//
+// - Conversions to integers saturate, at 32 bits or more; narrower results are then truncated. NaN
+//   gives 0 from float to 32 bits, and only the top bit otherwise.
+// - A shift by the whole width or more shifts everything out.
+
+#include "passes/Passes.h"
+#include "passes/lower/Library.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+Value *saturate(IRBuilderBase &builder, Instruction &conversion, bool nanAsOnGpu) {
+  Value *source = conversion.getOperand(0);
+  const unsigned bits = std::max(conversion.getType()->getScalarSizeInBits(), 32U);
+  Type *wide = conversion.getType()->getWithNewBitWidth(bits);
+  const auto id = llvm::isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
+  Value *result = builder.CreateIntrinsic(wide, id, source);
+  if (nanAsOnGpu && (bits == 64 || source->getType()->getScalarType()->isDoubleTy())) {
+    Value *topBit = ConstantInt::get(wide, APInt::getSignMask(bits));
+    result = builder.CreateSelect(builder.CreateFCmpUNO(source, source), topBit, result);
+  }
+  return builder.CreateTrunc(result, conversion.getType());
+}
+
+Value *clampShift(IRBuilderBase &builder, BinaryOperator &shift) {
+  Type *type = shift.getType();
+  Value *value = shift.getOperand(0);
+  Value *amount = shift.getOperand(1);
+  Value *longest = ConstantInt::get(type, type->getScalarSizeInBits() - 1);
+  if (shift.getOpcode() == Instruction::AShr)
+    return builder.CreateAShr(value,
+                              builder.CreateBinaryIntrinsic(Intrinsic::umin, amount, longest));
+  return builder.CreateSelect(builder.CreateICmpULE(amount, longest),
+                              builder.CreateBinOp(shift.getOpcode(), value, amount),
+                              Constant::getNullValue(type));
+}
+
+/// Null if the instruction can stay.
+Value *define(Instruction &instruction, bool isUserCode) {
+  IRBuilder<> builder(&instruction);
+  if (llvm::isa<FPToSIInst, FPToUIInst>(instruction))
+    return saturate(builder, instruction, isUserCode);
+  const bool isVariableShift =
+      instruction.isShift() && !llvm::isa<Constant>(instruction.getOperand(1));
+  if (isUserCode && isVariableShift && instruction.getType()->getScalarSizeInBits() <= 64)
+    return clampShift(builder, cast<BinaryOperator>(instruction));
+  return nullptr;
+}
+
+} // namespace
+
+void defineArithmetic(Module &module, const DeviceOptions &) {
+  for (Function &function : module) {
+    const bool isUserCode = !function.hasFnAttribute(kFromLibrary);
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      if (Value *defined = define(instruction, isUserCode)) {
+        instruction.replaceAllUsesWith(defined);
+        instruction.eraseFromParent();
+      }
+    }
+  }
+}
+
+} // namespace vx

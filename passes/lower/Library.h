@@ -1,0 +1,23 @@
+// The device library, and the lowerings that turn an operation into a call to it.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class CallInst;
+class Instruction;
+class Module;
+} // namespace llvm
+
+namespace vx {
+
+/// The attribute of every function and variable that came from the library.
+inline constexpr llvm::StringLiteral kFromLibrary = "vx-library";
+
+/// Replaces a call of an NVVM intrinsic, unless the library has no function for it.
+void lowerNvvmCall(llvm::CallInst &call, const llvm::Module &library);
+
+/// Replaces the instruction if it is mathematics for which RISC-V would call a C library.
+void lowerMathCall(llvm::Instruction &instruction);
+
+} // namespace vx

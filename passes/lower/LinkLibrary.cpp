@@ -1,0 +1,105 @@
+// Links in as much of the device library as the program needs, after turning NVVM's intrinsics and
+// LLVM's mathematical ones into calls to it. What comes in may need more, so this repeats.
+//
+// It happens twice. Scalar functions come before the optimiser, which inlines and folds them.
+// Convergent intrinsics (barriers, shuffles, votes) wait until after it, so that the scheduling of
+// independent threads still finds them whole.
+
+#include "passes/Diagnostics.h"
+#include "passes/Optimize.h"
+#include "passes/Passes.h"
+#include "passes/Primitives.h"
+#include "passes/lower/Library.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+enum class Intrinsics { Scalar, All };
+
+std::unique_ptr<Module> openLibrary(Module &program, StringRef path) {
+  SMDiagnostic error;
+  std::unique_ptr<Module> library = getLazyIRFileModule(path, error, program.getContext());
+  if (!library) {
+    reportError(program.getContext(),
+                "cannot read the device library " + path + ": " + error.getMessage());
+    return nullptr;
+  }
+  library->setTargetTriple(program.getTargetTriple());
+  library->setDataLayout(program.getDataLayout());
+  for (Function &function : *library)
+    if (!function.isDeclaration())
+      function.addFnAttr(kFromLibrary);
+  for (GlobalVariable &variable : library->globals())
+    variable.addAttribute(kFromLibrary);
+  return library;
+}
+
+void lowerToLibraryCalls(Module &program, const Module &library, Intrinsics which) {
+  for (Function &function : program) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<CallInst>(&instruction);
+      const Function *callee = call ? call->getCalledFunction() : nullptr;
+      if (!callee || !callee->getName().contains("nvvm"))
+        lowerMathCall(instruction);
+      else if (which == Intrinsics::All || !callee->isConvergent() || !callee->isIntrinsic())
+        lowerNvvmCall(*call, library);
+    }
+  }
+}
+
+bool needsAnythingFrom(const Module &library, const Module &program) {
+  return any_of(program.global_values(), [&](const GlobalValue &wanted) {
+    const GlobalValue *offered = library.getNamedValue(wanted.getName());
+    return wanted.isDeclaration() && offered && !offered->isDeclaration() &&
+           !offered->hasLocalLinkage();
+  });
+}
+
+/// Returns whether anything came in.
+bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which) {
+  StringSet<> linked;
+  while (std::unique_ptr<Module> library = openLibrary(program, options.library)) {
+    lowerToLibraryCalls(program, *library, which);
+    if (!needsAnythingFrom(*library, program))
+      break;
+    const auto remember = [&](Module &, const StringSet<> &names) {
+      linked.insert_range(names.keys());
+    };
+    if (Linker::linkModules(program, std::move(library), Linker::LinkOnlyNeeded, remember))
+      break;
+  }
+  for (const StringRef name : linked.keys()) {
+    auto *object = dyn_cast_or_null<GlobalObject>(program.getNamedValue(name));
+    if (!object || object->isDeclaration() || object->hasAppendingLinkage())
+      continue;
+    object->setComdat(nullptr);
+    object->setLinkage(GlobalValue::InternalLinkage);
+  }
+  annotatePrimitives(program);
+  return !linked.empty();
+}
+
+} // namespace
+
+void linkScalarLibrary(Module &module, const DeviceOptions &options) {
+  linkLibrary(module, options, Intrinsics::Scalar);
+}
+
+void linkConvergentLibrary(Module &module, const DeviceOptions &options) {
+  if (!linkLibrary(module, options, Intrinsics::All))
+    return;
+  retarget(module, options);
+  runLlvmPasses(module, options.optLevel == 0 ? "always-inline" : "cgscc(inline),globaldce");
+}
+
+} // namespace vx
