@@ -13,6 +13,7 @@ add_library(vx-passes STATIC
   divergence/GuardSelectedBranches.cpp
   divergence/NormalizeFlow.cpp
   divergence/SerializeCalls.cpp
+  divergence/Uniformity.cpp
   lower/Atomics.cpp
   lower/CheckResolved.cpp
   lower/DefineArithmetic.cpp
@@ -25,5 +26,10 @@ add_library(vx-passes STATIC
   lower/NvvmCalls.cpp
   lower/Retarget.cpp
   lower/SharedMemory.cpp
-  lower/ThreadExit.cpp)
+  lower/ThreadExit.cpp
+  threads/CrossingMeetings.cpp
+  threads/IndependentThreads.cpp
+  threads/Meetings.cpp
+  threads/Scheduler.cpp
+  threads/WaitingLoops.cpp)
 target_link_libraries(vx-passes PUBLIC vx::llvm)

@@ -29,6 +29,7 @@ constexpr NamedPass kPipeline[] = {
     {"define-arithmetic", defineArithmetic},
     {"retarget", retarget},
     {"optimize", optimize},
+    {"independent-threads", scheduleIndependentThreads},
     {"link-convergent-library", linkConvergentLibrary},
     {"check-resolved", checkResolved},
     {"strip-lines", stripUnwantedLines},

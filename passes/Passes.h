@@ -18,6 +18,7 @@ PassFunction linkScalarLibrary;
 PassFunction linkConvergentLibrary;
 PassFunction retarget;
 PassFunction optimize;
+PassFunction scheduleIndependentThreads;
 PassFunction checkResolved;
 PassFunction unpackKernelArguments;
 PassFunction layOutSharedMemory;

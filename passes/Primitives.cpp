@@ -88,14 +88,9 @@ const Primitive *findPrimitive(const Function *function) {
 }
 
 const CsrFacts *findCsrFacts(const CallBase &call) {
-  if (call.getCalledFunction()->getName() != kReadCsr)
-    return nullptr;
-  const auto *number = dyn_cast<ConstantInt>(call.getArgOperand(0));
-  if (!number)
-    return nullptr;
-  const auto csr = static_cast<Csr>(number->getZExtValue());
+  const std::optional<Csr> csr = csrReadBy(call);
   for (const CsrFacts &facts : kCsrFacts)
-    if (facts.first <= csr && csr <= facts.last)
+    if (csr && facts.first <= *csr && *csr <= facts.last)
       return &facts;
   return nullptr;
 }
@@ -174,6 +169,15 @@ std::optional<InstructionUniformity> primitiveUniformity(const CallBase &call) {
     return std::nullopt;
   const CsrFacts *facts = findCsrFacts(call);
   return facts ? facts->uniformity : primitive->uniformity;
+}
+
+std::optional<Csr> csrReadBy(const Value &value) {
+  const auto *call = dyn_cast<CallBase>(&value);
+  if (!call || call->getCalledOperand()->getName() != kReadCsr)
+    return std::nullopt;
+  if (const auto *number = dyn_cast<ConstantInt>(call->getArgOperand(0)))
+    return static_cast<Csr>(number->getZExtValue());
+  return std::nullopt;
 }
 
 Value *createCsrRead(IRBuilderBase &builder, Csr csr) {

@@ -26,6 +26,9 @@ void annotatePrimitives(llvm::Module &module);
 /// Nothing if the call is not to a primitive.
 std::optional<llvm::InstructionUniformity> primitiveUniformity(const llvm::CallBase &call);
 
+/// Nothing if the value is not a read of a CSR.
+std::optional<isa::Csr> csrReadBy(const llvm::Value &value);
+
 /// These return 64-bit values.
 llvm::Value *createCsrRead(llvm::IRBuilderBase &builder, isa::Csr csr);
 llvm::Value *createBallot(llvm::IRBuilderBase &builder, llvm::Value *condition);

@@ -1,6 +1,5 @@
 #include "passes/Target.h"
 
-#include "passes/KernelInfo.h"
 #include "passes/Primitives.h"
 
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -46,32 +45,6 @@ void initializeLlvm() {
   }
 }
 
-/// Whether a value is computed from undef or poison, which is whatever each lane's register holds.
-bool dependsOnUndefined(const Value &value) {
-  SmallSetVector<const Value *, 16> sources;
-  sources.insert(&value);
-  for (size_t next = 0; next < sources.size(); ++next) {
-    if (llvm::isa<UndefValue>(sources[next]))
-      return true;
-    const auto *instruction = dyn_cast<Instruction>(sources[next]);
-    if (instruction && !instruction->mayReadFromMemory())
-      sources.insert_range(instruction->operand_values());
-  }
-  return false;
-}
-
-InstructionUniformity uniformityOfCall(const CallBase &call) {
-  using enum InstructionUniformity;
-  if (const auto uniformity = primitiveUniformity(call))
-    return *uniformity;
-  const Function *callee = call.getCalledFunction();
-  const bool isPureIntrinsic =
-      callee && callee->isIntrinsic() && !callee->isTargetIntrinsic() && call.doesNotAccessMemory();
-  const bool namesStack =
-      call.getType()->isPointerTy() && call.getIntrinsicID() != Intrinsic::ptrmask;
-  return isPureIntrinsic && !namesStack ? Default : NeverUniform;
-}
-
 class WarpCostModel final : public TargetTransformInfoImplCRTPBase<WarpCostModel> {
 public:
   explicit WarpCostModel(const Function &function)
@@ -79,19 +52,6 @@ public:
 
   // This also stops jump threading and unswitching, which would part lanes that should meet.
   bool hasBranchDivergence(const Function *) const override { return true; }
-
-  InstructionUniformity getInstructionUniformity(const Value *value) const override {
-    using enum InstructionUniformity;
-    if (const auto *argument = dyn_cast<Argument>(value))
-      return isKernel(*argument->getParent()) ? Default : NeverUniform;
-    if (const auto *call = dyn_cast<CallBase>(value))
-      return uniformityOfCall(*call);
-    if (const auto *load = dyn_cast<LoadInst>(value))
-      return load->isSimple() ? Default : NeverUniform;
-    if (llvm::isa<FreezeInst>(value))
-      return dependsOnUndefined(*value) ? NeverUniform : Default;
-    return llvm::isa<AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(value) ? NeverUniform : Default;
-  }
 
   // CUDA code is written on the assumption that nearly everything is inlined.
   unsigned getInliningThresholdMultiplier() const override { return 8; }

@@ -16,19 +16,15 @@
 
 #include "passes/Diagnostics.h"
 #include "passes/Primitives.h"
-#include "passes/Target.h"
 #include "passes/divergence/Funnel.h"
+#include "passes/divergence/Uniformity.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -39,32 +35,11 @@ using namespace llvm;
 namespace vx {
 namespace {
 
-using BlockSet = SmallPtrSet<BasicBlock *, 32>;
 using Order = ReversePostOrderTraversal<Function *>;
 
 BranchInst *conditionalBranchOf(BasicBlock &block) {
   auto *branch = dyn_cast<BranchInst>(block.getTerminator());
   return branch && branch->isConditional() ? branch : nullptr;
-}
-
-/// Also marks the other branches as uniform, for the checker.
-BlockSet findDivergentBranches(Function &function) {
-  FunctionAnalysisManager analyses;
-  analyses.registerPass(warpAwareCostModel);
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return CycleAnalysis(); });
-  UniformityInfo uniformity = UniformityInfoAnalysis().run(function, analyses);
-
-  BlockSet divergent;
-  for (BasicBlock &block : function) {
-    BranchInst *branch = conditionalBranchOf(block);
-    if (branch && uniformity.hasDivergentTerminator(block))
-      divergent.insert(&block);
-    else if (branch)
-      branch->setMetadata(kUniformBranch, MDNode::get(function.getContext(), {}));
-  }
-  return divergent;
 }
 
 CallInst *createAssembly(IRBuilderBase &builder, Type *result, StringRef text,
@@ -127,8 +102,8 @@ void maskLoopExit(BranchInst &latch, BasicBlock &preheader, BasicBlock &header) 
 
 class Restructurer {
 public:
-  explicit Restructurer(Function &function)
-      : function(function), pending(findDivergentBranches(function)) {}
+  Restructurer(Function &function, BlockSet divergent)
+      : function(function), pending(std::move(divergent)) {}
 
   void run() {
     while (!pending.empty()) {
@@ -280,7 +255,11 @@ private:
 void handleDivergence(Function &function) {
   serializeIndirectCalls(function);
   normalizeFlow(function);
-  Restructurer(function).run();
+  BlockSet divergent = findDivergentBranches(function);
+  for (BasicBlock &block : function)
+    if (BranchInst *branch = conditionalBranchOf(block); branch && !divergent.contains(&block))
+      branch->setMetadata(kUniformBranch, MDNode::get(function.getContext(), {}));
+  Restructurer(function, std::move(divergent)).run();
 }
 
 } // namespace vx

@@ -15,6 +15,7 @@
 #include "passes/Target.h"
 #include "passes/lower/Library.h"
 
+#include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -178,7 +179,8 @@ private:
 
   /// Looks through indexing, so that constant offsets still fold into the access.
   Value *generic(Value *pointer, Instruction &before) {
-    IRBuilder<> builder(&before);
+    IRBuilder<TargetFolder> builder(before.getParent(), before.getIterator(),
+                                    TargetFolder(before.getDataLayout()));
     if (auto *element = dyn_cast<GEPOperator>(pointer))
       return builder.CreateGEP(element->getSourceElementType(),
                                generic(element->getPointerOperand(), before),

@@ -1,0 +1,64 @@
+#include "passes/threads/Meetings.h"
+
+#include "passes/lower/Library.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace vx {
+namespace {
+
+struct Family {
+  StringLiteral prefix;
+  Meeting meeting;
+  std::optional<unsigned> maskOperand;
+};
+
+constexpr Family kFamilies[] = {
+    {"llvm.nvvm.bar.warp.sync", Meeting::Lanes, 0},
+    {"llvm.nvvm.shfl.sync.", Meeting::Lanes, 0},
+    {"llvm.nvvm.vote.all.sync", Meeting::Lanes, 0},
+    {"llvm.nvvm.vote.any.sync", Meeting::Lanes, 0},
+    {"llvm.nvvm.vote.uni.sync", Meeting::Lanes, 0},
+    {"llvm.nvvm.vote.ballot.sync", Meeting::Lanes, 0},
+    {"llvm.nvvm.match.", Meeting::Lanes, 0},
+    {"llvm.nvvm.redux.sync.", Meeting::Lanes, 1},
+    {"llvm.nvvm.barrier.cta.", Meeting::Block, std::nullopt},
+};
+
+const Family *findFamily(const Function &callee) {
+  for (const Family &family : kFamilies)
+    if (callee.getName().starts_with(family.prefix))
+      return &family;
+  return nullptr;
+}
+
+} // namespace
+
+std::optional<Meeting> meetingOf(const Function &callee) {
+  if (const Family *family = findFamily(callee))
+    return family->meeting;
+  const bool isOurs = callee.isTargetIntrinsic() || callee.hasFnAttribute(kFromLibrary);
+  const StringRef name = callee.getName();
+  if (isOurs && callee.isConvergent() && (name.contains("mma") || name.contains("matrix")))
+    return Meeting::WholeWarp;
+  return std::nullopt;
+}
+
+std::optional<Meeting> meetingOf(const Value &value) {
+  const auto *call = dyn_cast<CallBase>(&value);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee ? meetingOf(*callee) : std::nullopt;
+}
+
+Value *memberMask(const CallBase &meeting) {
+  const Family *family = findFamily(*meeting.getCalledFunction());
+  if (family && family->maskOperand)
+    return meeting.getArgOperand(*family->maskOperand);
+  return Constant::getAllOnesValue(Type::getInt32Ty(meeting.getContext()));
+}
+
+} // namespace vx
