@@ -11,6 +11,7 @@ include(cmake/Stage.cmake)
 
 add_subdirectory(isa)
 add_subdirectory(passes)
+add_subdirectory(driver)
 add_subdirectory(tools/vx-opt)
 add_subdirectory(frontend/cuda)
 add_subdirectory(runtime/device)

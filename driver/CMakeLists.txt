@@ -1,0 +1,53 @@
+# What vxdump shares with vxcc.
+add_library(vx-tool-support OBJECT Files.cpp Report.cpp Sections.cpp)
+target_link_libraries(vx-tool-support PUBLIC vx::llvm)
+
+add_executable(vxcc
+  CompileCommands.cpp
+  DeviceCode.cpp
+  Diagnostics.cpp
+  Dialect.cpp
+  ForeignToolkit.cpp
+  FrontEnd.cpp
+  HostCode.cpp
+  ImagePacker.cpp
+  Installation.cpp
+  LinkCommands.cpp
+  Main.cpp
+  MakeRules.cpp
+  ManagedVariables.cpp
+  OptionTable.cpp
+  Options.cpp
+  Plan.cpp
+  Process.cpp
+  RelocatableCode.cpp
+  SourceText.cpp
+  Workspace.cpp)
+target_link_libraries(vxcc PRIVATE vx-isa vx-passes vx-tool-support vx::llvm)
+set_source_files_properties(Installation.cpp PROPERTIES
+  COMPILE_DEFINITIONS VXCC_LLVM_ROOT="${VXCC_LLVM_ROOT}")
+set_source_files_properties(Main.cpp PROPERTIES
+  COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
+set_target_properties(vxcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+vx_ship(vxcc)
+
+# vx_ship_support_file(NAME SOURCE COMMAND...): makes lib/vxcc/NAME by running COMMAND OUTPUT.
+function(vx_ship_support_file name source)
+  set(output "${PROJECT_BINARY_DIR}/lib/vxcc/${name}")
+  add_custom_command(OUTPUT "${output}" COMMAND ${ARGN} "${output}" DEPENDS "${source}" VERBATIM)
+  add_custom_target(vx-${name} DEPENDS "${output}")
+  add_dependencies(vxcc vx-${name})
+  install(FILES "${output}" DESTINATION lib/vxcc)
+endfunction()
+
+set(clang "${VXCC_LLVM_ROOT}/bin/clang")
+set(start "${PROJECT_SOURCE_DIR}/runtime/device/Start.s")
+set(script "${CMAKE_CURRENT_SOURCE_DIR}/image.ld")
+set(stub "${CMAKE_CURRENT_SOURCE_DIR}/DeviceLinkStub.c")
+vx_ship_support_file(start.o "${start}"
+  "${clang}" --target=riscv64 -march=rv64imafd -mabi=lp64d -c "${start}" -o)
+vx_ship_support_file(image.ld "${script}" "${CMAKE_COMMAND}" -E copy "${script}")
+vx_ship_support_file(device-link.bc "${stub}"
+  "${clang}" -O2 -fPIC -Wall -Werror -emit-llvm -c "${stub}" -o)
+
+include("${PROJECT_SOURCE_DIR}/cmake/CudaHome.cmake")

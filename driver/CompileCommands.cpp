@@ -1,0 +1,204 @@
+// Turns the user's options into Clang's.
+//
+// Both passes over CUDA source stop at unoptimised IR. The device's is optimised by our own
+// pipeline, and the host's after the kernel image has been put into it. Real programs lean on what
+// nvcc and GCC let through, so Clang is told to exploit less and to refuse less than it would.
+
+#include "driver/CompileCommands.h"
+
+#include "driver/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace vx {
+namespace {
+
+using llvm::StringRef;
+
+/// The host flags that change what the source means, which the device pass must share.
+constexpr StringRef kLanguageFlagPrefixes[] = {"-D",
+                                               "-U",
+                                               "-I",
+                                               "-i",
+                                               "-std",
+                                               "-m",
+                                               "-w",
+                                               "-Wno-",
+                                               "-pthread",
+                                               "--sysroot",
+                                               "--gcc-",
+                                               "-fopenmp",
+                                               "-fno-exceptions",
+                                               "-fno-rtti",
+                                               "-fsigned-char",
+                                               "-funsigned-char",
+                                               "-fshort-",
+                                               "-fpack-struct",
+                                               "-fms-",
+                                               "-ftemplate-",
+                                               "-fconstexpr-",
+                                               "-fchar8_t",
+                                               "-fno-char8_t",
+                                               "-fno-operator-names",
+                                               "-fdiagnostics-",
+                                               "-ffile-prefix-map",
+                                               "-fdebug-prefix-map",
+                                               "-fwrapv"};
+
+Arguments languageFlags(const Arguments &hostFlags) {
+  Arguments flags;
+  bool isShared = false;
+  for (const StringRef flag : hostFlags) {
+    // A word without a dash is the value of the flag before it.
+    if (flag.starts_with("-"))
+      isShared = llvm::any_of(kLanguageFlagPrefixes,
+                              [&](StringRef prefix) { return flag.starts_with(prefix); });
+    if (isShared)
+      flags.push_back(flag.str());
+  }
+  return flags;
+}
+
+void acceptGccDialect(Command &command, InputKind kind) {
+  tolerateGccFlags(command);
+  if (kind == InputKind::C)
+    append(command, {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+                     "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+                     "-Wno-error=incompatible-function-pointer-types", "-Wno-error=return-mismatch",
+                     "-Wno-deprecated-non-prototype"});
+  else
+    append(command,
+           {"-fno-strict-return", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-constexpr",
+            "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension", "-Wno-c99-designator",
+            "-Wno-missing-template-arg-list-after-template-kw"});
+}
+
+void addPreprocessorFlags(Command &command, const Context &context) {
+  const Installation &installation = context.installation;
+  append(command, {"-D__VXCC__", ("-D__CUDACC_VER_MAJOR__=" + kCudaMajor).str(),
+                   ("-D__CUDACC_VER_MINOR__=" + kCudaMinor).str(),
+                   ("-D__CUDACC_VER_BUILD__=" + kCudaBuild).str()});
+  append(command, context.options.preprocessorFlags);
+  append(command,
+         {"-isystem", installation.cudaIncludeDirectory(), "-isystem",
+          installation.file("cuda/include/cccl"), "-isystem", installation.file("include")});
+}
+
+void addStandard(Command &command, const Options &options, InputKind kind) {
+  const bool isForCxx = StringRef(options.standard).contains("++");
+  if (!options.standard.empty() && kind != InputKind::Assembly &&
+      isForCxx == (kind != InputKind::C))
+    command.push_back("-std=" + options.standard);
+}
+
+void addHostFlags(Command &command, const Options &options) {
+  if (options.optLevel)
+    command.push_back("-O" + *options.optLevel);
+  if (options.hasDebugInfo)
+    command.emplace_back("-g");
+  if (options.isShared)
+    command.emplace_back("-fPIC");
+  append(command, options.hostFlags);
+}
+
+void addDeviceFlags(Command &command, const Options &options) {
+  append(command, {"-O3", "-fno-strict-aliasing", "-fno-finite-loops", "-Xclang",
+                   "-no-enable-noundef-analysis"});
+  // The passes need lines for their errors. Clang's driver would cut them down to PTX directives.
+  append(command, {"-Xclang", "-debug-info-kind=line-tables-only", "-Xclang", "-dwarf-version=5"});
+  append(command, options.deviceFlags);
+  append(command, languageFlags(options.hostFlags));
+}
+
+} // namespace
+
+void tolerateGccFlags(Command &command) {
+  append(command, {"-Qunused-arguments", "-Wno-unknown-warning-option",
+                   "-Wno-ignored-optimization-argument"});
+}
+
+Command cudaPassCommand(const Context &context, Side side) {
+  const Options &options = context.options;
+  Command command = {
+      context.installation.tool("clang++"),
+      side == Side::Host ? "--cuda-host-only" : "--cuda-device-only",
+      ("--cuda-gpu-arch=sm_" + kComputeCapability).str(),
+      "--cuda-path=/nonexistent",
+      "-nocudainc",
+      "-nocudalib",
+      "--no-offload-new-driver",
+      "--cuda-feature=+ptx87",
+      "-Xclang",
+      ("-target-sdk-version=" + kCudaMajor + "." + kCudaMinor).str(),
+      "-Xclang",
+      "-disable-llvm-passes",
+      "-D__CUDACC__",
+  };
+  if (options.isRelocatable)
+    append(command, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
+  if (options.debugsDevice)
+    command.emplace_back("-D__CUDACC_DEBUG__");
+  append(command, options.cudaFlags);
+  addPreprocessorFlags(command, context);
+  addStandard(command, options, InputKind::Cuda);
+
+  if (side == Side::Host) {
+    addHostFlags(command, options);
+    command.emplace_back("-fno-lto");
+  } else {
+    addDeviceFlags(command, options);
+  }
+  // These follow the user's -Wall, which would turn them on again.
+  acceptGccDialect(command, InputKind::Cuda);
+  append(command, {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat"});
+  append(command, options.warningFlags);
+  return command;
+}
+
+Command hostCodeCommand(const Context &context) {
+  Command command = {context.installation.tool("clang++")};
+  addHostFlags(command, context.options);
+  tolerateGccFlags(command);
+  // The object has to suit any linker, and "#pragma unroll" is no promise on the host.
+  append(command, {"-fno-lto", "-Wno-pass-failed"});
+  return command;
+}
+
+Command plainCompileCommand(const Context &context, InputKind kind) {
+  const Options &options = context.options;
+  Command command = {hostCompiler(context)};
+  addPreprocessorFlags(command, context);
+  addStandard(command, options, kind);
+  addHostFlags(command, options);
+  if (options.hostCompiler.empty()) {
+    acceptGccDialect(command, kind);
+    command.emplace_back("-fno-lto");
+    if (!context.toolkitOverlay.empty())
+      append(command, {"-ivfsoverlay", context.toolkitOverlay});
+  }
+  append(command, options.warningFlags);
+  if (kind != InputKind::Assembly)
+    append(command, {"-x", kind == InputKind::C ? "c" : "c++"});
+  return command;
+}
+
+std::string hostCompiler(const Context &context) {
+  const std::string &choice = context.options.hostCompiler;
+  if (choice.empty())
+    return context.installation.tool("clang++");
+  return llvm::sys::fs::is_directory(choice) ? joinPath(choice, "g++") : choice;
+}
+
+Arguments dependencyFlags(const DependencyOptions &options, const std::string &file,
+                          const std::string &target) {
+  Arguments flags = {options.skipsSystemHeaders ? "-MMD" : "-MD", "-MF", file};
+  if (options.target.empty())
+    append(flags, {"-MQ", target});
+  else
+    append(flags, {"-MT", options.target});
+  if (options.hasPhonyTargets)
+    flags.emplace_back("-MP");
+  return flags;
+}
+
+} // namespace vx

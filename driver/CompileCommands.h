@@ -1,0 +1,30 @@
+// The command lines that compile source files. None names its input or its output yet.
+#pragma once
+
+#include "driver/Context.h"
+#include "driver/Process.h"
+
+namespace vx {
+
+enum class Side { Host, Device };
+
+/// One of Clang's two passes over CUDA source, without the header that is included first.
+Command cudaPassCommand(const Context &context, Side side);
+
+/// Optimises the host pass's IR and generates its code.
+Command hostCodeCommand(const Context &context);
+
+/// Compiles a C, C++ or assembly file.
+Command plainCompileCommand(const Context &context, InputKind kind);
+
+/// Lets Clang pass over flags that only GCC knows, or that are meant for another step.
+void tolerateGccFlags(Command &command);
+
+/// The compiler that -ccbin names, or else Clang.
+std::string hostCompiler(const Context &context);
+
+/// The flags that make a compiler write to `file` a rule for `target`.
+Arguments dependencyFlags(const DependencyOptions &options, const std::string &file,
+                          const std::string &target);
+
+} // namespace vx

@@ -1,0 +1,22 @@
+// Whole-file reading and writing, with errors that name the file.
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <memory>
+#include <string>
+
+namespace vx {
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &path);
+
+/// The file appears whole or not at all. "-" is the standard output.
+llvm::Error writeFile(const std::string &path, llvm::StringRef contents);
+
+std::string joinPath(const llvm::Twine &directory, const llvm::Twine &name);
+
+/// The absolute path without links, or "" if there is no such file.
+std::string realPath(const llvm::Twine &path);
+
+} // namespace vx

@@ -1,0 +1,18 @@
+// Keeps an NVIDIA toolkit that happens to be installed out of the build.
+#pragma once
+
+#include "driver/Context.h"
+
+namespace vx {
+
+/// The folders on the include path that hold NVIDIA's headers.
+Arguments findToolkitDirectories(const Options &options);
+
+/// Writes an overlay for Clang's file system in which NVIDIA's headers there do not exist.
+llvm::Error writeToolkitOverlay(const Installation &installation, const Arguments &directories,
+                                const std::string &overlay);
+
+/// True if -l`name` means one of NVIDIA's libraries, and neither vxcc nor the user has a stand-in.
+bool isAbsentNvidiaLibrary(const Context &context, llvm::StringRef name);
+
+} // namespace vx

@@ -1,0 +1,184 @@
+// Clang registers a file's kernels only if it is given their binary. To let the two passes run side
+// by side, the host pass gets a placeholder, which is replaced here before the code is optimised.
+
+#include "driver/HostCode.h"
+
+#include "driver/DeviceCode.h"
+#include "driver/Files.h"
+#include "driver/ManagedVariables.h"
+#include "driver/RelocatableCode.h"
+#include "driver/Report.h"
+#include "driver/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+namespace vx {
+namespace {
+
+using namespace llvm;
+
+constexpr unsigned kKernelNameOperand = 2;
+constexpr unsigned kWrapperImageOperand = 2;
+
+std::vector<StringRef> registeredKernels(const Module &module) {
+  std::vector<StringRef> names;
+  if (const Function *registration = module.getFunction("__cudaRegisterFunction"))
+    for (const User *call : registration->users())
+      if (StringRef name; llvm::isa<CallBase>(call) &&
+                          getConstantStringInfo(call->getOperand(kKernelNameOperand), name))
+        names.push_back(name);
+  return names;
+}
+
+bool mentionsLambda(StringRef name) {
+  const std::string text = demangle(name.split("__intern__").first);
+  return StringRef(text).contains("'lambda") || StringRef(text).contains("$_");
+}
+
+/// A kernel that the device lacks only fails to launch. But lambdas are numbered in order, so if
+/// one side sees a lambda that the other does not, a launch may reach the kernel of its neighbour.
+Error compareKernels(const Module &module, const Arguments &deviceKernels, StringRef source) {
+  StringSet<> deviceOnly(from_range, deviceKernels);
+  const std::vector<StringRef> hostKernels = registeredKernels(module);
+  std::vector<StringRef> hostOnly;
+  for (const StringRef name : hostKernels)
+    if (!deviceOnly.erase(name))
+      hostOnly.push_back(name);
+
+  const bool deviceHasStrayLambda = any_of(deviceOnly.keys(), mentionsLambda);
+  for (const StringRef name : reverse(hostOnly)) {
+    const std::string kernel = "kernel '" + demangle(name.split("__intern__").first) + "'";
+    if (deviceHasStrayLambda && mentionsLambda(name))
+      return failure(source + ": host and device disagree on the name of " + kernel +
+                     "\n  note: lambdas are numbered in order, so one that depends on "
+                     "__CUDA_ARCH__ must come after those given to kernels");
+    warn(source + ": " + kernel + " is missing from the device code, so launching it will fail");
+  }
+  return Error::success();
+}
+
+GlobalVariable *addBytes(Module &module, StringRef bytes, const Twine &name) {
+  Constant *contents = ConstantDataArray::getString(module.getContext(), bytes, /*AddNull=*/false);
+  return new GlobalVariable(module, contents->getType(), /*isConstant=*/true,
+                            GlobalValue::PrivateLinkage, contents, name);
+}
+
+void replacePlaceholder(GlobalVariable &placeholder, StringRef image) {
+  GlobalVariable *variable = addBytes(*placeholder.getParent(), image, "__vx_image");
+  variable->setSection(kImageSection);
+  variable->setAlignment(Align(kEmbeddedImageAlignment));
+  placeholder.replaceAllUsesWith(variable);
+  placeholder.eraseFromParent();
+}
+
+/// Lets the runtime find its backends whoever links the object.
+void defineLibraryDirectory(Module &module, const Installation &installation) {
+  constexpr StringRef kName = "__vx_library_dir";
+  GlobalVariable *variable = addBytes(module, installation.file("lib") + '\0', kName);
+  variable->setLinkage(GlobalValue::WeakAnyLinkage);
+  variable->setVisibility(GlobalValue::HiddenVisibility);
+  variable->setComdat(module.getOrInsertComdat(kName));
+}
+
+Error embedImage(Module &module, const HostCodeJob &job, StringRef file) {
+  std::string problem;
+  const auto image = isa::readImage(arrayRefFromStringRef(file), problem);
+  if (!image || image->version == 0)
+    return failure(job.deviceCode + ": " + (image ? "vxcc did not make this image" : problem));
+  Arguments kernels;
+  for (const isa::Kernel &kernel : image->kernels)
+    kernels.push_back(kernel.name);
+  if (Error error = compareKernels(module, kernels, job.source))
+    return error;
+
+  // A file with no kernel and no variable registers nothing.
+  if (GlobalVariable *wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper")) {
+    Value *placeholder = wrapper->getInitializer()->getOperand(kWrapperImageOperand);
+    replacePlaceholder(*cast<GlobalVariable>(placeholder), file);
+  }
+  return Error::success();
+}
+
+Error embedBitcode(Module &module, const HostCodeJob &job, MemoryBufferRef bitcode) {
+  Expected<Arguments> kernels = listKernels(bitcode);
+  if (!kernels)
+    return kernels.takeError();
+  if (Error error = compareKernels(module, *kernels, job.source))
+    return error;
+
+  // Clang names these after the source file's path as given, which two objects may share.
+  for (Function &function : module)
+    if (function.getName().starts_with("__cudaRegisterLinkedBinary"))
+      function.setName(registrationFunction(job.unitId));
+  for (GlobalAlias &alias : make_early_inc_range(module.aliases()))
+    if (alias.getName().starts_with("__fatbinwrap"))
+      alias.eraseFromParent();
+
+  const std::string unit = packUnit(job.unitId, bitcode.getBuffer());
+  embedBufferInModule(module, MemoryBufferRef(unit, job.source), kBitcodeSection);
+  return Error::success();
+}
+
+Error rewriteModule(const Context &context, const std::string &input, const std::string &output,
+                    function_ref<Error(Module &)> change) {
+  auto file = readFile(input);
+  if (!file)
+    return file.takeError();
+  LLVMContext llvmContext;
+  auto module = parseBitcodeFile(**file, llvmContext);
+  if (!module)
+    return createFileError(input, module.takeError());
+  if (Error error = change(**module))
+    return error;
+  defineLibraryDirectory(**module, context.installation);
+
+  std::string bitcode;
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(**module, stream);
+  return writeFile(output, bitcode);
+}
+
+} // namespace
+
+Error finishHostCode(const Context &context, const HostCodeJob &job) {
+  return rewriteModule(context, job.input, job.output, [&](Module &module) -> Error {
+    if (Error error = redirectManagedVariables(module))
+      return error;
+    if (job.deviceCode.empty())
+      return Error::success();
+    auto file = readFile(job.deviceCode);
+    if (!file)
+      return file.takeError();
+    return job.unitId.empty() ? embedImage(module, job, (*file)->getBuffer())
+                              : embedBitcode(module, job, **file);
+  });
+}
+
+Error writeDeviceLinkCode(const Context &context, const std::string &image,
+                          const Arguments &unitIds, const std::string &output) {
+  auto file = readFile(image);
+  if (!file)
+    return file.takeError();
+  const std::string stub = context.installation.file("lib/vxcc/device-link.bc");
+  return rewriteModule(context, stub, output, [&](Module &module) {
+    replacePlaceholder(*module.getNamedGlobal("linkedImage"), (*file)->getBuffer());
+    Function *registerUnit = module.getFunction("registerUnit");
+    registerUnit->setLinkage(GlobalValue::InternalLinkage);
+    // Weak, since a library and the program that uses it may each have had a device link.
+    for (const std::string &id : unitIds)
+      GlobalAlias::create(GlobalValue::WeakAnyLinkage, registrationFunction(id), registerUnit)
+          ->setVisibility(GlobalValue::HiddenVisibility);
+    return Error::success();
+  });
+}
+
+} // namespace vx

@@ -1,0 +1,197 @@
+// Flattens a linked device program into memory, and joins what the linker knows (addresses, sizes,
+// relocations, lines) with what the passes know (parameters, shared memory, stacks).
+//
+// Code is position-independent, so only the addresses stored in data have to move with the image.
+
+#include "driver/ImagePacker.h"
+
+#include "driver/Process.h"
+#include "driver/Report.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/Endian.h"
+
+#include <algorithm>
+
+namespace vx {
+namespace {
+
+using namespace llvm;
+using namespace llvm::object;
+
+/// Initialised data is copied several times on its way into a program.
+constexpr uint64_t kMaxInitialisedBytes = uint64_t{1} << 30;
+
+// The file is lld's own output, so reading it cannot fail.
+class Packer {
+public:
+  explicit Packer(const ELFObjectFileBase &elf) : elf(elf) {}
+
+  Expected<isa::Image> pack(const DeviceProgram &program) {
+    readSymbols();
+    image.begin = symbols.lookup("_start").address;
+    image.readOnlyBytes = symbols.lookup("__vx_read_only_end").address - image.begin;
+    image.end = symbols.lookup("__vx_image_end").address;
+    const uint64_t initialisedBytes = symbols.lookup("__vx_data_end").address - image.begin;
+    if (initialisedBytes > kMaxInitialisedBytes)
+      return failure("device code and initialised data take " + Twine(initialisedBytes) +
+                     " bytes, and the limit is " + Twine(kMaxInitialisedBytes));
+    image.memory.resize(initialisedBytes);
+
+    for (const ELFSectionRef section : elf.sections())
+      if (Error error = readSection(section))
+        return error;
+    sort(image.relocations);
+    readLines();
+    if (Error error = placeProgram(program))
+      return error;
+    return std::move(image);
+  }
+
+private:
+  void readSymbols() {
+    for (const ELFSymbolRef symbol : elf.symbols()) {
+      if (cantFail(symbol.getFlags()) & SymbolRef::SF_Undefined)
+        continue;
+      const StringRef name = cantFail(symbol.getName());
+      const isa::Symbol entry{name.str(), cantFail(symbol.getAddress()), symbol.getSize()};
+      symbols[name] = entry;
+      if (symbol.getELFType() == ELF::STT_FUNC)
+        image.functions.push_back(entry);
+    }
+    std::ranges::sort(image.functions, {}, &isa::Symbol::address);
+  }
+
+  Error readSection(ELFSectionRef section) {
+    if (section.getType() == ELF::SHT_RELA)
+      readRelocations(section);
+    if (!(section.getFlags() & ELF::SHF_ALLOC))
+      return Error::success();
+
+    image.alignment = std::max(image.alignment, section.getAlignment().value());
+    if (section.getType() == ELF::SHT_NOBITS || section.getSize() == 0)
+      return Error::success();
+    const StringRef name = cantFail(section.getName());
+    const StringRef bytes = cantFail(section.getContents());
+    const uint64_t offset = section.getAddress() - image.begin;
+    if (offset > image.memory.size() || bytes.size() > image.memory.size() - offset)
+      return failure("device code may not use the section '" + name + "'");
+    std::ranges::copy(bytes, image.memory.begin() + offset);
+    if (name == ".got")
+      relocateGot(offset, bytes);
+    return Error::success();
+  }
+
+  /// The linker makes these entries itself, so it emits no relocation for them.
+  void relocateGot(uint64_t offset, StringRef bytes) {
+    for (size_t entry = 0; entry < bytes.size(); entry += sizeof(uint64_t))
+      if (support::endian::read64le(bytes.data() + entry) != 0)
+        image.relocations.push_back(offset + entry);
+  }
+
+  void readRelocations(ELFSectionRef section) {
+    const ELFSectionRef target = *cantFail(section.getRelocatedSection());
+    if (!(target.getFlags() & ELF::SHF_ALLOC))
+      return;
+    for (const RelocationRef &relocation : section.relocations()) {
+      const symbol_iterator symbol = relocation.getSymbol();
+      const bool moves =
+          symbol != elf.symbol_end() && cantFail(symbol->getSection()) != elf.section_end();
+      if (moves && relocation.getType() == ELF::R_RISCV_64)
+        image.relocations.push_back(relocation.getOffset() - image.begin);
+    }
+  }
+
+  void readLines() {
+    const std::unique_ptr<DWARFContext> dwarf = DWARFContext::create(elf);
+    for (const std::unique_ptr<DWARFUnit> &unit : dwarf->compile_units())
+      if (const DWARFDebugLine::LineTable *table = dwarf->getLineTableForUnit(unit.get()))
+        readLineTable(*table);
+
+    // Where one function ends and the next begins, the next one's row has to win.
+    std::ranges::sort(image.lines, {}, [](const isa::LineRow &row) {
+      return std::tuple(row.address, row.line, row.file);
+    });
+    std::vector<isa::LineRow> rows;
+    for (const isa::LineRow &row : image.lines) {
+      if (!rows.empty() && rows.back().address == row.address)
+        rows.pop_back();
+      if (rows.empty() || rows.back().file != row.file || rows.back().line != row.line)
+        rows.push_back(row);
+    }
+    image.lines = std::move(rows);
+  }
+
+  void readLineTable(const DWARFDebugLine::LineTable &table) {
+    DenseMap<uint64_t, uint32_t> files;
+    for (const DWARFDebugLine::Row &row : table.Rows) {
+      const uint64_t address = row.Address.Address;
+      // The rows of a function that the linker dropped lie outside the image.
+      if (address < image.begin || address > image.end)
+        continue;
+      if (row.EndSequence || row.Line == 0) {
+        image.lines.push_back({address, 0, 0});
+        continue;
+      }
+      const auto [file, isNew] = files.try_emplace(row.File);
+      if (isNew)
+        file->second = addSourceFile(table, row.File);
+      image.lines.push_back({address, file->second, row.Line});
+    }
+  }
+
+  uint32_t addSourceFile(const DWARFDebugLine::LineTable &table, uint64_t index) {
+    std::string path;
+    table.getFileNameByIndex(index, "", DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
+                             path);
+    if (!is_contained(image.sourceFiles, path))
+      image.sourceFiles.push_back(path);
+    return find(image.sourceFiles, path) - image.sourceFiles.begin();
+  }
+
+  Error placeProgram(const DeviceProgram &program) {
+    auto missing = [](const std::string &name) {
+      return failure("the linked device code has no symbol '" + name + "'");
+    };
+    image.kernels = program.kernels;
+    for (isa::Kernel &kernel : image.kernels) {
+      if (!symbols.contains(kernel.name))
+        return missing(kernel.name);
+      kernel.address = symbols[kernel.name].address;
+    }
+    for (const std::string &name : program.variables) {
+      if (!symbols.contains(name))
+        return missing(name);
+      image.variables.push_back(symbols[name]);
+    }
+    image.usesPrintBuffer = program.usesPrintBuffer;
+    image.usesHeap = program.usesHeap;
+    return Error::success();
+  }
+
+  const ELFObjectFileBase &elf;
+  StringMap<isa::Symbol> symbols;
+  isa::Image image;
+};
+
+} // namespace
+
+std::string formatRoots(const DeviceProgram &program) {
+  Arguments flags;
+  for (const isa::Kernel &kernel : program.kernels)
+    flags.push_back("--undefined=" + kernel.name);
+  for (const std::string &variable : program.variables)
+    flags.push_back("--undefined=" + variable);
+  return formatCommand(flags) + '\n';
+}
+
+Expected<isa::Image> packImage(MemoryBufferRef elf, const DeviceProgram &program) {
+  auto object = ObjectFile::createELFObjectFile(elf);
+  if (!object)
+    return object.takeError();
+  return Packer(cast<ELFObjectFileBase>(**object)).pack(program);
+}
+
+} // namespace vx

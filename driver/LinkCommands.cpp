@@ -1,0 +1,125 @@
+// The host link is nvcc's in shape, since CMake reads it to learn how to link by itself. CUDA's
+// library names all lead to libvortex, so the user's mentions of them give way to one of ours.
+
+#include "driver/LinkCommands.h"
+
+#include "driver/CompileCommands.h"
+#include "driver/ForeignToolkit.h"
+#include "driver/Report.h"
+
+#include "llvm/Support/Path.h"
+
+namespace vx {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kRuntimeNames[] = {"cuda", "cudadevrt", "cudart", "cudart_static"};
+
+/// NAME for -lNAME, -l:libNAME.a or a path that ends in libNAME.so.12; otherwise "".
+StringRef libraryName(const Input &input) {
+  StringRef name = input.text;
+  if (input.kind == InputKind::Library && !name.consume_front(":"))
+    return name;
+  name = llvm::sys::path::filename(name);
+  const bool isLibrary = name.ends_with(".a") || name.contains(".so");
+  return isLibrary && name.consume_front("lib") ? name.split('.').first : "";
+}
+
+bool usesOpenMp(const Options &options, llvm::ArrayRef<Input> inputs) {
+  return llvm::is_contained(options.hostFlags, "-fopenmp") ||
+         llvm::any_of(inputs, [](const Input &input) { return libraryName(input) == "gomp"; });
+}
+
+Arguments runtimeFlags(const Context &context, llvm::ArrayRef<Input> inputs) {
+  RuntimeLibrary runtime = context.options.runtime;
+  for (const Input &input : inputs) {
+    const StringRef name = libraryName(input);
+    if (name == "vortex")
+      return {};
+    if (runtime == RuntimeLibrary::None && llvm::is_contained(kRuntimeNames, name))
+      runtime = RuntimeLibrary::Static;
+  }
+  if (runtime == RuntimeLibrary::None)
+    return {};
+  return {"-lcudadevrt", runtime == RuntimeLibrary::Static ? "-lcudart_static" : "-lvortex"};
+}
+
+/// As with nvcc, a library may come before the files that need it. Flags such as --whole-archive
+/// depend on their place, so with any linker flag about, the order is left alone.
+std::vector<Input> withLibrariesLast(llvm::ArrayRef<Input> inputs) {
+  auto isFlag = [](const Input &input) { return input.kind == InputKind::LinkerFlag; };
+  if (llvm::any_of(inputs, isFlag))
+    return inputs;
+  std::vector<Input> files;
+  std::vector<Input> libraries;
+  for (const Input &input : inputs)
+    (input.kind == InputKind::Library ? libraries : files).push_back(input);
+  llvm::append_range(files, libraries);
+  return files;
+}
+
+void addInput(Command &command, const Context &context, const Input &input) {
+  if (input.kind == InputKind::LinkerFlag)
+    return append(command, {"-Xlinker", input.text});
+  if (llvm::is_contained(kRuntimeNames, libraryName(input)))
+    return;
+  if (input.kind != InputKind::Library)
+    command.push_back(input.text);
+  else if (isAbsentNvidiaLibrary(context, input.text))
+    warn("-l" + input.text + " is left out, since Vortex does not have that NVIDIA library");
+  else
+    command.push_back("-l" + input.text);
+}
+
+} // namespace
+
+Command imageLinkCommand(const Context &context, const std::string &object,
+                         const std::string &roots, const std::string &output) {
+  const Installation &installation = context.installation;
+  return {installation.tool("ld.lld"),
+          "--script=" + installation.file("lib/vxcc/image.ld"),
+          "--gc-sections",
+          "--emit-relocs",
+          "--threads=1",
+          installation.file("lib/vxcc/start.o"),
+          object,
+          "@" + roots,
+          "-o",
+          output};
+}
+
+Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
+                        const std::string &output) {
+  const Options &options = context.options;
+  const Installation &installation = context.installation;
+  Command command = {hostCompiler(context)};
+  if (options.hostCompiler.empty()) {
+    command.push_back("--ld-path=" + installation.tool("ld.lld"));
+    tolerateGccFlags(command);
+  }
+  if (options.isShared)
+    command.emplace_back("-shared");
+  append(command, options.hostFlags);
+  append(command, {"-o", output, cudaLibraryFlag(installation)});
+  for (const std::string &directory : options.libraryDirectories)
+    command.push_back("-L" + directory);
+  command.push_back("-L" + installation.file("lib"));
+
+  // Clang's code needs LLVM's OpenMP library. That one serves GCC's code too if it comes first.
+  if (usesOpenMp(options, inputs))
+    command.emplace_back("-lomp");
+  for (const Input &input : withLibrariesLast(inputs))
+    addInput(command, context, input);
+  append(command, runtimeFlags(context, inputs));
+  append(command, {"-lrt", "-lpthread", "-ldl"});
+  // The runtime finds its backends along the run path.
+  append(command, {"-Xlinker", "-rpath", "-Xlinker", installation.file("lib")});
+  return command;
+}
+
+std::string cudaLibraryFlag(const Installation &installation) {
+  return "-L" + installation.cudaLibraryDirectory();
+}
+
+} // namespace vx

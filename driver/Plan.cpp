@@ -1,0 +1,389 @@
+// Chooses the jobs that lead from the inputs to the goal. A CUDA file takes this way:
+//
+//   device pass -> (compile-device) -> ld.lld -> (pack-image) -.
+//   host pass --------------------------------------------------+-> (finish-host) -> clang ->
+//   object
+//
+// With -rdc the device pass's bitcode goes straight into the object, and the upper row runs once,
+// at the device link, for all objects together.
+
+#include "driver/Plan.h"
+
+#include "driver/CompileCommands.h"
+#include "driver/DeviceCode.h"
+#include "driver/Files.h"
+#include "driver/ForeignToolkit.h"
+#include "driver/FrontEnd.h"
+#include "driver/HostCode.h"
+#include "driver/ImagePacker.h"
+#include "driver/LinkCommands.h"
+#include "driver/MakeRules.h"
+#include "driver/RelocatableCode.h"
+#include "driver/Report.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace vx {
+namespace {
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+/// Compiles device code when its job's turn has come, since only then do its inputs exist.
+using DeviceCompilation = std::function<Expected<DeviceCode>()>;
+
+std::string replaceSuffix(StringRef path, StringRef suffix) {
+  return (path.drop_back(llvm::sys::path::extension(path).size()) + suffix).str();
+}
+
+/// The name that -o gives, or else `name` in the output folder.
+std::string outputPath(const Options &options, StringRef name) {
+  return options.output.empty() ? joinPath(options.outputDirectory, name) : options.output;
+}
+
+void printResources(const isa::Image &image) {
+  for (const isa::Kernel &kernel : image.kernels)
+    llvm::errs() << "vxcc: kernel '" << llvm::demangle(kernel.name) << "' uses "
+                 << kernel.staticSharedBytes << " bytes of shared memory and "
+                 << (kernel.hasDynamicStack ? "at least " : "") << kernel.stackBytes
+                 << " bytes of stack\n";
+}
+
+Error writeImageFile(const Context &context, const std::string &elf, const DeviceProgram &program,
+                     const std::string &output) {
+  auto file = readFile(elf);
+  if (!file)
+    return file.takeError();
+  Expected<isa::Image> image = packImage(**file, program);
+  if (!image)
+    return image.takeError();
+  if (context.options.reportsResources)
+    printResources(*image);
+  return writeFile(output, llvm::toStringRef(isa::writeImage(*image)));
+}
+
+class Planner {
+public:
+  explicit Planner(Context &context) : context(context), options(context.options) {}
+
+  Expected<std::vector<Job>> plan() {
+    if (llvm::any_of(options.inputs, [](const Input &input) { return isSource(input.kind); }))
+      hideForeignToolkit();
+    std::vector<Input> linkerInputs;
+    for (const Input &input : options.inputs)
+      linkerInputs.push_back(isSource(input.kind) ? compile(input) : input);
+
+    if (options.goal == Goal::Archive)
+      archive(linkerInputs);
+    else if (options.goal == Goal::DeviceLink)
+      linkDeviceCode(linkerInputs, claim(outputPath(options, "a_dlink.o")));
+    else if (options.goal > Goal::Archive)
+      if (Error error = link(std::move(linkerInputs)))
+        return error;
+    return std::move(jobs);
+  }
+
+private:
+  void addJob(Arguments lines, std::function<Error()> run) {
+    jobs.push_back({std::move(lines), std::move(run), std::exchange(claimed, {})});
+  }
+
+  void addCommand(const Command &command) {
+    addJob({formatCommand(command)}, [command] { return runCommand(command); });
+  }
+
+  void addStep(StringRef name, Arguments arguments, const std::string &output,
+               std::function<Error()> run) {
+    append(arguments, {"-o", output});
+    addJob({("(" + name + ") " + formatCommand(arguments)).str()}, std::move(run));
+  }
+
+  /// Marks a file as the user's, to be made from the next job on.
+  std::string claim(std::string path) {
+    claimed.push_back(path);
+    return path;
+  }
+
+  void hideForeignToolkit() {
+    const Arguments directories = findToolkitDirectories(options);
+    if (directories.empty())
+      return;
+    context.toolkitOverlay = context.workspace.reserveStem("toolkit") + ".yaml";
+    addStep("hide-toolkit", directories, context.toolkitOverlay, [&context = context, directories] {
+      return writeToolkitOverlay(context.installation, directories, context.toolkitOverlay);
+    });
+  }
+
+  /// One source file on its way to the goal.
+  struct Unit {
+    std::string source;
+    std::string stem;
+    std::string output;
+    /// The make rule's file and target, if one is wanted.
+    std::string ruleFile;
+    std::string ruleTarget;
+  };
+
+  std::string outputSuffix() const {
+    if (options.goal != Goal::DeviceCode)
+      return ".o";
+    if (options.deviceOutput == DeviceOutput::Image)
+      return options.imageSuffix;
+    return options.deviceOutput == DeviceOutput::Assembly ? ".s" : ".ll";
+  }
+
+  Unit makeUnit(const std::string &source) {
+    const std::string name = replaceSuffix(llvm::sys::path::filename(source), outputSuffix());
+    const std::string &ruleFile = options.dependencies.file;
+    Unit unit{source, context.workspace.reserveStem(source), "", "", ""};
+    if (options.goal <= Goal::Preprocess) {
+      unit.output = options.output.empty() ? "-" : claim(options.output);
+      unit.ruleTarget = joinPath(options.outputDirectory, name);
+    } else if (options.goal <= Goal::Object) {
+      unit.output = unit.ruleTarget = claim(outputPath(options, name));
+    } else {
+      unit.output = unit.stem + ".o";
+      unit.ruleTarget = outputPath(options, name);
+    }
+
+    if (options.goal == Goal::Dependencies)
+      unit.ruleFile = ruleFile.empty() ? unit.output : ruleFile;
+    else if (options.dependencies.isWanted)
+      unit.ruleFile = ruleFile.empty() ? replaceSuffix(unit.ruleTarget, ".d") : ruleFile;
+    if (options.goal == Goal::Dependencies)
+      unit.output = "/dev/null";
+    return unit;
+  }
+
+  Input compile(const Input &input) {
+    const Unit unit = makeUnit(input.text);
+    if (input.kind == InputKind::Ir)
+      compileDevice(unit, unit.source);
+    else if (input.kind != InputKind::Cuda)
+      compilePlain(unit, input.kind);
+    else if (options.goal <= Goal::Preprocess)
+      preprocessCuda(unit);
+    else
+      compileCuda(unit);
+    return {unit.output, InputKind::Linkable};
+  }
+
+  void compilePlain(const Unit &unit, InputKind kind) {
+    Command command = plainCompileCommand(context, kind);
+    if (!unit.ruleFile.empty())
+      append(command, dependencyFlags(options.dependencies, unit.ruleFile, unit.ruleTarget));
+    append(command,
+           {options.goal <= Goal::Preprocess ? "-E" : "-c", unit.source, "-o", unit.output});
+    addCommand(command);
+  }
+
+  void preprocessCuda(const Unit &unit) {
+    // Like nvcc, -E shows what the device pass sees. A make rule needs both passes.
+    const Side shown = options.isHostOnly ? Side::Host : Side::Device;
+    std::vector<FrontEndPass> passes = {{shown, {"-E", "-o", unit.output}}};
+    if (!unit.ruleFile.empty() && !options.isHostOnly)
+      passes.push_back({Side::Host, {"-E", "-o", "/dev/null"}});
+    runPasses(unit, passes);
+  }
+
+  void runPasses(const Unit &unit, std::vector<FrontEndPass> passes) {
+    FrontEndJob job{unit.source, unit.stem, std::move(passes)};
+    Arguments lines;
+    Arguments rules;
+    for (FrontEndPass &pass : job.passes) {
+      if (!unit.ruleFile.empty()) {
+        rules.push_back(unit.stem + (pass.side == Side::Host ? ".host.d" : ".device.d"));
+        append(pass.flags, dependencyFlags(options.dependencies, rules.back(), unit.ruleTarget));
+      }
+      lines.push_back(formatCommand(frontEndCommand(context, job, pass)));
+    }
+    addJob(lines, [&context = context, job] { return runFrontEnd(context, job); });
+    if (rules.empty())
+      return;
+    addStep("merge-rules", rules, unit.ruleFile, [&options = options, rules, unit]() -> Error {
+      Expected<MakeRule> rule = readMakeRules(rules);
+      if (!rule)
+        return rule.takeError();
+      return writeFile(unit.ruleFile, formatMakeRule(*rule, options.dependencies.hasPhonyTargets));
+    });
+  }
+
+  void compileCuda(const Unit &unit) {
+    const bool hasHostSide = options.goal != Goal::DeviceCode;
+    const std::string deviceIr = unit.stem + ".device.bc";
+    HostCodeJob host{unit.source, unit.stem + ".host.bc", options.deviceImage, "",
+                     unit.stem + ".whole.bc"};
+    Arguments common = {"-c", "-emit-llvm"};
+    if (options.isRelocatable) {
+      host.unitId = makeUnitId(options, unit.source);
+      common.push_back("-cuid=" + host.unitId);
+    }
+
+    std::vector<FrontEndPass> passes;
+    if (hasHostSide) {
+      passes.push_back({Side::Host, common});
+      if (!options.isHostOnly || !options.deviceImage.empty())
+        append(passes.back().flags,
+               {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"});
+      append(passes.back().flags, {"-o", host.input});
+    }
+    if (!options.isHostOnly) {
+      passes.push_back({Side::Device, common});
+      append(passes.back().flags, {"-o", deviceIr});
+    }
+    runPasses(unit, passes);
+
+    if (!hasHostSide)
+      return compileDevice(unit, deviceIr);
+    if (options.isRelocatable) {
+      host.deviceCode = deviceIr;
+    } else if (!options.isHostOnly) {
+      host.deviceCode = unit.stem + ".vxbin";
+      buildImage({deviceIr}, compilationOf(deviceIr), unit.stem, host.deviceCode);
+    }
+    Arguments inputs = {host.input, host.deviceCode};
+    std::erase(inputs, "");
+    addStep("finish-host", inputs, host.output,
+            [&context = context, host] { return finishHostCode(context, host); });
+    generateHostCode(host.output, unit.output);
+  }
+
+  void generateHostCode(const std::string &bitcode, const std::string &object) {
+    Command command = hostCodeCommand(context);
+    append(command, {"-c", "-x", "ir", bitcode, "-o", object});
+    addCommand(command);
+  }
+
+  DeviceCompilation compilationOf(const std::string &module) const {
+    return [&context = context, module]() -> Expected<DeviceCode> {
+      auto file = readFile(module);
+      if (!file)
+        return file.takeError();
+      return compileDeviceCode(context, {**file}, context.options.deviceOutput);
+    };
+  }
+
+  std::shared_ptr<DeviceProgram> addDeviceCompilation(const Arguments &inputs,
+                                                      const DeviceCompilation &compilation,
+                                                      const std::string &output) {
+    // CMake looks for the words "-arch compute_NN" to learn the default architecture.
+    Arguments arguments = {"-arch", ("compute_" + kComputeCapability).str(),
+                           "-O" + std::to_string(deviceOptLevel(options)),
+                           "--independent-threads=" + options.independentThreads};
+    append(arguments, inputs);
+    auto program = std::make_shared<DeviceProgram>();
+    addStep("compile-device", arguments, output, [compilation, program, output]() -> Error {
+      Expected<DeviceCode> code = compilation();
+      if (!code)
+        return code.takeError();
+      *program = std::move(code->program);
+      return writeFile(output, code->contents);
+    });
+    return program;
+  }
+
+  void compileDevice(const Unit &unit, const std::string &module) {
+    if (options.deviceOutput == DeviceOutput::Image)
+      buildImage({module}, compilationOf(module), unit.stem, unit.output);
+    else
+      addDeviceCompilation({module}, compilationOf(module), unit.output);
+  }
+
+  void buildImage(const Arguments &inputs, const DeviceCompilation &compilation,
+                  const std::string &stem, const std::string &image) {
+    const std::string object = stem + ".device.o";
+    const std::string roots = stem + ".device.roots";
+    const std::string elf = stem + ".device.elf";
+    const auto program = addDeviceCompilation(inputs, compilation, object);
+    const Command link = imageLinkCommand(context, object, roots, elf);
+    addJob({formatCommand(link)}, [link, roots, program]() -> Error {
+      if (Error error = writeFile(roots, formatRoots(*program)))
+        return error;
+      return runCommand(link);
+    });
+    addStep("pack-image", {elf}, image, [&context = context, elf, program, image] {
+      return writeImageFile(context, elf, *program, image);
+    });
+  }
+
+  void linkDeviceCode(llvm::ArrayRef<Input> inputs, const std::string &object) {
+    const Arguments files = findStaticInputs(options, inputs);
+    const std::string stem = context.workspace.reserveStem("device-link");
+    const std::string image = stem + ".vxbin";
+    const std::string bitcode = stem + ".bc";
+    auto ids = std::make_shared<Arguments>();
+    auto compilation = [&context = context, files, ids]() -> Expected<DeviceCode> {
+      auto units = readUnlinkedUnits(files);
+      if (!units)
+        return units.takeError();
+      std::vector<llvm::MemoryBufferRef> modules;
+      for (const RelocatableUnit &unit : *units) {
+        modules.emplace_back(unit.bitcode, unit.origin);
+        ids->push_back(unit.id);
+      }
+      return compileDeviceCode(context, modules, DeviceOutput::Image);
+    };
+    buildImage(files, compilation, stem, image);
+    addStep("register-image", {image}, bitcode, [&context = context, image, ids, bitcode] {
+      return writeDeviceLinkCode(context, image, *ids, bitcode);
+    });
+    generateHostCode(bitcode, object);
+  }
+
+  Expected<bool> needsDeviceLink() const {
+    auto isCuda = [](const Input &input) { return input.kind == InputKind::Cuda; };
+    if (options.skipsDeviceLink)
+      return false;
+    if (options.isRelocatable && llvm::any_of(options.inputs, isCuda))
+      return true;
+    Arguments files = findStaticInputs(options, options.inputs);
+    std::erase_if(files, [](const std::string &file) { return !llvm::sys::fs::exists(file); });
+    auto units = readUnlinkedUnits(files);
+    if (!units)
+      return units.takeError();
+    return !units->empty();
+  }
+
+  Error link(std::vector<Input> inputs) {
+    const std::string program = claim(programPath(options));
+    Expected<bool> hasRelocatableCode = needsDeviceLink();
+    if (!hasRelocatableCode)
+      return hasRelocatableCode.takeError();
+    if (*hasRelocatableCode) {
+      const std::string object = context.workspace.reserveStem("a_dlink") + ".o";
+      linkDeviceCode(inputs, object);
+      inputs.insert(inputs.begin(), {object, InputKind::Linkable});
+    }
+    addCommand(hostLinkCommand(context, inputs, program));
+    return Error::success();
+  }
+
+  void archive(llvm::ArrayRef<Input> inputs) {
+    const std::string library = claim(outputPath(options, "a.a"));
+    Command command = {context.installation.tool("llvm-ar"), "qcsL", library};
+    for (const Input &input : inputs)
+      if (input.kind == InputKind::Linkable)
+        command.push_back(input.text);
+    addJob({formatCommand(command)}, [command, library] {
+      std::ignore = llvm::sys::fs::remove(library);
+      return runCommand(command);
+    });
+  }
+
+  Context &context;
+  const Options &options;
+  std::vector<Job> jobs;
+  Arguments claimed;
+};
+
+} // namespace
+
+Expected<std::vector<Job>> planJobs(Context &context) { return Planner(context).plan(); }
+
+std::string programPath(const Options &options) { return outputPath(options, "a.out"); }
+
+} // namespace vx

@@ -1,0 +1,109 @@
+// A unit is stored as a mark, its id, its length and its bitcode, since "ld -r" joins the sections
+// of several objects end to end.
+
+#include "driver/RelocatableCode.h"
+
+#include "driver/Files.h"
+#include "driver/Report.h"
+#include "driver/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+namespace vx {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kRegistrationPrefix = "__cudaRegisterLinkedBinary_";
+constexpr StringRef kUnitMark = "VXCCRDC1";
+constexpr unsigned kHexDigits = 16;
+
+std::string toHex(uint64_t value) { return llvm::utohexstr(value, true, kHexDigits); }
+
+bool unpackUnits(StringRef bytes, const std::string &origin, std::vector<RelocatableUnit> &units) {
+  while (bytes.consume_front(kUnitMark)) {
+    const StringRef id = bytes.take_front(kHexDigits);
+    uint64_t size = 0;
+    if (bytes.substr(kHexDigits, kHexDigits).getAsInteger(16, size))
+      return false;
+    bytes = bytes.substr(2 * kHexDigits);
+    if (size > bytes.size())
+      return false;
+    units.push_back({id.str(), origin, bytes.take_front(size).str()});
+    bytes = bytes.drop_front(size);
+  }
+  return bytes.empty();
+}
+
+/// The archive that -l`name` means, or "" if it means a shared library or one of the system's.
+std::string findArchive(const Options &options, StringRef name) {
+  const bool isFileName = name.consume_front(":");
+  for (const std::string &directory : options.libraryDirectories) {
+    if (!isFileName && llvm::sys::fs::exists(joinPath(directory, "lib" + name + ".so")))
+      break;
+    std::string path = joinPath(directory, isFileName ? name.str() : "lib" + name.str() + ".a");
+    if (llvm::sys::fs::exists(path))
+      return path;
+  }
+  return "";
+}
+
+} // namespace
+
+std::string makeUnitId(const Options &options, const std::string &source) {
+  Arguments traits = {realPath(source), realPath("."), options.output, options.outputDirectory};
+  append(traits, options.preprocessorFlags);
+  return toHex(llvm::xxh3_64bits(llvm::join(traits, "\n")));
+}
+
+std::string registrationFunction(StringRef id) { return (kRegistrationPrefix + id).str(); }
+
+std::string packUnit(StringRef id, StringRef bitcode) {
+  return (kUnitMark + id + toHex(bitcode.size()) + bitcode).str();
+}
+
+Arguments findStaticInputs(const Options &options, llvm::ArrayRef<Input> inputs) {
+  Arguments files;
+  for (const Input &input : inputs) {
+    if (input.kind == InputKind::Linkable)
+      files.push_back(input.text);
+    else if (input.kind == InputKind::Library)
+      files.push_back(findArchive(options, input.text));
+  }
+  std::erase_if(files, [](StringRef file) {
+    return file.empty() || file.ends_with(".so") || file.contains(".so.");
+  });
+  return files;
+}
+
+llvm::Expected<std::vector<RelocatableUnit>> readUnlinkedUnits(const Arguments &files) {
+  std::vector<RelocatableUnit> units;
+  llvm::StringSet<> settledIds;
+  std::string damaged;
+  auto readSection = [&](const std::string &origin, StringRef name, StringRef bytes) {
+    if (name == kBitcodeSection && !unpackUnits(bytes, origin, units))
+      damaged = origin;
+  };
+  auto noteSymbol = [&](StringRef name) {
+    if (name.consume_front(kRegistrationPrefix))
+      settledIds.insert(name);
+  };
+
+  for (const std::string &file : files) {
+    auto contents = readFile(file);
+    if (!contents)
+      return contents.takeError();
+    visitObjects(**contents, {readSection, noteSymbol});
+  }
+  if (!damaged.empty())
+    return failure("the device code in '" + damaged + "' is damaged");
+
+  // A library may be named twice.
+  std::erase_if(units, [&](const auto &unit) { return !settledIds.insert(unit.id).second; });
+  return units;
+}
+
+} // namespace vx

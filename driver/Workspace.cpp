@@ -1,0 +1,45 @@
+#include "driver/Workspace.h"
+
+#include "driver/Files.h"
+#include "driver/Process.h"
+#include "driver/Report.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace vx {
+
+namespace fs = llvm::sys::fs;
+
+Workspace::~Workspace() {
+  if (isTemporary)
+    std::ignore = fs::remove_directories(directory);
+}
+
+llvm::Error Workspace::open(const Options &options) {
+  if (options.keepsFiles) {
+    directory = options.keepDirectory.empty() ? "." : options.keepDirectory;
+    if (const auto code = options.isDryRun ? std::error_code() : fs::create_directories(directory))
+      return failure("cannot create '" + directory + "': " + code.message());
+    return llvm::Error::success();
+  }
+
+  llvm::SmallString<128> path;
+  if (const std::error_code code = fs::createUniqueDirectory("vxcc", path))
+    return failure("cannot create the temporary folder '" + path + "': " + code.message());
+  directory = path.str();
+  isTemporary = true;
+  removeOnSignal(directory);
+  return llvm::Error::success();
+}
+
+std::string Workspace::reserveStem(llvm::StringRef source) {
+  const std::string base = llvm::sys::path::stem(source).str();
+  std::string stem = base;
+  for (unsigned number = 2; !stems.insert(stem).second; ++number)
+    stem = base + "-" + std::to_string(number);
+  return joinPath(directory, stem);
+}
+
+} // namespace vx
