@@ -88,6 +88,7 @@ double VX_NVVM(rsqrt_approx_d)(double a) { return 1 / sqrt(a); }
 double VX_NVVM(rsqrt_approx_ftz_d)(double a) { return 1 / sqrt(a); }
 
 float __nv_saturatef(float a) { return saturate(a); }
-float __nv_fast_fdividef(float a, float b) { return a / b; }
+/// CUDA documents that a divisor whose reciprocal is subnormal acts as an infinity.
+float __nv_fast_fdividef(float a, float b) { return a / (abs(b) > 0x1p126F ? b * 4 : b); }
 double __nv_rcp64h(double a) { return 1 / a; }
 }

@@ -8,10 +8,8 @@ using namespace vx::device;
 
 namespace {
 
-using SharedWord = uint32_t [[clang::address_space(3)]];
-
 /// One count for each barrier, since parts of a block may reduce at different ones at once.
-[[clang::loader_uninitialized]] SharedWord votes[isa::DeviceShape{}.barriersPerBlock];
+[[clang::loader_uninitialized]] Shared<uint32_t> votes[isa::DeviceShape{}.barriersPerBlock];
 
 VX_INLINE uint64_t barrierOperand(uint32_t barrier) {
   return uint64_t{barrier} << 8 | __vx_csr(Csr::BlockSlot);

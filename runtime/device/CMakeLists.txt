@@ -3,16 +3,10 @@
 find_file(VXCC_LIBCLC nvptx64--.bc PATHS /usr/lib/clc "${VXCC_LLVM_ROOT}/share/clc" /usr/share/clc
           DOC "libclc's generic library for nvptx64" REQUIRED)
 
+# Only the collective operations are convergent.
 set(collective_sources Barriers.cpp Warp.cpp)
-set(per_thread_sources
-  Arithmetic.cpp
-  Conversions.cpp
-  Integer.cpp
-  Memory.cpp
-  Print.cpp
-  SpecialRegisters.cpp
-  math/Elementary.cpp
-  math/Exact.cpp)
+file(GLOB_RECURSE per_thread_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(REMOVE_ITEM per_thread_sources ${collective_sources})
 
 # The compiler must not fuse what the source keeps apart, and the optimiser runs once, at the end.
 set(flags --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -nostdlibinc -std=c++20 -O2

@@ -140,10 +140,16 @@ template <class Integer, Rounding kMode, class From> VX_INLINE Integer toInteger
 
 /// Rounds to a whole number, without the branch that the code generator would use.
 template <Rounding kMode, class T> VX_INLINE T roundToWhole(T x) {
-  // Between this number and its double, the numbers of type T are the whole ones.
-  const T shift = copySign(sizeof(T) == 4 ? T{0x1p23} : T{0x1p52}, x);
-  const T rounded = copySign(add<kMode>(x, shift) - shift, x);
-  return abs(x) < abs(shift) ? rounded : x;
+  // From here on, all numbers of type T are whole.
+  constexpr T kLimit = sizeof(T) == 4 ? 0x1p23 : 0x1p52;
+  T whole;
+  if constexpr (kMode == Rounding::Nearest)
+    whole = abs(x) + kLimit - kLimit;
+  else if constexpr (sizeof(T) == 4)
+    whole = toInteger<int32_t, kMode>(x);
+  else
+    whole = toInteger<int64_t, kMode>(x);
+  return abs(x) < kLimit ? copySign(whole, x) : x;
 }
 
 } // namespace vx::device

@@ -19,6 +19,9 @@ using isa::Csr;
 inline constexpr uint32_t kWarpLanes = 32;
 inline constexpr uint32_t kAllLanes = ~0U;
 
+/// For variables in shared memory, which start with any contents.
+template <class T> using Shared = T [[clang::address_space(3)]];
+
 template <class To, class From> VX_INLINE constexpr To bitCast(From value) {
   return __builtin_bit_cast(To, value);
 }

@@ -4,6 +4,7 @@
 
 // The order matters. Device overloads are declared first, so that the using-declarations of the
 // standard headers bring them into namespace std.
+#include "../device_types.h"
 #include "../vector_functions.h"
 #include "device_libc.h"
 
@@ -14,3 +15,4 @@
 #include "device_memory.h"
 #include "device_variables.h"
 #include "device_warp.h"
+#include "host_math.h"

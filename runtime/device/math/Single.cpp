@@ -1,0 +1,202 @@
+// The single-precision functions that kernels spend their time in.
+//
+// Vortex has no special-function unit, but a double costs it no more instructions than a float. So
+// each function is a short polynomial in double, rounded once. That is almost always the correctly
+// rounded result, needs no care for subnormal floats, and leaves hardly a branch to diverge on.
+// Nothing cheaper is worth having, so the fast intrinsics are the same code.
+
+#include "runtime/device/math/Coefficients.h"
+#include "runtime/device/math/Math.h"
+
+using namespace vx::device;
+
+namespace {
+
+constexpr double kLog2E = 0x1.71547652b82fep+0;
+constexpr double kLog2Of10 = 0x1.a934f0979a371p+1;
+
+/// Adding this rounds a number to a whole one, and leaves that in the low bits of the sum.
+constexpr double kRounder = 0x1.8p52;
+
+/// 2^t + addend, where the addend is 0 or -1.
+VX_INLINE double exp2Plus(double t, double addend) {
+  constexpr double kBeyondFloat = 200;
+  const double bounded = minNumber(maxNumber(t, -kBeyondFloat), kBeyondFloat);
+  const double shifted = bounded + kRounder;
+  const double fraction = bounded - (shifted - kRounder);
+  // Bounding drops a NaN; a scale of all ones brings it back.
+  const double scale = bitCast<double>(bitCast<uint64_t>(powerOfTwo(bitCast<int64_t>(shifted))) |
+                                       -uint64_t{isNan(t)});
+  return fma(scale * fraction, horner(kExp2Minus1, fraction), addend == 0 ? scale : scale + addend);
+}
+
+VX_INLINE double exp2(double t) { return exp2Plus(t, 0); }
+VX_INLINE double expm1(double x) { return exp2Plus(x * kLog2E, -1); }
+
+VX_INLINE double log2(double x) {
+  const auto [mantissa, exponent] = splitNearOne(x);
+  const double s = (mantissa - 1) / (mantissa + 1);
+  const double result = fma(s, horner(kLog2, s * s), static_cast<double>(exponent));
+  if (x > 0 && x < kInfinity<double>) [[likely]]
+    return result;
+  if (x == 0)
+    return -kInfinity<double>;
+  return x > 0 ? x : kNan<double>;
+}
+
+/// An angle of halfTurns * pi + rest. Only the lowest bit of halfTurns matters.
+struct Angle {
+  double rest;
+  uint64_t halfTurns;
+};
+
+VX_INLINE double sine(Angle angle) {
+  const double result = angle.rest * horner(kSine, angle.rest * angle.rest);
+  return bitCast<double>(bitCast<uint64_t>(result) ^ angle.halfTurns << 63);
+}
+
+/// The cosine is the sine a quarter of a turn later.
+enum Phase { kSinePhase, kCosinePhase };
+
+constexpr float kHugeAngle = 0x1p40F;
+
+VX_INLINE Angle reduceModest(double x, Phase phase) {
+  const double shifted = (phase == kCosinePhase ? fma(x, 1 / kPi, 0.5) : x * (1 / kPi)) + kRounder;
+  const double multiple = shifted - kRounder - 0.5 * int{phase};
+  return {fma(multiple, -kPiTail, fma(multiple, -kPi, x)), bitCast<uint64_t>(shifted)};
+}
+
+/// Payne and Hanek's reduction: multiplies by just those bits of 1 / (2 pi) that give the fraction.
+[[gnu::noinline]] Angle reduceHuge(float x, Phase phase) {
+  static constexpr uint64_t kTurnsPerRadian[] = {0x28be60db9391054a, 0x7f09d5f47d4d3770,
+                                                 0x36d8a5664f10e410, 0x7f9458eaf7aef158};
+  if (!isFinite(x))
+    return {kNan<double>, 0};
+  const auto bits = bitCast<uint32_t>(x);
+  const uint64_t mantissa = (bits & 0x7FFFFF) | 0x800000;
+  const uint32_t exponent = (bits >> 23 & 0xFF) - 150;
+  const auto window = [&](uint32_t first) {
+    const uint64_t *words = kTurnsPerRadian + first / 64;
+    return words[0] << first % 64 | words[1] >> 1 >> (63 - first % 64);
+  };
+  uint64_t turns = mantissa * window(exponent) +
+                   (static_cast<unsigned __int128>(mantissa) * window(exponent + 64) >> 64);
+  turns = (x < 0 ? -turns : turns) + (uint64_t{phase} << 62);
+  return {static_cast<int64_t>(turns << 1) * (kPi * 0x1p-64), (turns + (uint64_t{1} << 62)) >> 63};
+}
+
+VX_INLINE double sine(float x, Phase phase) {
+  return sine(abs(x) >= kHugeAngle ? reduceHuge(x, phase) : reduceModest(x, phase));
+}
+
+/// The angle of the point (x, y), with C's rules for zeros and infinities.
+VX_INLINE double angleOf(double y, double x) {
+  const double across = abs(x);
+  const double up = abs(y);
+  const bool steep = up > across;
+  double ratio = (steep ? across : up) / (steep ? up : across);
+  if (across == up)
+    ratio = up == 0 ? 0 : 1;
+  double angle = ratio * horner(kArctangent, ratio * ratio);
+  angle = steep ? kPi / 2 - angle : angle;
+  return copySign(__builtin_signbit(x) ? kPi - angle : angle, y);
+}
+
+VX_INLINE double otherLeg(double x) { return sqrt(fma(-x, x, 1.0)); }
+
+[[gnu::noinline]] float power(float x, float y) {
+  const double exponent = log2(abs(x)) * y;
+  const float magnitude = exp2(exponent);
+  if (x > 0 && isFinite(exponent)) [[likely]]
+    return magnitude;
+
+  if (y == 0 || x == 1 || (x == -1 && isInfinite(y)))
+    return 1;
+  if (!isWhole(y))
+    return x < 0 && isFinite(x) ? kNan<float> : magnitude;
+  return isWhole(y / 2) ? magnitude : copySign(magnitude, x);
+}
+
+} // namespace
+
+extern "C" {
+
+float __nv_exp2f(float x) { return exp2(x); }
+float __nv_expf(float x) { return exp2(x * kLog2E); }
+float __nv_exp10f(float x) { return exp2(x * kLog2Of10); }
+float __nv_expm1f(float x) { return copySign<float>(expm1(x), x); }
+
+float __nv_log2f(float x) { return log2(x); }
+float __nv_logf(float x) { return log2(x) * kLn2; }
+float __nv_log10f(float x) { return log2(x) * (1 / kLog2Of10); }
+float __nv_log1pf(float x) {
+  return abs(x) < 0x1p-25F ? x : static_cast<float>(log2(1.0 + x) * kLn2);
+}
+
+/// Squares are common enough to deserve a test, which folds when the exponent is a constant.
+float __nv_powf(float x, float y) { return y == 2 ? x * x : power(x, y); }
+
+float __nv_powif(float x, int32_t n) {
+  double result = 1;
+  double factor = x;
+  for (uint32_t bits = n < 0 ? -static_cast<uint32_t>(n) : n; bits != 0;
+       bits /= 2, factor *= factor)
+    result = bits % 2 != 0 ? result * factor : result;
+  return n < 0 ? 1 / result : result;
+}
+
+float __nv_sinf(float x) { return sine(x, kSinePhase); }
+float __nv_cosf(float x) { return sine(x, kCosinePhase); }
+float __nv_tanf(float x) { return sine(x, kSinePhase) / sine(x, kCosinePhase); }
+void __nv_sincosf(float x, float *sine, float *cosine) {
+  *sine = __nv_sinf(x);
+  *cosine = __nv_cosf(x);
+}
+
+float __nv_atan2f(float y, float x) { return angleOf(y, x); }
+float __nv_atanf(float x) { return angleOf(x, 1); }
+float __nv_asinf(float x) { return angleOf(x, otherLeg(x)); }
+float __nv_acosf(float x) { return angleOf(otherLeg(x), x); }
+
+float __nv_sinhf(float x) {
+  const double e = expm1(abs(x));
+  return copySign<float>((e + e / (e + 1)) / 2, x);
+}
+
+float __nv_coshf(float x) {
+  const double e = exp2(abs(x) * kLog2E);
+  return (e + 1 / e) / 2;
+}
+
+float __nv_tanhf(float x) {
+  const double e = expm1(2.0 * abs(x));
+  return copySign<float>(e / (e + 2), x);
+}
+
+float __nv_erff(float x) {
+  constexpr float kRoundsToOne = 4;
+  const double size = abs(x) > kRoundsToOne ? kRoundsToOne : abs(x);
+  return copySign<float>(exp2Plus(size * horner(kLog2Erfc, size), -1), x);
+}
+
+float __nv_fast_expf(float x) { return __nv_expf(x); }
+float __nv_fast_exp10f(float x) { return __nv_exp10f(x); }
+float __nv_fast_logf(float x) { return __nv_logf(x); }
+float __nv_fast_log2f(float x) { return __nv_log2f(x); }
+float __nv_fast_log10f(float x) { return __nv_log10f(x); }
+/// CUDA defines this by the formula, so a negative base gives NaN.
+float __nv_fast_powf(float x, float y) { return exp2(log2(x) * y); }
+float __nv_fast_sinf(float x) { return __nv_sinf(x); }
+float __nv_fast_cosf(float x) { return __nv_cosf(x); }
+float __nv_fast_tanf(float x) { return __nv_tanf(x); }
+void __nv_fast_sincosf(float x, float *sine, float *cosine) { __nv_sincosf(x, sine, cosine); }
+
+float VX_NVVM(ex2_approx_f32)(float x) { return __nv_exp2f(x); }
+float VX_NVVM(ex2_approx_ftz_f32)(float x) { return flush(__nv_exp2f(x)); }
+float VX_NVVM(lg2_approx_f)(float x) { return __nv_log2f(x); }
+float VX_NVVM(lg2_approx_ftz_f)(float x) { return __nv_log2f(flush(x)); }
+float VX_NVVM(sin_approx_f)(float x) { return __nv_sinf(x); }
+float VX_NVVM(sin_approx_ftz_f)(float x) { return __nv_sinf(flush(x)); }
+float VX_NVVM(cos_approx_f)(float x) { return __nv_cosf(x); }
+float VX_NVVM(cos_approx_ftz_f)(float x) { return __nv_cosf(x); }
+}
