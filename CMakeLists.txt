@@ -10,6 +10,7 @@ include(cmake/Llvm.cmake)
 include(cmake/Stage.cmake)
 
 add_subdirectory(isa)
+add_subdirectory(simx)
 add_subdirectory(passes)
 add_subdirectory(driver)
 add_subdirectory(tools/vx-opt)

@@ -1,0 +1,30 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+# Results must not depend on what the compiler fuses, and device memory has no type.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+
+# The reference model alone, for checking other implementations in lockstep.
+add_library(vx-simx-model STATIC
+  model/AddressSpace.cpp model/Grid.cpp model/Lockstep.cpp model/Mapping.cpp model/Semantics.cpp
+  model/SoftFloat.cpp model/WarpState.cpp)
+target_link_libraries(vx-simx-model PUBLIC vx-instructions)
+
+# An inline function may be emitted by several of these files, and the linker keeps the first copy.
+# So those that need more of the host come last.
+add_library(vx-simx OBJECT
+  device/Block.cpp device/Device.cpp device/Dispatcher.cpp device/Helpers.cpp device/Options.cpp
+  device/Worker.cpp
+  engine/Barriers.cpp engine/Code.cpp engine/Context.cpp engine/Derivation.cpp engine/Engine.cpp
+  engine/Pattern.cpp engine/Warp.cpp
+  interpreter/Portable.cpp)
+target_link_libraries(vx-simx PUBLIC vx-simx-model Threads::Threads)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_sources(vx-simx PRIVATE interpreter/Avx2.cpp interpreter/Avx512.cpp)
+  set_source_files_properties(interpreter/Avx2.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  set_source_files_properties(interpreter/Avx512.cpp PROPERTIES
+    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512")
+endif()
+
+add_library(simx SHARED Backend.cpp)
+target_link_libraries(simx PRIVATE vx-simx)
+target_link_options(simx PRIVATE LINKER:--exclude-libs,ALL)
+vx_ship(simx)

@@ -1,0 +1,163 @@
+#include "simx/device/Block.h"
+
+#include <algorithm>
+
+namespace vx::simx {
+namespace {
+
+using isa::FaultKind;
+
+/// Instructions in one turn of a warp. Few enough that a spinning warp wastes microseconds, and
+/// that the warps of a block stay close enough together to share what is in the host's caches.
+constexpr int64_t kTurnInstructions = 2048;
+
+/// Shifts each warp's stacks against the last one's, or their busy ends would share cache sets.
+constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
+
+} // namespace
+
+void Block::takeSeat(Dispatcher &launch, Seat newSeat) {
+  dispatcher = &launch;
+  seat = newSeat;
+  placedWarps = 0;
+}
+
+void Block::placeWarps(unsigned count) {
+  const Grid &grid = dispatcher->grid;
+  const size_t warpStackBytes = grid.stackBytes() * kLanes;
+  for (; placedWarps < count; ++placedWarps) {
+    const unsigned rank = placedWarps;
+    if (rank == slots.size())
+      slots.push_back(std::make_unique_for_overwrite<Slot>());
+    Warp &placed = warp(rank);
+    const uint32_t warpSlot = seat.blockSlot * grid.blockWarps + rank;
+    placed.place(grid, {seat.core, warpSlot, seat.blockSlot, rank});
+    placed.context = &context;
+    placed.barriers = &barriers;
+    placed.next = &context.code.at(grid.startAddress);
+    placed.regs.reset();
+
+    const size_t skew = rank * kStackSkewBytes;
+    placed.memory.shared = sharedMemory.reserve(grid.shape.sharedBytesPerCore);
+    placed.memory.stackRows = grid.privateHarts
+                                  ? slots[rank]->privateStacks.reserve(warpStackBytes + skew) + skew
+                                  : dispatcher->coreStacks + placed.hart(0) * grid.stackBytes();
+  }
+}
+
+void Block::start(uint64_t number) {
+  const Grid &grid = dispatcher->grid;
+  if (dispatcher->hasCoreForEachBlock()) {
+    seat = {static_cast<uint32_t>(number), 0};
+    placedWarps = 0;
+  }
+  placeWarps(grid.blockWarps);
+  index = grid.blockIndex(number);
+  barriers.reset(lowBits(grid.blockWarps));
+  stalledWarps = 0;
+  coreBarrierRound.reset();
+  for (unsigned rank = 0; rank < grid.blockWarps; ++rank)
+    startWarp(warp(rank), grid.lanesOf(rank));
+}
+
+void Block::startWarp(Warp &starting, LaneMask lanes) {
+  starting.dispatch(index);
+  starting.mask = lanes;
+  if (starting.regs.active != lanes)
+    context.engine.setMask(starting, lanes);
+}
+
+Block::Outcome Block::runRound() {
+  bool progressed = stalledWarps != 0 && resumeStalledWarps();
+  for (const unsigned rank : SetBits(barriers.runnable() & ~stalledWarps)) {
+    Warp &running = warp(rank);
+    try {
+      runWarp(running);
+    } catch (const WarpFault &fault) {
+      running.count();
+      dispatcher->report(running.record(fault, running.next->pc));
+      return Outcome::Finished;
+    }
+    progressed |= running.status != WarpStatus::Running;
+  }
+
+  if (barriers.live() == 0) {
+    if (dispatcher->hasCoreForEachBlock())
+      dispatcher->finishCore();
+    return Outcome::Finished;
+  }
+  // Stalled warps go on only once all live warps are stalled.
+  if ((barriers.runnable() & ~stalledWarps) == 0 && stalledWarps != barriers.live())
+    report(FaultKind::BarrierDeadlock);
+  return progressed ? Outcome::Progressed : Outcome::Busy;
+}
+
+void Block::runWarp(Warp &running) {
+  running.status = WarpStatus::Running;
+  running.fuel = running.fuelWhenCounted = kTurnInstructions;
+  runner.run(running);
+  running.count();
+  if (running.status == WarpStatus::Retired)
+    barriers.retire(running.placement.rank);
+  else if (running.status == WarpStatus::Spawning || running.status == WarpStatus::AtCoreBarrier)
+    stall(running);
+}
+
+void Block::stall(Warp &stalled) {
+  // Both instructions treat the block as all that there is on its core.
+  const bool spawns = stalled.status == WarpStatus::Spawning;
+  const bool ownsCore =
+      dispatcher->hasCoreForEachBlock() || (spawns && dispatcher->grid.privateHarts);
+  if (!ownsCore || (spawns && stalled.placement.rank != 0)) {
+    stalled.next = &context.code.at(stalled.stoppedAt);
+    stalled.fail(FaultKind::IllegalInstruction);
+  }
+  stalledWarps |= 1U << stalled.placement.rank;
+}
+
+bool Block::resumeStalledWarps() {
+  if (stalledWarps != barriers.live())
+    return false;
+  Warp &first = warp(lowestLane(stalledWarps));
+  return first.status == WarpStatus::Spawning ? spawn(first) : passCoreBarrier(first);
+}
+
+bool Block::spawn(Warp &parent) {
+  if (!std::has_single_bit(stalledWarps)) {
+    report(FaultKind::BarrierDeadlock);
+    return false;
+  }
+  const unsigned count =
+      std::min<uint64_t>(parent.requestedCount, dispatcher->grid.shape.warpsPerCore);
+  placeWarps(count);
+  for (unsigned rank = 1; rank < count; ++rank) {
+    Warp &child = warp(rank);
+    startWarp(child, 1);
+    child.next = &context.code.at(parent.requestedPc);
+    child.scratch = parent.scratch;
+  }
+  barriers.addWarps(lowBits(count));
+  stalledWarps = 0;
+  return true;
+}
+
+bool Block::passCoreBarrier(const Warp &first) {
+  if (!coreBarrierRound)
+    coreBarrierRound = dispatcher->arriveAtCoreBarrier(first.requestedCount);
+  if (*coreBarrierRound == dispatcher->coreBarrierRound()) {
+    if (dispatcher->isCoreBarrierStuck(*coreBarrierRound))
+      report(FaultKind::BarrierDeadlock);
+    return false;
+  }
+  coreBarrierRound.reset();
+  stalledWarps = 0;
+  return true;
+}
+
+void Block::report(FaultKind kind) {
+  const Warp &first = warp(lowestLane(barriers.live()));
+  const uint64_t pc = kind == FaultKind::BarrierDeadlock ? first.stoppedAt : first.next->pc;
+  dispatcher->report(first.record({kind, lowestLane(first.mask), {}}, pc));
+}
+
+} // namespace vx::simx

@@ -1,0 +1,63 @@
+// A resident block: its warps, barriers, shared memory and stacks. One object serves many blocks in
+// turn, so starting a block costs a few stores for each warp.
+#pragma once
+
+#include "simx/device/Dispatcher.h"
+#include "simx/engine/Runner.h"
+
+#include <memory>
+#include <vector>
+
+namespace vx::simx {
+
+class Block {
+public:
+  enum class Outcome : uint8_t {
+    Finished,   ///< Or faulted.
+    Progressed, ///< A warp reached a barrier or retired.
+    Busy,       ///< Its warps are computing or spinning; there is no telling which.
+  };
+
+  Block(Context &context, Runner &runner) : context(context), runner(runner) {}
+
+  /// For the first use in a launch.
+  void takeSeat(Dispatcher &launch, Seat newSeat);
+  void start(uint64_t number);
+  /// Gives each warp that can run one turn.
+  Outcome runRound();
+
+  unsigned core() const { return seat.core; }
+  /// Stops the launch in the name of this block.
+  void report(isa::FaultKind kind);
+
+private:
+  struct Slot {
+    Warp warp;
+    Mapping privateStacks;
+  };
+
+  Warp &warp(unsigned rank) { return slots[rank]->warp; }
+  void placeWarps(unsigned count);
+  void startWarp(Warp &starting, LaneMask lanes);
+  void runWarp(Warp &running);
+  void stall(Warp &stalled);
+  bool resumeStalledWarps();
+  bool spawn(Warp &parent);
+  bool passCoreBarrier(const Warp &first);
+
+  Context &context;
+  Runner &runner;
+  Dispatcher *dispatcher = nullptr;
+  Seat seat;
+  Index3 index{};
+
+  std::vector<std::unique_ptr<Slot>> slots;
+  unsigned placedWarps = 0;
+  Mapping sharedMemory;
+  Barriers barriers;
+  /// Those in wspawn or at the barrier across cores.
+  WarpSet stalledWarps = 0;
+  std::optional<uint64_t> coreBarrierRound;
+};
+
+} // namespace vx::simx

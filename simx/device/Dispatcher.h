@@ -1,0 +1,78 @@
+// What the host threads share during one launch: the blocks that are left, the places on the cores,
+// the barrier across cores and the first fault.
+#pragma once
+
+#include "simx/model/Grid.h"
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+namespace vx::simx {
+
+/// A place for one block on a core.
+struct Seat {
+  uint32_t core = 0;
+  uint32_t blockSlot = 0;
+};
+
+/// Blocks by number, from `first` up to `end`.
+struct BlockRange {
+  uint64_t first = 0;
+  uint64_t end = 0;
+
+  bool empty() const { return first == end; }
+};
+
+class Dispatcher {
+public:
+  Dispatcher(const isa::DeviceShape &shape, const isa::Launch &launch)
+      : grid(shape, launch), launch(launch), unfinished(grid.blockCount) {}
+
+  const Grid grid;
+  const isa::Launch &launch;
+  /// What the device has worked out for its workers.
+  bool tracksFloatFlags = false;
+  uint64_t startTime = 0;
+  uint8_t *coreStacks = nullptr; ///< Of all harts, unless they are private.
+
+  /// The next blocks, at most `count` of them.
+  BlockRange claimBlocks(uint64_t count);
+  uint64_t unclaimedBlocks() const;
+
+  /// A seat that is the caller's for the rest of the launch, or nothing if all are taken. With
+  /// private harts they never are, since each block then has a copy of its core.
+  std::optional<Seat> claimSeat();
+
+  /// Block n then runs on core n, as the legacy model expects.
+  bool hasCoreForEachBlock() const { return grid.blockCount <= grid.shape.cores; }
+
+  /// Counts a core's arrival. It may go on once coreBarrierRound() differs from what this returns.
+  uint64_t arriveAtCoreBarrier(uint64_t count);
+  uint64_t coreBarrierRound() const { return round; }
+  /// Whether every block that is left waits in this round.
+  bool isCoreBarrierStuck(uint64_t waitingRound);
+  void finishCore();
+
+  /// Stops the launch. Of faults that race, that of the lowest block is kept.
+  void report(const isa::Fault &newFault);
+  bool hasFailed() const { return failed.load(std::memory_order_relaxed); }
+  bool isInterrupted() const {
+    return launch.stop != nullptr && launch.stop->load(std::memory_order_relaxed);
+  }
+  /// Once all workers are done.
+  const isa::Fault &firstFault() const { return fault; }
+
+private:
+  std::atomic<bool> failed = false;
+  std::mutex mutex;
+  isa::Fault fault;
+  uint64_t unfinished;
+  uint64_t arrivals = 0;
+  std::atomic<uint64_t> round = 0;
+
+  alignas(64) std::atomic<uint64_t> nextBlock = 0;
+  std::atomic<uint64_t> nextSeat = 0;
+};
+
+} // namespace vx::simx

@@ -1,0 +1,64 @@
+#include "simx/device/Options.h"
+
+#include <charconv>
+#include <cstdlib>
+#include <sched.h>
+#include <stdexcept>
+
+namespace vx::simx {
+namespace {
+
+constexpr unsigned kMaxThreads = 1024;
+/// Upstream's 8 KiB stacks for this many cores fit the stack window.
+constexpr unsigned kMaxCores = 128;
+
+std::string_view variable(const char *name) {
+  const char *value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+[[noreturn]] void refuse(const char *name, const std::string &wanted) {
+  throw std::invalid_argument(std::string(name) + " is '" + std::string(variable(name)) +
+                              "', but must be " + wanted);
+}
+
+unsigned readNumber(const char *name, unsigned lowest, unsigned highest, unsigned fallback) {
+  const std::string_view text = variable(name);
+  if (text.empty())
+    return fallback;
+  unsigned value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || value < lowest || value > highest)
+    refuse(name, "a number from " + std::to_string(lowest) + " to " + std::to_string(highest));
+  return value;
+}
+
+const Engine *readEngine(const char *name) {
+  if (variable(name).empty())
+    return availableEngines().back();
+  std::string choices;
+  for (const Engine *engine : availableEngines()) {
+    if (engine->name == variable(name))
+      return engine;
+    choices.append(choices.empty() ? "" : ", ").append(engine->name);
+  }
+  refuse(name, "one that this host can run: " + choices);
+}
+
+unsigned hostThreads() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+} // namespace
+
+Options Options::fromEnvironment() {
+  Options options;
+  options.shape.cores = readNumber("VORTEX_SIMX_CORES", 1, kMaxCores, options.shape.cores);
+  options.threads = readNumber("VORTEX_SIMX_THREADS", 1, kMaxThreads, hostThreads());
+  options.engine = readEngine("VORTEX_SIMX_ENGINE");
+  options.tracePath = variable("VORTEX_SIMX_TRACE");
+  return options;
+}
+
+} // namespace vx::simx

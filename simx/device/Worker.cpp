@@ -1,0 +1,132 @@
+#include "simx/device/Worker.h"
+
+#include <algorithm>
+#include <cfenv>
+#include <thread>
+
+namespace vx::simx {
+namespace {
+
+// All times are in warp instructions.
+
+/// A launch that ends sooner than this is over before another thread could wake.
+constexpr uint64_t kTimeBeforeHelp = 8 << 10;
+/// Short blocks are claimed several at once, about this much work at a time.
+constexpr uint64_t kTimePerClaim = 64 << 10;
+/// How long a block that is making progress runs before the next has its turn.
+constexpr uint64_t kTimePerSlice = 256 << 10;
+/// How long to wait before starting another block that the shape makes resident, and any other.
+constexpr uint64_t kPatienceWhileOwed = 256 << 10;
+constexpr uint64_t kPatience = 4 << 20;
+
+/// Over all workers, which bounds the memory that waiting blocks take.
+constexpr uint64_t kMaxResidentWarps = 4096;
+
+/// Puts the host's floating point in its default state: round to nearest, no flushing, no traps.
+class DefaultFloatEnvironment {
+public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment &) = delete;
+  DefaultFloatEnvironment &operator=(const DefaultFloatEnvironment &) = delete;
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved); }
+
+private:
+  std::fenv_t saved{};
+};
+
+} // namespace
+
+Worker::Worker(const Engine &engine, std::unique_ptr<Runner> runner, unsigned workerCount)
+    : context(engine), runner(std::move(runner)), workerCount(workerCount) {}
+
+void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
+  const DefaultFloatEnvironment floatEnvironment;
+  dispatcher = &launch;
+  pendingRequest = askForHelp ? &askForHelp : nullptr;
+  claimed = {};
+  running = seated = finished = 0;
+  coreCounters.resize(launch.grid.shape.cores);
+  context.tracksFloatFlags = launch.tracksFloatFlags;
+  context.startTime = launch.startTime;
+  runner->beginLaunch(context.beginLaunch(launch.grid, launch.launch.codeEpoch));
+
+  while (!launch.hasFailed() && (running != 0 || startBlock())) {
+    const uint64_t before = now();
+    for (size_t i = 0; i < running && !launch.hasFailed();) {
+      if (!runSlice(*blocks[i])) {
+        ++i;
+        continue;
+      }
+      std::rotate(&blocks[i], &blocks[i] + 1, blocks.data() + running--);
+      ++finished;
+      lastChange = now();
+    }
+    // Blocks that wait for other cores execute nothing, so no time would pass for them.
+    const bool isIdle = now() == before;
+    if (running != 0 && (isIdle || shouldStartAnother()) && !startBlock() && isIdle)
+      std::this_thread::yield();
+  }
+  blocks.resize(std::min<size_t>(blocks.size(), 1));
+}
+
+bool Worker::startBlock() {
+  if (claimed.empty() && dispatcher->unclaimedBlocks() == 0)
+    return false;
+  if (running == seated) {
+    const std::optional<Seat> seat = dispatcher->claimSeat();
+    if (!seat)
+      return false;
+    if (seated == blocks.size())
+      blocks.push_back(std::make_unique<Block>(context, *runner));
+    blocks[seated++]->takeSeat(*dispatcher, *seat);
+  }
+  if (claimed.empty())
+    claimed = dispatcher->claimBlocks(blocksToClaim());
+  if (claimed.empty())
+    return false;
+  blocks[running++]->start(claimed.first++);
+  lastChange = now();
+  return true;
+}
+
+uint64_t Worker::blocksToClaim() const {
+  // Without a seat for each, blocks claimed ahead could be kept from starting.
+  if (!dispatcher->grid.privateHarts || running != 0)
+    return 1;
+  const uint64_t byTime = kTimePerClaim * finished / (now() + 1);
+  const uint64_t byShare = dispatcher->unclaimedBlocks() / (uint64_t{4} * workerCount);
+  return std::max<uint64_t>(std::min(byTime, byShare), 1);
+}
+
+bool Worker::runSlice(Block &block) {
+  const Counters before = context.counters;
+  Block::Outcome outcome = Block::Outcome::Progressed;
+  while (outcome == Block::Outcome::Progressed && !dispatcher->hasFailed() &&
+         now() - before.warpInstructions < kTimePerSlice) {
+    if (dispatcher->isInterrupted()) {
+      block.report(isa::FaultKind::Interrupted);
+      break;
+    }
+    outcome = block.runRound();
+    if (pendingRequest != nullptr && now() >= kTimeBeforeHelp && dispatcher->unclaimedBlocks() != 0)
+      (*std::exchange(pendingRequest, nullptr))();
+  }
+  coreCounters[block.core()] += {now() - before.warpInstructions,
+                                 context.counters.threadInstructions - before.threadInstructions};
+  return outcome == Block::Outcome::Finished;
+}
+
+bool Worker::shouldStartAnother() const {
+  const Grid &grid = dispatcher->grid;
+  const uint64_t waited = now() - lastChange;
+  if (waited < kPatienceWhileOwed)
+    return false;
+  if (running < uint64_t{grid.shape.cores} * grid.blocksPerCore())
+    return true;
+  return waited >= kPatience && (running + 1) * grid.blockWarps * workerCount <= kMaxResidentWarps;
+}
+
+} // namespace vx::simx

@@ -1,0 +1,49 @@
+// One host thread's share of a launch.
+//
+// A worker normally runs one block to its end and then takes the next. But a block may be waiting
+// for one that has not started, so whenever none has finished for a while, the worker starts
+// another beside those that it has, and takes them in turn.
+#pragma once
+
+#include "simx/device/Block.h"
+
+#include <functional>
+
+namespace vx::simx {
+
+class Worker {
+public:
+  Worker(const Engine &engine, std::unique_ptr<Runner> runner, unsigned workerCount);
+
+  /// Returns when no block is left for this worker, or the launch has failed. Calls `askForHelp`
+  /// once, if the launch turns out to be worth waking other threads for.
+  void run(Dispatcher &launch, const std::function<void()> &askForHelp);
+
+  /// By core, since the device was opened.
+  const std::vector<Counters> &counters() const { return coreCounters; }
+
+private:
+  bool startBlock();
+  uint64_t blocksToClaim() const;
+  /// Returns whether it finished.
+  bool runSlice(Block &block);
+  bool shouldStartAnother() const;
+  uint64_t now() const { return context.counters.warpInstructions; }
+
+  Context context;
+  std::unique_ptr<Runner> runner;
+  unsigned workerCount;
+  std::vector<Counters> coreCounters;
+
+  Dispatcher *dispatcher = nullptr;
+  const std::function<void()> *pendingRequest = nullptr;
+  BlockRange claimed;
+  /// The first `running` hold blocks, and the first `seated` have seats in this launch.
+  std::vector<std::unique_ptr<Block>> blocks;
+  size_t running = 0;
+  size_t seated = 0;
+  uint64_t finished = 0;
+  uint64_t lastChange = 0; ///< When a block last started or finished.
+};
+
+} // namespace vx::simx

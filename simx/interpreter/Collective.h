@@ -1,0 +1,73 @@
+// Votes, shuffles and CSRs.
+#pragma once
+
+#include "simx/interpreter/Operands.h"
+
+namespace vx::simx::VX_HOST {
+
+template <Action kAction> Op *vote(Warp &warp, Op &op) {
+  warp.regs.setUniform(op.d, voteResult(kAction, readCondition(warp, op.a), warp.mask));
+  return op.next;
+}
+
+template <class T>
+VX_ALWAYS_INLINE void permute(Warp &warp, const Op &op, const Lanes<uint32_t> &sources) {
+  const Lanes<T> &values = read<T>(warp, op.a);
+  write(warp, op.d, mapLanes<T>([&](unsigned lane) { return values[sources[lane]]; }));
+}
+
+template <Action kAction> Op *shuffle(Warp &warp, Op &op) {
+  if (warp.regs.form[op.a] == kUniform) {
+    warp.regs.setUniform(op.d, warp.regs.base[op.a]);
+    return op.next;
+  }
+  const Lanes<uint32_t> &controls = read<uint32_t>(warp, op.b);
+  const LaneMask active = warp.mask;
+  const auto sources = mapLanes<uint32_t>(
+      [&](unsigned lane) { return shuffleSource(kAction, lane, controls[lane], active); });
+  if (fitsNarrow(warp, op.a))
+    permute<uint32_t>(warp, op, sources);
+  else
+    permute<uint64_t>(warp, op, sources);
+  return op.next;
+}
+
+inline uint64_t readTimingCsr(Warp &warp, isa::Csr csr) {
+  if (csr == isa::Csr::ActiveWarps)
+    return warp.barriers->live() << (warp.placement.warpSlot - warp.placement.rank);
+  if (csr != isa::Csr::Mcycle && csr != isa::Csr::Minstret)
+    return 0;
+  warp.count();
+  return warp.context->startTime + warp.context->counters.warpInstructions;
+}
+
+inline Op *readThreadId(Warp &warp, Op &op, unsigned axis) {
+  const auto &known = warp.context->threadIds;
+  if (warp.placement.rank < known.size())
+    warp.regs.set(op.d, known[warp.placement.rank][axis]);
+  else // A warp that wspawn started.
+    write(warp, op.d,
+          mapLanes<uint64_t>([&](unsigned lane) { return warp.threadIndex(lane)[axis]; }));
+  return op.next;
+}
+
+inline Op *accessCsr(Warp &warp, Op &op) {
+  using isa::Csr;
+  const Csr csr{op.instruction.csr};
+  // Flags are kept if the region in which the launch starts has a read of them. This one lies in
+  // another, and the flags so far are lost.
+  if ((csr == Csr::Fflags || csr == Csr::Fcsr) && op.d != kDiscardReg &&
+      !warp.context->tracksFloatFlags)
+    warp.fail(isa::FaultKind::IllegalInstruction);
+
+  const uint64_t old =
+      isTimingCsr(op.instruction.csr) ? readTimingCsr(warp, csr) : warp.readCsr(csr, 0);
+  warp.updateCsr(op.instruction, old, readPerWarp(warp, op.a));
+  if (Csr::ThreadIdX <= csr && csr <= Csr::ThreadIdZ)
+    return readThreadId(warp, op, op.instruction.csr - static_cast<unsigned>(Csr::ThreadIdX));
+  const bool countsLanes = csr == Csr::LaneId || csr == Csr::Mhartid;
+  warp.regs.set(op.d, {countsLanes ? warp.context->laneIdForm : kUniform, old});
+  return op.next;
+}
+
+} // namespace vx::simx::VX_HOST

@@ -1,0 +1,112 @@
+// Checks all the lanes of a memory access at once, and finds the quickest way to carry it out.
+// Whatever is unusual or at fault is left to AddressSpace::locate, lane by lane.
+#pragma once
+
+#include "simx/engine/Window.h"
+#include "simx/interpreter/Operands.h"
+
+namespace vx::simx::VX_HOST {
+
+struct Route {
+  enum Kind : uint8_t {
+    OneAddress,     ///< All active lanes name `host`.
+    Consecutive,    ///< Lane 0 is at `host`, and only the active lanes are sure to exist.
+    Scattered,      ///< Every lane, active or not, may access `host` plus its offset.
+    StackRow,       ///< Each lane names the same byte of its own stack; lane 0's is at `host`.
+    ScatteredStack, ///< As Scattered, in the lanes' own stacks.
+    LaneByLane,
+  };
+
+  Kind kind = LaneByLane;
+  uint8_t *host = nullptr;
+  const Lanes<uint64_t> *offsets = nullptr;
+};
+
+VX_ALWAYS_INLINE Lanes<uint64_t> laneAddresses(Warp &warp, const Op &op) {
+  const Lanes<uint64_t> &bases = read<uint64_t>(warp, op.a);
+  return mapLanes<uint64_t>([&](unsigned lane) { return bases[lane] + op.immediate; });
+}
+
+/// Sets the inactive lanes' offsets to 0, which is as safe as any.
+VX_ALWAYS_INLINE const Lanes<uint64_t> *keepOffsets(Warp &warp, const Lanes<uint64_t> &offsets) {
+  Lanes<uint64_t> &scratch = warp.regs.wide[kImmediateReg];
+  scratch = loadLanes<uint64_t>(&offsets, warp.mask);
+  return &scratch;
+}
+
+inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t bytes) {
+  const uint64_t stackBytes = warp.grid->stackBytes();
+  const uint64_t bottom = stackBottom(warp, 0);
+  const Lanes<uint64_t> &laneSteps = warp.context->patterns[warp.context->stackForm].offsets;
+  const auto heights =
+      mapLanes<uint64_t>([&](unsigned lane) { return addresses[lane] - bottom - laneSteps[lane]; });
+  if (!holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
+        return (heights[lane] & ~(stackBytes - bytes)) == 0 && isStackAddress(addresses[lane]);
+      }))
+    return {};
+
+  const uint64_t first = heights[lowestLane(warp.mask)];
+  if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) { return heights[lane] == first; }))
+    return {Route::StackRow, warp.memory.stackRows + stackRowOffset(first, 0)};
+  const auto offsets =
+      mapLanes<uint64_t>([&](unsigned lane) { return stackRowOffset(heights[lane], lane); });
+  return {Route::ScatteredStack, warp.memory.stackRows, keepOffsets(warp, offsets)};
+}
+
+/// For addresses that have no pattern, or one that says too little.
+[[gnu::noinline]] inline Route routeVector(Warp &warp, Op &op) {
+  const uint64_t bytes = bytesOf(op.operation.type);
+  const Lanes<uint64_t> addresses = laneAddresses(warp, op);
+  const unsigned firstLane = lowestLane(warp.mask);
+  const uint64_t first = addresses[firstLane];
+  if (isStackAddress(first))
+    return routeOnStack(warp, addresses, bytes);
+
+  const Window window = findWindow(warp, op, first, op.operation.writesMemory());
+  const auto offsets =
+      mapLanes<uint64_t>([&](unsigned lane) { return addresses[lane] - window.begin; });
+  if (!holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
+        return offsets[lane] < window.size && (offsets[lane] & (bytes - 1)) == 0;
+      }))
+    return {};
+
+  if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) { return addresses[lane] == first; }))
+    return {Route::OneAddress, window.hostOf(first)};
+  const uint64_t start = first - firstLane * bytes;
+  const unsigned shift = std::countr_zero(bytes);
+  if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
+        return addresses[lane] == start + (uint64_t{lane} << shift);
+      }))
+    return {Route::Consecutive, window.hostOf(start)};
+  return {Route::Scattered, window.host, keepOffsets(warp, offsets)};
+}
+
+template <Operation kOperation> VX_ALWAYS_INLINE Route route(Warp &warp, Op &op) {
+  constexpr uint64_t kBytes = bytesOf(kOperation.type);
+  const Form form = warp.regs.form[op.a];
+  if (!hasPattern(form))
+    return routeVector(warp, op);
+  const Pattern &pattern = warp.context->patterns[form];
+  const uint64_t address = warp.regs.base[op.a] + op.immediate;
+  if ((address | pattern.bits) % kBytes != 0)
+    return routeVector(warp, op);
+
+  if (form == warp.context->stackForm) {
+    const uint64_t height = address - stackBottom(warp, 0);
+    if (height < warp.grid->stackBytes() && isStackAddress(address + pattern.min))
+      return {Route::StackRow, warp.memory.stackRows + stackRowOffset(height, 0)};
+  }
+  const Window window = findWindow(warp, op, address, kOperation.writesMemory());
+  if (window.covers(address + pattern.min, pattern.span())) {
+    if (form == kUniform)
+      return {Route::OneAddress, window.hostOf(address)};
+    if (pattern.stride == kBytes)
+      return {Route::Consecutive, window.hostOf(address)};
+    // Under a narrower mask, the active lanes might all name one address.
+    if (warp.mask == kAllLanes)
+      return {Route::Scattered, window.hostOf(address), &pattern.offsets};
+  }
+  return routeVector(warp, op);
+}
+
+} // namespace vx::simx::VX_HOST
