@@ -17,6 +17,7 @@ PassFunction defineArithmetic;
 PassFunction linkScalarLibrary;
 PassFunction linkConvergentLibrary;
 PassFunction retarget;
+PassFunction pinLoops;
 PassFunction optimize;
 PassFunction scheduleIndependentThreads;
 PassFunction checkResolved;

@@ -32,12 +32,14 @@ struct Primitive {
 };
 
 constexpr StringLiteral kReadCsr = "__vx_csr";
+constexpr StringLiteral kReconverge = "__vx_reconverge";
 constexpr StringLiteral kBallot = "__vx_vote_ballot";
 constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
 
 // clang-format off
 constexpr Primitive kPrimitives[] = {
     {kReadCsr,          "csrr $0, $1",                                "=r,i",    Effect::Warp,    NeverUniform},
+    {kReconverge,       "",                                           "",        Effect::Warp,    AlwaysUniform},
     {"__vx_bar",        ".insn r 0x0b, 4, 0, x0, $0, $1 # bar",       "r,r",     Effect::Barrier, NeverUniform},
     {"__vx_bar_arrive", ".insn r 0x0b, 6, 0, $0, $1, $2 # bar.arrive", "=r,r,r", Effect::Barrier, NeverUniform},
     {"__vx_bar_wait",   ".insn r 0x0b, 6, 0, x0, $0, $1 # bar.wait",  "r,r",     Effect::Barrier, NeverUniform},
@@ -139,6 +141,10 @@ void expand(CallBase &call, const Primitive &primitive) {
     reportError(call, "the number of a CSR must be a constant");
     return;
   }
+  if (primitive.assembly.empty()) {
+    call.eraseFromParent();
+    return;
+  }
   const Effect effect = effectOf(call, primitive);
   std::string constraints = primitive.constraints.str();
   if (effect == Effect::Barrier)
@@ -194,8 +200,10 @@ Value *createReadLowestLane(IRBuilderBase &builder, Value *value, Value *lanes) 
   return createPrimitive(builder, kShuffleIndex, {value, builder.CreateOr(lane, kClampToWarp)});
 }
 
+void createReconvergence(IRBuilderBase &builder) { createPrimitive(builder, kReconverge, {}); }
+
 void expandPrimitives(Function &function) {
-  for (Instruction &instruction : instructions(function))
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (auto *call = dyn_cast<CallBase>(&instruction))
       if (const Primitive *primitive = findPrimitive(call->getCalledFunction()))
         expand(*call, *primitive);

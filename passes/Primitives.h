@@ -36,6 +36,9 @@ llvm::Value *createBallot(llvm::IRBuilderBase &builder, llvm::Value *condition);
 llvm::Value *createReadLowestLane(llvm::IRBuilderBase &builder, llvm::Value *value,
                                   llvm::Value *lanes);
 
+/// Marks a point that all lanes pass together. It makes no instruction.
+void createReconvergence(llvm::IRBuilderBase &builder);
+
 /// Replaces the calls of primitives with inline assembly.
 void expandPrimitives(llvm::Function &function);
 

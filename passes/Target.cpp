@@ -2,6 +2,7 @@
 
 #include "passes/Primitives.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
@@ -25,6 +26,8 @@ constexpr std::pair<StringLiteral, StringLiteral> kLlvmOptions[] = {
     // Wide division and conversion become loops in IR, where they get their splits.
     {"expand-div-rem-bits", "64"},
     {"expand-fp-convert-bits", "64"},
+    // Two nested loops must not become one: lanes meet at the end of each.
+    {"keep-loops", "true"},
     // The image lists variables by their own symbols.
     {"riscv-enable-global-merge", "false"},
     // A split and its join cost more than a few speculated instructions.
@@ -67,10 +70,11 @@ public:
 
   unsigned getNumberOfRegisters(unsigned) const override { return 31; }
 
-  void getUnrollingPreferences(Loop *, ScalarEvolution &, TTI::UnrollingPreferences &preferences,
+  void getUnrollingPreferences(Loop *loop, ScalarEvolution &,
+                               TTI::UnrollingPreferences &preferences,
                                OptimizationRemarkEmitter *) const override {
-    preferences.Partial = true;
-    preferences.Runtime = true;
+    // Copies of a body with branches save little, and nest their splits.
+    preferences.Partial = preferences.Runtime = loop->getNumBlocks() == 1;
     preferences.PartialThreshold = 64;
     preferences.MaxCount = 4;
   }

@@ -22,11 +22,14 @@ inline constexpr llvm::StringLiteral kJoinAssembly = ".insn r 0x0b, 3, 0, x0, $0
 /// Makes each indirect call a loop that calls one target at a time.
 void serializeIndirectCalls(llvm::Function &function);
 
+/// Gives each loop one latch. Left to itself, LLVM would make two loops of one with two.
+void mergeBackEdges(llvm::Function &function);
+
 /// Leaves a reducible graph of two-way branches and simple loops, in which all paths reach one
 /// return.
 void normalizeFlow(llvm::Function &function);
 
-/// Gives each divergent branch its split and join, or its pred. Runs the two steps above first.
+/// Gives each divergent branch its split and join, or its pred. Runs the steps above first.
 void handleDivergence(llvm::Function &function);
 
 /// Gives a split and a join to the branches that instruction selection has made.

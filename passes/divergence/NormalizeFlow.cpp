@@ -106,7 +106,9 @@ void normalizeFlow(Function &function) {
   removeUnreachableBlocks(function);
   removeDeadEnds(function);
   openEndlessLoops(function);
-  runLlvmPasses(function, "mergereturn,fix-irreducible,loop-simplify");
+  runLlvmPasses(function, "mergereturn,fix-irreducible");
+  mergeBackEdges(function);
+  runLlvmPasses(function, "loop-simplify");
   foldBranchesWithOneTarget(function);
 }
 

@@ -85,6 +85,8 @@ enum class Progress { SameIteration, LaterIteration, PastJoin };
 struct Arrival {
   const CallBase *meeting;
   Progress progress;
+
+  bool operator==(const Arrival &) const = default;
 };
 
 class BranchExaminer {
@@ -112,10 +114,11 @@ private:
       if (first.progress == Progress::PastJoin)
         continue;
       for (const Arrival &second : parked) {
-        // Lanes that reach one instruction in one iteration are brought together before it.
-        const bool together = first.meeting == second.meeting && first.progress == second.progress;
+        // The sides have come together, and any later branch that parts them is examined itself.
+        const bool together = is_contained(parked, first) && is_contained(running, second);
         // Real programs do not pair a barrier inside a branch with a later one.
         const bool laterBarrier = meetingOf(*first.meeting) == Meeting::Block &&
+                                  first.meeting != second.meeting &&
                                   second.progress != Progress::SameIteration;
         if (!together && !laterBarrier && canPair(*first.meeting, *second.meeting))
           return true;

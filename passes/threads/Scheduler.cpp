@@ -81,9 +81,13 @@ public:
     BasicBlock *round = createBlock("round");
     BasicBlock *perform = createBlock("perform");
     BasicBlock *resume = createBlock("resume");
+    BasicBlock *endOfRound = createBlock("round.end");
     builder.SetCurrentDebugLocation({});
+    builder.SetInsertPoint(endOfRound);
+    createReconvergence(builder);
+    builder.CreateBr(round);
     builder.SetInsertPoint(round);
-    builder.CreateCondBr(createMayProceed(), perform, round);
+    builder.CreateCondBr(createMayProceed(), perform, endOfRound);
     buildOperations(perform, resume);
 
     builder.SetInsertPoint(resume);
@@ -91,7 +95,7 @@ public:
     for (const auto [number, stop] : enumerate(stops)) {
       if (number != 0)
         places->addCase(builder.getInt32(number), stop->getSuccessor(0));
-      stop->setSuccessor(0, round);
+      stop->setSuccessor(0, number == 0 ? round : endOfRound);
     }
     runLlvmPasses(kernel, "mem2reg");
   }

@@ -1,0 +1,25 @@
+; LLVM would make the `continue` an inner loop, in which some lanes reach the barrier without the rest.
+; RUN: vx-opt -passes=retarget,pin-loops,optimize,tidy,divergence %s | FileCheck %s
+
+declare i1 @test() memory(inaccessiblemem: readwrite)
+
+; CHECK-LABEL: @continue_after_barrier(
+; CHECK-NOT: outer
+; CHECK-COUNT-1: # pred
+; CHECK-NOT: # pred
+define void @continue_after_barrier(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %sum = phi i32 [ 1, %entry ], [ %sum, %loop ], [ %next, %rest ]
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %skip = call i1 @test()
+  br i1 %skip, label %loop, label %rest
+rest:
+  %next = mul i32 %sum, 3
+  store i32 %next, ptr %out
+  %more = call i1 @test()
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
