@@ -9,6 +9,7 @@ add_executable(vxcc
   Dialect.cpp
   ForeignToolkit.cpp
   FrontEnd.cpp
+  HeaderCache.cpp
   HostCode.cpp
   ImagePacker.cpp
   Installation.cpp
@@ -42,12 +43,12 @@ endfunction()
 
 set(clang "${VXCC_LLVM_ROOT}/bin/clang")
 set(start "${PROJECT_SOURCE_DIR}/runtime/device/Start.s")
-set(script "${CMAKE_CURRENT_SOURCE_DIR}/image.ld")
 set(stub "${CMAKE_CURRENT_SOURCE_DIR}/DeviceLinkStub.c")
 vx_ship_support_file(start.o "${start}"
   "${clang}" --target=riscv64 -march=rv64imafd -mabi=lp64d -c "${start}" -o)
-vx_ship_support_file(image.ld "${script}" "${CMAKE_COMMAND}" -E copy "${script}")
 vx_ship_support_file(device-link.bc "${stub}"
   "${clang}" -O2 -fPIC -Wall -Werror -emit-llvm -c "${stub}" -o)
+vx_ship_directory(vx-support-files "${CMAKE_CURRENT_SOURCE_DIR}/support" lib/vxcc)
+add_dependencies(vxcc vx-support-files)
 
 include("${PROJECT_SOURCE_DIR}/cmake/CudaHome.cmake")

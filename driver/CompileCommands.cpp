@@ -59,8 +59,10 @@ Arguments languageFlags(const Arguments &hostFlags) {
   return flags;
 }
 
-void acceptGccDialect(Command &command, InputKind kind) {
+void acceptGccDialect(Command &command, const Installation &installation, InputKind kind) {
   tolerateGccFlags(command);
+  command.push_back("--warning-suppression-mappings=" +
+                    installation.file("lib/vxcc/quiet-headers.txt"));
   if (kind == InputKind::C)
     append(command, {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
                      "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
@@ -73,15 +75,15 @@ void acceptGccDialect(Command &command, InputKind kind) {
             "-Wno-missing-template-arg-list-after-template-kw"});
 }
 
-void addPreprocessorFlags(Command &command, const Context &context) {
-  const Installation &installation = context.installation;
+void addPreprocessorFlags(Command &command, const Options &options,
+                          const Installation &installation) {
   append(command, {"-D__VXCC__", ("-D__CUDACC_VER_MAJOR__=" + kCudaMajor).str(),
                    ("-D__CUDACC_VER_MINOR__=" + kCudaMinor).str(),
                    ("-D__CUDACC_VER_BUILD__=" + kCudaBuild).str()});
-  append(command, context.options.preprocessorFlags);
+  append(command, options.preprocessorFlags);
   append(command,
          {"-isystem", installation.cudaIncludeDirectory(), "-isystem",
-          installation.file("cuda/include/cccl"), "-isystem", installation.file("include")});
+          installation.file("deps/cccl/include"), "-isystem", installation.file("include")});
 }
 
 void addStandard(Command &command, const Options &options, InputKind kind) {
@@ -117,10 +119,13 @@ void tolerateGccFlags(Command &command) {
                    "-Wno-ignored-optimization-argument"});
 }
 
-Command cudaPassCommand(const Context &context, Side side) {
-  const Options &options = context.options;
+std::string sidePath(const std::string &stem, Side side, StringRef suffix) {
+  return stem + (side == Side::Host ? ".host" : ".device") + suffix.str();
+}
+
+Command cudaPassCommand(const Options &options, const Installation &installation, Side side) {
   Command command = {
-      context.installation.tool("clang++"),
+      installation.tool("clang++"),
       side == Side::Host ? "--cuda-host-only" : "--cuda-device-only",
       ("--cuda-gpu-arch=sm_" + kComputeCapability).str(),
       "--cuda-path=/nonexistent",
@@ -139,7 +144,7 @@ Command cudaPassCommand(const Context &context, Side side) {
   if (options.debugsDevice)
     command.emplace_back("-D__CUDACC_DEBUG__");
   append(command, options.cudaFlags);
-  addPreprocessorFlags(command, context);
+  addPreprocessorFlags(command, options, installation);
   addStandard(command, options, InputKind::Cuda);
 
   if (side == Side::Host) {
@@ -149,7 +154,7 @@ Command cudaPassCommand(const Context &context, Side side) {
     addDeviceFlags(command, options);
   }
   // These follow the user's -Wall, which would turn them on again.
-  acceptGccDialect(command, InputKind::Cuda);
+  acceptGccDialect(command, installation, InputKind::Cuda);
   append(command, {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat"});
   append(command, options.warningFlags);
   return command;
@@ -167,11 +172,11 @@ Command hostCodeCommand(const Context &context) {
 Command plainCompileCommand(const Context &context, InputKind kind) {
   const Options &options = context.options;
   Command command = {hostCompiler(context)};
-  addPreprocessorFlags(command, context);
+  addPreprocessorFlags(command, options, context.installation);
   addStandard(command, options, kind);
   addHostFlags(command, options);
   if (options.hostCompiler.empty()) {
-    acceptGccDialect(command, kind);
+    acceptGccDialect(command, context.installation, kind);
     command.emplace_back("-fno-lto");
     if (!context.toolkitOverlay.empty())
       append(command, {"-ivfsoverlay", context.toolkitOverlay});

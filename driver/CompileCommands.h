@@ -8,8 +8,11 @@ namespace vx {
 
 enum class Side { Host, Device };
 
-/// One of Clang's two passes over CUDA source, without the header that is included first.
-Command cudaPassCommand(const Context &context, Side side);
+/// The path of one side's intermediate file, such as STEM.host.bc.
+std::string sidePath(const std::string &stem, Side side, llvm::StringRef suffix);
+
+/// One of Clang's two passes over CUDA source, without the prelude.
+Command cudaPassCommand(const Options &options, const Installation &installation, Side side);
 
 /// Optimises the host pass's IR and generates its code.
 Command hostCodeCommand(const Context &context);

@@ -37,6 +37,15 @@ std::string joinPath(const llvm::Twine &directory, const llvm::Twine &name) {
   return path.str().str();
 }
 
+std::vector<std::string> listDirectory(const std::string &directory) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator entry(directory, error), end; !error && entry != end;
+       entry.increment(error))
+    paths.push_back(entry->path());
+  return paths;
+}
+
 std::string realPath(const llvm::Twine &path) {
   llvm::SmallString<128> result;
   return llvm::sys::fs::real_path(path, result) ? "" : result.str().str();

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace vx {
 
@@ -15,6 +16,9 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &
 llvm::Error writeFile(const std::string &path, llvm::StringRef contents);
 
 std::string joinPath(const llvm::Twine &directory, const llvm::Twine &name);
+
+/// The paths of a folder's entries; none if it cannot be read.
+std::vector<std::string> listDirectory(const std::string &directory);
 
 /// The absolute path without links, or "" if there is no such file.
 std::string realPath(const llvm::Twine &path);

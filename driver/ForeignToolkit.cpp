@@ -52,10 +52,8 @@ std::string realDirectoryOf(const std::string &path) {
 void hide(const std::string &path, llvm::vfs::YAMLVFSWriter &overlay) {
   if (!fs::is_directory(path))
     return overlay.addFileMapping(path, "/nonexistent");
-  std::error_code error;
-  for (fs::directory_iterator entry(path, error), end; !error && entry != end;
-       entry.increment(error))
-    hide(entry->path(), overlay);
+  for (const std::string &entry : listDirectory(path))
+    hide(entry, overlay);
 }
 
 } // namespace
@@ -84,15 +82,13 @@ llvm::Error writeToolkitOverlay(const Installation &installation, const Argument
   llvm::vfs::YAMLVFSWriter writer;
   for (const std::string &directory : directories) {
     const std::string toolkit = realDirectoryOf(joinPath(directory, kTelltaleHeader));
-    std::error_code error;
-    for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
-         entry.increment(error)) {
-      const StringRef name = llvm::sys::path::filename(entry->path());
+    for (const std::string &entry : listDirectory(directory)) {
+      const StringRef name = llvm::sys::path::filename(entry);
       const bool hasNvidiaName = hasPrefix(name, kLibraryPrefixes) ||
                                  hasPrefix(name, kHeaderPrefixes) ||
                                  fs::exists(joinPath(installation.cudaIncludeDirectory(), name));
-      if (hasNvidiaName && realDirectoryOf(entry->path()) == toolkit)
-        hide(entry->path(), writer);
+      if (hasNvidiaName && realDirectoryOf(entry) == toolkit)
+        hide(entry, writer);
     }
   }
   std::string text;

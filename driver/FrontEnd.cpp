@@ -7,8 +7,10 @@
 #include "driver/Diagnostics.h"
 #include "driver/Dialect.h"
 #include "driver/Files.h"
+#include "driver/HeaderCache.h"
 #include "driver/Report.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 namespace vx {
@@ -17,42 +19,11 @@ namespace {
 /// Clang stops at 20 errors, so repairs may come in several batches.
 constexpr unsigned kMaxRounds = 8;
 
-struct Outcome {
-  bool succeeded = false;
-  std::vector<Diagnostic> diagnostics;
-};
-
-llvm::Expected<Outcome> runRound(const Context &context, const FrontEndJob &job,
-                                 const MendedSources &sources) {
-  std::vector<CapturedCommand> commands;
-  for (const FrontEndPass &pass : job.passes) {
-    Command command = frontEndCommand(context, job, pass);
-    append(command, sources.flags(pass.side));
-    if (llvm::sys::Process::StandardErrHasColors())
-      command.insert(command.begin() + 1, "-fcolor-diagnostics");
-    commands.push_back(
-        {command, job.stem + (pass.side == Side::Host ? ".host.log" : ".device.log")});
-  }
-
-  llvm::Expected<bool> succeeded = runTogether(commands);
-  if (!succeeded)
-    return succeeded.takeError();
-  Outcome outcome{*succeeded, {}};
-  for (const CapturedCommand &command : commands) {
-    auto log = readFile(command.log);
-    if (!log)
-      return log.takeError();
-    mergeDiagnostics((*log)->getBuffer(), outcome.diagnostics);
-  }
-  return outcome;
-}
-
-} // namespace
-
-Command frontEndCommand(const Context &context, const FrontEndJob &job, const FrontEndPass &pass) {
-  Command command = cudaPassCommand(context, pass.side);
-  // This has to come before the user's own -include.
-  command.insert(command.begin() + 2, {"-include", "cuda_runtime.h"});
+Command makeCommand(const Context &context, const FrontEndJob &job, const FrontEndPass &pass,
+                    const Arguments &preludeFlags) {
+  Command command = cudaPassCommand(context.options, context.installation, pass.side);
+  // The prelude has to come before the user's own -include.
+  command.insert(command.begin() + 2, preludeFlags.begin(), preludeFlags.end());
   if (!context.toolkitOverlay.empty())
     append(command, {"-ivfsoverlay", context.toolkitOverlay});
   append(command, pass.flags);
@@ -60,26 +31,100 @@ Command frontEndCommand(const Context &context, const FrontEndJob &job, const Fr
   return command;
 }
 
-llvm::Error runFrontEnd(const Context &context, const FrontEndJob &job) {
-  MendedSources sources(job.stem);
-  if (llvm::Error error = sources.prepare(job.source))
-    return error;
+class FrontEnd {
+public:
+  FrontEnd(const Context &context, const FrontEndJob &job)
+      : context(context), job(job), sources(job.stem) {}
 
-  for (unsigned round = 1;; ++round) {
-    llvm::Expected<Outcome> outcome = runRound(context, job, sources);
-    if (!outcome)
-      return outcome.takeError();
-    if (!outcome->succeeded && round < kMaxRounds) {
-      llvm::Expected<bool> changed = sources.mend(outcome->diagnostics);
-      if (!changed)
-        return changed.takeError();
-      if (*changed)
+  llvm::Error run() {
+    if (llvm::Error error = sources.prepare(job.source))
+      return error;
+    if (context.options.goal > Goal::Preprocess)
+      findPreludes();
+
+    for (unsigned round = 1;; ++round) {
+      llvm::Expected<bool> succeeded = runRound();
+      if (!succeeded)
+        return succeeded.takeError();
+      llvm::Expected<bool> triesAgain = *succeeded || round == kMaxRounds ? false : repair();
+      if (!triesAgain)
+        return triesAgain.takeError();
+      if (*triesAgain)
         continue;
+      for (const Diagnostic &diagnostic : diagnostics)
+        llvm::errs() << diagnostic.text;
+      return *succeeded ? llvm::Error::success() : reportedFailure();
     }
-    for (const Diagnostic &diagnostic : outcome->diagnostics)
-      llvm::errs() << diagnostic.text;
-    return outcome->succeeded ? llvm::Error::success() : reportedFailure();
   }
+
+private:
+  void findPreludes() {
+    std::vector<Side> sides;
+    sides.reserve(job.passes.size());
+    for (const FrontEndPass &pass : job.passes)
+      sides.push_back(pass.side);
+    preludes = findPrecompiledPreludes(context, sides, job.stem);
+  }
+
+  Command commandFor(const FrontEndPass &pass) const {
+    const auto prelude = preludes.find(pass.side);
+    Command command = prelude == preludes.end()
+                          ? frontEndCommand(context, job, pass)
+                          : makeCommand(context, job, pass,
+                                        {"-Xclang", "-include-pch", "-Xclang", prelude->second});
+    append(command, sources.flags(pass.side));
+    if (llvm::sys::Process::StandardErrHasColors())
+      command.insert(command.begin() + 1, "-fcolor-diagnostics");
+    return command;
+  }
+
+  llvm::Expected<bool> runRound() {
+    std::vector<CapturedCommand> commands;
+    commands.reserve(job.passes.size());
+    for (const FrontEndPass &pass : job.passes)
+      commands.push_back({commandFor(pass), sidePath(job.stem, pass.side, ".log")});
+    llvm::Expected<bool> succeeded = runTogether(commands);
+
+    diagnostics.clear();
+    for (const CapturedCommand &command : commands)
+      if (const auto log = llvm::expectedToOptional(readFile(command.log)))
+        mergeDiagnostics((*log)->getBuffer(), diagnostics);
+    // A crash leaves a log too, and it is all that there is to go on.
+    if (!succeeded)
+      for (const Diagnostic &diagnostic : diagnostics)
+        llvm::errs() << diagnostic.text;
+    return succeeded;
+  }
+
+  /// Tells whether another round may fare better.
+  llvm::Expected<bool> repair() {
+    auto blamesPrelude = [](const Diagnostic &diagnostic) {
+      const llvm::StringRef message = diagnostic.headline.message;
+      return message.contains(".pch") || message.contains("precompiled") || message.contains("PCH");
+    };
+    if (preludes.empty() || llvm::none_of(diagnostics, blamesPrelude))
+      return sources.mend(diagnostics);
+    for (const auto &[side, file] : preludes)
+      std::ignore = llvm::sys::fs::remove(file);
+    preludes.clear();
+    return true;
+  }
+
+  const Context &context;
+  const FrontEndJob &job;
+  MendedSources sources;
+  std::map<Side, std::string> preludes;
+  std::vector<Diagnostic> diagnostics;
+};
+
+} // namespace
+
+Command frontEndCommand(const Context &context, const FrontEndJob &job, const FrontEndPass &pass) {
+  return makeCommand(context, job, pass, {"-include", context.installation.prelude()});
+}
+
+llvm::Error runFrontEnd(const Context &context, const FrontEndJob &job) {
+  return FrontEnd(context, job).run();
 }
 
 } // namespace vx

@@ -24,6 +24,22 @@ using namespace llvm::object;
 /// Initialised data is copied several times on its way into a program.
 constexpr uint64_t kMaxInitialisedBytes = uint64_t{1} << 30;
 
+constexpr StringRef kSystemFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/"};
+
+/// Code inlined from a system header, such as atomicAdd's, is put down to the line that called it.
+DILineInfo findUserLine(DWARFContext &dwarf, SectionedAddress address) {
+  const DIInliningInfo frames = dwarf.getInliningInfoForAddress(
+      address, {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, DINameKind::None});
+  DILineInfo place;
+  for (uint32_t index = 0; index < frames.getNumberOfFrames(); ++index) {
+    place = frames.getFrame(index);
+    const StringRef file = place.FileName;
+    if (none_of(kSystemFolders, [&](StringRef folder) { return file.contains(folder); }))
+      break;
+  }
+  return place;
+}
+
 // The file is lld's own output, so reading it cannot fail.
 class Packer {
 public:
@@ -108,7 +124,7 @@ private:
     const std::unique_ptr<DWARFContext> dwarf = DWARFContext::create(elf);
     for (const std::unique_ptr<DWARFUnit> &unit : dwarf->compile_units())
       if (const DWARFDebugLine::LineTable *table = dwarf->getLineTableForUnit(unit.get()))
-        readLineTable(*table);
+        readLineTable(*dwarf, *table);
 
     // Where one function ends and the next begins, the next one's row has to win.
     std::ranges::sort(image.lines, {}, [](const isa::LineRow &row) {
@@ -124,31 +140,22 @@ private:
     image.lines = std::move(rows);
   }
 
-  void readLineTable(const DWARFDebugLine::LineTable &table) {
-    DenseMap<uint64_t, uint32_t> files;
+  void readLineTable(DWARFContext &dwarf, const DWARFDebugLine::LineTable &table) {
     for (const DWARFDebugLine::Row &row : table.Rows) {
       const uint64_t address = row.Address.Address;
       // The rows of a function that the linker dropped lie outside the image.
       if (address < image.begin || address > image.end)
         continue;
-      if (row.EndSequence || row.Line == 0) {
-        image.lines.push_back({address, 0, 0});
-        continue;
-      }
-      const auto [file, isNew] = files.try_emplace(row.File);
-      if (isNew)
-        file->second = addSourceFile(table, row.File);
-      image.lines.push_back({address, file->second, row.Line});
+      const DILineInfo place = row.EndSequence ? DILineInfo() : findUserLine(dwarf, row.Address);
+      image.lines.push_back({address, place.Line ? addSourceFile(place.FileName) : 0, place.Line});
     }
   }
 
-  uint32_t addSourceFile(const DWARFDebugLine::LineTable &table, uint64_t index) {
-    std::string path;
-    table.getFileNameByIndex(index, "", DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
-                             path);
-    if (!is_contained(image.sourceFiles, path))
+  uint32_t addSourceFile(const std::string &path) {
+    const auto [entry, isNew] = fileNumbers.try_emplace(path, image.sourceFiles.size());
+    if (isNew)
       image.sourceFiles.push_back(path);
-    return find(image.sourceFiles, path) - image.sourceFiles.begin();
+    return entry->second;
   }
 
   Error placeProgram(const DeviceProgram &program) {
@@ -173,6 +180,7 @@ private:
 
   const ELFObjectFileBase &elf;
   StringMap<isa::Symbol> symbols;
+  StringMap<uint32_t> fileNumbers;
   isa::Image image;
 };
 

@@ -23,6 +23,7 @@ public:
   /// One of LLVM's programs, such as "clang++".
   std::string tool(llvm::StringRef name) const;
 
+  std::string prelude() const { return file("lib/vxcc/prelude.h"); }
   std::string cudaIncludeDirectory() const { return file("cuda/include"); }
   std::string cudaLibraryDirectory() const { return file("cuda/lib64"); }
 

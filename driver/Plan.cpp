@@ -196,7 +196,7 @@ private:
     Arguments rules;
     for (FrontEndPass &pass : job.passes) {
       if (!unit.ruleFile.empty()) {
-        rules.push_back(unit.stem + (pass.side == Side::Host ? ".host.d" : ".device.d"));
+        rules.push_back(sidePath(unit.stem, pass.side, ".d"));
         append(pass.flags, dependencyFlags(options.dependencies, rules.back(), unit.ruleTarget));
       }
       lines.push_back(formatCommand(frontEndCommand(context, job, pass)));
