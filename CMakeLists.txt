@@ -14,6 +14,7 @@ add_subdirectory(simx)
 add_subdirectory(passes)
 add_subdirectory(driver)
 add_subdirectory(tools/vx-opt)
+add_subdirectory(tools/vxdump)
 add_subdirectory(frontend/cuda)
 add_subdirectory(runtime/device)
 
