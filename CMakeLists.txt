@@ -4,6 +4,7 @@ include(cmake/Toolchain.cmake)
 project(vxcc VERSION 0.1.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGUAGES C CXX)
 
 option(VXCC_BUILD_TESTS "Build the tests" ON)
+option(VXCC_RTLSIM "Build rtlsim, which needs Verilator" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)
@@ -11,6 +12,9 @@ include(cmake/Stage.cmake)
 
 add_subdirectory(isa)
 add_subdirectory(simx)
+if(VXCC_RTLSIM)
+  add_subdirectory(rtl)
+endif()
 add_subdirectory(passes)
 add_subdirectory(driver)
 add_subdirectory(tools/vx-opt)

@@ -1,0 +1,311 @@
+// One SIMT core, with its first-level caches.
+//
+//   launcher -> scheduler -> fetch -> issue -> register file -> execute -> write-back
+//
+// It issues one warp instruction a cycle, in order within each warp. Results may come back out of
+// order, which the scoreboard in vx_issue allows for.
+
+module vx_core
+  import vx_config_pkg::*;
+  import vx_isa_pkg::*;
+  import vx_bits_pkg::*;
+  import vx_memory_pkg::*;
+  import vx_core_pkg::*;
+(
+  input  logic            clk_i,
+  input  logic            rst_ni,
+
+  input  core_t           core_i,
+  input  launch_t         launch_i,
+  input  logic            start_i,
+  input  logic            running_i,
+  // Start nothing new. Only a reset ends this.
+  input  logic            halt_i,
+  // Forget what the data cache holds.
+  input  logic            refresh_i,
+  // All its warps have retired or halted, and all its requests have left.
+  output logic            idle_o,
+  output fault_record_t   fault_o,
+
+  // From the dispatcher.
+  input  logic            blocks_remain_i,
+  output logic            wants_block_o,
+  input  logic            block_valid_i,
+  input  dim3_t           block_id_i,
+
+  // To the barrier across cores.
+  output logic            at_global_barrier_o,
+  output core_count_t     global_expected_o,
+  input  logic            global_opens_i,
+  input  logic            global_deadlock_i,
+
+  // To the memory system. Each has an InstructionPort and a DataPort.
+  output logic [1:0]      walk_o,
+  output word_address_t   walk_word_o[2],
+  input  logic [1:0]      walk_done_i,
+  input  region_t         walk_region_i,
+  output logic [1:0]      request_valid_o,
+  input  logic [1:0]      request_ready_i,
+  output memory_request_t request_o[2],
+  input  logic [1:0]      response_valid_i,
+  output logic [1:0]      response_ready_o,
+  input  line_t           response_i,
+  input  logic [1:0]      snoop_i,
+  input  line_address_t   snoop_line_i,
+
+  input  events_t         memory_events_i,
+  input  counter_e        counter_i,
+  output word_t           counter_o,
+
+  output trace_t          trace_o,
+  output warp_data_t      trace_data_o
+);
+
+  localparam int unsigned InstructionPort = 0;
+  localparam int unsigned DataPort        = 1;
+  localparam int unsigned FetchesInFlight = 8;
+  localparam int unsigned LoadsInFlight   = 64;
+
+  // The instruction in the execute stage, and what the stage says about it.
+  logic          executing, executed, barrier, spawns;
+  issued_t       instruction;
+  warp_context_t place;
+  word_t         leader_a, leader_b;
+  warp_update_t  update;
+
+  ///////////
+  // Warps //
+  ///////////
+
+  warp_mask_t    live, claimed, in_flight, unchecked, at_barrier, at_spawn, deadlocked;
+  warp_t         claimed_slot;
+  logic          slot_is_new, barriers_ready, barrier_phase, all_at_global;
+  warp_start_t   warp_start;
+  warp_context_t places_q[NumWarps];
+
+  warp_count_t                  known_ranks;
+  thread_id_t [WarpThreads-1:0] thread_ids;
+
+  vx_thread_ids u_thread_ids (
+    .clk_i, .rst_ni, .start_i, .launch_i, .known_o(known_ranks),
+    .rank_i(place.rank), .ids_o(thread_ids)
+  );
+
+  vx_warp_launcher u_launcher (
+    .clk_i, .rst_ni, .start_i, .launch_i, .known_ranks_i(known_ranks),
+    .blocks_remain_i, .wants_block_o, .block_valid_i, .block_id_i,
+    .live_i(live), .in_flight_i(in_flight | unchecked),
+    .spawn_i(spawns), .spawn_parent_i(instruction.warp), .spawn_place_i(place),
+    .spawn_count_i(leader_a), .spawn_pc_i(leader_b), .held_o(at_spawn),
+    .claimed_o(claimed), .claimed_slot_o(claimed_slot), .slot_is_new_o(slot_is_new),
+    .warp_start_o(warp_start)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (warp_start.valid) places_q[warp_start.warp] <= warp_start.place;
+  end
+
+  assign place = places_q[instruction.warp];
+
+  vx_barriers u_barriers (
+    .clk_i, .rst_ni, .start_i,
+    .claimed_i(claimed), .claimed_slot_i(claimed_slot), .slot_is_new_i(slot_is_new), .live_i(live),
+    .ready_o(barriers_ready), .barrier_i(barrier), .retires_i(update.valid && update.threads == '0),
+    .warp_i(instruction.warp), .own_slot_i(place.block_slot), .op_i(instruction.op.control),
+    .name_i(leader_a[31:0]), .operand_i(leader_b[31:0]), .phase_o(barrier_phase),
+    .all_at_global_o(all_at_global), .global_expected_o, .global_opens_i,
+    .waiting_o(at_barrier), .deadlocked_o(deadlocked)
+  );
+
+  logic         fetch_valid, fetch_ready, issues;
+  warp_t        fetch_warp, stuck_warp;
+  word_t        fetch_pc, stuck_pc;
+  thread_mask_t stuck_threads;
+  issued_t      issued;
+
+  vx_warp_scheduler u_scheduler (
+    .clk_i, .rst_ni, .halt_i,
+    .claimed_i(claimed), .warp_start_i(warp_start), .live_o(live),
+    .blocked_i(at_barrier | at_spawn),
+    .fetch_valid_o(fetch_valid), .fetch_ready_i(fetch_ready), .fetch_warp_o(fetch_warp),
+    .fetch_pc_o(fetch_pc),
+    .issue_i(issues), .issue_is_control_i(issued.op.unit == UnitControl),
+    .issue_warp_i(issued.warp), .issue_pc_o(issued.pc), .issue_threads_o(issued.threads),
+    .update_i(update),
+    .inspect_warp_i(stuck_warp), .inspect_pc_o(stuck_pc), .inspect_threads_o(stuck_threads)
+  );
+
+  ////////////
+  // Caches //
+  ////////////
+
+  logic [1:0]      l1_request_valid, l1_request_ready, l1_response_valid, l1_response_ready;
+  logic [1:0]      l1_idle, l1_hit, l1_miss;
+  memory_request_t l1_request[2];
+  line_t           l1_response[2];
+
+  for (genvar port = 0; port < 2; port++) begin : gen_caches
+    vx_cache #(
+      .Bytes(port == DataPort ? DCacheBytes : ICacheBytes),
+      .InFlight(port == DataPort ? LoadsInFlight : FetchesInFlight)
+    ) u_cache (
+      .clk_i, .rst_ni,
+      .request_valid_i(l1_request_valid[port]), .request_ready_o(l1_request_ready[port]),
+      .request_i(l1_request[port]),
+      .response_valid_o(l1_response_valid[port]), .response_ready_i(l1_response_ready[port]),
+      .response_o(l1_response[port]),
+      .next_request_valid_o(request_valid_o[port]), .next_request_ready_i(request_ready_i[port]),
+      .next_request_o(request_o[port]),
+      .next_response_valid_i(response_valid_i[port]),
+      .next_response_ready_o(response_ready_o[port]), .next_response_i(response_i),
+      .snoop_i(port == DataPort && snoop_i[port]), .snoop_line_i,
+      .flush_i(start_i || (port == DataPort && refresh_i)),
+      .idle_o(l1_idle[port]), .read_hit_o(l1_hit[port]), .read_miss_o(l1_miss[port])
+    );
+  end
+
+  //////////////
+  // Pipeline //
+  //////////////
+
+  logic     decoded_valid, fetch_idle;
+  warp_t    decoded_warp;
+  decoded_t decoded;
+
+  vx_fetch #(.InFlight(FetchesInFlight)) u_fetch (
+    .clk_i, .rst_ni, .start_i,
+    .valid_i(fetch_valid), .ready_o(fetch_ready), .warp_i(fetch_warp), .pc_i(fetch_pc),
+    .walk_o(walk_o[InstructionPort]), .walk_word_o(walk_word_o[InstructionPort]),
+    .walk_done_i(walk_done_i[InstructionPort]), .walk_region_i,
+    .request_valid_o(l1_request_valid[InstructionPort]),
+    .request_ready_i(l1_request_ready[InstructionPort]), .request_o(l1_request[InstructionPort]),
+    .response_valid_i(l1_response_valid[InstructionPort]),
+    .response_ready_o(l1_response_ready[InstructionPort]),
+    .response_i(l1_response[InstructionPort]),
+    .decoded_valid_o(decoded_valid), .decoded_warp_o(decoded_warp), .decoded_o(decoded),
+    .idle_o(fetch_idle)
+  );
+
+  logic         can_issue, execute_ready, writes;
+  logic [1:0]   divider_busy;
+  warp_mask_t   buffered, has_operands;
+  destination_t write_destination;
+  warp_data_t   a, b, c, write_data;
+
+  vx_issue u_issue (
+    .clk_i, .rst_ni,
+    .decoded_valid_i(decoded_valid), .decoded_warp_i(decoded_warp), .decoded_i(decoded),
+    .divider_busy_i(divider_busy),
+    .valid_o(can_issue), .ready_i(execute_ready), .warp_o(issued.warp), .op_o(issued.op),
+    .write_i(writes), .write_destination_i(write_destination),
+    .buffered_o(buffered), .has_operands_o(has_operands), .in_flight_o(in_flight)
+  );
+
+  assign issues = can_issue && execute_ready;
+
+  vx_pipe_stage #(.data_t(issued_t)) u_execute_stage (
+    .clk_i, .rst_ni,
+    .in_valid_i(can_issue), .in_ready_o(execute_ready), .in_data_i(issued),
+    .out_valid_o(executing), .out_ready_i(executed), .out_data_o(instruction)
+  );
+
+  vx_register_file u_register_file (
+    .clk_i,
+    .read_i(issues), .read_warp_i(issued.warp), .sources_i(issued.op.registers.sources),
+    .a_o(a), .b_o(b), .c_o(c),
+    .write_i(writes), .destination_i(write_destination), .data_i(write_data)
+  );
+
+  word_t   cycles, instructions;
+  fault_t  execute_fault;
+  events_t execute_events;
+  logic    memory_idle;
+
+  vx_execute #(.LoadsInFlight(LoadsInFlight)) u_execute (
+    .clk_i, .rst_ni, .core_i, .start_i, .halt_i, .launch_i,
+    .warp_start_i(warp_start), .live_i(live), .cycles_i(cycles), .instructions_i(instructions),
+    .valid_i(executing), .done_o(executed), .instruction_i(instruction), .place_i(place),
+    .thread_ids_i(thread_ids), .a_i(a), .b_i(b), .c_i(c),
+    .divider_busy_o(divider_busy), .fault_o(execute_fault),
+    .update_o(update), .leader_a_o(leader_a), .leader_b_o(leader_b),
+    .barriers_ready_i(barriers_ready), .barrier_phase_i(barrier_phase), .barrier_o(barrier),
+    .spawn_is_pending_i(at_spawn != '0), .spawns_o(spawns),
+    .unchecked_o(unchecked),
+    .walk_o(walk_o[DataPort]), .walk_word_o(walk_word_o[DataPort]),
+    .walk_done_i(walk_done_i[DataPort]), .walk_region_i,
+    .request_valid_o(l1_request_valid[DataPort]), .request_ready_i(l1_request_ready[DataPort]),
+    .request_o(l1_request[DataPort]),
+    .response_valid_i(l1_response_valid[DataPort]), .response_ready_o(l1_response_ready[DataPort]),
+    .response_i(l1_response[DataPort]),
+    .write_o(writes), .write_destination_o(write_destination), .write_data_o(write_data),
+    .memory_idle_o(memory_idle), .events_o(execute_events)
+  );
+
+  logic is_quiet;
+
+  assign is_quiet            = fetch_idle && memory_idle && &l1_idle;
+  assign idle_o              = is_quiet && (halt_i || (live | in_flight) == '0);
+  assign at_global_barrier_o = is_quiet && all_at_global && !wants_block_o;
+
+  ////////////
+  // Faults //
+  ////////////
+
+  logic       spawn_is_stuck;
+  warp_mask_t stuck;
+  fault_t     fault;
+
+  // A wspawn waits for all other warps to retire, which those at a barrier then never do.
+  assign spawn_is_stuck = at_spawn != '0 && at_barrier != '0 && barriers_ready &&
+                          live == (at_spawn | at_barrier);
+  assign stuck          = spawn_is_stuck || global_deadlock_i ? live : deadlocked;
+  assign stuck_warp     = warp_t'(lowest_one(32'(stuck)));
+
+  always_comb begin
+    fault = execute_fault;
+    if (stuck != '0 && execute_fault.kind == FaultNone) begin
+      fault = '{kind: FaultBarrierDeadlock, warp: stuck_warp, thread: lowest_one(stuck_threads),
+                pc: stuck_pc - 4, address: stuck_pc - 4};
+    end
+  end
+
+  assign fault_o = '{kind: fault.kind, thread: 10'({places_q[fault.warp].rank, fault.thread}),
+                     block_id: places_q[fault.warp].block_id, pc: fault.pc, address: fault.address};
+
+  ///////////////
+  // Observers //
+  ///////////////
+
+  counter_e stall;
+  events_t  events;
+
+  always_comb begin
+    if (can_issue && instruction.op.unit == UnitLoadStore) stall = CounterStallLoadStore;
+    else if (can_issue) stall = CounterStallOtherUnit;
+    else if (has_operands != '0) stall = CounterStallDivider;
+    else if (buffered != '0) stall = CounterStallScoreboard;
+    else if (at_barrier != '0) stall = CounterStallBarrier;
+    else if (live != '0) stall = CounterStallFetch;
+    else stall = CounterStallNoWarp;
+
+    events                      = execute_events | memory_events_i;
+    events[stall]               = running_i && !issues;
+    events[CounterCycles]       = running_i;
+    events[CounterICacheHits]   = l1_hit[InstructionPort];
+    events[CounterICacheMisses] = l1_miss[InstructionPort];
+    events[CounterDCacheHits]   = l1_hit[DataPort];
+    events[CounterDCacheMisses] = l1_miss[DataPort];
+  end
+
+  vx_counters u_counters (
+    .clk_i, .rst_ni, .events_i(events), .select_i(counter_i), .value_o(counter_o),
+    .cycles_o(cycles), .instructions_o(instructions)
+  );
+
+  assign trace_o = '{start: warp_start, issues: issues, issue_warp: issued.warp,
+                     issue_threads: issued.threads, issue_pc: issued.pc,
+                     issue_writes_rd: issued.op.registers.writes_rd,
+                     issue_rd: issued.op.registers.rd, writes: writes, write: write_destination};
+  assign trace_data_o = write_data;
+
+endmodule

@@ -1,0 +1,290 @@
+// The types that travel between the stages of a core.
+
+package vx_core_pkg;
+  import vx_config_pkg::*;
+  import vx_isa_pkg::*;
+  import vx_bits_pkg::*;
+  import vx_fpu_pkg::*;
+  import vx_memory_pkg::*;
+
+  /////////////////////////////
+  // Warps, threads and data //
+  /////////////////////////////
+
+  typedef logic [index_bits(NumCores)-1:0] core_t;
+  // Has room for a count that is too large.
+  typedef logic [$clog2(NumCores+1):0]     core_count_t;
+  typedef logic [index_bits(NumWarps)-1:0] warp_t;
+  typedef logic [NumWarps-1:0]             warp_mask_t;
+  typedef logic [$clog2(NumWarps):0]       warp_count_t;
+  typedef logic [$clog2(WarpThreads)-1:0]  thread_t;
+  typedef logic [WarpThreads-1:0]          thread_mask_t;
+  typedef logic [NumLanes-1:0]             lane_mask_t;
+
+  // A register of a whole warp, and the part of it that the lanes take in one beat.
+  typedef word_t [WarpThreads-1:0] warp_data_t;
+  typedef word_t [NumLanes-1:0]    lane_data_t;
+
+  // x0 to x31, then f0 to f31.
+  typedef logic [5:0] register_t;
+
+  typedef logic [$clog2(SharedBytes):0] shared_offset_t;
+
+  // A condition is bit 0 of a register.
+  function automatic thread_mask_t conditions_of(warp_data_t register);
+    thread_mask_t conditions;
+    for (int t = 0; t < WarpThreads; t++) conditions[t] = register[t][0];
+    return conditions;
+  endfunction
+
+  // The number that mhartid gives.
+  function automatic word_t hart_of(core_t core, warp_t warp, thread_t thread);
+    return (word_t'(core) * word_t'(NumWarps) + word_t'(warp)) << $bits(thread_t) | word_t'(thread);
+  endfunction
+
+  //////////////
+  // Launches //
+  //////////////
+
+  // Indexed by axis: x, y, z.
+  typedef logic [2:0][31:0] dim3_t;
+  typedef logic [2:0][9:0]  thread_id_t;
+
+  typedef struct packed {
+    word_t           start_address;
+    word_t           kernel_entry;
+    word_t           arguments;
+    dim3_t           grid_dim;
+    dim3_t           block_dim;
+    logic [2:0][5:0] cluster_dim;
+    logic [10:0]     block_threads;
+    warp_count_t     block_warps;
+    shared_offset_t  shared_stride;
+    logic [4:0]      stack_log2;
+    logic            private_harts;
+  } launch_t;
+
+  // A warp's place in its launch.
+  typedef struct packed {
+    warp_t          block_slot;
+    warp_t          rank;
+    shared_offset_t shared_base;
+    dim3_t          block_id;
+  } warp_context_t;
+
+  // A warp that starts: for a new block, or at `pc` because another spawned it.
+  typedef struct packed {
+    logic          valid;
+    logic          is_first_use;  // In this launch.
+    logic          is_spawned;
+    warp_t         warp;
+    warp_t         parent;
+    thread_mask_t  threads;
+    word_t         pc;
+    warp_context_t place;
+  } warp_start_t;
+
+  typedef struct packed {
+    fault_e  kind;
+    warp_t   warp;
+    thread_t thread;
+    word_t   pc;
+    word_t   address;
+  } fault_t;
+
+  // A fault as the host sees it. `thread` counts from the start of the block, x first.
+  typedef struct packed {
+    fault_e     kind;
+    logic [9:0] thread;
+    dim3_t      block_id;
+    word_t      pc;
+    word_t      address;
+  } fault_record_t;
+
+  //////////////////
+  // Instructions //
+  //////////////////
+
+  typedef enum logic [2:0] {
+    UnitControl, UnitCsr, UnitLoadStore, UnitAlu, UnitMultiplier, UnitDivider, UnitFpu,
+    UnitCrossLane
+  } unit_e;
+  localparam int unsigned NumUnits = 8;
+
+  // A bit for each of the units that are NumLanes wide. The others take a whole warp at once.
+  typedef logic [UnitCrossLane:UnitAlu] lane_units_t;
+
+  typedef enum logic [3:0] {
+    ControlIllegal, ControlBadFetch, ControlBranch, ControlJump, ControlJumpRegister,
+    ControlCall, ControlBreakpoint, ControlReturn, ControlSetMask, ControlPredicate, ControlSplit,
+    ControlJoin, ControlBarrier, ControlSpawn, ControlNothing
+  } control_e;
+
+  typedef enum logic [1:0] {CompareEqual, CompareLess, CompareLessUnsigned} compare_e;
+
+  typedef struct packed {
+    control_e fn;
+    compare_e compare;
+    logic     negate;
+    // ControlBarrier only. Both are set for `bar`.
+    logic     arrives;
+    logic     waits;
+  } control_op_t;
+
+  // The first operand of a barrier instruction.
+  typedef struct packed {
+    logic        is_global;
+    logic [22:0] number;
+    logic [7:0]  slot;
+  } barrier_name_t;
+
+  typedef enum logic [1:0] {CsrRead, CsrWrite, CsrSet, CsrClear} csr_access_e;
+
+  typedef struct packed {
+    csr_access_e access;
+    logic [11:0] number;
+  } csr_op_t;
+
+  typedef enum logic [2:0] {
+    AccessLoad, AccessStore, AccessAtomic, AccessLoadReserved, AccessStoreConditional, AccessFence
+  } access_e;
+
+  // What fills a loaded value up to 64 bits.
+  typedef enum logic [1:0] {FillSign, FillZeros, FillOnes} fill_e;
+
+  typedef struct packed {
+    access_e access;
+    atomic_e atomic;
+    size_e   size;
+    fill_e   fill;
+  } load_store_op_t;
+
+  typedef enum logic [3:0] {
+    AluAdd, AluSubtract, AluShiftLeft, AluShiftRight, AluShiftRightSigned, AluLess,
+    AluLessUnsigned, AluXor, AluOr, AluAnd, AluZeroIfZero, AluZeroIfNotZero
+  } alu_e;
+
+  // For the ALU, the multiplier and the divider.
+  typedef struct packed {
+    alu_e fn;
+    logic adds_pc;
+    logic is_32;
+    logic a_is_signed;
+    logic b_is_signed;
+    // The product's upper half, or the remainder.
+    logic takes_other_half;
+  } integer_op_t;
+
+  typedef enum logic [2:0] {
+    VoteAll, VoteAny, VoteUniform, VoteBallot, ShuffleUp, ShuffleDown, ShuffleXor, ShuffleIndex
+  } cross_lane_e;
+
+  // A source that the instruction lacks is x0.
+  typedef struct packed {
+    logic            writes_rd;
+    register_t       rd;
+    register_t [2:0] sources;
+  } registers_t;
+
+  typedef struct packed {
+    unit_e          unit;
+    control_op_t    control;
+    csr_op_t        csr;
+    load_store_op_t load_store;
+    integer_op_t    arithmetic;
+    fpu_op_t        fpu;
+    cross_lane_e    cross_lane;
+    logic           has_immediate;
+    // Waits until all the warp's earlier results are written.
+    logic           drains;
+    registers_t     registers;
+    logic [31:0]    immediate;
+  } decoded_t;
+
+  typedef struct packed {
+    decoded_t     op;
+    warp_t        warp;
+    thread_mask_t threads;
+    word_t        pc;
+  } issued_t;
+
+  // Where a result goes. An instruction may write its threads in several parts.
+  typedef struct packed {
+    logic         is_last;
+    warp_t        warp;
+    register_t    rd;
+    thread_mask_t threads;
+  } destination_t;
+
+  function automatic destination_t destination_of(issued_t instruction);
+    return '{is_last: 1'b1, warp: instruction.warp, rd: instruction.op.registers.rd,
+             threads: instruction.threads};
+  endfunction
+
+  function automatic word_t immediate_of(issued_t instruction);
+    return extend_32(instruction.op.immediate, 1'b1);
+  endfunction
+
+  // What ecall and ebreak save, and mret restores.
+  typedef struct packed {
+    thread_mask_t threads;
+    word_t        pc;
+  } resume_point_t;
+
+  // Where a warp goes on after a control instruction. With no threads, it retires.
+  typedef struct packed {
+    logic         valid;
+    warp_t        warp;
+    thread_mask_t threads;
+    word_t        pc;
+  } warp_update_t;
+
+  //////////////////////
+  // Loads and stores //
+  //////////////////////
+
+  // A pass serves as many of a warp's threads as it can: from one line of global memory, or from
+  // one word in each bank of shared memory.
+  localparam int unsigned NumBanks  = NumLanes;
+  localparam int unsigned PassWords = NumBanks > LineWords ? NumBanks : LineWords;
+
+  typedef logic [$clog2(SharedBytes / 8 / NumBanks)-1:0] bank_row_t;
+  typedef word_t [PassWords-1:0]                         pass_data_t;
+
+  typedef struct packed {
+    logic [$clog2(PassWords)-1:0] word;
+    logic [2:0]                   offset;
+  } position_t;
+
+  typedef enum logic [2:0] {
+    SpaceGlobal, SpaceStack, SpaceShared, SpaceMisaligned, SpaceIllegal, SpaceBelowStack
+  } space_e;
+
+  // What it takes to turn the words of a pass into a result.
+  typedef struct packed {
+    load_store_op_t              op;
+    logic                        lost_reservation;
+    destination_t                destination;
+    position_t [WarpThreads-1:0] positions;
+  } pass_t;
+
+  ///////////////
+  // Observers //
+  ///////////////
+
+  typedef logic [NumCounters-1:0] events_t;
+
+  // What a core shows of its work, for co-simulation. Nothing in the design depends on it.
+  typedef struct packed {
+    warp_start_t  start;
+    logic         issues;
+    warp_t        issue_warp;
+    thread_mask_t issue_threads;
+    word_t        issue_pc;
+    logic         issue_writes_rd;
+    register_t    issue_rd;
+    logic         writes;
+    destination_t write;
+  } trace_t;
+
+endpackage

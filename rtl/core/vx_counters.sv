@@ -1,0 +1,35 @@
+// A core's performance counters, which only a reset clears. rtl/Counters.def lists them.
+
+module vx_counters
+  import vx_isa_pkg::*;
+  import vx_bits_pkg::*;
+  import vx_core_pkg::*;
+(
+  input  logic     clk_i,
+  input  logic     rst_ni,
+
+  input  events_t  events_i,
+
+  input  counter_e select_i,
+  output word_t    value_o,
+  output word_t    cycles_o,
+  output word_t    instructions_o
+);
+
+  word_t counts_q[NumCounters];
+
+  for (genvar i = 0; i < NumCounters; i++) begin : gen_counters
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni) begin
+        counts_q[i] <= '0;
+      end else if (events_i[i]) begin
+        counts_q[i] <= counts_q[i] + 1'b1;
+      end
+    end
+  end
+
+  assign value_o        = counts_q[select_i];
+  assign cycles_o       = counts_q[CounterCycles];
+  assign instructions_o = counts_q[CounterInstructions];
+
+endmodule

@@ -1,0 +1,202 @@
+// The execute stage: hands each issued instruction to its unit, and writes one unit's result back
+// in each cycle.
+//
+// Faults are precise. An instruction that faults stays in this stage, or in the load/store unit's
+// first stage, and the older of the two is the one reported.
+
+module vx_execute
+  import vx_config_pkg::*;
+  import vx_isa_pkg::*;
+  import vx_bits_pkg::*;
+  import vx_fpu_pkg::*;
+  import vx_memory_pkg::*;
+  import vx_core_pkg::*;
+#(
+  parameter int unsigned LoadsInFlight = 8
+) (
+  input  logic                         clk_i,
+  input  logic                         rst_ni,
+
+  input  core_t                        core_i,
+  input  logic                         start_i,
+  input  logic                         halt_i,
+  input  launch_t                      launch_i,
+  input  warp_start_t                  warp_start_i,
+  input  warp_mask_t                   live_i,
+  input  word_t                        cycles_i,
+  input  word_t                        instructions_i,
+
+  input  logic                         valid_i,
+  output logic                         done_o,
+  input  issued_t                      instruction_i,
+  input  warp_context_t                place_i,
+  input  thread_id_t [WarpThreads-1:0] thread_ids_i,
+  input  warp_data_t                   a_i,
+  input  warp_data_t                   b_i,
+  input  warp_data_t                   c_i,
+  output logic [1:0]                   divider_busy_o,
+  output fault_t                       fault_o,
+
+  // From the control unit, to the scheduler, the barriers and the launcher.
+  output warp_update_t                 update_o,
+  output word_t                        leader_a_o,
+  output word_t                        leader_b_o,
+  input  logic                         barriers_ready_i,
+  input  logic                         barrier_phase_i,
+  output logic                         barrier_o,
+  input  logic                         spawn_is_pending_i,
+  output logic                         spawns_o,
+
+  // From the load/store unit, to the region walker and the data cache.
+  output warp_mask_t                   unchecked_o,
+  output logic                         walk_o,
+  output word_address_t                walk_word_o,
+  input  logic                         walk_done_i,
+  input  region_t                      walk_region_i,
+  output logic                         request_valid_o,
+  input  logic                         request_ready_i,
+  output memory_request_t              request_o,
+  input  logic                         response_valid_i,
+  output logic                         response_ready_o,
+  input  line_t                        response_i,
+
+  output logic                         write_o,
+  output destination_t                 write_destination_o,
+  output warp_data_t                   write_data_o,
+
+  output logic                         memory_idle_o,
+  output events_t                      events_o
+);
+
+  //////////////
+  // Dispatch //
+  //////////////
+
+  unit_e               unit;
+  thread_t             leader;
+  logic [2:0]          dynamic_rounding;
+  rounding_e           rounding;
+  logic                rounding_is_illegal;
+  logic [NumUnits-1:0] in_valid;
+  logic                control_ready, csr_ready, load_store_ready, lanes_done;
+
+  assign unit       = instruction_i.op.unit;
+  assign leader     = highest_one(instruction_i.threads);
+  assign leader_a_o = a_i[leader];
+  assign leader_b_o = b_i[leader];
+
+  assign rounding            = instruction_i.op.fpu.rounding == RoundDynamic
+                                 ? rounding_e'(dynamic_rounding) : instruction_i.op.fpu.rounding;
+  assign rounding_is_illegal = unit == UnitFpu && rounding > RoundNearestAway;
+
+  assign in_valid = NumUnits'(valid_i && !halt_i && !rounding_is_illegal) << unit;
+  assign done_o   = (in_valid[UnitControl] && control_ready) || (in_valid[UnitCsr] && csr_ready) ||
+                    (in_valid[UnitLoadStore] && load_store_ready) || lanes_done;
+
+  ///////////
+  // Units //
+  ///////////
+
+  logic [NumUnits-1:0] out_valid, out_taken;
+  destination_t        destinations[NumUnits];
+  logic [2:0]          write_unit;
+  word_t               control_result, trap_vector;
+  warp_data_t          csr_result, load_result;
+  lane_data_t          lane_result;
+  resume_point_t       trap_return;
+  fflags_t             flags;
+  fault_e              control_fault;
+  fault_t              memory_fault;
+  logic                traps, csr_is_illegal, diverges, shared_pass, global_pass;
+
+  vx_control_unit u_control_unit (
+    .clk_i, .rst_ni, .warp_start_i,
+    .in_valid_i(in_valid[UnitControl]), .in_ready_o(control_ready), .instruction_i, .a_i, .b_i,
+    .leader_a_i(leader_a_o), .leader_b_i(leader_b_o),
+    .fault_o(control_fault), .update_o, .diverges_o(diverges),
+    .trap_vector_i(trap_vector), .trap_return_i(trap_return), .traps_o(traps),
+    .barriers_ready_i, .barrier_phase_i, .barrier_o, .spawn_is_pending_i, .spawns_o,
+    .out_valid_o(out_valid[UnitControl]), .out_ready_i(out_taken[UnitControl]),
+    .destination_o(destinations[UnitControl]), .result_o(control_result)
+  );
+
+  vx_csr_unit u_csr_unit (
+    .clk_i, .rst_ni, .core_i, .launch_i, .warp_start_i, .live_i, .cycles_i, .instructions_i,
+    .in_valid_i(in_valid[UnitCsr]), .in_ready_o(csr_ready), .instruction_i, .place_i,
+    .thread_ids_i, .leader_a_i(leader_a_o), .is_illegal_o(csr_is_illegal),
+    .rounding_o(dynamic_rounding), .trap_vector_o(trap_vector), .trap_return_o(trap_return),
+    .traps_i(traps),
+    .raise_flags_i(out_taken[UnitFpu]), .flags_warp_i(write_destination_o.warp), .flags_i(flags),
+    .out_valid_o(out_valid[UnitCsr]), .out_ready_i(out_taken[UnitCsr]),
+    .destination_o(destinations[UnitCsr]), .result_o(csr_result)
+  );
+
+  vx_load_store_unit #(.InFlight(LoadsInFlight)) u_load_store_unit (
+    .clk_i, .rst_ni, .core_i, .start_i, .launch_i, .warp_start_i,
+    .in_valid_i(in_valid[UnitLoadStore]), .in_ready_o(load_store_ready), .instruction_i,
+    .shared_base_i(place_i.shared_base), .a_i, .b_i, .c_i,
+    .unchecked_o, .fault_o(memory_fault),
+    .walk_o, .walk_word_o, .walk_done_i, .walk_region_i,
+    .request_valid_o, .request_ready_i, .request_o,
+    .response_valid_i, .response_ready_o, .response_i,
+    .out_valid_o(out_valid[UnitLoadStore]), .out_ready_i(out_taken[UnitLoadStore]),
+    .destination_o(destinations[UnitLoadStore]), .result_o(load_result),
+    .idle_o(memory_idle_o), .shared_pass_o(shared_pass), .global_pass_o(global_pass)
+  );
+
+  vx_lane_units u_lane_units (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid[UnitCrossLane:UnitAlu]), .done_o(lanes_done), .instruction_i,
+    .rounding_i(rounding), .a_i, .b_i, .c_i, .divider_busy_o,
+    .out_valid_o(out_valid[UnitCrossLane:UnitAlu]), .out_ready_i(out_taken[UnitCrossLane:UnitAlu]),
+    .destinations_o(destinations[UnitAlu:UnitCrossLane]),
+    .result_unit_i(unit_e'(write_unit)), .result_o(lane_result), .flags_o(flags)
+  );
+
+  ////////////////
+  // Write-back //
+  ////////////////
+
+  vx_arbiter #(.Count(NumUnits)) u_write_arbiter (
+    .clk_i, .rst_ni,
+    .request_i(out_valid), .valid_o(write_o), .ready_i(1'b1), .index_o(write_unit),
+    .grant_o(out_taken)
+  );
+
+  assign write_destination_o = destinations[write_unit];
+
+  // The lanes' result goes to every beat's threads, and the destination's mask picks the right ones.
+  always_comb begin
+    if (out_taken[UnitControl]) write_data_o = {WarpThreads{control_result}};
+    else if (out_taken[UnitCsr]) write_data_o = csr_result;
+    else if (out_taken[UnitLoadStore]) write_data_o = load_result;
+    else write_data_o = {(WarpThreads / NumLanes){lane_result}};
+  end
+
+  ///////////////////////
+  // Faults and events //
+  ///////////////////////
+
+  always_comb begin
+    fault_o = '{kind: FaultNone, warp: instruction_i.warp,
+                thread: lowest_one(instruction_i.threads), pc: instruction_i.pc,
+                address: instruction_i.pc};
+    if (unchecked_o != '0) begin
+      fault_o = memory_fault;
+    end else if (in_valid[UnitControl]) begin
+      fault_o.kind = control_fault;
+    end else if ((in_valid[UnitCsr] && csr_is_illegal) || (valid_i && rounding_is_illegal)) begin
+      fault_o.kind = FaultIllegalInstruction;
+    end
+  end
+
+  always_comb begin
+    events_o                            = '0;
+    events_o[CounterInstructions]       = done_o;
+    events_o[CounterDivergentSplits]    = diverges;
+    events_o[CounterMemoryInstructions] = done_o && unit == UnitLoadStore;
+    events_o[CounterSharedPasses]       = shared_pass;
+    events_o[CounterGlobalPasses]       = global_pass;
+  end
+
+endmodule

@@ -1,0 +1,115 @@
+// The units that are NumLanes wide, and the sequencer that feeds them a warp in beats.
+
+module vx_lane_units
+  import vx_config_pkg::*;
+  import vx_fpu_pkg::*;
+  import vx_core_pkg::*;
+(
+  input  logic         clk_i,
+  input  logic         rst_ni,
+
+  // One-hot. The instruction is done when its last beat is taken.
+  input  lane_units_t  in_valid_i,
+  output logic         done_o,
+  input  issued_t      instruction_i,
+  input  rounding_e    rounding_i,
+  input  warp_data_t   a_i,
+  input  warp_data_t   b_i,
+  input  warp_data_t   c_i,
+
+  // The integer divider (bit 0) and the floating-point one (bit 1) have work, or are about to.
+  output logic [1:0]   divider_busy_o,
+
+  output lane_units_t  out_valid_o,
+  input  lane_units_t  out_ready_i,
+  output destination_t destinations_o[UnitAlu:UnitCrossLane],
+  // The result of one unit, and the FPU's flags.
+  input  unit_e        result_unit_i,
+  output lane_data_t   result_o,
+  output fflags_t      flags_o
+);
+
+  lane_units_t  in_ready;
+  logic         advances;
+  destination_t destination;
+  thread_t      first_thread;
+  lane_mask_t   lanes;
+  lane_data_t   a, b, c;
+
+  assign advances = (in_valid_i & in_ready) != '0;
+  assign done_o   = advances && destination.is_last;
+
+  vx_beat_sequencer u_sequencer (
+    .clk_i, .rst_ni, .instruction_i, .a_i, .b_i, .c_i,
+    .advance_i(advances), .destination_o(destination), .first_thread_o(first_thread),
+    .lanes_o(lanes), .a_o(a), .b_o(b), .c_o(c)
+  );
+
+  lane_data_t alu_result, product, quotient, fpu_result, cross_lane_result;
+
+  vx_alu u_alu (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid_i[UnitAlu]), .in_ready_o(in_ready[UnitAlu]),
+    .instruction_i, .destination_i(destination), .lanes_i(lanes), .a_i(a), .b_i(b),
+    .out_valid_o(out_valid_o[UnitAlu]), .out_ready_i(out_ready_i[UnitAlu]),
+    .destination_o(destinations_o[UnitAlu]), .result_o(alu_result)
+  );
+
+  vx_multiplier u_multiplier (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid_i[UnitMultiplier]), .in_ready_o(in_ready[UnitMultiplier]),
+    .op_i(instruction_i.op.arithmetic), .destination_i(destination), .lanes_i(lanes),
+    .a_i(a), .b_i(b),
+    .out_valid_o(out_valid_o[UnitMultiplier]), .out_ready_i(out_ready_i[UnitMultiplier]),
+    .destination_o(destinations_o[UnitMultiplier]), .result_o(product)
+  );
+
+  vx_divider u_divider (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid_i[UnitDivider]), .in_ready_o(in_ready[UnitDivider]),
+    .op_i(instruction_i.op.arithmetic), .destination_i(destination), .lanes_i(lanes),
+    .a_i(a), .b_i(b),
+    .out_valid_o(out_valid_o[UnitDivider]), .out_ready_i(out_ready_i[UnitDivider]),
+    .destination_o(destinations_o[UnitDivider]), .result_o(quotient)
+  );
+
+  fpu_op_t fpu_op;
+  logic    fpu_divider_busy;
+
+  always_comb begin
+    fpu_op          = instruction_i.op.fpu;
+    fpu_op.rounding = rounding_i;
+  end
+
+  vx_fpu #(.Lanes(NumLanes), .tag_t(destination_t)) u_fpu (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid_i[UnitFpu]), .in_ready_o(in_ready[UnitFpu]),
+    .in_tag_i(destination), .op_i(fpu_op), .lanes_i(lanes), .a_i(a), .b_i(b), .c_i(c),
+    .divider_busy_o(fpu_divider_busy),
+    .out_valid_o(out_valid_o[UnitFpu]), .out_ready_i(out_ready_i[UnitFpu]),
+    .out_tag_o(destinations_o[UnitFpu]), .result_o(fpu_result), .flags_o
+  );
+
+  vx_cross_lane u_cross_lane (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid_i[UnitCrossLane]), .in_ready_o(in_ready[UnitCrossLane]),
+    .op_i(instruction_i.op.cross_lane), .threads_i(instruction_i.threads), .values_i(a_i),
+    .destination_i(destination), .first_thread_i(first_thread), .controls_i(b),
+    .out_valid_o(out_valid_o[UnitCrossLane]), .out_ready_i(out_ready_i[UnitCrossLane]),
+    .destination_o(destinations_o[UnitCrossLane]), .result_o(cross_lane_result)
+  );
+
+  assign divider_busy_o = {fpu_divider_busy || (in_valid_i[UnitFpu] && divides(fpu_op)),
+                           !in_ready[UnitDivider] || in_valid_i[UnitDivider]};
+
+  always_comb begin
+    case (result_unit_i)
+      UnitMultiplier: result_o = product;
+      UnitDivider:    result_o = quotient;
+      UnitFpu:        result_o = fpu_result;
+      UnitCrossLane:  result_o = cross_lane_result;
+      default:        result_o = alu_result;
+    endcase
+  end
+
+endmodule

@@ -1,0 +1,286 @@
+// Loads, stores, atomics and fences.
+//
+//   address stage -> coalescer -+-> shared memory -+-> result stage
+//                               +-> data cache ----+
+//
+// An instruction leaves the address stage in passes, one a cycle. Each pass is checked before it is
+// sent, so a faulting thread changes nothing, and the lowest such thread is found first. Each pass
+// of a load writes its own threads back when its data come.
+
+`include "vx_assert.svh"
+
+module vx_load_store_unit
+  import vx_isa_pkg::*;
+  import vx_bits_pkg::*;
+  import vx_memory_pkg::*;
+  import vx_core_pkg::*;
+#(
+  // Passes that may wait for the data cache.
+  parameter int unsigned InFlight = 8
+) (
+  input  logic            clk_i,
+  input  logic            rst_ni,
+
+  input  core_t           core_i,
+  input  logic            start_i,
+  input  launch_t         launch_i,
+  input  warp_start_t     warp_start_i,
+
+  input  logic            in_valid_i,
+  output logic            in_ready_o,
+  input  issued_t         instruction_i,
+  input  shared_offset_t  shared_base_i,
+  input  warp_data_t      a_i,
+  input  warp_data_t      b_i,
+  input  warp_data_t      c_i,
+
+  // The warp, if any, whose instruction may yet fault. One that does stays here.
+  output warp_mask_t      unchecked_o,
+  output fault_t          fault_o,
+
+  // To the region walker.
+  output logic            walk_o,
+  output word_address_t   walk_word_o,
+  input  logic            walk_done_i,
+  input  region_t         walk_region_i,
+
+  // To the data cache.
+  output logic            request_valid_o,
+  input  logic            request_ready_i,
+  output memory_request_t request_o,
+  input  logic            response_valid_i,
+  output logic            response_ready_o,
+  input  line_t           response_i,
+
+  output logic            out_valid_o,
+  input  logic            out_ready_i,
+  output destination_t    destination_o,
+  output warp_data_t      result_o,
+
+  output logic            idle_o,
+  output logic            shared_pass_o,
+  output logic            global_pass_o
+);
+
+  ////////////////////////////
+  // The leader, and faults //
+  ////////////////////////////
+
+  issued_t                  instruction;
+  thread_mask_t             pending, served;
+  space_e [WarpThreads-1:0] spaces;
+  warp_data_t               addresses, operands, expected;
+
+  vx_address_stage u_address_stage (
+    .clk_i, .rst_ni, .core_i, .launch_i,
+    .in_valid_i, .in_ready_o, .instruction_i, .shared_base_i, .a_i, .b_i, .c_i,
+    .pending_o(pending), .served_i(served), .instruction_o(instruction),
+    .spaces_o(spaces), .addresses_o(addresses), .operands_o(operands), .expected_o(expected)
+  );
+
+  load_store_op_t op;
+  thread_t        leader;
+  space_e         space;
+  word_t          address;
+  region_t        region;
+  logic           is_fence, accesses, stores, region_hit;
+
+  assign op          = instruction.op.load_store;
+  assign leader      = lowest_one(pending);
+  assign space       = spaces[leader];
+  assign address     = addresses[leader];
+  assign is_fence    = pending != '0 && op.access == AccessFence;
+  assign accesses    = pending != '0 && op.access != AccessFence;
+  assign stores      = !(op.access inside {AccessLoad, AccessLoadReserved});
+  assign walk_word_o = address[AddressBits-1:3];
+  assign unchecked_o = warp_mask_t'(pending != '0) << instruction.warp;
+
+  vx_region_cache #(.Entries(16)) u_regions (
+    .clk_i, .rst_ni,
+    .lookup_i(accesses && space == SpaceGlobal), .word_i(walk_word_o),
+    .hit_o(region_hit), .region_o(region),
+    .walk_o, .walk_done_i, .walk_region_i, .flush_i(start_i)
+  );
+
+  logic is_allowed;
+
+  assign is_allowed = accesses && (space inside {SpaceStack, SpaceShared} ||
+                                   (stores ? region.writable : region.readable));
+
+  always_comb begin
+    fault_o = '{kind: FaultNone, warp: instruction.warp, thread: leader, pc: instruction.pc,
+                address: address};
+    if (accesses && !is_allowed && (space != SpaceGlobal || region_hit)) begin
+      case (space)
+        SpaceMisaligned: fault_o.kind = stores ? FaultMisalignedStore : FaultMisalignedLoad;
+        SpaceBelowStack: fault_o.kind = FaultStackOverflow;
+        default:         fault_o.kind = stores ? FaultIllegalStore : FaultIllegalLoad;
+      endcase
+    end
+  end
+
+  ////////////
+  // Passes //
+  ////////////
+
+  thread_mask_t                threads;
+  position_t [WarpThreads-1:0] positions;
+  logic [NumBanks-1:0]         banks;
+  bank_row_t [NumBanks-1:0]    rows;
+  pass_data_t                  store_data;
+  logic [PassWords-1:0][7:0]   strobes;
+
+  vx_coalescer u_coalescer (
+    .valid_i(is_allowed), .op_i(op), .pending_i(pending), .leader_i(leader), .region_i(region),
+    .spaces_i(spaces), .addresses_i(addresses), .operands_i(operands),
+    .threads_o(threads), .positions_o(positions), .banks_o(banks), .rows_o(rows),
+    .data_o(store_data), .strobes_o(strobes)
+  );
+
+  pass_t      pass;
+  memory_op_e memory_op;
+  word_t      reserved_value, atomic_expected;
+  logic       is_reserved;
+
+  always_comb begin
+    pass.op                  = op;
+    pass.lost_reservation    = !is_reserved;
+    pass.destination         = destination_of(instruction);
+    pass.destination.threads = threads;
+    pass.destination.is_last = threads == pending;
+    pass.positions           = positions;
+    case (op.access)
+      AccessStore:            memory_op = MemoryWrite;
+      AccessAtomic:           memory_op = MemoryAtomic;
+      AccessStoreConditional: memory_op = is_reserved ? MemoryAtomic : MemoryRead;
+      AccessFence:            memory_op = MemoryFence;
+      default:                memory_op = MemoryRead;
+    endcase
+  end
+
+  assign atomic_expected = op.access == AccessAtomic ? expected[leader] : reserved_value;
+
+  // The two memories answer independently. So that an instruction's last pass is also the last to
+  // be answered, one that moves from one memory to the other first waits for all answers.
+  logic is_shared, was_shared_q, may_send;
+  logic shared_ready, shared_answers, has_room, awaits_cache;
+
+  assign is_shared       = accesses && space == SpaceShared;
+  assign may_send        = is_allowed && (pending == instruction.threads ||
+                                          is_shared == was_shared_q ||
+                                          !(shared_answers || awaits_cache));
+  assign request_valid_o = is_fence || (may_send && !is_shared && has_room);
+  assign global_pass_o   = request_valid_o && request_ready_i;
+  assign shared_pass_o   = may_send && is_shared && shared_ready;
+  assign served          = !(global_pass_o || shared_pass_o) ? '0 : is_fence ? pending : threads;
+
+  always_ff @(posedge clk_i) begin
+    if (served != '0) was_shared_q <= is_shared;
+  end
+
+  always_comb begin
+    request_o.op            = memory_op;
+    request_o.atomic        = op.atomic;
+    request_o.atomic_size   = op.size;
+    request_o.atomic_offset = offset_t'(address);
+    request_o.line          = address[AddressBits-1:OffsetBits];
+    request_o.strobes       = strobes[LineWords-1:0];
+    request_o.data          = store_data[LineWords-1:0];
+    if (memory_op == MemoryAtomic) request_o.data[1:0] = {atomic_expected, operands[leader]};
+  end
+
+  // Bit 0 stands for the data cache, and bit 1 for shared memory.
+  logic [1:0]           answer_taken;
+  pass_t                cache_pass, shared_pass;
+  word_t [NumBanks-1:0] shared_data;
+
+  vx_fifo #(.data_t(pass_t), .Depth(InFlight)) u_cache_passes (
+    .clk_i, .rst_ni,
+    .push_i(global_pass_o && is_answered(memory_op)), .data_i(pass), .has_room_o(has_room),
+    .pop_i(answer_taken[0]), .data_o(cache_pass), .valid_o(awaits_cache)
+  );
+
+  vx_shared_memory u_shared_memory (
+    .clk_i, .rst_ni,
+    .in_valid_i(may_send && is_shared), .in_ready_o(shared_ready), .op_i(memory_op), .pass_i(pass),
+    .banks_i(banks), .rows_i(rows), .data_i(store_data[NumBanks-1:0]),
+    .strobes_i(strobes[NumBanks-1:0]),
+    .atomic_position_i(positions[leader]), .atomic_operand_i(operands[leader]),
+    .atomic_expected_i(atomic_expected),
+    .out_valid_o(shared_answers), .out_ready_i(answer_taken[1]), .pass_o(shared_pass),
+    .data_o(shared_data)
+  );
+
+  /////////////
+  // Results //
+  /////////////
+
+  function automatic word_t extract(load_store_op_t load, word_t word, logic [2:0] offset);
+    word_t field = low_ones(7'd8 << load.size);
+    word_t value = word >> {offset, 3'b0} & field;
+    logic  is_negative = (value & ~(field >> 1)) != '0;
+    return load.fill == FillOnes || (load.fill == FillSign && is_negative) ? value | ~field : value;
+  endfunction
+
+  logic       has_answer, result_ready, answer_is_shared, takes_answer;
+  pass_t      answer;
+  pass_data_t answer_data;
+  thread_t    answer_leader;
+  word_t      leader_value, value_at_lr;
+
+  vx_arbiter u_answer_arbiter (
+    .clk_i, .rst_ni,
+    .request_i({shared_answers, response_valid_i}),
+    .valid_o(has_answer), .ready_i(result_ready), .index_o(answer_is_shared), .grant_o(answer_taken)
+  );
+
+  assign response_ready_o = answer_taken[0];
+  assign takes_answer     = has_answer && result_ready;
+  assign answer           = answer_is_shared ? shared_pass : cache_pass;
+  assign answer_data      = answer_is_shared ? pass_data_t'(shared_data) : pass_data_t'(response_i);
+  assign answer_leader    = lowest_one(answer.destination.threads);
+  assign leader_value     = extract(answer.op, answer_data[answer.positions[answer_leader].word],
+                                    answer.positions[answer_leader].offset);
+
+  vx_reservations u_reservations (
+    .clk_i, .warp_start_i,
+    .pass_warp_i(instruction.warp), .pass_thread_i(leader), .address_i(address_t'(address)),
+    .reserve_i(served != '0 && op.access == AccessLoadReserved),
+    .check_i(accesses && op.access == AccessStoreConditional),
+    .release_i(served != '0 && op.access == AccessStoreConditional),
+    .is_reserved_o(is_reserved), .pass_value_o(reserved_value),
+    .result_warp_i(answer.destination.warp), .result_thread_i(answer_leader),
+    .record_i(takes_answer && answer.op.access == AccessLoadReserved), .value_i(leader_value),
+    .result_value_o(value_at_lr)
+  );
+
+  logic store_failed;
+
+  assign store_failed = answer.lost_reservation ||
+                        leader_value != extract(answer.op, value_at_lr, 3'd0);
+
+  vx_pipe_stage #(.data_t(destination_t)) u_result_stage (
+    .clk_i, .rst_ni,
+    .in_valid_i(has_answer), .in_ready_o(result_ready), .in_data_i(answer.destination),
+    .out_valid_o, .out_ready_i, .out_data_o(destination_o)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (takes_answer) begin
+      for (int t = 0; t < WarpThreads; t++) begin
+        automatic position_t at = answer.positions[t];
+        if (answer.destination.threads[t]) begin
+          result_o[t] <= answer.op.access == AccessStoreConditional
+                           ? word_t'(store_failed)
+                           : extract(answer.op, answer_data[at.word], at.offset);
+        end
+      end
+    end
+  end
+
+  assign idle_o = (pending == '0 || fault_o.kind != FaultNone) && !awaits_cache && !shared_answers;
+
+  `VX_ASSERT(PassIncludesItsLeader, is_allowed |-> threads[leader])
+  `VX_ASSERT(OnlyPassesAreAnswered, response_valid_i |-> awaits_cache)
+
+endmodule

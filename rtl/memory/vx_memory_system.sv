@@ -1,0 +1,139 @@
+// All that lies between the cores' caches and the AXI port.
+//
+//   first-level caches -+-> arbiter -> atomic unit -> second-level cache -> AXI manager
+//   region walker ------+
+
+module vx_memory_system
+  import vx_config_pkg::*;
+  import vx_isa_pkg::*;
+  import vx_memory_pkg::*;
+#(
+  parameter int unsigned Ports = 2
+) (
+  input  logic                   clk_i,
+  input  logic                   rst_ni,
+
+  input  address_t               region_table_i,
+  input  logic [31:0]            region_count_i,
+  input  logic                   flush_i,
+  output logic                   idle_o,
+  output logic [NumCounters-1:0] events_o,
+
+  // From the cores.
+  input  logic [Ports-1:0]       walk_i,
+  input  word_address_t          walk_word_i[Ports],
+  output logic [Ports-1:0]       walk_done_o,
+  output region_t                walk_region_o,
+  input  logic [Ports-1:0]       request_valid_i,
+  output logic [Ports-1:0]       request_ready_o,
+  input  memory_request_t        request_i[Ports],
+  output logic [Ports-1:0]       response_valid_o,
+  input  logic [Ports-1:0]       response_ready_i,
+  output line_t                  response_o,
+  output logic [Ports-1:0]       snoop_o,
+  output line_address_t          snoop_line_o,
+
+  // AXI.
+  output logic                   awvalid_o,
+  input  logic                   awready_i,
+  output address_t               awaddr_o,
+  output logic                   wvalid_o,
+  input  logic                   wready_i,
+  output line_t                  wdata_o,
+  output strobes_t               wstrb_o,
+  input  logic                   bvalid_i,
+  output logic                   bready_o,
+  output logic                   arvalid_o,
+  input  logic                   arready_i,
+  output address_t               araddr_o,
+  input  logic                   rvalid_i,
+  output logic                   rready_o,
+  input  line_t                  rdata_i
+);
+
+  localparam int unsigned InFlight    = 64;
+  localparam int unsigned AxiInFlight = 32;
+
+  logic walker_idle, arbiter_idle, l2_idle, axi_idle;
+  logic l2_hit, l2_miss, axi_reads, axi_writes;
+
+  // The walker is the arbiter's last client.
+  memory_request_t requests[Ports+1];
+  logic            walker_valid, walker_ready, walker_response_valid, unused_walker_snoop;
+
+  for (genvar port = 0; port < Ports; port++) begin : gen_requests
+    assign requests[port] = request_i[port];
+  end
+
+  vx_region_walker #(.Clients(Ports)) u_walker (
+    .clk_i, .rst_ni, .table_i(region_table_i), .table_entries_i(region_count_i),
+    .walk_i, .word_i(walk_word_i), .done_o(walk_done_o), .region_o(walk_region_o),
+    .request_valid_o(walker_valid), .request_ready_i(walker_ready), .request_o(requests[Ports]),
+    .response_valid_i(walker_response_valid), .response_i(response_o),
+    .idle_o(walker_idle)
+  );
+
+  // The three links of the chain, each named for where its requests go.
+  logic            atomic_valid, atomic_ready, atomic_response_valid, atomic_response_ready;
+  logic            l2_valid, l2_ready, l2_response_valid, l2_response_ready;
+  logic            axi_valid, axi_ready, axi_response_valid, axi_response_ready;
+  memory_request_t atomic_request, l2_request, axi_request;
+  line_t           l2_response, axi_response;
+
+  vx_memory_arbiter #(.Clients(Ports + 1), .InFlight(InFlight)) u_arbiter (
+    .clk_i, .rst_ni,
+    .request_valid_i({walker_valid, request_valid_i}),
+    .request_ready_o({walker_ready, request_ready_o}), .request_i(requests),
+    .response_valid_o({walker_response_valid, response_valid_o}),
+    .response_ready_i({1'b1, response_ready_i}),
+    .snoop_o({unused_walker_snoop, snoop_o}), .snoop_line_o,
+    .next_request_valid_o(atomic_valid), .next_request_ready_i(atomic_ready),
+    .next_request_o(atomic_request),
+    .next_response_valid_i(atomic_response_valid), .next_response_ready_o(atomic_response_ready),
+    .idle_o(arbiter_idle)
+  );
+
+  vx_atomic_unit #(.InFlight(InFlight)) u_atomic_unit (
+    .clk_i, .rst_ni,
+    .request_valid_i(atomic_valid), .request_ready_o(atomic_ready), .request_i(atomic_request),
+    .response_valid_o(atomic_response_valid), .response_ready_i(atomic_response_ready), .response_o,
+    .next_request_valid_o(l2_valid), .next_request_ready_i(l2_ready), .next_request_o(l2_request),
+    .next_response_valid_i(l2_response_valid), .next_response_ready_o(l2_response_ready),
+    .next_response_i(l2_response),
+    .flush_i
+  );
+
+  vx_cache #(.Bytes(L2CacheBytes), .InFlight(InFlight)) u_l2_cache (
+    .clk_i, .rst_ni,
+    .request_valid_i(l2_valid), .request_ready_o(l2_ready), .request_i(l2_request),
+    .response_valid_o(l2_response_valid), .response_ready_i(l2_response_ready),
+    .response_o(l2_response),
+    .next_request_valid_o(axi_valid), .next_request_ready_i(axi_ready),
+    .next_request_o(axi_request),
+    .next_response_valid_i(axi_response_valid), .next_response_ready_o(axi_response_ready),
+    .next_response_i(axi_response),
+    .snoop_i(1'b0), .snoop_line_i('0), .flush_i,
+    .idle_o(l2_idle), .read_hit_o(l2_hit), .read_miss_o(l2_miss)
+  );
+
+  vx_axi_manager #(.InFlight(AxiInFlight)) u_axi_manager (
+    .clk_i, .rst_ni,
+    .request_valid_i(axi_valid), .request_ready_o(axi_ready), .request_i(axi_request),
+    .response_valid_o(axi_response_valid), .response_ready_i(axi_response_ready),
+    .response_o(axi_response),
+    .awvalid_o, .awready_i, .awaddr_o, .wvalid_o, .wready_i, .wdata_o, .wstrb_o,
+    .bvalid_i, .bready_o, .arvalid_o, .arready_i, .araddr_o, .rvalid_i, .rready_o, .rdata_i,
+    .idle_o(axi_idle), .reads_o(axi_reads), .writes_o(axi_writes)
+  );
+
+  assign idle_o = walker_idle && arbiter_idle && l2_idle && axi_idle;
+
+  always_comb begin
+    events_o                      = '0;
+    events_o[CounterL2Hits]       = l2_hit;
+    events_o[CounterL2Misses]     = l2_miss;
+    events_o[CounterMemoryReads]  = axi_reads;
+    events_o[CounterMemoryWrites] = axi_writes;
+  end
+
+endmodule

@@ -1,0 +1,159 @@
+// librtlsim.so: the Verilated GPU behind the interface of isa/Backend.h.
+#include "isa/Backend.h"
+#include "rtl/sim/Checker.h"
+#include "rtl/sim/Console.h"
+#include "rtl/sim/Gpu.h"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+
+namespace vx::rtl {
+namespace {
+
+struct Counter {
+  uint32_t counterClass;
+  uint32_t csr;
+  const char *name;
+};
+
+constexpr Counter kCounters[] = {
+#define VX_COUNTER(name, counterClass, csr, text) {counterClass, csr, text},
+#include "rtl/Counters.def"
+};
+
+const Counter *findCounter(uint32_t counterClass, uint32_t csr) {
+  const auto *found = std::ranges::find_if(kCounters, [&](const Counter &counter) {
+    return counter.csr == csr && counter.counterClass == counterClass;
+  });
+  return found != std::end(kCounters) ? found : nullptr;
+}
+
+/// How often the host looks up from the simulation.
+constexpr unsigned kSliceCycles = 256;
+
+class Device {
+public:
+  explicit Device(const Options &options) : options(options), gpu(options.waveform) {
+    if (options.lockstep)
+      leftovers = std::make_unique<Leftovers>(shape);
+  }
+
+  ~Device() {
+    if (options.lockstep)
+      std::fprintf(stderr, "rtlsim: lockstep: %" PRIu64 " warp instructions agree with simx\n",
+                   checkedInstructions);
+  }
+
+  isa::LaunchResult run(const isa::Launch &launch) {
+    const InterruptGuard guard;
+    const uint64_t firstCycle = gpu.cycle();
+    isa::Fault fault;
+    try {
+      fault = simulate(launch);
+    } catch (const std::exception &error) {
+      // Nothing that the program could compute from here on would be worth having.
+      const bool isMismatch = dynamic_cast<const Mismatch *>(&error) != nullptr;
+      std::fprintf(stderr, "rtlsim: %s in kernel '%s': %s\n",
+                   isMismatch ? "lockstep mismatch" : "cannot go on", launch.kernelName,
+                   error.what());
+      gpu.closeWaveform();
+      std::abort();
+    }
+    if (InterruptGuard::wasInterrupted())
+      gpu.closeWaveform();
+    if (fault.kind != isa::FaultKind::None)
+      recover();
+    return {.fault = fault, .cycles = gpu.cycle() - firstCycle};
+  }
+
+  bool readCounter(uint32_t counterClass, uint32_t csr, uint32_t core, uint64_t &value) {
+    const Counter *counter = findCounter(counterClass, csr);
+    if (counter == nullptr || core >= shape.cores)
+      return false;
+    const size_t index = counter - kCounters;
+    value = countsBeforeReset[core][index] + gpu.counter(index, core);
+    return true;
+  }
+
+private:
+  isa::Fault simulate(const isa::Launch &launch) {
+    const uint64_t harts = uint64_t{shape.cores} * shape.warpsPerCore * isa::kWarpLanes;
+    const LaunchMemory memory({launch.regions, launch.regionCount},
+                              harts << launch.dcrs[isa::Dcr::StackLog2]);
+    const auto checker = leftovers ? std::make_unique<Checker>(shape, launch, *leftovers) : nullptr;
+    Dram dram(memory.memory(), options.dram, checker ? &checker->portObserver() : nullptr);
+    ProgressLine progress(launch.kernelName);
+
+    const uint64_t firstCycle = gpu.cycle();
+    gpu.start(launch, memory);
+    while (!gpu.run(kSliceCycles, dram, checker.get())) {
+      if (InterruptGuard::wasInterrupted() || (launch.stop != nullptr && *launch.stop))
+        gpu.stop();
+      progress.update(gpu.cycle() - firstCycle);
+    }
+
+    const isa::Fault fault = gpu.fault(launch);
+    if (checker) {
+      checker->finish(fault);
+      checkedInstructions += checker->checkedInstructions();
+    }
+    return fault;
+  }
+
+  void recover() {
+    for (unsigned core = 0; core < shape.cores; ++core)
+      for (size_t index = 0; index < std::size(kCounters); ++index)
+        countsBeforeReset[core][index] += gpu.counter(index, core);
+    if (!leftovers) {
+      gpu.reset();
+      return;
+    }
+    // The checker cannot know which of the last instructions took effect, so both start afresh.
+    gpu.powerCycle();
+    *leftovers = Leftovers(shape);
+  }
+
+  const isa::DeviceShape shape = Gpu::shape();
+  const Options options;
+  Gpu gpu;
+  std::vector<std::array<uint64_t, std::size(kCounters)>> countsBeforeReset{shape.cores};
+  std::unique_ptr<Leftovers> leftovers; ///< Only in lockstep.
+  uint64_t checkedInstructions = 0;
+};
+
+isa::Backend backendFor(Device *device) {
+  return {
+      .device = device,
+      .shape = Gpu::shape(),
+      .run = [](void *self, const isa::Launch *launch,
+                isa::LaunchResult *result) { *result = static_cast<Device *>(self)->run(*launch); },
+      .readCounter =
+          [](void *self, uint32_t counterClass, uint32_t csr, uint32_t core, uint64_t *value) {
+            return static_cast<Device *>(self)->readCounter(counterClass, csr, core, *value);
+          },
+      .counterName =
+          [](uint32_t counterClass, uint32_t csr) {
+            const Counter *counter = findCounter(counterClass, csr);
+            return counter != nullptr ? counter->name : nullptr;
+          },
+      .close = [](void *self) { delete static_cast<Device *>(self); }};
+}
+
+} // namespace
+} // namespace vx::rtl
+
+const char *vx_backend_open(uint32_t version, vx::isa::Backend *backend) {
+  using namespace vx::rtl;
+  if (version > vx::isa::kBackendVersion)
+    return "rtlsim is older than this program; run it with the vxcc that built it";
+  try {
+    *backend = backendFor(new Device(Options::fromEnvironment()));
+    return nullptr;
+  } catch (const std::exception &error) {
+    static std::string message;
+    message = error.what();
+    return message.c_str();
+  }
+}

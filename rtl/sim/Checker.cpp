@@ -1,0 +1,242 @@
+#include "rtl/sim/Checker.h"
+
+#include "isa/Disassembler.h"
+
+#include <sstream>
+
+namespace vx::rtl {
+namespace {
+
+using isa::FaultKind;
+
+/// A racing store is issued well within this many cycles of the load that sees it.
+constexpr uint64_t kRaceCycles = 100'000;
+
+std::string hex(uint64_t value) {
+  std::ostringstream text;
+  text << "0x" << std::hex << value;
+  return text.str();
+}
+
+std::string difference(const std::string &what, const std::string &inRtl,
+                       const std::string &inModel) {
+  return what + " is " + inRtl + " in RTL, " + inModel + " in the simulator";
+}
+
+std::string registerName(unsigned rd) {
+  return (rd < isa::kRegisterCount ? "x" : "f") + std::to_string(rd % isa::kRegisterCount);
+}
+
+std::string describe(const std::array<uint32_t, 3> &index) {
+  return "(" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," +
+         std::to_string(index[2]) + ")";
+}
+
+std::string describe(const isa::Fault &fault) {
+  if (fault.kind == FaultKind::None)
+    return "none";
+  return std::string(isa::describe(fault.kind)) + " of " + hex(fault.address) + " at pc " +
+         hex(fault.pc) + " in block " + describe(fault.block) + " thread " + describe(fault.thread);
+}
+
+std::string place(uint64_t cycle, const Issue &issue) {
+  return "cycle " + std::to_string(cycle) + " core " + std::to_string(issue.core) + " warp " +
+         std::to_string(issue.warp) + " pc " + hex(issue.pc);
+}
+
+bool isGlobal(uint64_t address) {
+  return address < isa::kStackWindowBase ||
+         address >= isa::kSharedWindowBase + isa::kSharedWindowBytes;
+}
+
+isa::Launch withRegions(isa::Launch launch, std::span<const isa::Region> regions) {
+  launch.regions = regions.data();
+  launch.regionCount = regions.size();
+  return launch;
+}
+
+} // namespace
+
+Checker::Checker(const isa::DeviceShape &shape, const isa::Launch &launch, Leftovers &leftovers)
+    : shape(shape), leftovers(leftovers), memory({launch.regions, launch.regionCount}),
+      model(shape, withRegions(launch, memory.modelRegions())), writers(indexOf(shape.cores, 0)) {}
+
+void Checker::started(uint64_t, const WarpStart &start) { unchecked.emplace_back(start); }
+
+void Checker::issued(uint64_t cycle, const Issue &issue) {
+  auto &instruction = std::get<Instruction>(
+      unchecked.emplace_back(Instruction{.cycle = cycle, .issue = issue, .isComplete = !issue.rd}));
+  if (issue.rd)
+    writers[indexOf(issue.core, issue.warp)][*issue.rd] = &instruction;
+  checkReady();
+  if (cycle > kRaceCycles)
+    judgeSuspects(cycle - kRaceCycles);
+}
+
+void Checker::written(const Write &write) {
+  Instruction *&instruction = writers[indexOf(write.core, write.warp)][write.rd];
+  if (instruction == nullptr)
+    throw Mismatch("core " + std::to_string(write.core) + " warp " + std::to_string(write.warp) +
+                   ": the RTL writes " + registerName(write.rd) + " for no instruction");
+  for (const unsigned lane : simx::SetBits(write.mask))
+    instruction->values[lane] = write.values[lane];
+  instruction->writtenLanes |= write.mask;
+  if (write.isLast)
+    std::exchange(instruction, nullptr)->isComplete = true;
+}
+
+void Checker::checkReady() {
+  // What follows a fault never happened, as far as the program can tell.
+  for (; !unchecked.empty() && modelFault.kind == FaultKind::None; unchecked.pop_front()) {
+    if (const auto *start = std::get_if<WarpStart>(&unchecked.front()))
+      startWarp(*start);
+    else if (const auto &instruction = std::get<Instruction>(unchecked.front());
+             instruction.isComplete)
+      check(instruction);
+    else
+      return;
+  }
+}
+
+void Checker::startWarp(const WarpStart &start) {
+  const simx::Placement &where = start.placement;
+  simx::ReferenceWarp &warp = model.warp(where.core, where.warpSlot);
+  const bool isFirstUse = warp.grid == nullptr;
+  if (warp.mask != 0)
+    throw Mismatch("core " + std::to_string(where.core) + " warp " +
+                   std::to_string(where.warpSlot) + " starts again in RTL, but is still at pc " +
+                   hex(warp.pc) + " in the simulator");
+
+  if (start.parent)
+    model.spawn(model.warp(where.core, *start.parent), where.warpSlot, start.spawnPc);
+  else
+    model.dispatch(where, start.block);
+
+  warp.memory.shared = leftovers.shared.data() + size_t{where.core} * shape.sharedBytesPerCore +
+                       (warp.sharedBase() - isa::kSharedWindowBase);
+  if (isFirstUse) {
+    warp.x = leftovers.registers[indexOf(where.core, where.warpSlot)].x;
+    warp.f = leftovers.registers[indexOf(where.core, where.warpSlot)].f;
+  }
+}
+
+/// Atomics of different cores may take effect in another order than they were issued in.
+bool Checker::followsRtlOrder(const simx::ReferenceWarp &warp) const {
+  const isa::Region *code = warp.grid->findRegion(warp.pc);
+  if (shape.cores == 1 || code == nullptr || warp.pc % isa::kInstructionBytes != 0)
+    return false;
+  const std::optional<isa::Instruction> next = isa::decode(simx::fetch(warp, warp.pc));
+  if (!next || !simx::operationOf(next->opcode).isAtomic())
+    return false;
+  for (const unsigned lane : simx::SetBits(warp.mask))
+    if (isGlobal(warp.x[next->rs1][lane]))
+      return true;
+  return false;
+}
+
+void Checker::check(const Instruction &instruction) {
+  const Issue &issue = instruction.issue;
+  simx::ReferenceWarp &warp = model.warp(issue.core, issue.warp);
+  if (issue.mask != warp.mask)
+    throw Mismatch(place(instruction.cycle, issue) + ": " +
+                   difference("the thread mask", hex(issue.mask), hex(warp.mask)));
+  if (issue.pc != warp.pc)
+    throw Mismatch(place(instruction.cycle, issue) + ": " +
+                   difference("the pc", hex(issue.pc), hex(warp.pc)));
+
+  const simx::Step step = warp.step(followsRtlOrder(warp) ? &instruction.values : nullptr);
+  modelFault = step.fault;
+  if (step.fault.kind != FaultKind::None)
+    return;
+  ++checked;
+
+  if (step.accessedMemory && simx::operationOf(step.instruction.opcode).writesMemory())
+    for (const unsigned lane : simx::SetBits(step.mask))
+      if (isGlobal(step.addresses[lane]))
+        memory.modelWrote(issue.core, step.addresses[lane]);
+  if (step.written != isa::RegisterFile::None && instruction.isComplete)
+    compareResult(instruction, step, warp);
+}
+
+void Checker::compareResult(const Instruction &instruction, const simx::Step &step,
+                            simx::ReferenceWarp &warp) {
+  const Issue &issue = instruction.issue;
+  const bool isFloat = step.written == isa::RegisterFile::Float;
+  const unsigned rd = step.instruction.rd + (isFloat ? isa::kRegisterCount : 0);
+  const auto report = [&](const std::string &text) {
+    return place(instruction.cycle, issue) + " (" + isa::disassemble(step.word, step.pc) + ")" +
+           text;
+  };
+
+  if (issue.rd != rd)
+    throw Mismatch(
+        report(": " + difference("the destination", issue.rd ? registerName(*issue.rd) : "none",
+                                 registerName(rd))));
+  if (instruction.writtenLanes != step.mask)
+    throw Mismatch(report(": " + difference("the mask of written lanes",
+                                            hex(instruction.writtenLanes), hex(step.mask))));
+
+  simx::Lanes<uint64_t> &expected = (isFloat ? warp.f : warp.x)[step.instruction.rd];
+  for (const unsigned lane : simx::SetBits(step.mask)) {
+    const uint64_t inModel = std::exchange(expected[lane], instruction.values[lane]);
+    if (inModel == instruction.values[lane] || step.dependsOnTiming)
+      continue;
+    const std::string text =
+        report(" lane " + std::to_string(lane) + ": " +
+               difference(registerName(rd), hex(instruction.values[lane]), hex(inModel)));
+    if (!step.accessedMemory || !isGlobal(step.addresses[lane]))
+      throw Mismatch(text);
+    if (!memory.isRacedFor(issue.core, step.addresses[lane]))
+      suspects.push_back({instruction.cycle, issue.core, step.addresses[lane], text});
+  }
+}
+
+void Checker::judgeSuspects(uint64_t beforeCycle) {
+  for (; !suspects.empty() && suspects.front().cycle < beforeCycle; suspects.pop_front())
+    if (!memory.isRacedFor(suspects.front().core, suspects.front().address))
+      throw Mismatch(suspects.front().report);
+}
+
+void Checker::compareFaults(const isa::Fault &inRtl) const {
+  // The model does not wait at barriers, and cannot be interrupted. Of faults on several cores,
+  // the first to be issued need not be the first to be found.
+  if (inRtl.kind == FaultKind::BarrierDeadlock || inRtl.kind == FaultKind::Interrupted)
+    return;
+  if (shape.cores > 1 && inRtl.kind != FaultKind::None && modelFault.kind != FaultKind::None &&
+      inRtl.block != modelFault.block)
+    return;
+  if (describe(inRtl) != describe(modelFault))
+    throw Mismatch(difference("the fault", describe(inRtl), describe(modelFault)));
+}
+
+void Checker::finish(const isa::Fault &fault) {
+  // After a fault, some instructions have no result. The model has yet to find the faulting one.
+  checkReady();
+  for (; !unchecked.empty() && modelFault.kind == FaultKind::None; checkReady()) {
+    const auto &instruction = std::get<Instruction>(unchecked.front());
+    if (fault.kind == FaultKind::None)
+      throw Mismatch(place(instruction.cycle, instruction.issue) + ": the RTL gives no result");
+    check(instruction);
+    unchecked.pop_front();
+  }
+  compareFaults(fault);
+  if (fault.kind != FaultKind::None)
+    return;
+
+  judgeSuspects(UINT64_MAX);
+  if (const auto word = memory.firstDifference())
+    throw Mismatch("after the launch, " + difference("the word at " + hex(word->address),
+                                                     hex(word->inRtl), hex(word->inModel)));
+
+  for (unsigned core = 0; core < shape.cores; ++core)
+    for (unsigned slot = 0; slot < shape.warpsPerCore; ++slot) {
+      const simx::ReferenceWarp &warp = model.warp(core, slot);
+      if (warp.mask != 0)
+        throw Mismatch("core " + std::to_string(core) + " warp " + std::to_string(slot) +
+                       " has retired in RTL, but is at pc " + hex(warp.pc) + " in the simulator");
+      if (warp.grid != nullptr)
+        leftovers.registers[indexOf(core, slot)] = {warp.x, warp.f};
+    }
+}
+
+} // namespace vx::rtl

@@ -1,0 +1,69 @@
+// The AXI4 subordinate on the GPU's memory port: a DRAM with a fixed latency, and one data bus of
+// limited bandwidth that reads and writes share. An access takes effect when its latency has
+// passed.
+#pragma once
+
+#include "rtl/sim/Memory.h"
+#include "rtl/sim/Options.h"
+
+#include <deque>
+
+namespace vx::rtl {
+
+/// Hears of every line that crosses the memory port.
+class PortObserver {
+public:
+  virtual ~PortObserver() = default;
+  virtual void lineRead(uint64_t address, const Line &line) = 0;
+  virtual void lineWritten(uint64_t address, const Line &line, uint64_t strobes) = 0;
+};
+
+class Dram {
+public:
+  /// `observer` may be null.
+  Dram(const Memory &memory, DramTiming timing, PortObserver *observer)
+      : memory(memory), timing(timing), observer(observer) {}
+
+  /// ARREADY, AWREADY and WREADY.
+  bool hasRoom() const { return pending.size() + readData.size() < kCapacity; }
+  void read(uint64_t address) { enqueue({.address = address}); }
+  void write(uint64_t address, const Line &data, uint64_t strobes) {
+    enqueue({.address = address, .isWrite = true, .strobes = strobes, .data = data});
+  }
+
+  /// Ends a cycle.
+  void tick();
+
+  /// RVALID and RDATA.
+  const Line *readResponse() const { return readData.empty() ? nullptr : &readData.front(); }
+  void takeReadResponse() { readData.pop_front(); }
+  /// BVALID.
+  bool hasWriteResponse() const { return writeResponses != 0; }
+  void takeWriteResponse() { --writeResponses; }
+
+private:
+  static constexpr size_t kCapacity = 48;
+
+  struct Access {
+    uint64_t address = 0;
+    bool isWrite = false;
+    uint64_t strobes = 0;
+    Line data{};
+    uint64_t dueCycle = 0;
+  };
+
+  void enqueue(Access access);
+
+  const Memory &memory;
+  DramTiming timing;
+  PortObserver *observer;
+
+  uint64_t cycle = 0;
+  /// When the bus is next free, counted in the bytes that it could have moved by then.
+  uint64_t busFreeAt = 0;
+  std::deque<Access> pending;
+  std::deque<Line> readData;
+  size_t writeResponses = 0;
+};
+
+} // namespace vx::rtl

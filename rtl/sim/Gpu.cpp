@@ -1,0 +1,212 @@
+#include "rtl/sim/Gpu.h"
+
+#include "Config.h"
+#include "Vgpu.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <verilated_fst_c.h>
+
+namespace vx::rtl {
+namespace {
+
+/// The waveform counts picoseconds.
+constexpr uint64_t kClockPeriod = 1'000'000 / kShape.clockMhz;
+
+template <class To, class Port> To fromPort(const Port &port) {
+  static_assert(sizeof(To) == sizeof(Port));
+  To value;
+  std::memcpy(&value, &port, sizeof value);
+  return value;
+}
+
+} // namespace
+
+struct Gpu::State {
+  explicit State(WaveformOptions options) : waveformOptions(std::move(options)) {}
+
+  void build();
+  void openWaveform();
+  void clock();
+  void exchange(Dram &dram);
+  void report(TraceObserver &observer, unsigned core) const;
+
+  WaveformOptions waveformOptions;
+  std::unique_ptr<VerilatedContext> context;
+  std::unique_ptr<Vgpu> top;
+  std::unique_ptr<VerilatedFstC> waveform;
+  bool recordsLaunch = false;
+  uint64_t cycle = 0;
+};
+
+void Gpu::State::build() {
+  top.reset();
+  context = std::make_unique<VerilatedContext>();
+  context->threads(1);
+  context->traceEverOn(waveform != nullptr);
+  top = std::make_unique<Vgpu>(context.get());
+}
+
+void Gpu::State::openWaveform() {
+  // Verilator does not say when it cannot open the file.
+  if (!std::ofstream(waveformOptions.path))
+    throw std::runtime_error("cannot write the waveform '" + waveformOptions.path +
+                             "': " + std::strerror(errno));
+  top->trace(waveform.get(), INT32_MAX);
+  waveform->open(waveformOptions.path.c_str());
+}
+
+void Gpu::State::clock() {
+  // An assertion that fails looks for the context of its thread, and launches change threads.
+  Verilated::threadContextp(context.get());
+  const bool records = recordsLaunch && waveformOptions.covers(cycle);
+  for (const bool level : {false, true}) {
+    top->clk_i = level;
+    top->eval();
+    if (records)
+      waveform->dump(cycle * kClockPeriod + (level ? kClockPeriod : kClockPeriod / 2));
+  }
+}
+
+/// One cycle on the memory port. No output of the GPU depends on an input of the same cycle, so
+/// every handshake is known before the clock's edge.
+void Gpu::State::exchange(Dram &dram) {
+  top->axi_arready_i = dram.hasRoom();
+  top->axi_awready_i = dram.hasRoom() && top->axi_awvalid_o && top->axi_wvalid_o;
+  top->axi_wready_i = top->axi_awready_i;
+  top->axi_bvalid_i = dram.hasWriteResponse();
+  top->axi_rvalid_i = dram.readResponse() != nullptr;
+
+  if (top->axi_arvalid_o && top->axi_arready_i)
+    dram.read(top->axi_araddr_o);
+  if (top->axi_awready_i)
+    dram.write(top->axi_awaddr_o, fromPort<Line>(top->axi_wdata_o), top->axi_wstrb_o);
+  if (top->axi_bvalid_i && top->axi_bready_o)
+    dram.takeWriteResponse();
+  if (top->axi_rvalid_i) {
+    std::memcpy(&top->axi_rdata_i, dram.readResponse(), sizeof(Line));
+    if (top->axi_rready_o)
+      dram.takeReadResponse();
+  }
+  dram.tick();
+}
+
+void Gpu::State::report(TraceObserver &observer, unsigned core) const {
+  if (top->write_valid_o[core])
+    observer.written({.core = core,
+                      .warp = top->write_warp_o[core],
+                      .rd = top->write_rd_o[core],
+                      .mask = top->write_threads_o[core],
+                      .isLast = top->write_is_last_o[core] != 0,
+                      .values = fromPort<simx::Lanes<uint64_t>>(top->write_data_o[core])});
+
+  const auto when = [](bool condition, unsigned value) {
+    return condition ? std::optional(value) : std::nullopt;
+  };
+  if (top->start_valid_o[core])
+    observer.started(cycle,
+                     {.placement = {.core = core,
+                                    .warpSlot = top->start_warp_o[core],
+                                    .blockSlot = top->start_slot_o[core],
+                                    .rank = top->start_rank_o[core]},
+                      .block = fromPort<simx::Index3>(top->start_block_o[core]),
+                      .parent = when(top->start_is_spawned_o[core], top->start_parent_o[core]),
+                      .spawnPc = top->start_pc_o[core]});
+  if (top->issue_valid_o[core])
+    observer.issued(cycle, {.core = core,
+                            .warp = top->issue_warp_o[core],
+                            .pc = top->issue_pc_o[core],
+                            .mask = top->issue_threads_o[core],
+                            .rd = when(top->issue_writes_rd_o[core], top->issue_rd_o[core])});
+}
+
+isa::DeviceShape Gpu::shape() { return kShape; }
+
+Gpu::Gpu(const WaveformOptions &waveform) : state(std::make_unique<State>(waveform)) {
+  if (!waveform.path.empty())
+    state->waveform = std::make_unique<VerilatedFstC>();
+  state->build();
+  if (state->waveform)
+    state->openWaveform();
+  reset();
+}
+
+Gpu::~Gpu() { closeWaveform(); }
+
+void Gpu::closeWaveform() {
+  state->waveform.reset();
+  state->recordsLaunch = false;
+}
+
+void Gpu::reset() {
+  state->top->rst_ni = 0;
+  state->clock();
+  state->top->rst_ni = 1;
+}
+
+void Gpu::powerCycle() {
+  closeWaveform();
+  state->build();
+  reset();
+}
+
+void Gpu::start(const isa::Launch &launch, const LaunchMemory &memory) {
+  Vgpu &top = *state->top;
+  top.stop_i = 0;
+  top.axi_rvalid_i = 0;
+  top.axi_bvalid_i = 0;
+  top.dcr_write_i = 1;
+  for (auto dcr = static_cast<uint32_t>(isa::Dcr::StartAddressLow); dcr < isa::kDcrCount; ++dcr) {
+    top.dcr_address_i = dcr;
+    top.dcr_data_i = launch.dcrs.values[dcr];
+    state->clock();
+  }
+  top.dcr_write_i = 0;
+
+  top.region_table_i = memory.tableAddress();
+  top.region_count_i = memory.tableEntries();
+  top.start_i = 1;
+  state->clock();
+  top.start_i = 0;
+  state->recordsLaunch = state->waveform && state->waveformOptions.covers(launch.kernelName);
+}
+
+bool Gpu::run(unsigned cycles, Dram &dram, TraceObserver *observer) {
+  for (; cycles != 0 && state->top->busy_o; --cycles, ++state->cycle) {
+    for (unsigned core = 0; observer != nullptr && core < kShape.cores; ++core)
+      state->report(*observer, core);
+    state->exchange(dram);
+    state->clock();
+  }
+  if (state->top->busy_o)
+    return false;
+  state->recordsLaunch = false;
+  return true;
+}
+
+void Gpu::stop() { state->top->stop_i = 1; }
+
+isa::Fault Gpu::fault(const isa::Launch &launch) const {
+  const Vgpu &top = *state->top;
+  const auto kind = static_cast<isa::FaultKind>(top.fault_kind_o);
+  if (kind == isa::FaultKind::None)
+    return {};
+  const unsigned thread = top.fault_thread_o;
+  return {.kind = kind,
+          .block = fromPort<simx::Index3>(top.fault_block_o),
+          .thread =
+              simx::Grid(kShape, launch).threadIndex(thread / simx::kLanes, thread % simx::kLanes),
+          .pc = top.fault_pc_o,
+          .address = top.fault_address_o};
+}
+
+uint64_t Gpu::cycle() const { return state->cycle; }
+
+uint64_t Gpu::counter(unsigned index, unsigned core) {
+  state->top->counter_i = index;
+  state->clock();
+  return state->top->counters_o[core];
+}
+
+} // namespace vx::rtl

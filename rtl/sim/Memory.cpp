@@ -1,0 +1,74 @@
+#include "rtl/sim/Memory.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace vx::rtl {
+namespace {
+
+/// Stores the strobed bytes of a T, in the largest aligned pieces that they allow. The host thus
+/// never sees half of a store, and its own stores to the other bytes survive.
+template <class T, class... Smaller>
+void storeStrobed(uint8_t *host, uint64_t value, unsigned strobes) {
+  constexpr unsigned kAll = (1U << sizeof(T)) - 1;
+  if ((strobes & kAll) == kAll) {
+    std::atomic_ref(*reinterpret_cast<T *>(host)).store(value, std::memory_order_release);
+  } else if constexpr (sizeof...(Smaller) != 0) {
+    constexpr unsigned kHalf = sizeof(T) / 2;
+    storeStrobed<Smaller...>(host, value, strobes);
+    storeStrobed<Smaller...>(host + kHalf, value >> 8 * kHalf, strobes >> kHalf);
+  }
+}
+
+uint64_t endOf(const isa::Region &region) { return region.address + region.size; }
+
+} // namespace
+
+Memory::Memory(std::vector<isa::Region> regions) : sorted(std::move(regions)) {
+  std::erase_if(sorted, [](const isa::Region &region) { return region.size == 0; });
+  std::ranges::sort(sorted, {}, &isa::Region::address);
+}
+
+template <class Visitor> void Memory::forEachWord(uint64_t address, Visitor visit) const {
+  const uint64_t end = address + kLineBytes;
+  auto region = std::ranges::upper_bound(sorted, address, {}, endOf);
+  for (; region != sorted.end() && region->address < end; ++region)
+    for (uint64_t word = std::max(address, region->address); word < std::min(end, endOf(*region));
+         word += kWordBytes)
+      visit((word - address) / kWordBytes, region->host + (word - region->address));
+}
+
+Line Memory::read(uint64_t address) const {
+  Line line{};
+  forEachWord(address, [&](size_t index, uint8_t *host) {
+    auto &word = *reinterpret_cast<uint64_t *>(host);
+    line[index] = std::atomic_ref(word).load(std::memory_order_acquire);
+  });
+  return line;
+}
+
+void Memory::write(uint64_t address, const Line &line, uint64_t strobes) const {
+  forEachWord(address, [&](size_t index, uint8_t *host) {
+    storeStrobed<uint64_t, uint32_t, uint16_t, uint8_t>(host, line[index],
+                                                        strobes >> index * kWordBytes);
+  });
+}
+
+LaunchMemory::LaunchMemory(std::span<const isa::Region> regions, uint64_t stackBytes) {
+  for (const isa::Region &region : regions)
+    if (region.size != 0)
+      table.push_back({region.address | (region.writable ? 1 : 0), endOf(region) - 1});
+
+  // The table takes the first gap above the device's own windows that has whole lines for it.
+  const uint64_t tableBytes = table.size() * sizeof(TableEntry);
+  for (const isa::Region &region : regions)
+    if (endOf(region) > tableBase && region.address < tableBase + tableBytes + kLineBytes)
+      tableBase = (endOf(region) + kLineBytes - 1) / kLineBytes * kLineBytes;
+
+  std::vector<isa::Region> parts(regions.begin(), regions.end());
+  parts.push_back({tableBase, tableBytes, reinterpret_cast<uint8_t *>(table.data()), false});
+  parts.push_back({isa::kStackTop - stackBytes, stackBytes, stacks.reserve(stackBytes), true});
+  all = Memory(std::move(parts));
+}
+
+} // namespace vx::rtl

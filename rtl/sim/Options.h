@@ -1,0 +1,37 @@
+// The environment variables that steer rtlsim. docs/rtl.md describes them.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace vx::rtl {
+
+struct DramTiming {
+  uint64_t latency = 40;
+  uint64_t bytesPerCycle = 32;
+};
+
+struct WaveformOptions {
+  std::string path;   ///< Empty for no waveform.
+  std::string kernel; ///< Only the kernels whose names hold this.
+  uint64_t firstCycle = 0;
+  uint64_t lastCycle = std::numeric_limits<uint64_t>::max();
+
+  bool covers(std::string_view kernelName) const {
+    return !path.empty() && kernelName.find(kernel) != std::string_view::npos;
+  }
+  bool covers(uint64_t cycle) const { return firstCycle <= cycle && cycle <= lastCycle; }
+};
+
+struct Options {
+  bool lockstep = false;
+  WaveformOptions waveform;
+  DramTiming dram;
+
+  /// Throws std::runtime_error, naming the variable, if a value makes no sense.
+  static Options fromEnvironment();
+};
+
+} // namespace vx::rtl

@@ -1,0 +1,48 @@
+// The co-simulation interface: what the RTL shows of its work, in the order in which it happens.
+//
+// A warp starts, and issues instructions in program order. An instruction that has a destination
+// then writes it, perhaps in several parts and after younger ones. The scoreboard lets only one
+// write to each register be on its way, so the warp and the register identify the instruction.
+#pragma once
+
+#include "simx/model/WarpState.h"
+
+namespace vx::rtl {
+
+/// Registers 0 to 31 are x0 to x31, and the rest are f0 to f31.
+inline constexpr unsigned kRegisters = 2 * isa::kRegisterCount;
+
+struct WarpStart {
+  simx::Placement placement;
+  simx::Index3 block{};
+  /// The warp whose wspawn started this one, at `spawnPc`.
+  std::optional<unsigned> parent;
+  uint64_t spawnPc = 0;
+};
+
+struct Issue {
+  unsigned core = 0;
+  unsigned warp = 0;
+  uint64_t pc = 0;
+  simx::LaneMask mask = 0;
+  std::optional<unsigned> rd;
+};
+
+struct Write {
+  unsigned core = 0;
+  unsigned warp = 0;
+  unsigned rd = 0;
+  simx::LaneMask mask = 0;
+  bool isLast = true;
+  simx::Lanes<uint64_t> values{};
+};
+
+class TraceObserver {
+public:
+  virtual ~TraceObserver() = default;
+  virtual void started(uint64_t cycle, const WarpStart &start) = 0;
+  virtual void issued(uint64_t cycle, const Issue &issue) = 0;
+  virtual void written(const Write &write) = 0;
+};
+
+} // namespace vx::rtl

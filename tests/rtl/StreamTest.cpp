@@ -1,0 +1,29 @@
+// Random instruction streams, in lockstep with the reference model. Each must also leave the memory
+// that it leaves on libsimx. VX_FUZZ_FIRST_SEED and VX_FUZZ_SEEDS choose the streams.
+#include "tests/rtl/Device.h"
+#include "tests/streams/RandomStream.h"
+
+namespace vx::test {
+namespace {
+
+class Streams : public RtlTest {};
+VX_TEST_BOTH_SIZES(Streams);
+
+TEST_P(Streams, AgreeWithSimx) {
+  const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
+  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 60);
+  for (uint64_t seed = first; seed < first + count; ++seed) {
+    const bool mayFault = seed % 4 == 1;
+    TestLaunch launch = randomStream(seed, {.length = 400, .faultRarity = mayFault ? 60U : 0U});
+    TestLaunch expected = launch;
+    const bool faults = simx.run(expected).kind != isa::FaultKind::None;
+
+    // Which warp faults first depends on the schedule. Lockstep checks the record itself.
+    const isa::Fault fault = rtl.run(launch);
+    ASSERT_EQ(fault.kind != isa::FaultKind::None, faults) << "seed " << seed << ": " << fault;
+    ASSERT_TRUE(faults || launch.data == expected.data) << "seed " << seed;
+  }
+}
+
+} // namespace
+} // namespace vx::test
