@@ -20,6 +20,7 @@ add_subdirectory(driver)
 add_subdirectory(tools/vx-opt)
 add_subdirectory(tools/vxdump)
 add_subdirectory(frontend/cuda)
+add_subdirectory(runtime)
 add_subdirectory(runtime/device)
 
 if(VXCC_BUILD_TESTS)

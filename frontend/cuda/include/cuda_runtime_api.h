@@ -404,7 +404,8 @@ cudaError_t cudaDeviceGraphMemTrim(int device);
 
 /* Clang turns <<<...>>> into a call of this. */
 unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim, size_t sharedMem __VX_DEFAULT(0),
-                                     cudaStream_t stream __VX_DEFAULT(0));
+                                     cudaStream_t stream __VX_DEFAULT(0))
+    __VX_STREAM_ENTRY(__cudaPushCallConfiguration);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -12,6 +12,7 @@
 #define cudaDeviceLmemResizeToMax 0x10
 #define cudaDeviceSyncMemops 0x80
 #define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x01
 
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)

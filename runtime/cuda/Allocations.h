@@ -1,0 +1,72 @@
+// The memory that CUDA knows of, by address. libvortex's copies take a buffer and an offset, while
+// CUDA's take any pointer.
+#pragma once
+
+#include "runtime/cuda/Handles.h"
+
+#include <map>
+
+/// Memory is returned to the system when it is freed, so a pool only keeps accounts.
+struct CUmemPoolHandle_st {
+  uint64_t maxBytes = 0; ///< 0 for no limit.
+  uint64_t usedBytes = 0;
+  uint64_t usedHigh = 0;
+  uint64_t reservedHigh = 0;
+  uint64_t releaseThreshold = 0;
+  int reusePolicies[3] = {1, 1, 1};
+};
+
+namespace vx::cuda {
+
+using Pool = ::CUmemPoolHandle_st;
+
+enum class MemoryKind {
+  Device,
+  Managed,
+  Pinned,
+  Registered,
+  Internal ///< Device memory that cudaFree does not take: a module, an array or a texture.
+};
+
+struct Allocation {
+  BufferRef buffer;
+  uint64_t address = 0;
+  uint64_t size = 0;
+  MemoryKind kind = MemoryKind::Device;
+  unsigned flags = 0;
+  std::shared_ptr<Pool> pool = nullptr;
+
+  /// A graph's allocation keeps its address while any graph refers to it, even when it is freed.
+  std::weak_ptr<void> graphs = {};
+  bool isLive = true;
+
+  void *pointer() const { return reinterpret_cast<void *>(address); }
+  bool isOnDevice() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
+};
+
+class Allocations {
+public:
+  explicit Allocations(vx_device_h device) : device(device) {}
+
+  Allocation &create(uint64_t size, MemoryKind kind, const std::shared_ptr<Pool> &pool = nullptr);
+  Allocation &add(BufferRef buffer, uint64_t size, MemoryKind kind);
+
+  /// The allocation that contains the address, or null.
+  Allocation *find(const void *pointer);
+  /// The allocation that starts there, which must be of one of the two kinds.
+  Allocation &startingAt(const void *pointer, MemoryKind kind, MemoryKind otherKind);
+  bool overlaps(const void *pointer, uint64_t size) const;
+
+  /// Forgets an allocation, if there is one. Its memory goes with the last copy of its buffer.
+  void remove(const void *pointer);
+  /// Removes the freed allocations of graphs that are gone.
+  void collectGraphMemory();
+
+private:
+  vx_device_h device;
+  std::map<uint64_t, Allocation> byAddress;
+};
+
+inline uint64_t addressOf(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+} // namespace vx::cuda

@@ -1,0 +1,181 @@
+// Making CUDA arrays, and the copies that are only for them.
+
+#include "runtime/common/Ranges.h"
+#include "runtime/cuda/Transfers.h"
+
+using namespace vx::cuda;
+
+namespace {
+
+constexpr size_t kCubeFaces = 6;
+
+void checkExtent(const cudaDeviceProp &device, const cudaExtent &extent, unsigned flags) {
+  requireOnly(flags, cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap |
+                         cudaArrayTextureGather);
+  const bool isLayered = flags & cudaArrayLayered;
+  require(extent.width > 0);
+  require(isLayered ? extent.depth > 0 : extent.depth == 0 || extent.height > 0);
+  if (flags & cudaArrayCubemap) {
+    require(extent.width == extent.height);
+    require(isLayered ? extent.depth % kCubeFaces == 0 : extent.depth == kCubeFaces);
+  }
+
+  const int flatLimits[] = {device.maxTexture2D[0], device.maxTexture2D[1], 0};
+  const int *limits = flatLimits;
+  if (extent.depth > 0)
+    limits = flags & (cudaArrayLayered | cudaArrayCubemap) ? device.maxTexture2DLayered
+                                                           : device.maxTexture3D;
+  require(std::cmp_less_equal(extent.width, limits[0]) &&
+          std::cmp_less_equal(extent.height, limits[1]) &&
+          std::cmp_less_equal(extent.depth, limits[2]));
+}
+
+enum class Shape {
+  Rectangle,
+  Run ///< Bytes that go on from the end of one row to the next.
+};
+
+/// A part of an array, from a byte of a row.
+struct ArrayPart {
+  cudaArray_const_t array;
+  size_t byte;
+  size_t row;
+  Shape shape = Shape::Rectangle;
+};
+
+Pitched resolve(Context &context, const ArrayPart &part, const cudaExtent &bytes) {
+  const cudaExtent inFirstRow{0, 1, 1};
+  return inArray(context.arrays[part.array], {part.byte, part.row, 0},
+                 part.shape == Shape::Run ? inFirstRow : bytes);
+}
+
+cudaError_t copyTo(const ArrayPart &to, const Pitched &from, const cudaExtent &bytes,
+                   cudaMemcpyKind kind, Asynchrony asynchrony) {
+  return api([&](Call &call) {
+    submit(call, makeCopy(call.context, resolve(call.context, to, bytes), from, bytes, kind),
+           asynchrony);
+  });
+}
+
+cudaError_t copyFrom(const Pitched &to, const ArrayPart &from, const cudaExtent &bytes,
+                     cudaMemcpyKind kind, Asynchrony asynchrony) {
+  return api([&](Call &call) {
+    submit(call, makeCopy(call.context, to, resolve(call.context, from, bytes), bytes, kind),
+           asynchrony);
+  });
+}
+
+} // namespace
+
+size_t vx::cuda::elementBytes(const cudaChannelFormatDesc &format) {
+  const int bits = format.x;
+  const bool hasOne = format.y == 0 && format.z == 0 && format.w == 0;
+  const bool hasTwo = format.y == bits && format.z == 0 && format.w == 0;
+  const bool hasFour = format.y == bits && format.z == bits && format.w == bits;
+  requireUpTo(format.f, cudaChannelFormatKindFloat, cudaErrorInvalidChannelDescriptor);
+  const bool hasValidBits =
+      bits == 16 || bits == 32 || (bits == 8 && format.f != cudaChannelFormatKindFloat);
+  require(hasValidBits && (hasOne || hasTwo || hasFour), cudaErrorInvalidChannelDescriptor);
+  return (format.x + format.y + format.z + format.w) / CHAR_BIT;
+}
+
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                            cudaChannelFormatKind kind) {
+  return {x, y, z, w, kind};
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *desc,
+                              cudaExtent extent, unsigned flags) {
+  return api([&](Call &call) {
+    require(array && desc);
+    cudaArray made{nullptr, *desc, extent, flags, elementBytes(*desc)};
+    checkExtent(call.context.properties, extent, flags);
+    const size_t size = made.rowBytes() * made.rows() * made.slices();
+    made.data = call.context.allocations.create(size, MemoryKind::Internal).pointer();
+    *array = call.context.arrays.add(made);
+  });
+}
+
+cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *desc, size_t width,
+                            size_t height, unsigned flags) {
+  return cudaMalloc3DArray(array, desc, {width, height, 0}, flags);
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array) {
+  return api([&](Call &call) {
+    if (!array)
+      return;
+    call.synchronizeDevice();
+    call.context.allocations.remove(call.context.arrays[array].data);
+    call.context.arrays.remove(array);
+  });
+}
+
+cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *desc, cudaExtent *extent, unsigned *flags,
+                             cudaArray_t array) {
+  return api([&](Call &call) {
+    const cudaArray &known = call.context.arrays[array];
+    reportIfAsked(desc, known.format);
+    reportIfAsked(extent, known.extent);
+    reportIfAsked(flags, known.flags);
+  });
+}
+
+cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *desc, cudaArray_const_t array) {
+  return api([&](Call &call) { required(desc) = call.context.arrays[array].format; });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src,
+                              size_t count, cudaMemcpyKind kind) {
+  return copyTo({dst, wOffset, hOffset, Shape::Run}, {src}, {count, 1, 1}, kind, kPlainCall);
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src,
+                                   size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copyTo({dst, wOffset, hOffset, Shape::Run}, {src}, {count, 1, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset,
+                                size_t count, cudaMemcpyKind kind) {
+  return copyFrom({dst}, {src, wOffset, hOffset, Shape::Run}, {count, 1, 1}, kind, kPlainCall);
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t wOffset,
+                                     size_t hOffset, size_t count, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
+  return copyFrom({dst}, {src, wOffset, hOffset, Shape::Run}, {count, 1, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src,
+                                size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
+  return copyTo({dst, wOffset, hOffset}, {src, spitch}, {width, height, 1}, kind, kPlainCall);
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset,
+                                     const void *src, size_t spitch, size_t width, size_t height,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return copyTo({dst, wOffset, hOffset}, {src, spitch}, {width, height, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DFromArray(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset,
+                                  size_t hOffset, size_t width, size_t height,
+                                  cudaMemcpyKind kind) {
+  return copyFrom({dst, dpitch}, {src, wOffset, hOffset}, {width, height, 1}, kind, kPlainCall);
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void *dst, size_t dpitch, cudaArray_const_t src,
+                                       size_t wOffset, size_t hOffset, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return copyFrom({dst, dpitch}, {src, wOffset, hOffset}, {width, height, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                     cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                     size_t width, size_t height, cudaMemcpyKind kind) {
+  return api([&](Call &call) {
+    const cudaExtent bytes{width, height, 1};
+    const Pitched to = resolve(call.context, {dst, wOffsetDst, hOffsetDst}, bytes);
+    const Pitched from = resolve(call.context, {src, wOffsetSrc, hOffsetSrc}, bytes);
+    submit(call, makeCopy(call.context, to, from, bytes, kind), kPlainCall);
+  });
+}

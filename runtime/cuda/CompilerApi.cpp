@@ -1,0 +1,96 @@
+#include "runtime/cuda/CompilerApi.h"
+
+#include "runtime/common/Messages.h"
+#include "runtime/cuda/Runtime.h"
+
+#include <cstdlib>
+
+using namespace vx::cuda;
+
+namespace {
+
+void registerSymbol(void **handle, const void *hostAddress, const char *name) {
+  Runtime *runtime = handle ? theRuntime() : nullptr;
+  if (!runtime)
+    return;
+  auto *binary = reinterpret_cast<FatBinary *>(handle);
+  const std::lock_guard lock(runtime->mutex);
+  binary->symbols.push_back(hostAddress);
+  runtime->registry.emplace(hostAddress, Registration{binary, name});
+}
+
+} // namespace
+
+void **__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper) {
+  return theRuntime() ? reinterpret_cast<void **>(new FatBinary{wrapper->image}) : nullptr;
+}
+
+// Nothing is loaded until it is used, and separately compiled objects register after this call.
+void __cudaRegisterFatBinaryEnd(void **) {}
+
+void __cudaUnregisterFatBinary(void **handle) {
+  Runtime *runtime = handle ? theRuntime() : nullptr;
+  if (!runtime)
+    return;
+  const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
+  const std::lock_guard lock(runtime->mutex);
+  for (const void *symbol : binary->symbols) {
+    auto [entry, last] = runtime->registry.equal_range(symbol);
+    while (entry != last)
+      entry = entry->second.binary == binary.get() ? runtime->registry.erase(entry) : ++entry;
+  }
+  if (runtime->context)
+    runtime->context->programs.unload(*binary);
+}
+
+int __cudaRegisterFunction(void **handle, const void *stub, const char *, const char *name, int,
+                           void *, void *, void *, void *, int *) {
+  registerSymbol(handle, stub, name);
+  return 0;
+}
+
+void __cudaRegisterVar(void **handle, const void *shadow, const char *, const char *name, int,
+                       size_t, int, int) {
+  registerSymbol(handle, shadow, name);
+}
+
+void *__vxManagedVariable(const void *shadow) {
+  void *address = nullptr;
+  const cudaError_t error =
+      api([&](Call &call) { address = call.context.programs.shareVariable(shadow); },
+          AfterFault::Proceed);
+  if (error != cudaSuccess) {
+    vx::reportError("cannot reach a __managed__ variable: %s", cudaGetErrorString(error));
+    std::abort();
+  }
+  return address;
+}
+
+unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim, size_t sharedMem,
+                                     cudaStream_t stream) {
+  ThreadState *thread = currentThread();
+  if (!thread)
+    return cudaErrorInitializationError;
+  // The stub that launches the kernel is the same for both kinds of default stream.
+  if (!stream && thread->defaultsToOwnStream)
+    stream = cudaStreamPerThread;
+  thread->configurations.push_back({gridDim, blockDim, sharedMem, stream});
+  return cudaSuccess;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *gridDim, dim3 *blockDim, size_t *sharedMem,
+                                       cudaStream_t *stream) {
+  // Clang's stub launches whatever this returns, so without a configuration the grid is empty.
+  CallConfiguration configuration{dim3(0), dim3(0), 0, nullptr};
+  ThreadState *thread = currentThread();
+  const bool isConfigured = thread && !thread->configurations.empty();
+  if (isConfigured) {
+    configuration = thread->configurations.back();
+    thread->configurations.pop_back();
+  }
+  *gridDim = configuration.grid;
+  *blockDim = configuration.block;
+  *sharedMem = configuration.sharedBytes;
+  *stream = configuration.stream;
+  return isConfigured ? cudaSuccess : cudaErrorMissingConfiguration;
+}

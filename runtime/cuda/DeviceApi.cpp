@@ -1,0 +1,215 @@
+// Choosing, configuring, synchronising and resetting the one device.
+
+#include "runtime/common/Messages.h"
+#include "runtime/cuda/Runtime.h"
+
+#include <cuda_profiler_api.h>
+
+#include <bit>
+
+using namespace vx::cuda;
+
+namespace {
+
+cudaError_t report(int *destination, int value) {
+  return api([&](Call &) { required(destination) = value; }, AfterFault::Proceed);
+}
+
+/// The versions can be read even where no device can be opened.
+cudaError_t reportVersion(int *version) {
+  if (!version)
+    return report(version, 0);
+  *version = CUDART_VERSION;
+  return cudaSuccess;
+}
+
+void setDeviceFlags(Context &context, unsigned flags) {
+  requireOnly(flags, cudaDeviceMask);
+  require(std::popcount(flags & cudaDeviceScheduleMask) <= 1);
+  context.hints.deviceFlags = flags | cudaDeviceMapHost;
+}
+
+bool isDeviceLimit(cudaLimit limit) {
+  return limit == cudaLimitStackSize || limit == cudaLimitMallocHeapSize;
+}
+
+vx_limit_e deviceLimit(cudaLimit limit) {
+  return limit == cudaLimitStackSize ? VX_LIMIT_STACK_SIZE : VX_LIMIT_HEAP_SIZE;
+}
+
+size_t &hintedLimit(Context &context, cudaLimit limit) {
+  const auto found = context.hints.limits.find(numberOf(limit));
+  require(found != context.hints.limits.end(), cudaErrorUnsupportedLimit);
+  return found->second;
+}
+
+} // namespace
+
+cudaError_t cudaDriverGetVersion(int *driverVersion) { return reportVersion(driverVersion); }
+
+cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) { return reportVersion(runtimeVersion); }
+
+cudaError_t cudaGetDeviceCount(int *count) {
+  reportIfAsked(count, 0);
+  return report(count, 1);
+}
+
+cudaError_t cudaGetDevice(int *device) { return report(device, 0); }
+
+cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
+  return report(prop ? device : nullptr, 0);
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return api([&](Call &) { requireDevice(device); }, AfterFault::Proceed);
+}
+
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+  return api([&](Call &call) {
+    requireDevice(device);
+    requireOnly(flags, cudaInitDeviceFlagsAreValid);
+    if (flags)
+      setDeviceFlags(call.context, deviceFlags);
+  });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return api([&](Call &call) { setDeviceFlags(call.context, flags); });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+  return api([&](Call &call) { required(flags) = call.context.hints.deviceFlags; });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return api([&](Call &call) {
+    if (!isDeviceLimit(limit)) {
+      hintedLimit(call.context, limit) = value;
+      return;
+    }
+    // Launches that are already queued keep the old limit.
+    call.synchronizeDevice();
+    check(vx_device_set_limit(call.context.device, deviceLimit(limit), value));
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
+  return api([&](Call &call) {
+    if (isDeviceLimit(limit))
+      check(vx_device_get_limit(call.context.device, deviceLimit(limit), value));
+    else
+      required(value) = hintedLimit(call.context, limit);
+  });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
+  return api([&](Call &call) {
+    requireUpTo(cacheConfig, cudaFuncCachePreferEqual);
+    call.context.hints.cacheConfig = cacheConfig;
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *cacheConfig) {
+  return api([&](Call &call) { required(cacheConfig) = call.context.hints.cacheConfig; });
+}
+
+// From compute capability 5.0 on, the banks have a fixed size.
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
+  return api([&](Call &) { requireUpTo(config, cudaSharedMemBankSizeEightByte); });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
+  return api([&](Call &) { required(config) = cudaSharedMemBankSizeFourByte; });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
+  return api([&](Call &) {
+    reportIfAsked(leastPriority, kLeastPriority);
+    reportIfAsked(greatestPriority, kGreatestPriority);
+  });
+}
+
+// No cache line ever persists.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return api([](Call &) {});
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return api([](Call &call) {
+    for (const std::shared_ptr<Stream> &stream : call.context.streams.list())
+      if (stream->capture)
+        stream->capture->fail(cudaErrorStreamCaptureUnsupported);
+    call.synchronizeDevice();
+  });
+}
+
+cudaError_t cudaDeviceReset() {
+  return api(
+      [](Call &call) {
+        try {
+          call.synchronizeDevice();
+        } catch (const Error &error) {
+          // Of all errors, only a callback's own call leaves work running.
+          require(error.code != cudaErrorNotPermitted, error.code);
+        }
+        call.runtime.context = nullptr;
+        call.thread.lastError = cudaSuccess;
+        check(vx_device_reset(call.context.device));
+      },
+      AfterFault::Proceed);
+}
+
+// A device is not its own peer, and there is no other.
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
+  return api([&](Call &) {
+    requireDevice(device);
+    requireDevice(peerDevice);
+    required(canAccessPeer) = 0;
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
+  return api([](Call &) { throw Error{cudaErrorInvalidDevice}; });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
+  return api([&](Call &) {
+    requireDevice(peerDevice);
+    throw Error{cudaErrorPeerAccessNotEnabled};
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *, cudaDeviceP2PAttr, int, int) {
+  return api([](Call &) { throw Error{cudaErrorInvalidDevice}; });
+}
+
+cudaError_t cudaProfilerStart() {
+  return api([](Call &) { vx::logLine("cudaProfilerStart"); });
+}
+
+cudaError_t cudaProfilerStop() {
+  return api([](Call &) { vx::logLine("cudaProfilerStop"); });
+}
+
+// Retired names
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
+  return cudaDeviceSetLimit(limit, value);
+}
+
+cudaError_t cudaThreadGetLimit(size_t *value, cudaLimit limit) {
+  return cudaDeviceGetLimit(value, limit);
+}
+
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache cacheConfig) {
+  return cudaDeviceSetCacheConfig(cacheConfig);
+}
+
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache *cacheConfig) {
+  return cudaDeviceGetCacheConfig(cacheConfig);
+}

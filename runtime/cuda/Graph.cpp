@@ -1,0 +1,65 @@
+#include "runtime/cuda/Graph.h"
+
+#include <algorithm>
+#include <queue>
+
+namespace vx::cuda {
+
+Node *Graphs::addNode(Graph &graph, std::span<Node *const> dependencies, Operation operation) {
+  Node node{&graph, std::move(operation)};
+  for (Node *dependency : dependencies) {
+    require(nodes[dependency].graph == &graph);
+    require(std::ranges::count(node.dependencies, dependency) == 0);
+    node.dependencies.push_back(dependency);
+  }
+  return graph.nodes.emplace_back(nodes.add(std::move(node)));
+}
+
+void Graphs::removeNode(Node &node) {
+  std::erase(node.graph->nodes, &node);
+  for (Node *other : node.graph->nodes)
+    std::erase(other->dependencies, &node);
+  nodes.remove(&node);
+}
+
+void Graphs::destroy(Graph &graph) {
+  for (const Node *node : graph.nodes)
+    nodes.remove(node);
+  graphs.remove(&graph);
+}
+
+// Of the nodes that are ready, the oldest goes first. So a captured graph keeps the program's
+// order.
+GraphExec instantiate(const Graph &graph) {
+  std::unordered_map<const Node *, std::vector<size_t>> dependents;
+  std::vector<size_t> unmet;
+  std::priority_queue<size_t, std::vector<size_t>, std::greater<>> ready;
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    const std::vector<Node *> &dependencies = graph.nodes[index]->dependencies;
+    unmet.push_back(dependencies.size());
+    if (dependencies.empty())
+      ready.push(index);
+    for (const Node *dependency : dependencies)
+      dependents[dependency].push_back(index);
+  }
+
+  GraphExec exec;
+  std::unordered_map<const Node *, size_t> stepOf;
+  while (!ready.empty()) {
+    const Node *node = graph.nodes[ready.top()];
+    ready.pop();
+    stepOf[node] = exec.origins.size();
+    exec.origins.push_back(node);
+    exec.sequence.steps.push_back(node->operation);
+    std::vector<size_t> &edges = exec.edges.emplace_back();
+    for (const Node *dependency : node->dependencies)
+      edges.push_back(stepOf.at(dependency));
+    for (const size_t dependent : dependents[node])
+      if (--unmet[dependent] == 0)
+        ready.push(dependent);
+  }
+  require(exec.origins.size() == graph.nodes.size());
+  return exec;
+}
+
+} // namespace vx::cuda

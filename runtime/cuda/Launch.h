@@ -1,0 +1,11 @@
+// Checks a launch against CUDA's limits and packs its arguments.
+#pragma once
+
+#include "runtime/cuda/Runtime.h"
+
+namespace vx::cuda {
+
+/// The arguments are a pointer to each, in `kernelParams`, or a packed block that `extra` names.
+KernelLaunch makeLaunch(Context &context, const cudaKernelNodeParams &params, bool isCooperative);
+
+} // namespace vx::cuda

@@ -1,0 +1,209 @@
+// Allocating, freeing and asking about memory of every kind.
+
+#include "runtime/common/Ranges.h"
+#include "runtime/cuda/Runtime.h"
+
+using namespace vx::cuda;
+
+namespace {
+
+constexpr size_t kPitchAlignment = 512;
+
+void *allocate(Call &call, size_t size, MemoryKind kind, unsigned flags = 0) {
+  call.refuseDuringCapture();
+  if (size == 0)
+    return nullptr;
+  Allocation &allocation = call.context.allocations.create(size, kind);
+  allocation.flags = flags;
+  return allocation.pointer();
+}
+
+cudaError_t allocateInto(void **pointer, size_t size, MemoryKind kind, unsigned flags = 0,
+                         unsigned knownFlags = 0) {
+  return api([&](Call &call) {
+    required(pointer) = nullptr;
+    requireOnly(flags, knownFlags);
+    *pointer = allocate(call, size, kind, flags);
+  });
+}
+
+cudaPitchedPtr allocatePitched(Call &call, const cudaExtent &extent) {
+  const size_t pitch = vx::roundUp(vx::cappedProduct(extent.width, 1), kPitchAlignment);
+  const size_t size = vx::cappedProduct(pitch, vx::cappedProduct(extent.height, extent.depth));
+  return {allocate(call, size, MemoryKind::Device), pitch, extent.width, extent.height};
+}
+
+/// Kernels in flight may still use the memory, so this waits for them.
+void freeWhenIdle(Call &call, void *pointer, MemoryKind kind, MemoryKind otherKind) {
+  require(call.context.allocations.startingAt(pointer, kind, otherKind).isLive);
+  call.refuseDuringCapture();
+  call.synchronizeDevice();
+  call.context.allocations.remove(pointer);
+}
+
+const Allocation &hostAllocation(Call &call, const void *pointer) {
+  const Allocation &allocation = required(call.context.allocations.find(pointer));
+  require(!allocation.isOnDevice());
+  return allocation;
+}
+
+cudaMemoryType typeOf(Call &call, const void *pointer) {
+  const Allocation *allocation = call.context.allocations.find(pointer);
+  if (!allocation)
+    return cudaMemoryTypeUnregistered;
+  if (allocation->kind == MemoryKind::Managed || call.context.programs.isSharedVariable(pointer))
+    return cudaMemoryTypeManaged;
+  return allocation->isOnDevice() ? cudaMemoryTypeDevice : cudaMemoryTypeHost;
+}
+
+/// Host and device use the same bytes for managed memory, so advice about it has only to be valid.
+void checkAdvice(Call &call, const void *pointer, size_t size, int device) {
+  require(typeOf(call, pointer) == cudaMemoryTypeManaged);
+  const Allocation &allocation = *call.context.allocations.find(pointer);
+  require(vx::fitsWithin(addressOf(pointer) - allocation.address, size, allocation.size));
+  if (device != cudaCpuDeviceId)
+    requireDevice(device);
+}
+
+} // namespace
+
+cudaError_t cudaMalloc(void **devPtr, size_t size) {
+  return allocateInto(devPtr, size, MemoryKind::Device);
+}
+
+cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
+  return allocateInto(devPtr, size, MemoryKind::Managed, flags,
+                      cudaMemAttachGlobal | cudaMemAttachHost);
+}
+
+cudaError_t cudaHostAlloc(void **ptr, size_t size, unsigned flags) {
+  return allocateInto(ptr, size, MemoryKind::Pinned, flags | cudaHostAllocMapped,
+                      cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
+}
+
+cudaError_t cudaMallocHost(void **ptr, size_t size) {
+  return cudaHostAlloc(ptr, size, cudaHostAllocDefault);
+}
+
+cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
+  return api([&](Call &call) {
+    require(devPtr && pitch);
+    const cudaPitchedPtr memory = allocatePitched(call, {width, height, 1});
+    *devPtr = memory.ptr;
+    *pitch = memory.pitch;
+  });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr *pitchedDevPtr, cudaExtent extent) {
+  return api([&](Call &call) {
+    require(pitchedDevPtr != nullptr);
+    *pitchedDevPtr = allocatePitched(call, extent);
+  });
+}
+
+cudaError_t cudaFree(void *devPtr) {
+  return api([&](Call &call) {
+    if (devPtr)
+      freeWhenIdle(call, devPtr, MemoryKind::Device, MemoryKind::Managed);
+  });
+}
+
+cudaError_t cudaFreeHost(void *ptr) {
+  return api([&](Call &call) {
+    if (ptr)
+      freeWhenIdle(call, ptr, MemoryKind::Pinned, MemoryKind::Pinned);
+  });
+}
+
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
+  return api([&](Call &call) {
+    require(ptr && size > 0);
+    requireOnly(flags, cudaHostRegisterPortable | cudaHostRegisterMapped |
+                           cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
+    Allocations &allocations = call.context.allocations;
+    if (const Allocation *known = allocations.find(ptr))
+      require(known->kind == MemoryKind::Registered);
+    require(!allocations.overlaps(ptr, size), cudaErrorHostMemoryAlreadyRegistered);
+
+    const uint32_t access = flags & cudaHostRegisterReadOnly ? VX_MEM_READ : VX_MEM_READ_WRITE;
+    auto buffer = acquire<BufferRef>(vx_buffer_release, vx_buffer_import, call.context.device, ptr,
+                                     size, access);
+    allocations.add(std::move(buffer), size, MemoryKind::Registered).flags =
+        flags | cudaHostRegisterMapped;
+  });
+}
+
+cudaError_t cudaHostUnregister(void *ptr) {
+  return api([&](Call &call) {
+    require(ptr != nullptr);
+    require(call.context.allocations.find(ptr) != nullptr, cudaErrorHostMemoryNotRegistered);
+    freeWhenIdle(call, ptr, MemoryKind::Registered, MemoryKind::Registered);
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void **devPtr, void *hostPtr, unsigned flags) {
+  return api([&](Call &call) {
+    require(flags == 0);
+    hostAllocation(call, hostPtr);
+    required(devPtr) = hostPtr;
+  });
+}
+
+cudaError_t cudaHostGetFlags(unsigned *flags, void *hostPtr) {
+  return api([&](Call &call) { required(flags) = hostAllocation(call, hostPtr).flags; });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *ptr) {
+  return api([&](Call &call) {
+    const cudaMemoryType type = typeOf(call, ptr);
+    const bool isKnown = type != cudaMemoryTypeUnregistered;
+    void *pointer = const_cast<void *>(ptr);
+    required(attributes) = {.type = type,
+                            .device = isKnown ? 0 : cudaInvalidDeviceId,
+                            .devicePointer = isKnown ? pointer : nullptr,
+                            .hostPointer = type == cudaMemoryTypeDevice ? nullptr : pointer};
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
+  return api([&](Call &call) {
+    check(vx_device_memory_info(call.context.device, freeBytes, nullptr));
+    reportIfAsked(totalBytes, call.context.properties.totalGlobalMem);
+  });
+}
+
+cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise advice, int device) {
+  return api([&](Call &call) {
+    require(numberOf(advice) >= cudaMemAdviseSetReadMostly);
+    requireUpTo(advice, cudaMemAdviseUnsetAccessedBy);
+    const bool namesDevice =
+        advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+    checkAdvice(call, devPtr, count, namesDevice ? device : 0);
+  });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
+                                 cudaStream_t stream) {
+  return api([&](Call &call) {
+    call.stream(stream);
+    checkAdvice(call, devPtr, count, dstDevice);
+  });
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
+                                     unsigned flags) {
+  return api([&](Call &call) {
+    call.stream(stream);
+    requireOnly(flags, cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle);
+    checkAdvice(call, devPtr, length, 0);
+  });
+}
+
+cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol) {
+  return api(
+      [&](Call &call) { required(devPtr) = call.context.programs.variable(symbol).address; });
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+  return api([&](Call &call) { required(size) = call.context.programs.variable(symbol).size; });
+}

@@ -1,0 +1,135 @@
+#include "runtime/cuda/Programs.h"
+
+#include "runtime/common/Messages.h"
+
+#include <algorithm>
+
+namespace vx::cuda {
+namespace {
+
+std::shared_ptr<Function> describe(KernelRef kernel) {
+  auto function = std::make_shared<Function>();
+  function->info.struct_size = sizeof function->info;
+  check(vx_kernel_get_info(kernel.get(), &function->info));
+  function->parameters.resize(function->info.num_params);
+  for (uint32_t index = 0; index < function->info.num_params; ++index) {
+    auto &[offset, size] = function->parameters[index];
+    check(vx_kernel_get_param(kernel.get(), index, &offset, &size));
+  }
+  function->maxDynamicSharedBytes =
+      std::max(kDefaultSharedBytes - static_cast<int>(function->info.declared_lmem_size), 0);
+  function->kernel = std::move(kernel);
+  return function;
+}
+
+} // namespace
+
+const std::shared_ptr<Function> &Programs::function(const void *entry) {
+  if (const auto known = functions.find(entry); known != functions.end())
+    return known->second;
+  const auto [first, last] = registry.equal_range(entry);
+  for (auto candidate = first; candidate != last; ++candidate) {
+    const auto &[binary, name] = candidate->second;
+    if (std::shared_ptr<Function> found = findFunction(&moduleOf(*binary), name))
+      return functions[entry] = std::move(found);
+  }
+  if (first != last)
+    reportError("the program's device code has no kernel '%s'",
+                demangle(first->second.name).c_str());
+  throw Error{cudaErrorInvalidDeviceFunction};
+}
+
+const Variable &Programs::variable(const void *symbol) {
+  if (const auto known = variables.find(symbol); known != variables.end())
+    return known->second;
+  const auto [first, last] = registry.equal_range(symbol);
+  for (auto candidate = first; candidate != last; ++candidate) {
+    const auto &[binary, name] = candidate->second;
+    if (const Variable found = findVariable(&moduleOf(*binary), name); found.address)
+      return variables[symbol] = found;
+  }
+  throw Error{cudaErrorInvalidSymbol};
+}
+
+void *Programs::shareVariable(const void *symbol) {
+  const Variable found = variable(symbol);
+  if (!found.module->sharesVariables) {
+    check(vx_module_share_variables(found.module->handle.get()));
+    found.module->sharesVariables = true;
+  }
+  variables.try_emplace(found.address, found);
+  return found.address;
+}
+
+bool Programs::isSharedVariable(const void *pointer) const {
+  return std::ranges::any_of(variables, [pointer](const auto &entry) {
+    const auto &[symbol, found] = entry;
+    return symbol == found.address && addressOf(pointer) - addressOf(symbol) < found.size;
+  });
+}
+
+std::shared_ptr<Function> Programs::findFunction(const Module *handle, const char *name) {
+  Module &module = modules[handle];
+  if (const auto known = module.functions.find(name); known != module.functions.end())
+    return known->second;
+  vx_kernel_h kernel = nullptr;
+  if (vx_module_get_kernel(module.handle.get(), name, &kernel) != VX_SUCCESS)
+    return nullptr;
+  const std::shared_ptr<Function> function = describe({kernel, vx_kernel_release});
+  return module.functions[name] = functions[function.get()] = function;
+}
+
+Variable Programs::findVariable(const Module *handle, const char *name) {
+  Module &module = modules[handle];
+  uint64_t address = 0;
+  uint64_t size = 0;
+  if (vx_module_get_variable(module.handle.get(), name, &address, &size) != VX_SUCCESS)
+    return {};
+  return {reinterpret_cast<void *>(address), size, &module};
+}
+
+Module &Programs::moduleOf(const FatBinary &binary) {
+  Module *&module = loaded[&binary];
+  if (!module)
+    module = &loadImage(binary.image);
+  return *module;
+}
+
+Module &Programs::loadImage(const void *image) {
+  size_t size = 0;
+  if (vx_image_get_size(image, &size) != VX_SUCCESS) {
+    reportError("cannot load device code that vxcc did not build, such as PTX or a cubin");
+    throw Error{cudaErrorInvalidKernelImage};
+  }
+  vx_module_h handle = nullptr;
+  const vx_result_t result = vx_module_load_bytes(device, image, size, &handle);
+  require(result != VX_ERR_INVALID_VALUE, cudaErrorInvalidKernelImage);
+  check(result);
+  return add({handle, vx_module_release});
+}
+
+Module &Programs::add(ModuleRef handle) {
+  auto buffer = acquire<BufferRef>(vx_buffer_release, vx_module_get_buffer, handle.get());
+  uint64_t size = 0;
+  check(vx_buffer_get_size(buffer.get(), &size));
+  void *memory = allocations.add(std::move(buffer), size, MemoryKind::Internal).pointer();
+  return *modules.add({std::move(handle), memory});
+}
+
+void Programs::unload(const FatBinary &binary) {
+  if (const auto entry = loaded.extract(&binary); entry && entry.mapped())
+    unload(entry.mapped());
+}
+
+void Programs::unload(const Module *handle) {
+  const Module &module = modules[handle];
+  std::erase_if(functions, [&](const auto &entry) {
+    const auto own = module.functions.find(entry.second->info.name);
+    return own != module.functions.end() && own->second == entry.second;
+  });
+  std::erase_if(variables, [&](const auto &entry) { return entry.second.module == handle; });
+  allocations.remove(module.memory);
+  modules.remove(handle);
+}
+
+} // namespace vx::cuda

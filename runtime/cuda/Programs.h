@@ -1,0 +1,96 @@
+// Device code: what host code has registered, and what of it is loaded.
+//
+// Each translation unit registers its image, kernels and variables from a constructor. That only
+// records names. An image is loaded when one of them is first used.
+#pragma once
+
+#include "runtime/cuda/Allocations.h"
+
+#include <string>
+#include <vector>
+
+struct CUfunc_st {
+  struct Parameter {
+    uint32_t offset = 0;
+    uint32_t size = 0;
+  };
+
+  vx::cuda::KernelRef kernel;
+  vx_kernel_info_t info{};
+  std::vector<Parameter> parameters;
+  int maxDynamicSharedBytes = 0;
+  int preferredCarveout = cudaSharedmemCarveoutDefault;
+};
+
+struct CUmod_st {
+  vx::cuda::ModuleRef handle;
+  void *memory = nullptr; ///< The start of its Allocation.
+  std::unordered_map<std::string, std::shared_ptr<CUfunc_st>> functions = {};
+  bool sharesVariables = false;
+};
+
+namespace vx::cuda {
+
+using Function = ::CUfunc_st;
+using Module = ::CUmod_st;
+
+/// Without a request for more, a block has this much shared memory.
+inline constexpr int kDefaultSharedBytes = 48 << 10;
+
+/// One registration of an image. Its address is the handle that the registering code holds.
+struct FatBinary {
+  const void *image = nullptr;
+  /// The host addresses registered with it.
+  std::vector<const void *> symbols = {};
+};
+
+struct Registration {
+  const FatBinary *binary;
+  const char *name;
+};
+
+/// By the address of a kernel's stub or a variable's shadow. Several units may define one template.
+using Registry = std::unordered_multimap<const void *, Registration>;
+
+struct Variable {
+  void *address = nullptr;
+  uint64_t size = 0;
+  Module *module = nullptr;
+};
+
+class Programs {
+public:
+  Programs(vx_device_h device, const Registry &registry, Allocations &allocations)
+      : device(device), registry(registry), allocations(allocations) {}
+
+  /// `entry` is a kernel's stub, or a Function.
+  const std::shared_ptr<Function> &function(const void *entry);
+  /// `symbol` is a variable's shadow, or the address of a managed variable.
+  const Variable &variable(const void *symbol);
+  /// The address at which both host and device reach the variable.
+  void *shareVariable(const void *symbol);
+  /// Whether the address lies in a variable that has been shared.
+  bool isSharedVariable(const void *pointer) const;
+  void unload(const FatBinary &binary);
+
+  /// For the driver API, in which the program holds modules itself.
+  Module &add(ModuleRef handle);
+  Module &loadImage(const void *image);
+  void unload(const Module *module);
+  /// These give null, or a Variable without an address, if the module has no such name.
+  std::shared_ptr<Function> findFunction(const Module *handle, const char *name);
+  Variable findVariable(const Module *handle, const char *name);
+
+private:
+  Module &moduleOf(const FatBinary &binary);
+
+  vx_device_h device;
+  const Registry &registry;
+  Allocations &allocations;
+  HandleTable<Module> modules;
+  std::unordered_map<const FatBinary *, Module *> loaded;
+  std::unordered_map<const void *, std::shared_ptr<Function>> functions;
+  std::unordered_map<const void *, Variable> variables;
+};
+
+} // namespace vx::cuda

@@ -1,0 +1,168 @@
+#include "runtime/cuda/Runtime.h"
+
+#include "runtime/common/ProcessWide.h"
+
+namespace vx::cuda {
+namespace {
+
+std::shared_ptr<Context> openContext(Runtime &runtime) {
+  // A failure is remembered, so that its reason is printed only once.
+  require(runtime.openError == cudaSuccess, runtime.openError);
+  if (!runtime.context) {
+    vx_device_h device = nullptr;
+    if (const vx_result_t result = vx_device_open(0, &device); result != VX_SUCCESS) {
+      runtime.openError = result == VX_ERR_DEVICE_LOST ? cudaErrorNoDevice : errorFor(result);
+      throw Error{runtime.openError};
+    }
+    runtime.context = std::make_shared<Context>(device, runtime.registry);
+  }
+  return runtime.context;
+}
+
+} // namespace
+
+ThreadState::~ThreadState() {
+  if (const std::shared_ptr<Stream> stream = ownStream.lock())
+    stream->isDestroyed = true;
+}
+
+Runtime::Runtime() {
+  if (pthread_key_create(&threadKey, [](void *state) { delete static_cast<ThreadState *>(state); }))
+    throw std::bad_alloc();
+}
+
+Runtime::~Runtime() { pthread_key_delete(threadKey); }
+
+Runtime *theRuntime() {
+  try {
+    return isForkedChild() ? nullptr : &processWide<Runtime, Layer::Cuda>();
+  } catch (const std::exception &) {
+    return nullptr;
+  }
+}
+
+ThreadState *currentThread() {
+  const Runtime *runtime = theRuntime();
+  if (!runtime)
+    return nullptr;
+  auto *state = static_cast<ThreadState *>(pthread_getspecific(runtime->threadKey));
+  if (!state) {
+    state = new (std::nothrow) ThreadState;
+    pthread_setspecific(runtime->threadKey, state);
+  }
+  return state;
+}
+
+cudaError_t runCall(void (*invoke)(void *body, Call &call), void *body, AfterFault afterFault) {
+  ThreadState *thread = currentThread();
+  if (!thread)
+    return cudaErrorInitializationError;
+  try {
+    Call call(*theRuntime(), *thread);
+    const cudaError_t sticky = call.context.stickyError;
+    require(sticky == cudaSuccess || afterFault == AfterFault::Proceed, sticky);
+    invoke(body, call);
+    return call.result;
+  } catch (const Error &error) {
+    return thread->lastError = error.code;
+  } catch (const std::bad_alloc &) {
+    return thread->lastError = cudaErrorMemoryAllocation;
+  } catch (const std::exception &) {
+    return thread->lastError = cudaErrorUnknown;
+  }
+}
+
+Call::Call(Runtime &runtime, ThreadState &thread)
+    : lock(runtime.mutex), contextHold(openContext(runtime)), runtime(runtime), thread(thread),
+      context(*contextHold) {}
+
+Stream &Call::stream(cudaStream_t handle) {
+  if (!handle)
+    handle = thread.defaultsToOwnStream ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy)
+    return context.streams.legacy();
+  if (handle != cudaStreamPerThread)
+    return context.streams.find(handle);
+  std::shared_ptr<Stream> own = thread.ownStream.lock();
+  if (!own)
+    thread.ownStream = own = context.streams.create(cudaStreamDefault);
+  return *own;
+}
+
+void Call::submit(Stream &stream, Operation operation) {
+  if (!stream.capture) {
+    enqueue(context, context.streams.prepare(stream), operation);
+    return;
+  }
+  require(!stream.capture->isInvalidated, cudaErrorStreamCaptureInvalidated);
+  Graph &graph = context.graphs.graphs[stream.capture->graph];
+  stream.frontier = {context.graphs.addNode(graph, stream.frontier, std::move(operation))};
+}
+
+const QueueRef &Call::queueToAwait(Stream &stream) {
+  if (stream.capture)
+    stream.capture->fail(cudaErrorStreamCaptureUnsupported);
+  if (&stream == &context.streams.legacy())
+    context.streams.catchUp(stream);
+  return stream.queue;
+}
+
+void Call::synchronize(Stream &stream) { conclude(finish(queueToAwait(stream))); }
+
+void Call::synchronize(const EventRef &marker) {
+  // A copy, since another thread may record the event again.
+  const EventRef awaited = marker; // NOLINT(performance-unnecessary-copy-initialization)
+  lock.unlock();
+  const vx_result_t waited = vx_event_wait_value(awaited.get(), 1, VX_TIMEOUT_INFINITE);
+  lock.lock();
+  conclude(waited);
+}
+
+void Call::synchronizeDevice() {
+  std::vector<QueueRef> queues;
+  for (const std::shared_ptr<Stream> &stream : context.streams.list())
+    queues.push_back(stream->queue);
+  vx_result_t firstError = VX_SUCCESS;
+  for (QueueRef &queue : queues)
+    if (const vx_result_t waited = finish(std::move(queue)); firstError == VX_SUCCESS)
+      firstError = waited;
+  context.streams.removeFinished();
+  conclude(firstError);
+}
+
+vx_result_t Call::finish(QueueRef queue) {
+  lock.unlock();
+  const vx_result_t waited = vx_queue_finish(queue.get(), VX_TIMEOUT_INFINITE);
+  queue = nullptr;
+  lock.lock();
+  return waited;
+}
+
+// Only here does a fault become sticky. On a real GPU, too, the call straight after a faulty launch
+// still succeeds, and this way that does not depend on timing.
+void Call::conclude(vx_result_t waited) {
+  if (waited == VX_ERR_TIMEOUT) {
+    result = cudaErrorNotReady;
+    return;
+  }
+  check(vx_device_flush_output(context.device));
+  context.stickyError = faultOf(context.device);
+  require(context.stickyError == cudaSuccess, context.stickyError);
+  check(waited);
+}
+
+void Call::refuseDuringCapture() {
+  if (thread.captureMode == cudaStreamCaptureModeRelaxed)
+    return;
+  for (const std::shared_ptr<Stream> &stream : context.streams.list()) {
+    Capture *capture = stream->capture.get();
+    if (!capture || capture->mode == cudaStreamCaptureModeRelaxed)
+      continue;
+    const bool bothAreGlobal = capture->mode == cudaStreamCaptureModeGlobal &&
+                               thread.captureMode == cudaStreamCaptureModeGlobal;
+    if (bothAreGlobal || capture->thread == std::this_thread::get_id())
+      capture->fail(cudaErrorStreamCaptureUnsupported);
+  }
+}
+
+} // namespace vx::cuda

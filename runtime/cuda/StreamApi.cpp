@@ -1,0 +1,213 @@
+// The functions on streams and events, but for those that begin and end a capture.
+
+#include "runtime/cuda/Runtime.h"
+
+using namespace vx::cuda;
+
+namespace {
+
+constexpr float kNsPerMs = 1e6F;
+
+bool isBeingCaptured(const Event &event) { return event.capture && event.capture->graph; }
+
+/// For calls that need the work before the event to have been run, not just captured.
+const EventRef &markerOf(Call &call, cudaEvent_t handle) {
+  const Event &event = call.context.events[handle];
+  if (isBeingCaptured(event))
+    event.capture->fail(cudaErrorCapturedEvent);
+  return event.marker;
+}
+
+/// Waiting for a captured event draws the stream into the capture.
+void joinCapture(Call &call, Stream &stream, const Event &event) {
+  if (&stream == &call.context.streams.legacy())
+    event.capture->fail(cudaErrorStreamCaptureImplicit);
+  if (stream.capture && stream.capture != event.capture)
+    stream.capture->fail(cudaErrorStreamCaptureMerge);
+  stream.capture = event.capture;
+  for (Node *node : event.frontier)
+    if (std::ranges::count(stream.frontier, node) == 0)
+      stream.frontier.push_back(node);
+}
+
+} // namespace
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
+  return api([&](Call &call) {
+    require(stream != nullptr);
+    requireOnly(flags, cudaStreamNonBlocking);
+    *stream = call.context.streams.create(flags).get();
+    (*stream)->priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
+  });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, kLeastPriority);
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream) {
+  return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return api([&](Call &call) {
+    Stream &known = call.context.streams.find(stream);
+    if (known.capture && known.capture->origin == &known)
+      known.capture->fail(cudaErrorStreamCaptureUnsupported);
+    known.isDestroyed = true;
+    call.context.streams.removeFinished();
+  });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api([&](Call &call) { call.synchronize(call.stream(stream)); });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return api([&](Call &call) {
+    call.conclude(vx_queue_finish(call.queueToAwait(call.stream(stream)).get(), 0));
+  });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return api([&](Call &call) {
+    requireOnly(flags, cudaEventWaitExternal);
+    Stream &waiter = call.stream(stream);
+    const std::shared_ptr<Event> &awaited = call.context.events.share(event);
+    const bool isExternal = flags & cudaEventWaitExternal;
+    if (!isExternal && isBeingCaptured(*awaited))
+      joinCapture(call, waiter, *awaited);
+    else if (isExternal || !waiter.capture)
+      call.submit(waiter, EventWait{awaited});
+    else if (awaited->marker)
+      waiter.capture->fail(cudaErrorStreamCaptureIsolation);
+  });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
+                                  void *userData, unsigned flags) {
+  return api([&](Call &call) {
+    require(callback && flags == 0);
+    Stream &target = call.stream(stream);
+    if (target.capture)
+      target.capture->fail(cudaErrorStreamCaptureUnsupported);
+    call.submit(target, HostCall{[=](cudaError_t status) { callback(stream, status, userData); }});
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
+  return api([&](Call &call) { call.submit(call.stream(stream), makeHostCall({fn, userData})); });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
+  return api([&](Call &call) { required(flags) = call.stream(stream).flags; });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
+  return api([&](Call &call) { required(priority) = call.stream(stream).priority; });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *streamId) {
+  return api([&](Call &call) { required(streamId) = call.stream(stream).id; });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
+  return api([&](Call &call) {
+    call.stream(stream);
+    required(device) = 0;
+  });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attr,
+                                   const cudaStreamAttrValue *value) {
+  return api([&](Call &call) {
+    Stream &target = call.stream(stream);
+    if (attr == cudaStreamAttributeAccessPolicyWindow)
+      target.accessPolicy = required(value).accessPolicyWindow;
+    else if (attr == cudaStreamAttributeSynchronizationPolicy)
+      target.syncPolicy = required(value).syncPolicy;
+    else if (attr == cudaStreamAttributePriority)
+      target.priority = std::clamp(required(value).priority, kGreatestPriority, kLeastPriority);
+    else
+      throw Error{cudaErrorInvalidValue};
+  });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attr,
+                                   cudaStreamAttrValue *value) {
+  return api([&](Call &call) {
+    const Stream &source = call.stream(stream);
+    if (attr == cudaStreamAttributeAccessPolicyWindow)
+      required(value).accessPolicyWindow = source.accessPolicy;
+    else if (attr == cudaStreamAttributeSynchronizationPolicy)
+      required(value).syncPolicy = source.syncPolicy;
+    else if (attr == cudaStreamAttributePriority)
+      required(value).priority = source.priority;
+    else
+      throw Error{cudaErrorInvalidValue};
+  });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+  return api([&](Call &call) {
+    require(event != nullptr);
+    requireOnly(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
+    require(!(flags & cudaEventInterprocess), cudaErrorNotSupported);
+    *event = call.context.events.add({flags});
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return api([&](Call &call) { call.context.events.remove(event); });
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return api([&](Call &call) {
+    requireOnly(flags, cudaEventRecordExternal);
+    Stream &target = call.stream(stream);
+    const std::shared_ptr<Event> &recorded = call.context.events.share(event);
+    if (!target.capture || flags & cudaEventRecordExternal) {
+      call.submit(target, EventRecord{recorded});
+      return;
+    }
+    *recorded = {recorded->flags, nullptr, target.capture, target.frontier};
+  });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api([&](Call &call) {
+    if (const EventRef &marker = markerOf(call, event))
+      call.synchronize(marker);
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return api([&](Call &call) {
+    if (const EventRef &marker = markerOf(call, event))
+      call.conclude(vx_event_wait_value(marker.get(), 1, 0));
+  });
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
+  return api([&](Call &call) {
+    require(ms != nullptr);
+    for (cudaEvent_t event : {start, end})
+      require(markerOf(call, event) && !(event->flags & cudaEventDisableTiming),
+              cudaErrorInvalidResourceHandle);
+    for (cudaEvent_t event : {start, end})
+      call.conclude(vx_event_wait_value(event->marker.get(), 1, 0));
+    if (call.result == cudaErrorNotReady)
+      return;
+    int64_t elapsedNs = 0;
+    check(vx_event_get_elapsed(start->marker.get(), end->marker.get(), &elapsedNs));
+    *ms = static_cast<float>(elapsedNs) / kNsPerMs;
+  });
+}

@@ -1,0 +1,63 @@
+// A block of global memory that goes when its last reference does.
+#pragma once
+
+#include "runtime/common/Ranges.h"
+#include "runtime/vortex/Failure.h"
+#include "runtime/vortex/GlobalMemory.h"
+#include "runtime/vortex/RefCounted.h"
+
+namespace vx {
+
+class Buffer : public RefCounted<Buffer> {
+public:
+  Buffer(GlobalMemory &memory, Block block) : memory(memory), block(std::move(block)) {}
+  ~Buffer() { memory.release(block); }
+
+  uint64_t address() const { return block.address; }
+  uint64_t size() const { return block.size; }
+
+  /// The host's view of a range, which must lie in the buffer.
+  uint8_t *bytes(uint64_t offset, uint64_t size) const {
+    require(fitsWithin(offset, size, block.size));
+    return block.host + offset;
+  }
+
+  /// To be called after the host has written at `target`: a backend may have decoded those bytes.
+  void noteWrite(const void *target) const {
+    if (target < block.host + block.readOnlyBytes)
+      memory.noteCodeChanged();
+  }
+
+  /// The bytes already are host memory, so a mapping is no copy.
+  void *map(uint64_t offset, uint64_t size) {
+    void *view = bytes(offset, size);
+    void *none = nullptr;
+    require(mappedView.compare_exchange_strong(none, view), VX_ERR_NOT_SUPPORTED);
+    return view;
+  }
+
+  void unmap(void *view) {
+    void *expected = view;
+    require(view && mappedView.compare_exchange_strong(expected, nullptr));
+    noteWrite(view);
+  }
+
+  /// Lets the host reach a block of the Mirrorable kind at its device address.
+  void shareWithHost() const {
+    const BlockMappings &mappings = required(block.mappings.get());
+    require(mappings.addresses && mappings.backing.mirrorInto(mappings.addresses),
+            VX_ERR_NOT_SUPPORTED);
+  }
+
+  /// Zeroes the start of a block that is a region of its own, and returns its pages.
+  void discard(uint64_t size) const {
+    block.mappings->backing.discard(0, roundUp(size, hostPageBytes()));
+  }
+
+private:
+  GlobalMemory &memory;
+  const Block block;
+  std::atomic<void *> mappedView = nullptr;
+};
+
+} // namespace vx

@@ -1,0 +1,77 @@
+// The vx_buffer_ functions.
+
+#include "runtime/common/Messages.h"
+#include "runtime/vortex/Device.h"
+
+#include <cinttypes>
+
+using namespace vx;
+
+namespace {
+
+/// `makeBlock` takes the device's GlobalMemory.
+template <class MakeBlock>
+vx_result_t createBuffer(vx_device_h device, uint64_t size, vx_buffer_h *out, MakeBlock makeBlock) {
+  return guarded([&] {
+    require(device && size > 0 && out);
+    GlobalMemory &memory = objectOf<Device>(device).memory;
+    Ref<Buffer> buffer = makeRef<Buffer>(memory, makeBlock(memory));
+    logLine("create buffer: address=0x%" PRIx64 " size=%" PRIu64, buffer->address(), size);
+    *out = buffer.detach();
+  });
+}
+
+} // namespace
+
+vx_result_t vx_buffer_create(vx_device_h device, uint64_t size, uint32_t flags, vx_buffer_h *out) {
+  return createBuffer(device, size, out, [&](GlobalMemory &memory) {
+    return flags & VX_MEM_HOST ? memory.allocateOnHost(size) : memory.allocate(size);
+  });
+}
+
+vx_result_t vx_buffer_reserve(vx_device_h device, uint64_t address, uint64_t size,
+                              uint32_t /*flags*/, vx_buffer_h *out) {
+  return createBuffer(device, size, out,
+                      [&](GlobalMemory &memory) { return memory.reserve(address, size); });
+}
+
+vx_result_t vx_buffer_import(vx_device_h device, void *host_ptr, uint64_t size, uint32_t flags,
+                             vx_buffer_h *out) {
+  return createBuffer(device, size, out, [&](GlobalMemory &memory) {
+    return memory.import(host_ptr, size, flags & VX_MEM_WRITE);
+  });
+}
+
+vx_result_t vx_buffer_retain(vx_buffer_h buffer) {
+  return guarded([&] { objectOf<Buffer>(buffer).retain(); });
+}
+
+vx_result_t vx_buffer_release(vx_buffer_h buffer) {
+  return guarded([&] { objectOf<Buffer>(buffer).release(); });
+}
+
+vx_result_t vx_buffer_address(vx_buffer_h buffer, uint64_t *address) {
+  return guarded([&] { required(address) = objectOf<Buffer>(buffer).address(); });
+}
+
+vx_result_t vx_buffer_get_size(vx_buffer_h buffer, uint64_t *size) {
+  return guarded([&] { required(size) = objectOf<Buffer>(buffer).size(); });
+}
+
+vx_result_t vx_buffer_access(vx_buffer_h buffer, uint64_t offset, uint64_t size,
+                             uint32_t /*flags*/) {
+  return guarded([&] { objectOf<Buffer>(buffer).bytes(offset, size); });
+}
+
+vx_result_t vx_buffer_map(vx_buffer_h buffer, uint64_t offset, uint64_t size, uint32_t /*flags*/,
+                          void **host_ptr) {
+  return guarded([&] {
+    auto &mapped = objectOf<Buffer>(buffer);
+    require(host_ptr != nullptr);
+    *host_ptr = mapped.map(offset, size);
+  });
+}
+
+vx_result_t vx_buffer_unmap(vx_buffer_h buffer, void *host_ptr) {
+  return guarded([&] { objectOf<Buffer>(buffer).unmap(host_ptr); });
+}

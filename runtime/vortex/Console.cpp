@@ -1,0 +1,104 @@
+#include "runtime/vortex/Console.h"
+
+#include "isa/PrintBuffer.h"
+#include "runtime/common/Messages.h"
+#include "runtime/vortex/PrintRecords.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace vx {
+namespace {
+
+constexpr uint64_t kPrintBufferBytes = uint64_t{4} << 30;
+constexpr uint64_t kSmallestPrintBufferBytes = uint64_t{1} << 20;
+/// Up to this much is zeroed in place, which is quicker than returning the pages.
+constexpr uint64_t kKeptPrintBytes = uint64_t{256} << 10;
+
+constexpr unsigned kRingBytes = 512;
+
+/// Upstream's console, at isa::kIoBase.
+template <unsigned kRings> struct ConsoleRings {
+  uint32_t written[kRings];
+  uint32_t read[kRings];
+  char text[kRings][kRingBytes];
+  uint32_t dropped[kRings];
+};
+
+Block allocatePrintBuffer(GlobalMemory &memory) {
+  // Under a limit on address space, a smaller buffer is better than none.
+  for (uint64_t size = kPrintBufferBytes;; size /= 8) {
+    try {
+      return memory.allocateApart({.size = size, .countsAgainstQuota = false});
+    } catch (const Failure &) {
+      if (size <= kSmallestPrintBufferBytes)
+        throw;
+    }
+  }
+}
+
+isa::PrintBuffer &headerOf(const Buffer &buffer) {
+  return *reinterpret_cast<isa::PrintBuffer *>(buffer.bytes(0, sizeof(isa::PrintBuffer)));
+}
+
+uint64_t capacityOf(const Buffer &buffer) { return buffer.size() - sizeof(isa::PrintBuffer); }
+
+} // namespace
+
+uint64_t Console::printBufferAddress() {
+  if (!printBuffer)
+    printBuffer = makeRef<Buffer>(memory, allocatePrintBuffer(memory));
+  headerOf(*printBuffer).capacity = capacityOf(*printBuffer);
+  return printBuffer->address();
+}
+
+Console::Findings Console::drainPrintBuffer() {
+  if (!printBuffer || headerOf(*printBuffer).used == 0)
+    return {};
+  const uint64_t claimed = headerOf(*printBuffer).used;
+  const uint64_t size = std::min(claimed, capacityOf(*printBuffer));
+  const PrintedText printed =
+      formatPrintRecords({printBuffer->bytes(sizeof(isa::PrintBuffer), size), size});
+
+  const uint64_t touched = sizeof(isa::PrintBuffer) + size;
+  if (touched <= kKeptPrintBytes)
+    std::memset(printBuffer->bytes(0, touched), 0, touched);
+  else
+    printBuffer->discard(touched);
+
+  hold(printed.output);
+  std::fwrite(printed.assertions.data(), 1, printed.assertions.size(), stderr);
+  return {.assertionFailed = !printed.assertions.empty(), .overflowed = claimed > size};
+}
+
+void Console::drainRings() {
+  auto &rings = *reinterpret_cast<ConsoleRings<kRings> *>(memory.ioPage() + isa::kIoBase);
+  for (unsigned ring = 0; ring < kRings; ++ring) {
+    std::string &line = unfinishedLines[ring];
+    const uint32_t count = std::min(rings.written[ring] - rings.read[ring], kRingBytes);
+    for (uint32_t index = 0; index < count; ++index) {
+      line += rings.text[ring][(rings.read[ring] + index) % kRingBytes];
+      if (line.back() == '\n')
+        hold(formatText("#%u: ", ring) + std::exchange(line, {}));
+    }
+    rings.read[ring] = rings.written[ring];
+    if (const uint32_t dropped = std::exchange(rings.dropped[ring], 0))
+      hold(formatText("[#%u: lost %u bytes]\n", ring, dropped));
+  }
+}
+
+void Console::hold(const std::string &text) {
+  const std::lock_guard lock(heldMutex);
+  held += text;
+}
+
+void Console::flush() {
+  const std::lock_guard lock(heldMutex);
+  if (held.empty())
+    return;
+  const std::string text = std::exchange(held, {});
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+} // namespace vx

@@ -1,0 +1,16 @@
+// Turns a device's fault record into what the user and the caller are told.
+#pragma once
+
+#include "isa/Fault.h"
+#include "runtime/vortex/LoadedImage.h"
+
+namespace vx {
+
+vx_fault_e classifyFault(isa::FaultKind kind);
+
+/// Prints the one line that names `what`, the kernel, block, thread, address and, if `image` knows
+/// it, the source line.
+void reportFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
+                 const LoadedImage *image);
+
+} // namespace vx

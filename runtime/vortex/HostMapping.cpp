@@ -1,0 +1,60 @@
+#include "runtime/vortex/HostMapping.h"
+
+#include "runtime/common/Ranges.h"
+
+#include <utility>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace vx {
+
+uint64_t hostPageBytes() { return getpagesize(); }
+
+HostMapping::HostMapping(uint64_t size, Kind kind, uint64_t alignment) {
+  size = roundUp(size, hostPageBytes());
+  const uint64_t padding = alignment > hostPageBytes() ? alignment : 0;
+  const int protection = kind == Kind::Inaccessible ? PROT_NONE : PROT_READ | PROT_WRITE;
+  const int sharing = kind == Kind::Mirrorable ? MAP_SHARED : MAP_PRIVATE;
+  void *mapped =
+      mmap(nullptr, size + padding, protection, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapped == MAP_FAILED)
+    return;
+
+  const auto first = reinterpret_cast<uint64_t>(mapped);
+  const uint64_t skipped = roundUp(first, alignment) - first;
+  start = static_cast<uint8_t *>(mapped) + skipped;
+  bytes = size;
+  if (skipped > 0)
+    munmap(mapped, skipped);
+  if (padding > skipped)
+    munmap(start + size, padding - skipped);
+  // A core dump would otherwise walk through gigabytes of untouched pages.
+  madvise(start, bytes, MADV_DONTDUMP);
+}
+
+HostMapping &HostMapping::operator=(HostMapping &&other) noexcept {
+  std::swap(start, other.start);
+  std::swap(bytes, other.bytes);
+  return *this;
+}
+
+HostMapping::~HostMapping() {
+  if (start)
+    munmap(start, bytes);
+}
+
+void HostMapping::discard(uint64_t offset, uint64_t size) const {
+  madvise(start + offset, size, MADV_DONTNEED);
+}
+
+void HostMapping::preferHugePages(uint64_t offset, uint64_t size) const {
+  madvise(start + offset, size, MADV_HUGEPAGE);
+}
+
+bool HostMapping::mirrorInto(const HostMapping &target) const {
+  // An old size of 0 asks for a second view of a shared mapping.
+  return mremap(start, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target.start) != MAP_FAILED;
+}
+
+} // namespace vx

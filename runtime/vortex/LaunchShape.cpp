@@ -1,0 +1,57 @@
+#include "runtime/vortex/LaunchShape.h"
+
+#include "runtime/common/Ranges.h"
+
+#include <algorithm>
+
+namespace vx {
+namespace {
+
+using isa::Dcr;
+
+Dcr alongAxis(Dcr x, unsigned axis) { return static_cast<Dcr>(static_cast<uint32_t>(x) + axis); }
+
+uint64_t volume(const LaunchShape::Dimensions &size) {
+  return cappedProduct(uint64_t{size[0]} * size[1], size[2]);
+}
+
+} // namespace
+
+LaunchShape LaunchShape::readFrom(const isa::DcrFile &dcrs) {
+  LaunchShape shape;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    shape.grid[axis] = dcrs[alongAxis(Dcr::GridDimX, axis)];
+    shape.block[axis] = dcrs[alongAxis(Dcr::BlockDimX, axis)];
+    shape.cluster[axis] = std::max(dcrs[alongAxis(Dcr::ClusterDimX, axis)], 1U);
+  }
+  shape.sharedBytes = dcrs[Dcr::SharedBytes];
+  return shape;
+}
+
+void LaunchShape::writeTo(isa::DcrFile &dcrs) const {
+  // A warp's step is the number of lanes, written with the block's dimensions as its radices.
+  uint32_t step = isa::kWarpLanes;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    dcrs[alongAxis(Dcr::GridDimX, axis)] = grid[axis];
+    dcrs[alongAxis(Dcr::BlockDimX, axis)] = block[axis];
+    dcrs[alongAxis(Dcr::ClusterDimX, axis)] = cluster[axis];
+    const uint32_t radix = std::max(block[axis], 1U);
+    dcrs[alongAxis(Dcr::WarpStepX, axis)] = step % radix;
+    step /= radix;
+  }
+  dcrs[Dcr::BlockThreads] = blockThreads();
+  dcrs[Dcr::SharedBytes] = sharedBytes;
+}
+
+uint64_t LaunchShape::blocks() const { return volume(grid); }
+uint64_t LaunchShape::blockThreads() const { return volume(block); }
+
+uint32_t residentBlocks(const isa::DeviceShape &device, uint64_t blockThreads,
+                        uint64_t sharedBytes) {
+  const uint64_t byWarps = device.warpsPerCore / divideUp(blockThreads, isa::kWarpLanes);
+  if (sharedBytes == 0)
+    return byWarps;
+  return std::min(byWarps, device.sharedBytesPerCore / roundUp(sharedBytes, isa::kSharedAlignment));
+}
+
+} // namespace vx

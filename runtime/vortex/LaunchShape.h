@@ -1,0 +1,31 @@
+// The geometry of a launch, and what a device of a given shape can hold.
+#pragma once
+
+#include "isa/Dcr.h"
+#include "isa/DeviceShape.h"
+
+#include <array>
+
+namespace vx {
+
+struct LaunchShape {
+  using Dimensions = std::array<uint32_t, 3>;
+
+  Dimensions grid{1, 1, 1};
+  Dimensions block{1, 1, 1};
+  Dimensions cluster{1, 1, 1};
+  uint32_t sharedBytes = 0;
+
+  static LaunchShape readFrom(const isa::DcrFile &dcrs);
+  void writeTo(isa::DcrFile &dcrs) const;
+
+  uint64_t blocks() const;
+  uint64_t blockThreads() const;
+  bool isEmpty() const { return blocks() == 0 || blockThreads() == 0; }
+};
+
+/// How many blocks a core holds at once.
+uint32_t residentBlocks(const isa::DeviceShape &device, uint64_t blockThreads,
+                        uint64_t sharedBytes);
+
+} // namespace vx

@@ -1,0 +1,100 @@
+#include "runtime/vortex/LoadedImage.h"
+
+#include "runtime/common/Messages.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cinttypes>
+#include <cstring>
+
+#include <sys/stat.h>
+
+namespace vx {
+namespace {
+
+/// Follows an image's variables, so that a slight overrun passes as it does for a buffer.
+constexpr uint64_t kMarginBytes = 4096;
+
+isa::Image parse(std::span<const uint8_t> file) {
+  std::string problem;
+  std::optional<isa::Image> image = isa::readImage(file, problem);
+  if (!image) {
+    reportError("cannot load a kernel image: %s", problem.c_str());
+    throw Failure{VX_ERR_INVALID_VALUE};
+  }
+  return std::move(*image);
+}
+
+Block reserveLinkRange(GlobalMemory &memory, const isa::Image &image) {
+  try {
+    return memory.reserve(image.begin, image.end - image.begin);
+  } catch (const Failure &) {
+    reportError("cannot load a kernel image: addresses 0x%" PRIx64 " to 0x%" PRIx64
+                " are not available",
+                image.begin, image.end);
+    throw;
+  }
+}
+
+Block allocateAnywhere(GlobalMemory &memory, const isa::Image &image) {
+  return memory.allocateApart({.size = cappedProduct(image.end - image.begin, 1) + kMarginBytes,
+                               .alignment = image.alignment,
+                               .readOnlyBytes = image.readOnlyBytes,
+                               .kind = HostMapping::Kind::Mirrorable});
+}
+
+} // namespace
+
+LoadedImage::LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Placement placement)
+    : image(parse(file)), isRelocated(image.version > 0 && placement == Placement::Anywhere) {
+  storage = makeRef<Buffer>(memory, isRelocated ? allocateAnywhere(memory, image)
+                                                : reserveLinkRange(memory, image));
+  uint8_t *start = storage->bytes(0, image.memory.size());
+  std::ranges::copy(std::exchange(image.memory, {}), start);
+  if (isRelocated)
+    relocate();
+  storage->noteWrite(start);
+  logLine("load image: address=0x%" PRIx64 " size=%" PRIu64 " kernels=%zu", storage->address(),
+          image.end - image.begin, image.kernels.size());
+}
+
+void LoadedImage::relocate() {
+  for (const uint64_t offset : image.relocations) {
+    uint64_t address = 0;
+    uint8_t *place = storage->bytes(offset, sizeof address);
+    std::memcpy(&address, place, sizeof address);
+    address = loadedAddress(address);
+    std::memcpy(place, &address, sizeof address);
+  }
+}
+
+isa::ImageHeader *LoadedImage::header() const {
+  if (!isRelocated)
+    return nullptr;
+  return reinterpret_cast<isa::ImageHeader *>(storage->bytes(0, sizeof(isa::ImageHeader)));
+}
+
+std::vector<uint8_t> readFile(const char *path) {
+  const auto refuse = [path](const char *reason) {
+    reportError("cannot read '%s': %s", path, reason);
+    return Failure{VX_ERR_INVALID_VALUE};
+  };
+  require(path != nullptr);
+  struct stat status{};
+  if (stat(path, &status) != 0)
+    throw refuse(std::strerror(errno));
+  if (!S_ISREG(status.st_mode))
+    throw refuse("not a regular file");
+  if (static_cast<uint64_t>(status.st_size) > isa::kGlobalMemoryBytes)
+    throw refuse("larger than the device's memory");
+
+  const std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path, "rbe"), std::fclose);
+  if (!file)
+    throw refuse(std::strerror(errno));
+  std::vector<uint8_t> content(status.st_size);
+  if (std::fread(content.data(), 1, content.size(), file.get()) != content.size())
+    throw refuse("it ended early");
+  return content;
+}
+
+} // namespace vx

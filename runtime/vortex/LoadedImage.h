@@ -1,0 +1,45 @@
+// A kernel image in global memory.
+#pragma once
+
+#include "isa/Image.h"
+#include "isa/ImageHeader.h"
+#include "runtime/vortex/Buffer.h"
+
+namespace vx {
+
+class LoadedImage {
+public:
+  enum class Placement {
+    Anywhere,     ///< If the image can move.
+    AtLinkAddress ///< All of it writable, as upstream's loader leaves it.
+  };
+
+  /// Says on standard error why it refuses a file.
+  LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Placement placement);
+
+  /// With the addresses at which it was linked, and without its memory.
+  const isa::Image &metadata() const { return image; }
+  const Ref<Buffer> &buffer() const { return storage; }
+
+  uint64_t loadedAddress(uint64_t linked) const {
+    return linked - image.begin + storage->address();
+  }
+  uint64_t linkedAddress(uint64_t loaded) const {
+    return loaded - storage->address() + image.begin;
+  }
+
+  /// Null for an image that runs by upstream's rules.
+  isa::ImageHeader *header() const;
+
+private:
+  void relocate();
+
+  isa::Image image;
+  Ref<Buffer> storage;
+  bool isRelocated = false;
+};
+
+/// Says on standard error why it cannot read a file.
+std::vector<uint8_t> readFile(const char *path);
+
+} // namespace vx

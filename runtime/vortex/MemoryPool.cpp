@@ -1,0 +1,118 @@
+#include "runtime/vortex/MemoryPool.h"
+
+#include "runtime/common/Ranges.h"
+#include "runtime/vortex/Failure.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace vx {
+namespace {
+
+constexpr uint64_t kSlabBytes = uint64_t{2} << 20;
+/// Mapped on both sides of a buffer, so that luck with slab boundaries decides nothing.
+constexpr uint64_t kMarginBytes = uint64_t{64} << 10;
+constexpr uint64_t kSmallestPoolBytes = 16 * kSlabBytes;
+
+} // namespace
+
+MemoryPool::MemoryPool(uint64_t size, bool isHostVisible) {
+  for (;; size /= 2) {
+    require(size >= kSmallestPoolBytes, VX_ERR_OUT_OF_HOST_MEMORY);
+    // Where address space is limited, the rest of the program needs some too.
+    if (!HostMapping(4 * size, HostMapping::Kind::Inaccessible))
+      continue;
+    HostMapping memory(size, HostMapping::Kind::Private, kSlabBytes);
+    if (!memory)
+      continue;
+    backing = std::move(memory);
+    break;
+  }
+  if (!isHostVisible) {
+    addresses = HostMapping(size, HostMapping::Kind::Inaccessible, kSlabBytes);
+    require(bool(addresses), VX_ERR_OUT_OF_HOST_MEMORY);
+  }
+  // The first and last slabs hold only margins.
+  addGap(kSlabBytes, size - 2 * kSlabBytes);
+}
+
+std::optional<uint64_t> MemoryPool::allocate(uint64_t size) {
+  const auto bestFit = gapsBySize.lower_bound({size, 0});
+  if (bestFit == gapsBySize.end())
+    return std::nullopt;
+  const auto [gapSize, offset] = *bestFit;
+  removeGap(offset, gapSize);
+  if (gapSize > size)
+    addGap(offset + size, gapSize - size);
+  countUsers(offset, size, +1);
+
+  const uint64_t firstWholeSlab = roundUp(offset, kSlabBytes);
+  const uint64_t wholeSlabsEnd = roundDown(offset + size, kSlabBytes);
+  if (firstWholeSlab < wholeSlabsEnd)
+    backing.preferHugePages(firstWholeSlab, wholeSlabsEnd - firstWholeSlab);
+  return base() + offset;
+}
+
+void MemoryPool::release(uint64_t address, uint64_t size) {
+  const uint64_t offset = address - base();
+  countUsers(offset, size, -1);
+
+  uint64_t gapBegin = offset;
+  uint64_t gapEnd = offset + size;
+  if (const auto next = gapSizes.find(gapEnd); next != gapSizes.end()) {
+    gapEnd += next->second;
+    removeGap(next->first, next->second);
+  }
+  if (auto previous = gapSizes.lower_bound(offset); previous != gapSizes.begin()) {
+    --previous;
+    if (previous->first + previous->second == offset) {
+      gapBegin = previous->first;
+      removeGap(previous->first, previous->second);
+    }
+  }
+  addGap(gapBegin, gapEnd - gapBegin);
+
+  // Of the pages that the buffer touched, those that no other buffer shares.
+  const uint64_t page = hostPageBytes();
+  const uint64_t begin = std::max(roundDown(offset, page), roundUp(gapBegin, page));
+  const uint64_t end = std::min(roundUp(offset + size, page), roundDown(gapEnd, page));
+  if (begin < end)
+    backing.discard(begin, end - begin);
+}
+
+void MemoryPool::appendRegions(std::vector<isa::Region> &regions) const {
+  std::optional<uint64_t> previous;
+  for (const auto &[slab, users] : slabUsers) {
+    const uint64_t address = base() + slab * kSlabBytes;
+    if (previous == slab - 1)
+      regions.back().size += kSlabBytes;
+    else
+      regions.push_back({address, kSlabBytes, hostAddress(address), true});
+    previous = slab;
+  }
+}
+
+bool MemoryPool::takeChanged() { return std::exchange(changed, false); }
+
+void MemoryPool::addGap(uint64_t offset, uint64_t size) {
+  gapSizes.emplace(offset, size);
+  gapsBySize.emplace(size, offset);
+}
+
+void MemoryPool::removeGap(uint64_t offset, uint64_t size) {
+  gapSizes.erase(offset);
+  gapsBySize.erase({size, offset});
+}
+
+void MemoryPool::countUsers(uint64_t offset, uint64_t size, int change) {
+  const uint64_t end = divideUp(offset + size + kMarginBytes, kSlabBytes);
+  for (uint64_t slab = (offset - kMarginBytes) / kSlabBytes; slab < end; ++slab) {
+    const auto [entry, isNew] = slabUsers.try_emplace(slab, 0);
+    entry->second += change;
+    changed = changed || isNew || entry->second == 0;
+    if (entry->second == 0)
+      slabUsers.erase(entry);
+  }
+}
+
+} // namespace vx

@@ -1,0 +1,144 @@
+// The vx_module_ and vx_kernel_ functions.
+
+#include "runtime/vortex/Module.h"
+
+#include "runtime/vortex/Device.h"
+
+#include <algorithm>
+
+using namespace vx;
+
+Module::vx_module(Device &device, std::span<const uint8_t> file)
+    : device(device),
+      image(std::make_shared<LoadedImage>(device.memory, file, LoadedImage::Placement::Anywhere)) {
+  for (const isa::Kernel &kernel : image->metadata().kernels)
+    kernels.emplace(kernel.name, Kernel{*this, kernel});
+}
+
+vx_result_t vx_module_load_file(vx_device_h device, const char *path, vx_module_h *out) {
+  return guarded([&] {
+    require(device && out);
+    *out = makeRef<Module>(objectOf<Device>(device), readFile(path)).detach();
+  });
+}
+
+vx_result_t vx_module_load_bytes(vx_device_h device, const void *bytes, size_t size,
+                                 vx_module_h *out) {
+  return guarded([&] {
+    require(device && bytes && out);
+    const std::span file(static_cast<const uint8_t *>(bytes), size);
+    *out = makeRef<Module>(objectOf<Device>(device), file).detach();
+  });
+}
+
+vx_result_t vx_image_get_size(const void *bytes, size_t *size) {
+  return guarded([&] {
+    require(bytes && size);
+    *size = isa::embeddedImageBytes(bytes).value_or(0);
+    require(*size > 0);
+  });
+}
+
+vx_result_t vx_module_retain(vx_module_h module) {
+  return guarded([&] { objectOf<Module>(module).retain(); });
+}
+
+vx_result_t vx_module_release(vx_module_h module) {
+  return guarded([&] { objectOf<Module>(module).release(); });
+}
+
+vx_result_t vx_module_get_kernel(vx_module_h module, const char *name, vx_kernel_h *out) {
+  return guarded([&] {
+    require(module && name && out);
+    const auto found = module->kernels.find(name);
+    require(found != module->kernels.end());
+    module->retain();
+    *out = &found->second;
+  });
+}
+
+vx_result_t vx_module_get_buffer(vx_module_h module, vx_buffer_h *out) {
+  return guarded([&] {
+    Ref<Buffer> buffer = objectOf<Module>(module).image->buffer();
+    require(out != nullptr);
+    *out = buffer.detach();
+  });
+}
+
+vx_result_t vx_module_get_variable(vx_module_h module, const char *name, uint64_t *address,
+                                   uint64_t *size) {
+  return guarded([&] {
+    const LoadedImage &image = *objectOf<Module>(module).image;
+    require(name && address && size);
+    const std::vector<isa::Symbol> &variables = image.metadata().variables;
+    const auto found = std::ranges::find(variables, std::string(name), &isa::Symbol::name);
+    require(found != variables.end());
+    *address = image.loadedAddress(found->address);
+    *size = found->size;
+  });
+}
+
+vx_result_t vx_module_share_variables(vx_module_h module) {
+  return guarded([&] { objectOf<Module>(module).image->buffer()->shareWithHost(); });
+}
+
+vx_result_t vx_kernel_retain(vx_kernel_h kernel) {
+  return guarded([&] { objectOf<Kernel>(kernel).module.retain(); });
+}
+
+vx_result_t vx_kernel_release(vx_kernel_h kernel) {
+  return guarded([&] { objectOf<Kernel>(kernel).module.release(); });
+}
+
+vx_result_t vx_kernel_address(vx_kernel_h kernel, uint64_t *address) {
+  return guarded([&] {
+    require(kernel && address);
+    *address = kernel->module.image->loadedAddress(kernel->metadata.address);
+  });
+}
+
+vx_result_t vx_kernel_get_max_block_size(vx_kernel_h kernel, uint32_t *x, uint32_t *y,
+                                         uint32_t *z) {
+  return guarded([&] {
+    const isa::DeviceShape &shape = objectOf<Kernel>(kernel).module.device.launcher.shape();
+    require(x && y && z);
+    *x = isa::kWarpLanes;
+    *y = shape.warpsPerCore;
+    *z = 1;
+  });
+}
+
+vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info) {
+  return guarded([&] {
+    const auto &[module, metadata] = objectOf<Kernel>(kernel);
+    const uint32_t coreThreads = module.device.launcher.shape().warpsPerCore * isa::kWarpLanes;
+    const uint32_t bound = metadata.maxBlockThreads ? metadata.maxBlockThreads : coreThreads;
+    *info = {.struct_size = sizedInfo(info).struct_size,
+             .name = metadata.name.c_str(),
+             .num_params = static_cast<uint32_t>(metadata.parameters.size()),
+             .args_size = metadata.argumentBytes,
+             .declared_lmem_size = metadata.declaredSharedBytes,
+             .stack_size = metadata.stackBytes,
+             .max_block_threads = std::min(bound, coreThreads)};
+  });
+}
+
+vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *offset,
+                                uint32_t *size) {
+  return guarded([&] {
+    const std::vector<isa::Parameter> &parameters = objectOf<Kernel>(kernel).metadata.parameters;
+    require(index < parameters.size() && offset && size);
+    *offset = parameters[index].offset;
+    *size = parameters[index].size;
+  });
+}
+
+vx_result_t vx_kernel_get_occupancy(vx_kernel_h kernel, uint32_t block_threads, uint32_t lmem_size,
+                                    uint32_t *blocks_per_core) {
+  return guarded([&] {
+    const auto &[module, metadata] = objectOf<Kernel>(kernel);
+    require(block_threads > 0);
+    required(blocks_per_core) = residentBlocks(module.device.launcher.shape(), block_threads,
+                                               uint64_t{metadata.staticSharedBytes} + lmem_size);
+  });
+}

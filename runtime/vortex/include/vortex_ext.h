@@ -1,0 +1,119 @@
+/* What vxcc adds to vortex2.h. The CUDA runtime needs nothing but the two. */
+#ifndef VORTEX_EXT_H
+#define VORTEX_EXT_H
+
+#include "vortex2.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Devices */
+
+/* The backend's name, as VORTEX_DRIVER gives it. */
+vx_result_t vx_device_get_backend(vx_device_h device, const char **name);
+
+typedef enum {
+  VX_LIMIT_STACK_SIZE = 0, /* For each thread's recursion, in bytes of NVIDIA's smaller frames. */
+  VX_LIMIT_HEAP_SIZE = 1   /* For malloc in kernels. Fixed once a kernel has used the heap. */
+} vx_limit_e;
+
+vx_result_t vx_device_set_limit(vx_device_h device, vx_limit_e limit, uint64_t value);
+vx_result_t vx_device_get_limit(vx_device_h device, vx_limit_e limit, uint64_t *value);
+
+typedef enum {
+  VX_FAULT_NONE = 0,
+  VX_FAULT_ILLEGAL_ADDRESS = 1,
+  VX_FAULT_MISALIGNED_ADDRESS = 2,
+  VX_FAULT_ILLEGAL_INSTRUCTION = 3,
+  VX_FAULT_ILLEGAL_PC = 4,
+  VX_FAULT_STACK_OVERFLOW = 5,
+  VX_FAULT_TRAP = 6,
+  VX_FAULT_ASSERTION = 7,
+  VX_FAULT_DIVERGENCE = 8,
+  VX_FAULT_DEADLOCK = 9,
+  VX_FAULT_INTERRUPTED = 10
+} vx_fault_e;
+
+/* The first fault since the device was opened or reset. */
+vx_result_t vx_device_get_fault(vx_device_h device, vx_fault_e *fault);
+/* Forgets the fault, frees the kernels' heap and restores the limits. Buffers and modules stay. */
+vx_result_t vx_device_reset(vx_device_h device);
+/* Stops the running kernel, if any, with VX_FAULT_INTERRUPTED. A signal handler may call it. */
+vx_result_t vx_device_interrupt(vx_device_h device);
+/* Prints what queues with VX_QUEUE_DEFER_OUTPUT have held back. */
+vx_result_t vx_device_flush_output(vx_device_h device);
+
+/* Buffers */
+
+vx_result_t vx_buffer_get_size(vx_buffer_h buffer, uint64_t *size);
+/* Lets kernels reach the caller's own memory at its host address; without VX_MEM_WRITE they may
+ * only read it. It must stay mapped until the buffer is released and running kernels have ended. */
+vx_result_t vx_buffer_import(vx_device_h device, void *host_ptr, uint64_t size, uint32_t flags,
+                             vx_buffer_h *out);
+
+/* Modules and kernels */
+
+/* The length of the image, built by vxcc, that starts at these bytes. */
+vx_result_t vx_image_get_size(const void *bytes, size_t *size);
+/* The memory that holds the module. The caller gets a reference. */
+vx_result_t vx_module_get_buffer(vx_module_h module, vx_buffer_h *out);
+vx_result_t vx_module_get_variable(vx_module_h module, const char *name, uint64_t *address,
+                                   uint64_t *size);
+/* From now on the host, too, reaches the module's variables at their device addresses. */
+vx_result_t vx_module_share_variables(vx_module_h module);
+
+/* The sizes are all 0 for a kernel that vxcc did not build. */
+typedef struct {
+  size_t struct_size; /* Set by the caller. */
+  const char *name;   /* Lasts as long as the kernel. */
+  uint32_t num_params;
+  uint32_t args_size;
+  uint32_t declared_lmem_size; /* The kernel's static __shared__ variables. */
+  uint32_t stack_size;
+  uint32_t max_block_threads;
+} vx_kernel_info_t;
+
+vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info);
+/* Where a parameter lies in the argument block. */
+vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *offset,
+                                uint32_t *size);
+/* How many blocks of the kernel a core holds at once; 0 if it cannot hold one. */
+vx_result_t vx_kernel_get_occupancy(vx_kernel_h kernel, uint32_t block_threads, uint32_t lmem_size,
+                                    uint32_t *blocks_per_core);
+
+/* Events */
+
+/* The time between the ends of two finished commands: the device's own time if the backend models
+ * it, and otherwise the host's. */
+vx_result_t vx_event_get_elapsed(vx_event_h start, vx_event_h end, int64_t *elapsed_ns);
+
+/* Queues and commands */
+
+#define VX_QUEUE_STOP_ON_FAULT 0x10000 /* While the device has a fault, commands are skipped. */
+#define VX_QUEUE_DEFER_OUTPUT 0x20000  /* printf waits for vx_device_flush_output. */
+
+/* A launch whose blocks are all resident at once. INVALID_VALUE if they do not fit. */
+vx_result_t vx_enqueue_cooperative_launch(vx_queue_h queue, const vx_launch_info_t *info,
+                                          uint32_t n_wait_events, const vx_event_h *wait_events,
+                                          vx_event_h *out_event);
+
+/* Fills the part of dst that the rectangle's region and buffer_ fields describe. */
+vx_result_t vx_enqueue_fill_rect(vx_queue_h queue, vx_buffer_h dst, const vx_rect_info_t *rect,
+                                 const void *pattern, size_t pattern_size, uint32_t n_wait_events,
+                                 const vx_event_h *wait_events, vx_event_h *out_event);
+
+/* Calls the function once, in queue order, on any thread. The status is not VX_SUCCESS where
+ * another command would have been skipped. The function must not wait for its own queue. */
+typedef void (*vx_host_function_t)(void *user_data, vx_result_t status);
+vx_result_t vx_enqueue_host_call(vx_queue_h queue, vx_host_function_t function, void *user_data,
+                                 uint32_t n_wait_events, const vx_event_h *wait_events,
+                                 vx_event_h *out_event);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
