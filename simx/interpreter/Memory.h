@@ -127,7 +127,6 @@ inline Op *atomicLaneByLane(Warp &warp, Op &op) {
   const Lanes<uint64_t> addresses = laneAddresses(warp, op);
   const Lanes<uint64_t> &operands = read<uint64_t>(warp, op.b);
   const Lanes<uint64_t> &expected = read<uint64_t>(warp, op.c);
-  const uint64_t valueBits = lowBits(8 * bytesOf(operation.type));
   Lanes<uint64_t> results{};
   for (const unsigned lane : SetBits(warp.mask)) {
     const Location location = warp.memory.locate(warp, lane, addresses[lane], operation);
@@ -137,7 +136,7 @@ inline Op *atomicLaneByLane(Warp &warp, Op &op) {
       warp.reservedLanes |= 1U << lane;
     } else if (operation.action == Action::StoreConditional) {
       const bool stored = warp.takeReservation(lane, addresses[lane]) &&
-                          (warp.reservations[lane].value & valueBits) == old &&
+                          warp.reservations[lane].value == old &&
                           location.compareExchange(old, operands[lane]);
       old = stored ? 0 : 1;
     } else {
