@@ -32,5 +32,14 @@ add_library(vx-passes STATIC
   threads/IndependentThreads.cpp
   threads/Meetings.cpp
   threads/Scheduler.cpp
-  threads/WaitingLoops.cpp)
+  threads/WaitingLoops.cpp
+  ptx/ArithmeticForms.cpp
+  ptx/Carry.cpp
+  ptx/CollectiveForms.cpp
+  ptx/Forms.cpp
+  ptx/LowerPtx.cpp
+  ptx/MemoryForms.cpp
+  ptx/Operation.cpp
+  ptx/Parser.cpp
+  ptx/Registers.cpp)
 target_link_libraries(vx-passes PUBLIC vx::llvm)

@@ -24,6 +24,7 @@ void stripUnwantedLines(Module &module, const DeviceOptions &options) {
 
 constexpr NamedPass kPipeline[] = {
     {"export", exportSymbols},
+    {"lower-ptx", lowerPtx},
     {"lower-exit", lowerThreadExit},
     {"link-scalar-library", linkScalarLibrary},
     {"define-arithmetic", defineArithmetic},

@@ -12,6 +12,7 @@ namespace vx {
 using PassFunction = void(llvm::Module &module, const DeviceOptions &options);
 
 PassFunction exportSymbols;
+PassFunction lowerPtx;
 PassFunction lowerThreadExit;
 PassFunction defineArithmetic;
 PassFunction linkScalarLibrary;

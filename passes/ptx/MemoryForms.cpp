@@ -1,0 +1,204 @@
+// The instructions that access memory or convert addresses. Vortex has one kind of load and one of
+// store, and its caches are coherent, so cache operators, eviction hints and scopes change nothing.
+
+#include "passes/Target.h"
+#include "passes/ptx/Operation.h"
+
+using namespace llvm;
+
+namespace vx::ptx {
+namespace {
+
+constexpr std::pair<StringLiteral, AtomicOrdering> kOrderings[] = {
+    {"relaxed", AtomicOrdering::Monotonic},
+    {"acquire", AtomicOrdering::Acquire},
+    {"release", AtomicOrdering::Release},
+    {"acq_rel", AtomicOrdering::AcquireRelease},
+};
+
+AtomicOrdering orderingOf(const Operation &op, AtomicOrdering otherwise) {
+  for (const auto &[name, ordering] : kOrderings)
+    if (op.has(name))
+      return ordering;
+  return otherwise;
+}
+
+/// Programs poll with ld.cg in a volatile asm, since on NVIDIA's devices it bypasses the L1 cache.
+bool isVolatile(const Operation &op) {
+  return op.has("volatile") || op.has("mmio") || op.has("cv") ||
+         (op.has("cg") && op.isInVolatileAsm);
+}
+
+unsigned vectorLength(const Operation &op) { return op.has("v4") ? 4 : op.has("v2") ? 2 : 1; }
+
+/// Vortex has no vector accesses, so each element gets its own.
+Value *elementAddress(Operation &op, unsigned index) {
+  return index == 0 ? op[0] : op.builder.CreateConstGEP1_32(op.irType(), op[0], index);
+}
+
+Align alignmentOf(const Operation &op) { return Align(op.type().bits / 8); }
+
+Value *load(Operation &op) {
+  SmallVector<Value *> values;
+  for (unsigned i = 0; i < vectorLength(op); ++i) {
+    LoadInst *load = op.builder.CreateAlignedLoad(op.irType(), elementAddress(op, i),
+                                                  alignmentOf(op), isVolatile(op));
+    load->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
+    values.push_back(load);
+  }
+  return values.size() == 1 ? values.front() : op.makeStruct(values);
+}
+
+Value *store(Operation &op) {
+  const std::vector<Operand> values = op.unread.size() == 1 && vectorLength(op) > 1
+                                          ? op.elements(op.unread.front())
+                                          : op.unread.vec();
+  if (values.size() != vectorLength(op) || op.unread.size() != 1) {
+    op.fail("expected an address and " + Twine(vectorLength(op)) + " values");
+    return nullptr;
+  }
+  for (const auto [index, value] : enumerate(values)) {
+    Value *stored = op.read(value, op.irType());
+    op.builder
+        .CreateAlignedStore(stored, elementAddress(op, index), alignmentOf(op), isVolatile(op))
+        ->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
+  }
+  return nullptr;
+}
+
+AtomicRMWInst::BinOp atomicOperation(const Operation &op) {
+  using enum AtomicRMWInst::BinOp;
+  const bool isSigned = op.type().isSigned();
+  const std::pair<StringLiteral, AtomicRMWInst::BinOp> operations[] = {
+      {"add", op.type().isFloat() ? FAdd : Add},
+      {"min", isSigned ? Min : UMin},
+      {"max", isSigned ? Max : UMax},
+      {"inc", UIncWrap},
+      {"dec", UDecWrap},
+      {"and", And},
+      {"or", Or},
+      {"xor", Xor},
+  };
+  for (const auto &[name, operation] : operations)
+    if (op.has(name))
+      return operation;
+  return Xchg;
+}
+
+/// The type in which LLVM does arithmetic on the operand.
+Type *arithmeticType(Operation &op) {
+  const DataType &element = op.type().element();
+  if (!element.isFloat() || element.bits != 16)
+    return op.irType();
+  Type *type = element.name == "f16" ? op.builder.getHalfTy() : op.builder.getBFloatTy();
+  return op.isPacked() ? FixedVectorType::get(type, 2) : type;
+}
+
+Value *update(Operation &op) {
+  return op.builder.CreateAtomicRMW(atomicOperation(op), op[0],
+                                    op.builder.CreateBitCast(op[1], arithmeticType(op)),
+                                    alignmentOf(op), orderingOf(op, AtomicOrdering::Monotonic));
+}
+
+Value *compareAndSwap(Operation &op) {
+  const AtomicOrdering ordering = orderingOf(op, AtomicOrdering::Monotonic);
+  Value *outcome =
+      op.builder.CreateAtomicCmpXchg(op[0], op[1], op[2], alignmentOf(op), ordering,
+                                     AtomicCmpXchgInst::getStrongestFailureOrdering(ordering));
+  return op.builder.CreateExtractValue(outcome, 0);
+}
+
+Value *fence(Operation &op) {
+  op.builder.CreateFence(AtomicOrdering::SequentiallyConsistent);
+  return nullptr;
+}
+
+/// Only shared memory has addresses of its own.
+Value *convertAddress(Operation &op) {
+  if (!op.choice(2).starts_with("shared"))
+    return op[0];
+  IRBuilderBase &builder = op.builder;
+  Type *from = builder.getPtrTy(op.has("to") ? 0 : kSharedAddressSpace);
+  Type *to = builder.getPtrTy(op.has("to") ? kSharedAddressSpace : 0);
+  return builder.CreateAddrSpaceCast(reinterpret(builder, op[0], from), to);
+}
+
+/// Nothing looks at a cache policy.
+Value *anyPolicy(Operation &op) { return op.builder.getInt64(0); }
+
+/// The fourth operand of cp.async is a number of bytes, or a predicate that says to copy none.
+Value *copyAsync(Operation &op) {
+  IRBuilderBase &builder = op.builder;
+  Value *bytes = op[2];
+  const auto *size = dyn_cast<ConstantInt>(bytes);
+  if (size && !is_contained({4, 8, 16}, size->getSExtValue()))
+    op.fail("the size must be 4, 8 or 16");
+  Value *sourceBytes = op.sources.size() > 3 ? op[3] : bytes;
+  if (op.sources.size() > 3) {
+    const ArrayRef<AllocaInst *> slots = op.registers.find(op.instruction.operands[3].name);
+    if (!slots.empty() && slots.front()->getAllocatedType()->isIntegerTy(1))
+      sourceBytes = builder.CreateSelect(builder.CreateIsNull(op[3]), bytes, builder.getInt32(0));
+  }
+  return op.callLibrary("cp_async", builder.getVoidTy(), {op[0], op[1], bytes, sourceBytes});
+}
+
+/// The count is 1 unless it is given.
+Value *arrive(Operation &op) {
+  Value *count = op.sources.size() > 1 ? op[1] : op.builder.getInt32(1);
+  return op.callLibrary(op.callee(), op.builder.getInt64Ty(), {op[0], count});
+}
+
+// clang-format off
+constexpr Form kForms[] = {
+    {"ld{.weak|volatile}{.SPACE}{.ca|cg|cs|lu|cv}{.nc}{.EVICT}{.PRIORITY}{.HINT}{.PREFETCH}{.v2|v4}.STORED", "T=a", load},
+    {"ld{.mmio}.relaxed|acquire.SCOPE{.SPACE}{.EVICT}{.HINT}{.PREFETCH}{.v2|v4}.STORED",                     "T=a", load},
+    {"ldu{.global}{.v2|v4}.STORED",                                                                          "T=a", load},
+    {"st{.weak|volatile}{.SPACE}{.wb|cg|cs|wt}{.EVICT}{.PRIORITY}{.HINT}{.v2|v4}.STORED",                    "=a*", store},
+    {"st{.mmio}.relaxed|release.SCOPE{.SPACE}{.EVICT}{.HINT}{.v2|v4}.STORED",                                "=a*", store},
+
+    {"atom{.ORDER}{.SCOPE}{.SPACE}.cas.BITS",                              "T=aTT", compareAndSwap},
+    {"atom{.ORDER}{.SCOPE}{.SPACE}{.HINT}.exch|LOGIC.b32|b64",             "T=aT",  update},
+    {"atom{.ORDER}{.SCOPE}{.SPACE}{.HINT}.add|min|max|inc|dec.WORD",       "T=aT",  update},
+    {"atom{.ORDER}{.SCOPE}{.SPACE}{.HINT}.add{.noftz}.HALF|BRAIN|f32|f64", "T=aT",  update},
+    {"red{.ORDER}{.SCOPE}{.SPACE}{.HINT}.LOGIC.b32|b64",                   "=aT",   update},
+    {"red{.ORDER}{.SCOPE}{.SPACE}{.HINT}.add|min|max|inc|dec.WORD",        "=aT",   update},
+    {"red{.ORDER}{.SCOPE}{.SPACE}{.HINT}.add{.noftz}.HALF|BRAIN|f32|f64",  "=aT",   update},
+
+    {"membar.cta|gl|sys",                      "=", fence},
+    {"membar.proxy.alias",                     "=", fence},
+    {"fence.proxy.alias",                      "=", fence},
+    {"fence{.sc|acq_rel|acquire|release}.SCOPE", "=", fence},
+
+    {"cvta{.to}.SPACE.u32|u64",     "T=T", convertAddress},
+    {"isspacep.global|local|const", "p=l", intrinsic, "nvvm.isspacep.$1"},
+    {"isspacep.SHARED",             "p=l", intrinsic, "nvvm.isspacep.shared"},
+
+    {"prefetch{.global|local}.L1|L2|PRIORITY",   "=a",  nothing},
+    {"prefetchu.L1",                             "=a",  nothing},
+    {"applypriority{.global}.L2::evict_normal",  "=au", nothing},
+    {"discard{.global}.L2",                      "=au", nothing},
+    {"createpolicy.fractional.PRIORITY{.PRIORITY}.b64",     "T=?f",  anyPolicy},
+    {"createpolicy.range{.global}.PRIORITY{.PRIORITY}.b64", "T=auu", anyPolicy},
+    {"createpolicy.cvt.L2.b64",                             "T=T",   anyPolicy},
+
+    // A copy is done at once, so there is never anything to wait for.
+    {"cp.async.ca|cg.SHARED.global{.HINT}{.PREFETCH}", "=agu?u", copyAsync},
+    {"cp.async.commit_group|wait_all",                 "=",      nothing},
+    {"cp.async.wait_group",                            "=u",     nothing},
+    {"cp.async.mbarrier.arrive{.SHARED}.b64",          "=a",     nothing},
+    {"cp.async.mbarrier.arrive.noinc{.SHARED}.b64",    "=a",     arrive, "mbarrier_arrive"},
+
+    {"mbarrier.init{.SHARED}.b64",                                            "=au",   library, "mbarrier_init"},
+    {"mbarrier.inval{.SHARED}.b64",                                           "=a",    nothing},
+    {"mbarrier.arrive|arrive_drop{.noComplete}{.release}{.cta}{.SHARED}.b64", "T=a?u", arrive,  "mbarrier_$1"},
+    {"mbarrier.test_wait{.acquire}{.cta}{.SHARED}.b64",                       "p=aT",  library, "mbarrier_test_wait"},
+    {"mbarrier.test_wait.parity{.acquire}{.cta}{.SHARED}.b64",                "p=au",  library, "mbarrier_test_parity"},
+    {"mbarrier.pending_count.b64",                                            "u=T",   library, "mbarrier_pending_count"},
+};
+// clang-format on
+
+} // namespace
+
+ArrayRef<Form> memoryForms() { return kForms; }
+
+} // namespace vx::ptx

@@ -1,0 +1,148 @@
+// The products from which every mma and wmma shape is put together. Each multiplies 8 or 16 rows of
+// A by 8 columns of B. Element i of the result is in row g + 8 * (i / 2) and column 2 * t + i % 2,
+// for lane t of quad g.
+//
+// They are out of line, since a GEMM kernel has hundreds of them.
+#pragma once
+
+#include "frontend/cuda/include/vxcc/small_float.h"
+#include "runtime/device/Float.h"
+#include "runtime/device/matrix/Fragment.h"
+
+namespace vx::device {
+
+/// The types of A and B, under PTX's names. A register holds 32 / kBits of them.
+namespace element {
+
+struct f16 {
+  static constexpr int kBits = 16;
+  VX_INLINE static float widen(uint32_t bits) { return __vx::__binary16::__to_float(bits); }
+};
+
+struct bf16 {
+  static constexpr int kBits = 16;
+  VX_INLINE static float widen(uint32_t bits) { return __vx::__brain16::__to_float(bits); }
+};
+
+struct tf32 {
+  static constexpr int kBits = 32;
+  VX_INLINE static float widen(uint32_t bits) { return bitCast<float>(bits & 0xFFFFE000); }
+};
+
+template <int kWidth, bool kIsSigned> struct Integer {
+  static constexpr int kBits = kWidth;
+  static constexpr int32_t kSignBit = kIsSigned << (kBits - 1);
+};
+
+using s8 = Integer<8, true>;
+using u8 = Integer<8, false>;
+using s4 = Integer<4, true>;
+using u4 = Integer<4, false>;
+using b1 = Integer<1, false>;
+
+} // namespace element
+
+/// In each step along k, `upper` has rows 0 to 7 of A and `lower` rows 8 to 15.
+template <class Element>
+Fragment<float, 4> multiplyFloats(uint32_t upper, uint32_t lower, uint32_t b);
+template <class Element>
+Fragment<float, 4> multiplyFloats(uint32_t upper0, uint32_t lower0, uint32_t upper1,
+                                  uint32_t lower1, uint32_t b0, uint32_t b1);
+
+/// A sign bit is 0 for an unsigned type. With one row, `lower` is ignored.
+template <int kBits, int kRows>
+Fragment<int32_t, 2 * kRows> multiplyIntegers(uint32_t upper, uint32_t lower, uint32_t b,
+                                              int32_t signOfA, int32_t signOfB);
+
+enum class BitOperation { And, Xor };
+template <BitOperation kOperation, int kRows>
+Fragment<int32_t, 2 * kRows> countBits(uint32_t upper, uint32_t lower, uint32_t b);
+
+template <class Element>
+VX_INLINE Fragment<float, 4> multiply(Fragment<uint32_t, 2> a, Fragment<uint32_t, 1> b) {
+  return multiplyFloats<Element>(a[0], a[1], b[0]);
+}
+
+template <class Element>
+VX_INLINE Fragment<float, 4> multiply(Fragment<uint32_t, 4> a, Fragment<uint32_t, 2> b) {
+  return multiplyFloats<Element>(a[0], a[1], a[2], a[3], b[0], b[1]);
+}
+
+/// Adds up `step(upper, lower, b)` over the registers of B.
+template <int kA, int kB, class Step>
+VX_INLINE auto sumSteps(Fragment<uint32_t, kA> a, Fragment<uint32_t, kB> b, Step step) {
+  constexpr int kRows = kA / kB;
+  Fragment<int32_t, 2 * kRows> sums{};
+  forEach<kB>([&](int k) {
+    const auto part = step(a[k * kRows], a[k * kRows + kRows - 1], b[k]);
+    forEach<2 * kRows>([&](int i) { sums[i] += part[i]; });
+  });
+  return sums;
+}
+
+template <class A, class B, int kA, int kB>
+VX_INLINE auto multiply(Fragment<uint32_t, kA> a, Fragment<uint32_t, kB> b) {
+  return sumSteps(a, b, [](uint32_t upper, uint32_t lower, uint32_t column) {
+    return multiplyIntegers<A::kBits, kA / kB>(upper, lower, column, A::kSignBit, B::kSignBit);
+  });
+}
+
+template <BitOperation kOperation, int kA, int kB>
+VX_INLINE auto multiply(Fragment<uint32_t, kA> a, Fragment<uint32_t, kB> b) {
+  return sumSteps(a, b, countBits<kOperation, kA / kB>);
+}
+
+/// m8n8k4 in double precision, as a chain of fused multiply-adds.
+template <Rounding kMode>
+VX_INLINE Fragment<double, 2> multiplyAddDoubles(double a, double b, Fragment<double, 2> sums) {
+  forEach<kQuadLanes>([&](int k) {
+    const double left = fromLane(a, quad() * kQuadLanes + k);
+    forEach<2>([&](int i) {
+      const double right = fromLane(b, (2 * placeInQuad() + i) * kQuadLanes + k);
+      sums[i] = multiplyAdd<kMode>(left, right, sums[i]);
+    });
+  });
+  return sums;
+}
+
+template <int kCount>
+VX_INLINE Fragment<float, kCount> accumulate(Fragment<float, kCount> product,
+                                             Fragment<float, kCount> c) {
+  return generate<kCount>([&](int i) { return product[i] + c[i]; });
+}
+
+template <int kCount>
+VX_INLINE Fragment<int32_t, kCount> accumulate(Fragment<int32_t, kCount> product,
+                                               Fragment<int32_t, kCount> c, bool saturates) {
+  return generate<kCount>([&](int i) -> int32_t {
+    const int64_t sum = int64_t{product[i]} + c[i];
+    return saturates ? clamp<int64_t>(sum, INT32_MIN, INT32_MAX) : sum;
+  });
+}
+
+/// The types of floating-point accumulators: the registers that hold them, to floats and back.
+namespace accumulator {
+
+struct f32 {
+  using Register = float;
+  template <int kCount> VX_INLINE static auto widen(Fragment<float, kCount> c) { return c; }
+  template <int kCount> VX_INLINE static auto narrow(Fragment<float, kCount> d) { return d; }
+};
+
+struct f16 {
+  using Register = uint32_t;
+
+  template <int kCount> VX_INLINE static auto widen(Fragment<uint32_t, kCount> c) {
+    return generate<2 * kCount>([&](int i) { return element::f16::widen(c[i / 2] >> i % 2 * 16); });
+  }
+
+  template <int kCount> VX_INLINE static auto narrow(Fragment<float, kCount> d) {
+    return generate<kCount / 2>([&](int i) {
+      return packHalves(__vx::__binary16::__from_float(d[2 * i]),
+                        __vx::__binary16::__from_float(d[2 * i + 1]));
+    });
+  }
+};
+
+} // namespace accumulator
+} // namespace vx::device

@@ -1,0 +1,93 @@
+// PTX's cvt, wherever a floating-point type takes part.
+
+#include "runtime/device/ptx/Formats.h"
+
+using namespace vx;
+using namespace vx::device;
+
+namespace {
+
+template <class Format> constexpr bool kIsSmall = sizeof(typename Format::Stored) == 2;
+
+/// In cvt, ftz concerns only float.
+template <class Format> VX_INLINE Modifiers modifiersFor(Modifiers modifiers) {
+  return sizeof(typename Format::Stored) == sizeof(float) ? modifiers : modifiers & ~ptx::kFlush;
+}
+
+template <class To, class From>
+VX_INLINE auto betweenFloats(typename From::Stored source, Modifiers modifiers) {
+  auto x = From::read(source, modifiersFor<From>(modifiers));
+  if (modifiers & ptx::kToWhole) {
+    x = withRounding(modifiers, [x]<Rounding kMode> { return roundToWhole<kMode>(x); });
+    modifiers &= ~ptx::kRoundingField;
+  }
+  return To::write(x, modifiersFor<To>(modifiers));
+}
+
+template <class To, class Integer> VX_INLINE auto integerToFloat(Integer n, Modifiers modifiers) {
+  if constexpr (kIsSmall<To> && sizeof(Integer) < sizeof(int32_t))
+    return To::write(static_cast<float>(n), modifiersFor<To>(modifiers));
+  else if constexpr (kIsSmall<To>)
+    return To::write(__vx::__integer_to_odd(n), modifiersFor<To>(modifiers));
+  else
+    return To::write(
+        withRounding(modifiers,
+                     [n]<Rounding kMode> { return fromInteger<typename To::Real, kMode>(+n); }),
+        modifiers);
+}
+
+/// It saturates. NaN gives 0, or only the top bit if either type has 64 bits.
+template <class Integer, class From>
+VX_INLINE Integer floatToInteger(typename From::Stored source, Modifiers modifiers) {
+  using Word = decltype(+Integer{});
+  constexpr auto kTopBit = static_cast<Integer>(uint64_t{1} << (8 * sizeof(Integer) - 1));
+  constexpr Integer kLowest = Integer(-1) < 0 ? kTopBit : 0;
+  constexpr Integer kForNan = sizeof(Integer) == 8 || sizeof(source) == 8 ? kTopBit : 0;
+
+  const auto x = From::read(source, modifiersFor<From>(modifiers));
+  const Word word =
+      withRounding(modifiers, [x]<Rounding kMode> { return toInteger<Word, kMode>(x); });
+  return isNan(x) ? kForNan : clamp<Word>(word, kLowest, static_cast<Integer>(~kLowest));
+}
+
+} // namespace
+
+#define VX_WITH_FLOAT(to, from)                                                                    \
+  VX_PTX(format::to::Stored, cvt_##to##_##from)(format::from::Stored x, Modifiers modifiers) {     \
+    return betweenFloats<format::to, format::from>(x, modifiers);                                  \
+  }
+#define VX_WITH_INTEGER(type, name, Integer)                                                       \
+  VX_PTX(format::type::Stored, cvt_##type##_##name)(Integer n, Modifiers modifiers) {              \
+    return integerToFloat<format::type>(n, modifiers);                                             \
+  }                                                                                                \
+  VX_PTX(Integer, cvt_##name##_##type)(format::type::Stored x, Modifiers modifiers) {              \
+    return floatToInteger<Integer, format::type>(x, modifiers);                                    \
+  }
+#define VX_WITH_INTEGERS(type, bits)                                                               \
+  VX_WITH_INTEGER(type, s##bits, int##bits##_t)                                                    \
+  VX_WITH_INTEGER(type, u##bits, uint##bits##_t)
+
+#define VX_CONVERSIONS(type)                                                                       \
+  VX_WITH_FLOAT(type, f16)                                                                         \
+  VX_WITH_FLOAT(type, bf16)                                                                        \
+  VX_WITH_FLOAT(type, f32)                                                                         \
+  VX_WITH_FLOAT(type, f64)                                                                         \
+  VX_WITH_INTEGERS(type, 8)                                                                        \
+  VX_WITH_INTEGERS(type, 16)                                                                       \
+  VX_WITH_INTEGERS(type, 32)                                                                       \
+  VX_WITH_INTEGERS(type, 64)
+
+VX_CONVERSIONS(f16)
+VX_CONVERSIONS(bf16)
+VX_CONVERSIONS(f32)
+VX_CONVERSIONS(f64)
+
+/// tf32 is a float whose low 13 bits are ignored. Halfway cases go away from zero.
+VX_PTX(uint32_t, cvt_tf32_f32)(float x, Modifiers modifiers) {
+  constexpr uint32_t kUnit = 1U << 13;
+  const auto bits = bitCast<uint32_t>(x);
+  const uint32_t rounded = (bits + (__builtin_isfinite(x) ? kUnit / 2 : 0)) & -kUnit;
+  const bool isClamped =
+      (modifiers & ptx::kSaturateFinite) && __builtin_isinf(bitCast<float>(rounded));
+  return isClamped ? rounded - kUnit : rounded;
+}

@@ -1,0 +1,26 @@
+// What the functions behind inline PTX share. passes/ptx calls them by name, with the instruction's
+// sources and then its ModifierBits.
+#pragma once
+
+#include "passes/ptx/ModifierBits.h"
+#include "runtime/device/Library.h"
+
+/// Always inlined, so that the modifiers fold away.
+#define VX_PTX(Result, name) extern "C" [[gnu::always_inline]] Result __vx_ptx_##name
+
+namespace vx::device {
+
+using Modifiers = uint32_t;
+
+// PTX's accesses have no type, so these may alias anything.
+template <class T> VX_INLINE T loadAt(const void *array, uint64_t index) {
+  using Element [[gnu::may_alias]] = T;
+  return static_cast<const Element *>(array)[index];
+}
+
+template <class T> VX_INLINE void storeAt(void *array, uint64_t index, T value) {
+  using Element [[gnu::may_alias]] = T;
+  static_cast<Element *>(array)[index] = value;
+}
+
+} // namespace vx::device
