@@ -46,3 +46,7 @@ include(Model.cmake)
 vx_rtl_configure("${CMAKE_CURRENT_BINARY_DIR}")
 vx_rtl_backend(rtlsim "${CMAKE_CURRENT_BINARY_DIR}")
 vx_ship(rtlsim)
+
+# The size that scripts/synthesize takes by default.
+vx_rtl_configure("${CMAKE_CURRENT_BINARY_DIR}/small"
+  CORES 1 WARPS 4 LANES 2 SHARED_KIB 16 ICACHE_KIB 2 DCACHE_KIB 2 L2_KIB 4)

@@ -11,11 +11,23 @@ vx_rtl_backend(rtlsim-two-cores "${two_cores}")
 set_target_properties(rtlsim-two-cores PROPERTIES
   OUTPUT_NAME rtlsim LIBRARY_OUTPUT_DIRECTORY "${two_cores}")
 
+# tests/devices runs on both sizes too.
+add_dependencies(vx-device-libraries rtlsim rtlsim-two-cores)
+target_compile_definitions(vx-device-libraries INTERFACE
+  VX_RTLSIM_LIBRARY="$<TARGET_FILE:rtlsim>" VX_TWO_CORE_LIBRARY="$<TARGET_FILE:rtlsim-two-cores>")
+
 vx_add_unit_test(rtl-test
-  SOURCES StreamTest.cpp
-  LIBRARIES vx-streams vx-rtl-host vx-instructions vx-isa ${CMAKE_DL_LIBS})
-add_dependencies(rtl-test simx rtlsim rtlsim-two-cores)
-target_compile_definitions(rtl-test PRIVATE
-  VX_SIMX_LIBRARY="$<TARGET_FILE:simx>"
-  VX_RTLSIM_LIBRARY="$<TARGET_FILE:rtlsim>"
-  VX_TWO_CORE_LIBRARY="$<TARGET_FILE:rtlsim-two-cores>")
+  SOURCES BackendTest.cpp CheckerTest.cpp StreamTest.cpp
+  LIBRARIES vx-device-libraries vx-rtl-host vx-instructions vx-isa)
+
+vx_rtl_model(fpu-model "${two_cores}" "${CMAKE_CURRENT_SOURCE_DIR}/vx_fpu_bench.sv" Vfpu)
+vx_add_unit_test(rtl-fpu-test SOURCES FpuTest.cpp LIBRARIES fpu-model vx-float-oracle)
+
+# Some warnings show only in some sizes, and some only once Verilator orders the logic.
+foreach(folder "${PROJECT_BINARY_DIR}/rtl" "${PROJECT_BINARY_DIR}/rtl/small" "${two_cores}")
+  get_filename_component(size "${folder}" NAME)
+  add_test(NAME rtl-lint.${size}
+    COMMAND "${VXCC_VERILATOR}" --lint-only -Wall --assert --unroll-count 4 --top-module vx_gpu
+            "${PROJECT_SOURCE_DIR}/rtl/waivers.vlt" -f "${folder}/sources.f")
+  vx_set_tier(rtl-lint.${size} FALSE)
+endforeach()

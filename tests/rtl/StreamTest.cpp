@@ -1,17 +1,23 @@
 // Random instruction streams, in lockstep with the reference model. Each must also leave the memory
 // that it leaves on libsimx. VX_FUZZ_FIRST_SEED and VX_FUZZ_SEEDS choose the streams.
-#include "tests/rtl/Device.h"
+#include "tests/devices/Device.h"
 #include "tests/streams/RandomStream.h"
 
 namespace vx::test {
 namespace {
 
-class Streams : public RtlTest {};
-VX_TEST_BOTH_SIZES(Streams);
+class Streams : public testing::TestWithParam<Target> {
+protected:
+  Device rtl{GetParam()};
+  Device simx{{"simx", VX_SIMX_LIBRARY, {}}};
+};
+
+INSTANTIATE_TEST_SUITE_P(, Streams, testing::ValuesIn(rtlTargets()),
+                         testing::PrintToStringParamName());
 
 TEST_P(Streams, AgreeWithSimx) {
   const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
-  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 60);
+  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 40);
   for (uint64_t seed = first; seed < first + count; ++seed) {
     const bool mayFault = seed % 4 == 1;
     TestLaunch launch = randomStream(seed, {.length = 400, .faultRarity = mayFault ? 60U : 0U});

@@ -4,7 +4,6 @@
 #include "tests/simx/Harness.h"
 #include "tests/streams/RandomStream.h"
 
-#include <cstdlib>
 #include <set>
 
 namespace vx::test {
@@ -62,11 +61,6 @@ testing::AssertionResult agrees(simx::Device &device, TestLaunch actual, const T
       after.threadInstructions != counted.threadInstructions)
     return testing::AssertionFailure() << "the instruction counts differ";
   return testing::AssertionSuccess();
-}
-
-uint64_t numberFromEnvironment(const char *name, uint64_t fallback) {
-  const char *text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : fallback;
 }
 
 TEST(Fuzz, EveryModeAgreesWithTheReferenceModel) {

@@ -8,6 +8,7 @@
 
 #include "tests/streams/TestLaunch.h"
 
+#include <cstdlib>
 #include <random>
 
 namespace vx::test {
@@ -29,5 +30,11 @@ TestLaunch randomStream(uint64_t seed, const StreamOptions &options = {});
 /// Bits that are awkward as an integer or as a float of the given width: near zero, near a limit,
 /// near a tie in rounding, or not a number.
 uint64_t awkwardValue(std::mt19937_64 &random, unsigned bits);
+
+/// For running more cases than a test does by default.
+inline uint64_t numberFromEnvironment(const char *name, uint64_t fallback) {
+  const char *text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : fallback;
+}
 
 } // namespace vx::test

@@ -26,26 +26,40 @@ inline std::ostream &operator<<(std::ostream &out, const Fault &fault) {
 
 namespace vx::test {
 
-using Environment = std::map<std::string, std::string>;
+/// A backend library, and the variables with which it is opened.
+struct Target {
+  std::string name;
+  const char *library;
+  std::map<std::string, std::string> environment;
 
-inline uint64_t numberFromEnvironment(const char *name, uint64_t fallback) {
-  const char *text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : fallback;
+  friend std::ostream &operator<<(std::ostream &out, const Target &target) {
+    return out << target.name;
+  }
+};
+
+/// The configured GPU and a small one with two cores, in lockstep. None if the RTL is not built.
+inline std::vector<Target> rtlTargets() {
+#ifdef VX_RTLSIM_LIBRARY
+  return {{"rtlsim", VX_RTLSIM_LIBRARY, {{"VORTEX_LOCKSTEP", "1"}}},
+          {"rtlsim_two_cores", VX_TWO_CORE_LIBRARY, {{"VORTEX_LOCKSTEP", "1"}}}};
+#else
+  return {};
+#endif
 }
 
 class Device {
 public:
   /// Throws the backend's message if it does not open.
-  explicit Device(const char *library, const Environment &environment = {}) {
-    void *handle = dlopen(library, RTLD_NOW);
+  explicit Device(const Target &target) {
+    void *handle = dlopen(target.library, RTLD_NOW);
     if (handle == nullptr)
       throw std::runtime_error(dlerror());
     auto *open = reinterpret_cast<decltype(vx_backend_open) *>(dlsym(handle, "vx_backend_open"));
 
-    for (const auto &[name, value] : environment)
+    for (const auto &[name, value] : target.environment)
       setenv(name.c_str(), value.c_str(), 1);
     const char *error = open(isa::kBackendVersion, &backend);
-    for (const auto &[name, value] : environment)
+    for (const auto &[name, value] : target.environment)
       unsetenv(name.c_str());
     if (error != nullptr)
       throw std::runtime_error(error);
@@ -84,17 +98,5 @@ public:
 private:
   isa::Backend backend{};
 };
-
-/// Each test runs on the configured GPU and on a small one with two cores, always in lockstep.
-class RtlTest : public testing::TestWithParam<const char *> {
-protected:
-  Device rtl{GetParam(), {{"VORTEX_LOCKSTEP", "1"}}};
-  Device simx{VX_SIMX_LIBRARY};
-};
-
-#define VX_TEST_BOTH_SIZES(suite)                                                                  \
-  INSTANTIATE_TEST_SUITE_P(                                                                        \
-      Sizes, suite, testing::Values(VX_RTLSIM_LIBRARY, VX_TWO_CORE_LIBRARY),                       \
-      [](const auto &size) { return size.index == 0 ? "Default" : "TwoCores"; })
 
 } // namespace vx::test

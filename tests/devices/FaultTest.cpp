@@ -1,5 +1,5 @@
 // Every kind of fault, with the thread, pc and address that its record names.
-#include "tests/simx/Harness.h"
+#include "tests/devices/DeviceTest.h"
 
 #include <thread>
 
@@ -60,7 +60,7 @@ TEST_P(Faults, ReservedDynamicRoundingMode) {
 }
 
 TEST_P(Faults, UnknownBarrier) {
-  code.constant(A0, options.shape.barriersPerBlock << 8);
+  code.constant(A0, device.shape().barriersPerBlock << 8);
   code.constant(A1, 1);
   code.sources(Opcode::Bar, A0, A1);
   expectFault(FaultKind::IllegalInstruction);
@@ -221,13 +221,12 @@ TEST_P(Faults, RecordNamesBlockAndThreadAndEarlierStoresArrive) {
   code.immediate(Opcode::Lh, A1, A0, 0);
   const isa::Fault fault = run();
   EXPECT_EQ(fault.kind, FaultKind::MisalignedLoad);
-  EXPECT_EQ(fault.block, (simx::Index3{1, 1, 0}));
-  EXPECT_EQ(fault.thread, (simx::Index3{1, 1, 1}));
+  EXPECT_EQ(fault.block, (std::array{1U, 1U, 0U}));
+  EXPECT_EQ(fault.thread, (std::array{1U, 1U, 1U}));
   EXPECT_EQ(launch.data[0], 77U);
 }
 
 TEST_P(Faults, EndlessLoopIsInterrupted) {
-  options.threads = 2;
   launch.grid = {100, 1, 1};
   code.branchTo(0, Opcode::Jal);
   launch.code = code.words();
@@ -238,10 +237,18 @@ TEST_P(Faults, EndlessLoopIsInterrupted) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     stop = true;
   });
-  EXPECT_EQ(simx::Device(options).run(interruptible).kind, FaultKind::Interrupted);
+  EXPECT_EQ(device.run(interruptible).fault.kind, FaultKind::Interrupted);
 }
 
-VX_TEST_IN_ALL_MODES(Faults);
+TEST_P(Faults, OlderOfTwoFaultsIsReported) {
+  addresses(dataEnd() - 31 * 64, 64);
+  code.immediate(Opcode::Lw, A1, A0, 0);
+  const uint64_t pc = pcOf(code.here() - 1);
+  code.sources(Opcode::Ebreak);
+  EXPECT_EQ(run(), (isa::Fault{FaultKind::IllegalLoad, {}, {31, 0, 0}, pc, dataEnd()}));
+}
+
+VX_TEST_ON_ALL_DEVICES(Faults);
 
 } // namespace
 } // namespace vx::test

@@ -1,0 +1,205 @@
+// What only rtlsim has: timing, counters, waveforms, and its environment variables.
+#include "tests/devices/Device.h"
+#include "tests/devices/ProgramTest.h"
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+#include <unistd.h>
+
+namespace vx::test {
+namespace {
+
+using Environment = decltype(Target::environment);
+
+class Rtlsim : public ProgramTest<int> {
+protected:
+  void open(const Environment &environment = {}) {
+    device.reset();
+    device = std::make_unique<Device>(Target{"rtlsim", VX_RTLSIM_LIBRARY, environment});
+  }
+
+  std::string refusal(const Environment &environment) {
+    try {
+      open(environment);
+    } catch (const std::runtime_error &error) {
+      return error.what();
+    }
+    return "";
+  }
+
+  isa::Fault execute() override {
+    const isa::LaunchResult result = device->run(launch.launch());
+    cycles = result.cycles;
+    return result.fault;
+  }
+
+  /// a0 = base + lane * stride
+  void laneAddresses(Csr base, uint64_t stride) {
+    code.readCsr(A0, Csr::LaneId);
+    code.constant(T0, stride);
+    code.registers(Opcode::Mul, A0, A0, T0);
+    code.readCsr(T0, base);
+    code.registers(Opcode::Add, A0, A0, T0);
+  }
+
+  void SetUp() override { open(); }
+
+  std::unique_ptr<Device> device;
+  uint64_t cycles = 0;
+};
+
+TEST_F(Rtlsim, EveryCycleIssuesOrHasOneStallReason) {
+  launch.block = {256, 1, 1};
+  laneAddresses(Csr::Mscratch, 64);
+  code.immediate(Opcode::Ld, A1, A0, 0);
+  code.registers(Opcode::Div, A1, A0, A1);
+  code.syncThreads();
+  runCleanly();
+
+  uint64_t accounted = device->counter("warp instructions");
+  for (const std::string reason :
+       {"no warp", "fetch", "barrier", "scoreboard", "divider", "load/store unit", "other unit"})
+    accounted += device->counter("stall: " + reason);
+  EXPECT_EQ(accounted, device->counter("cycles"));
+  EXPECT_EQ(cycles * device->shape().cores, device->counter("cycles"));
+  EXPECT_GT(device->counter("stall: divider"), 0U);
+}
+
+TEST_F(Rtlsim, NeighbouringLanesShareALineAndTheSecondLoadHits) {
+  laneAddresses(Csr::Mscratch, 4);
+  code.immediate(Opcode::Lw, A1, A0, 0);
+  code.immediate(Opcode::Lw, A2, A0, 0);
+  runCleanly();
+  EXPECT_EQ(device->counter("global memory passes"), 4U);
+  EXPECT_EQ(device->counter("dcache read misses"), 2U);
+  EXPECT_EQ(device->counter("dcache read hits"), 2U);
+}
+
+TEST_F(Rtlsim, SpillsCoalesce) {
+  code.setUpStack(launch.stackLog2);
+  code.sources(Opcode::Sd, Sp, Sp, -8);
+  runCleanly();
+  EXPECT_EQ(device->counter("memory line writes"), 4U);
+}
+
+TEST_F(Rtlsim, BroadcastTakesOnePassAndABankConflictOneForEachRow) {
+  launch.sharedBytes = 32 * 256;
+  for (const uint64_t stride : {0, 256}) {
+    laneAddresses(Csr::BlockSharedBase, stride);
+    code.immediate(Opcode::Lw, A1, A0, 0);
+  }
+  runCleanly();
+  EXPECT_EQ(device->counter("shared memory passes"), 1U + 32U);
+}
+
+TEST_F(Rtlsim, WarpRunsOnPastALoad) {
+  open({{"VORTEX_DRAM_LATENCY", "500"}});
+  code.readCsr(S0, Csr::Mscratch);
+  code.sources(Opcode::Sd, S0, Zero, 1024); // Finds the region.
+  code.readCsr(A0, Csr::Mcycle);
+  code.immediate(Opcode::Ld, A1, S0, 0);
+  code.readCsr(A2, Csr::Mcycle);
+  code.registers(Opcode::Add, A1, A1, A1);
+  code.readCsr(A3, Csr::Mcycle);
+  code.registers(Opcode::Sub, A2, A2, A0);
+  code.registers(Opcode::Sub, A3, A3, A0);
+  code.sources(Opcode::Sd, S0, A2, 0);
+  code.sources(Opcode::Sd, S0, A3, 8);
+  runCleanly();
+  EXPECT_LT(launch.data[0], 50U);
+  EXPECT_GT(launch.data[1], 500U);
+}
+
+TEST_F(Rtlsim, BandwidthLimitsStores) {
+  open({{"VORTEX_DRAM_BANDWIDTH", "1"}});
+  laneAddresses(Csr::Mscratch, 64);
+  code.sources(Opcode::Sd, A0, A0);
+  runCleanly();
+  EXPECT_GT(cycles, 31U * 64);
+}
+
+TEST_F(Rtlsim, CountersAndTheDeviceOutliveAFault) {
+  delay(10);
+  const Assembler loop = code;
+  code.sources(Opcode::Ebreak);
+  EXPECT_EQ(run().kind, isa::FaultKind::Trap);
+  EXPECT_EQ(device->counter("warp instructions"), 21U);
+  code = loop;
+  runCleanly();
+  EXPECT_EQ(device->counter("warp instructions"), 21U + 21U + 5U);
+}
+
+TEST_F(Rtlsim, BadSettingsAreRefusedByName) {
+  EXPECT_EQ(refusal({{"VORTEX_LOCKSTEP", "yes"}}),
+            "VORTEX_LOCKSTEP is 'yes', but must be a number from 0 to 1");
+  EXPECT_EQ(refusal({{"VORTEX_DRAM_BANDWIDTH", "0"}}),
+            "VORTEX_DRAM_BANDWIDTH is '0', but must be a number from 1 to 64");
+  for (const std::string range : {"5", "9-3", "a-b", "1-2-3"})
+    EXPECT_EQ(refusal({{"VORTEX_WAVEFORM", "w.fst"}, {"VORTEX_WAVEFORM_CYCLES", range}}),
+              "VORTEX_WAVEFORM_CYCLES is '" + range +
+                  "', but must be a range such as 1000-2000, 1000- or -2000");
+  EXPECT_TRUE(refusal({{"VORTEX_WAVEFORM_KERNEL", "add"}}).starts_with("VORTEX_WAVEFORM is ''"));
+  EXPECT_EQ(refusal({{"VORTEX_WAVEFORM", "no/such/folder/w.fst"}}),
+            "cannot write the waveform 'no/such/folder/w.fst': No such file or directory");
+}
+
+TEST_F(Rtlsim, InterruptEndsTheLaunchAndReachesTheProgramsHandler) {
+  static std::atomic<bool> handled;
+  const auto previous = std::signal(SIGINT, [](int) { handled = true; });
+  code.readCsr(S0, Csr::Mscratch);
+  code.sources(Opcode::Sd, S0, S0);
+  code.branchTo(code.here(), Opcode::Jal);
+  const std::jthread user([&] {
+    while (std::atomic_ref(launch.data[0]).load() == 0)
+      std::this_thread::yield();
+    kill(getpid(), SIGINT);
+  });
+  EXPECT_EQ(run().kind, isa::FaultKind::Interrupted);
+  while (!handled)
+    std::this_thread::yield();
+  std::signal(SIGINT, previous);
+}
+
+class Waveform : public Rtlsim {
+protected:
+  /// Runs the kernels "first" and "second", and gives the first and last cycle in the file.
+  std::pair<uint64_t, uint64_t> record(Environment environment) {
+    const std::string path = testing::TempDir() + "wave é " + std::to_string(getpid()) + ".fst";
+    environment["VORTEX_WAVEFORM"] = path;
+    open(environment);
+    const uint64_t period = 1'000'000 / device->shape().clockMhz;
+    code.retire();
+    launch.code = code.words();
+    for (const char *name : {"first", "second"}) {
+      isa::Launch described = launch.launch();
+      described.kernelName = name;
+      cycles = device->run(described).cycles;
+    }
+    device.reset();
+
+    // An FST file opens with a block's type and length, then its first and last time, big-endian.
+    std::array<uint64_t, 3> fields{};
+    std::ifstream(path).seekg(1).read(reinterpret_cast<char *>(&fields), sizeof fields);
+    std::filesystem::remove(path);
+    return {__builtin_bswap64(fields[1]) / period, __builtin_bswap64(fields[2]) / period - 1};
+  }
+};
+
+TEST_F(Waveform, HoldsAllLaunches) {
+  const auto span = record({});
+  EXPECT_EQ(span, std::pair(0UL, 2 * cycles - 1));
+}
+
+TEST_F(Waveform, HoldsTheChosenKernel) {
+  const auto span = record({{"VORTEX_WAVEFORM_KERNEL", "eco"}});
+  EXPECT_EQ(span, std::pair(cycles, 2 * cycles - 1));
+}
+
+TEST_F(Waveform, HoldsTheChosenCycles) {
+  EXPECT_EQ(record({{"VORTEX_WAVEFORM_CYCLES", "20-50"}}), std::pair(20UL, 50UL));
+}
+
+} // namespace
+} // namespace vx::test
