@@ -70,13 +70,8 @@ VX_INLINE auto multiplyAdd(uint64_t a, Holds ofA, uint64_t b, Holds ofB, C c) {
 } // namespace volta
 } // namespace
 
-#define VX_MMA(name, na, nb, C, nc)                                                                \
-  auto VX_NVVM(mma_##name)(VX_PARAMETERS(uint32_t, na, a), VX_PARAMETERS(uint32_t, nb, b),         \
-                           VX_PARAMETERS(C, nc, c))
-#define VX_FACTORS(na, nb) VX_FRAGMENT(uint32_t, na, a), VX_FRAGMENT(uint32_t, nb, b)
-
 #define VX_FLOAT_MMA(shape, suffix, type, na, nb, C, nc)                                           \
-  VX_MMA(shape##_row_col_##suffix, na, nb, accumulator::C::Register, nc) {                         \
+  VX_PRODUCT(mma_##shape##_row_col_##suffix, na, nb, accumulator::C::Register, nc) {               \
     using Sums = accumulator::C;                                                                   \
     return Sums::narrow(accumulate(multiply<element::type>(VX_FACTORS(na, nb)),                    \
                                    Sums::widen(VX_FRAGMENT(Sums::Register, nc, c))));              \
@@ -87,7 +82,7 @@ VX_INLINE auto multiplyAdd(uint64_t a, Holds ofA, uint64_t b, Holds ofB, C c) {
   VX_FLOAT_MMA(shape, bf16, bf16, na, nb, f32, 4)
 
 #define VX_INTEGER_MMA(name, A, B, na, nb, nc, saturates)                                          \
-  VX_MMA(name, na, nb, int32_t, nc) {                                                              \
+  VX_PRODUCT(mma_##name, na, nb, int32_t, nc) {                                                    \
     return accumulate(multiply<element::A, element::B>(VX_FACTORS(na, nb)),                        \
                       VX_FRAGMENT(int32_t, nc, c), saturates);                                     \
   }
@@ -100,17 +95,12 @@ VX_INLINE auto multiplyAdd(uint64_t a, Holds ofA, uint64_t b, Holds ofB, C c) {
   VX_ALL_SIGNS(shape##_row_col, bits, __VA_ARGS__, false)                                          \
   VX_ALL_SIGNS(shape##_row_col_satfinite, bits, __VA_ARGS__, true)
 
-#define VX_BIT_MMA(name, operation, na, nb, nc)                                                    \
-  VX_MMA(name, na, nb, int32_t, nc) {                                                              \
-    return accumulate(multiply<BitOperation::operation>(VX_FACTORS(na, nb)),                       \
-                      VX_FRAGMENT(int32_t, nc, c), false);                                         \
-  }
 #define VX_BIT_MMAS(shape, ...)                                                                    \
-  VX_BIT_MMA(and_popc_##shape##_row_col_b1, And, __VA_ARGS__)                                      \
-  VX_BIT_MMA(xor_popc_##shape##_row_col_b1, Xor, __VA_ARGS__)
+  VX_BIT_PRODUCT(mma_and_popc_##shape##_row_col_b1, And, __VA_ARGS__)                              \
+  VX_BIT_PRODUCT(mma_xor_popc_##shape##_row_col_b1, Xor, __VA_ARGS__)
 
 #define VX_VOLTA_MMA(layouts, ofA, ofB, D, C, nc)                                                  \
-  VX_MMA(m8n8k4_##layouts##_##D##_##C, 2, 2, accumulator::C::Register, nc) {                       \
+  VX_PRODUCT(mma_m8n8k4_##layouts##_##D##_##C, 2, 2, accumulator::C::Register, nc) {               \
     return volta::multiplyAdd<accumulator::D>(volta::join(a0, a1), volta::Holds::ofA,              \
                                               volta::join(b0, b1), volta::Holds::ofB,              \
                                               VX_FRAGMENT(accumulator::C::Register, nc, c));       \

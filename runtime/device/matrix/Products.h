@@ -146,3 +146,15 @@ struct f16 {
 
 } // namespace accumulator
 } // namespace vx::device
+
+/// Begins the function for an intrinsic with so many registers of A, B and C.
+#define VX_PRODUCT(name, na, nb, C, nc)                                                            \
+  auto VX_NVVM(name)(VX_PARAMETERS(uint32_t, na, a), VX_PARAMETERS(uint32_t, nb, b),               \
+                     VX_PARAMETERS(C, nc, c))
+#define VX_FACTORS(na, nb) VX_FRAGMENT(uint32_t, na, a), VX_FRAGMENT(uint32_t, nb, b)
+
+#define VX_BIT_PRODUCT(name, operation, na, nb, nc)                                                \
+  VX_PRODUCT(name, na, nb, int32_t, nc) {                                                          \
+    return accumulate(multiply<BitOperation::operation>(VX_FACTORS(na, nb)),                       \
+                      VX_FRAGMENT(int32_t, nc, c), false);                                         \
+  }

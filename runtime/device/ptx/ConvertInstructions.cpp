@@ -16,7 +16,11 @@ template <class Format> VX_INLINE Modifiers modifiersFor(Modifiers modifiers) {
 
 template <class To, class From>
 VX_INLINE auto betweenFloats(typename From::Stored source, Modifiers modifiers) {
-  auto x = From::read(source, modifiersFor<From>(modifiers));
+  // Whatever the manual says, NVIDIA's devices do not flush a float on its way to a half.
+  auto x = From::read(source, __is_same(To, format::f16) ? 0 : modifiersFor<From>(modifiers));
+  if constexpr (kIsSmall<To> && sizeof x == sizeof(double))
+    if (isNan(x))
+      return To::narrowNan(x);
   if (modifiers & ptx::kToWhole) {
     x = withRounding(modifiers, [x]<Rounding kMode> { return roundToWhole<kMode>(x); });
     modifiers &= ~ptx::kRoundingField;
@@ -88,6 +92,6 @@ VX_PTX(uint32_t, cvt_tf32_f32)(float x, Modifiers modifiers) {
   const auto bits = bitCast<uint32_t>(x);
   const uint32_t rounded = (bits + (__builtin_isfinite(x) ? kUnit / 2 : 0)) & -kUnit;
   const bool isClamped =
-      (modifiers & ptx::kSaturateFinite) && __builtin_isinf(bitCast<float>(rounded));
+      (modifiers & ptx::kSaturateFinite) && !__builtin_isfinite(bitCast<float>(rounded));
   return isClamped ? rounded - kUnit : rounded;
 }

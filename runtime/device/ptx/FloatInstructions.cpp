@@ -23,6 +23,13 @@ VX_INLINE auto compute(Modifiers modifiers, Operation operation, Sources... sour
   return Format::write(result, modifiers);
 }
 
+/// ftz flushes what would be subnormal if it were rounded with all of a float's digits. Only a
+/// product can round up to a normal number from there, and twice that product shows whether it did.
+template <class T> VX_INLINE T flushTiny(T result, T doubled, Modifiers modifiers) {
+  const bool isTiny = (modifiers & ptx::kFlush) && abs(doubled) < 2 * __FLT_MIN__;
+  return isTiny ? copySign(T{0}, result) : result;
+}
+
 /// NVIDIA's NaN has all its bits set.
 template <class T> VX_INLINE T unlessNan(T a, T b, T result, Modifiers modifiers) {
   const bool hasNan = (modifiers & ptx::kPropagateNan) && (isNan(a) || isNan(b));
@@ -46,11 +53,10 @@ template <class T> VX_INLINE T unlessNan(T a, T b, T result, Modifiers modifiers
 #define VX_ANY_FORMAT(type)                                                                        \
   VX_BINARY(add, type, add<kMode>(x, y))                                                           \
   VX_BINARY(sub, type, add<kMode>(x, -y))                                                          \
-  VX_BINARY(mul, type, multiply<kMode>(x, y))                                                      \
+  VX_BINARY(mul, type, flushTiny(multiply<kMode>(x, y), multiply<kMode>(2 * x, y), modifiers))     \
   VX_BINARY(min, type, unlessNan(x, y, minNumber(x, y), modifiers))                                \
   VX_BINARY(max, type, unlessNan(x, y, maxNumber(x, y), modifiers))                                \
-  VX_UNARY(abs, type, abs(x))                                                                      \
-  VX_UNARY(neg, type, -x)
+  VX_UNARY(abs, type, abs(x))
 
 #define VX_UP_TO_SINGLE(type)                                                                      \
   VX_UNARY(ex2, type, __nv_exp2f(x))                                                               \
@@ -62,17 +68,22 @@ template <class T> VX_INLINE T unlessNan(T a, T b, T result, Modifiers modifiers
 #define VX_SMALL_FORMAT(type)                                                                      \
   VX_ANY_FORMAT(type)                                                                              \
   VX_UP_TO_SINGLE(type)                                                                            \
+  VX_UNARY(neg, type, isNan(x) ? kNan<float> : -x)                                                 \
   VX_PTX(uint16_t, fma_##type)(uint16_t a, uint16_t b, uint16_t c, Modifiers modifiers) {          \
     return format::type::fma(a, b, c, modifiers);                                                  \
   }
 
 #define VX_NATIVE_FORMAT(type, T)                                                                  \
   VX_ANY_FORMAT(type)                                                                              \
+  VX_UNARY(neg, type, -x)                                                                          \
   VX_BINARY(div, type, divide<kMode>(x, y))                                                        \
   VX_UNARY(rcp, type, divide<kMode>(T{1}, x))                                                      \
   VX_UNARY(sqrt, type, squareRoot<kMode>(x))                                                       \
   VX_PTX(T, fma_##type)(T a, T b, T c, Modifiers modifiers) {                                      \
-    const auto fused = []<Rounding kMode>(T x, T y, T z) { return multiplyAdd<kMode>(x, y, z); };  \
+    const auto fused = [&]<Rounding kMode>(T x, T y, T z) {                                        \
+      return flushTiny(multiplyAdd<kMode>(x, y, z), multiplyAdd<kMode>(2 * x, y, 2 * z),           \
+                       modifiers);                                                                 \
+    };                                                                                             \
     return compute<format::type>(modifiers, fused, a, b, c);                                       \
   }
 

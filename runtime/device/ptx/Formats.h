@@ -48,29 +48,41 @@ template <class Bits> struct SmallFormat {
   using Real = float;
 
   VX_INLINE static float read(uint16_t x, Modifiers modifiers) {
-    return Bits::__to_float(flushed(x, modifiers));
+    const bool isFlushed = (modifiers & ptx::kFlush) && (x & Bits::__infinity) == 0;
+    return Bits::__to_float(isFlushed ? x & Bits::__sign : x);
   }
 
   template <class From> VX_INLINE static uint16_t write(From x, Modifiers modifiers) {
     if (const uint32_t mode = modifiers & ptx::kRoundingField)
-      return finish(Bits::__round(x, static_cast<__vx::__rounding>(mode)), modifiers);
+      return finish(Bits::__round(x, static_cast<__vx::__rounding>(mode)), x, modifiers);
     const bool isFloat = sizeof(From) == sizeof(float);
-    return finish(isFloat ? Bits::__from_float(x) : Bits::__from_double(x), modifiers);
+    return finish(isFloat ? Bits::__from_float(x) : Bits::__from_double(x), x, modifiers);
   }
 
   /// float has too few digits for this operation.
   VX_INLINE static uint16_t fma(uint16_t a, uint16_t b, uint16_t c, Modifiers modifiers) {
-    return finish(Bits::__fma(flushed(a, modifiers), flushed(b, modifiers), flushed(c, modifiers)),
-                  modifiers);
+    if (!(modifiers & ptx::kFlush))
+      return finish(Bits::__fma(a, b, c), 0.0F, modifiers);
+    const double product = double{read(a, modifiers)} * read(b, modifiers);
+    return write(__vx::__sum_rounded_to_odd(product, read(c, modifiers)), modifiers);
+  }
+
+  /// Converting a NaN from double keeps its sign and its leading bits.
+  VX_INLINE static uint16_t narrowNan(double nan) {
+    const auto bits = bitCast<uint64_t>(nan);
+    const uint32_t fraction = bits % (uint64_t{1} << 52) * kSmallestNormal >> 52;
+    return (bits >> 48 & Bits::__sign) | Bits::__infinity | kSmallestNormal / 2 | fraction;
   }
 
 private:
-  VX_INLINE static uint16_t flushed(uint16_t x, Modifiers modifiers) {
-    return (modifiers & ptx::kFlush) && (x & Bits::__infinity) == 0 ? x & Bits::__sign : x;
-  }
+  static constexpr uint32_t kSmallestNormal = Bits::__sign - Bits::__infinity;
 
-  VX_INLINE static uint16_t finish(uint16_t x, Modifiers modifiers) {
-    x = flushed(x, modifiers);
+  /// ftz flushes what would be subnormal if it were rounded with all of the format's digits.
+  template <class From>
+  VX_INLINE static uint16_t finish(uint16_t x, From exact, Modifiers modifiers) {
+    if ((modifiers & ptx::kFlush) &&
+        abs(exact) < Bits::__to_float(kSmallestNormal) * (1 - 0.25F / kSmallestNormal))
+      x &= Bits::__sign;
     if (modifiers & ptx::kSaturateFinite)
       x -= Bits::__magnitude(x) == Bits::__infinity;
     if (modifiers & ptx::kRectify)
