@@ -119,6 +119,9 @@ void annotate(CallBase &call, const Primitive &primitive) {
   // The optimiser must not merge two reads into one with a variable number.
   if (primitive.name == kReadCsr)
     call.setCannotMerge();
+  // InstCombine takes `convergent` off a call whose callee is not.
+  if (primitive.name != kReadCsr)
+    call.getCalledFunction()->setConvergent();
   if (const CsrFacts *facts = findCsrFacts(call); facts && facts->limit != 0) {
     call.addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, facts->limit)));
     call.addRetAttr(Attribute::NoUndef);
