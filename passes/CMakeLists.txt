@@ -16,6 +16,7 @@ add_library(vx-passes STATIC
   divergence/SerializeCalls.cpp
   divergence/Uniformity.cpp
   lower/Atomics.cpp
+  lower/BuiltInVariables.cpp
   lower/CheckResolved.cpp
   lower/DefineArithmetic.cpp
   lower/Export.cpp

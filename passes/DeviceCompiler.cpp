@@ -23,6 +23,7 @@ void stripUnwantedLines(Module &module, const DeviceOptions &options) {
 }
 
 constexpr NamedPass kPipeline[] = {
+    {"lower-built-ins", lowerBuiltInVariables},
     {"export", exportSymbols},
     {"lower-ptx", lowerPtx},
     {"lower-exit", lowerThreadExit},

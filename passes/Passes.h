@@ -11,6 +11,7 @@ namespace vx {
 
 using PassFunction = void(llvm::Module &module, const DeviceOptions &options);
 
+PassFunction lowerBuiltInVariables;
 PassFunction exportSymbols;
 PassFunction lowerPtx;
 PassFunction lowerThreadExit;

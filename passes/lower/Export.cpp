@@ -15,9 +15,6 @@ using namespace llvm;
 namespace vx {
 namespace {
 
-/// Clang declares these as weak objects, whose address is passed around but never read.
-constexpr StringLiteral kBuiltInVariables[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
-
 bool isVisibleToHost(const GlobalVariable &variable) {
   if (variable.getAddressSpace() == kSharedAddressSpace || variable.hasLocalLinkage())
     return false;
@@ -32,10 +29,6 @@ void setExported(GlobalObject &object, bool exported) {
 }
 
 void exportVariable(GlobalVariable &variable) {
-  if (variable.isDeclaration() && is_contained(kBuiltInVariables, variable.getName())) {
-    variable.setInitializer(Constant::getNullValue(variable.getValueType()));
-    setExported(variable, false);
-  }
   if (!variable.isDeclaration() && !variable.hasAppendingLinkage())
     setExported(variable, isVisibleToHost(variable));
 }

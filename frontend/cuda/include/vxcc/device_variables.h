@@ -3,15 +3,9 @@
 
 #include "../vector_types.h"
 
-#include <__clang_cuda_builtin_vars.h>
+// The device compiler turns these into reads of registers. They are weak so that the host's copy of
+// a __host__ __device__ function links.
+extern __device__ __attribute__((weak)) const uint3 threadIdx, blockIdx;
+extern __device__ __attribute__((weak)) const dim3 blockDim, gridDim;
 
-#define __VX_CONVERSIONS(variable)                                                                 \
-  __device__ inline __cuda_builtin_##variable##_t::operator dim3() const { return dim3(x, y, z); } \
-  __device__ inline __cuda_builtin_##variable##_t::operator uint3() const { return {x, y, z}; }
-
-__VX_CONVERSIONS(threadIdx)
-__VX_CONVERSIONS(blockIdx)
-__VX_CONVERSIONS(blockDim)
-__VX_CONVERSIONS(gridDim)
-
-#undef __VX_CONVERSIONS
+__device__ const int warpSize = 32;
