@@ -1,6 +1,7 @@
 // The barriers of cooperative groups that Vortex has no instruction for: across the grid, and
 // across a tile of several warps. One lane stands for its block or warp; it waits only for other
-// warps, which the devices schedule fairly.
+// warps, which the devices schedule fairly. The waits are never inlined, or the compiler would take
+// them for a sign that the kernel needs independent thread scheduling.
 //
 // Each barrier is a word whose top bit flips when the last member arrives: the first member adds
 // what the others' ones leave short of that bit. The other bits are then zero again.
@@ -49,11 +50,11 @@ uint32_t __vx_grid_arrive() {
   return arrive(&gridBarrier, blocks, isFirst);
 }
 
-void __vx_grid_wait(uint32_t token) { wait(&gridBarrier, token); }
+[[gnu::noinline]] void __vx_grid_wait(uint32_t token) { wait(&gridBarrier, token); }
 
 void __vx_tile_reset(uint32_t warps) { *tileBarrier(warps) = 0; }
 
-void __vx_tile_sync(uint32_t warps) {
+[[gnu::noinline]] void __vx_tile_sync(uint32_t warps) {
   auto *barrier = tileBarrier(warps);
   wait(barrier, arrive(barrier, warps, __vx_csr(Csr::WarpRank) % warps == 0));
 }

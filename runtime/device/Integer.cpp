@@ -64,6 +64,30 @@ template <class Unsigned, class T> VX_INLINE uint32_t findLeadingBit(T value, bo
   return asShift ? zeros : 8 * sizeof(T) - 1 - zeros;
 }
 
+/// The position of the set bit with `rank` others below it: a binary search, without a branch, of
+/// the partial sums of a population count.
+VX_INLINE uint32_t findSetBit(uint32_t mask, uint32_t rank) {
+  constexpr int kLevels = 5;
+  constexpr uint32_t kEvenFields[kLevels] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF,
+                                             0xFFFF};
+  uint32_t counts[kLevels + 1] = {mask};
+#pragma unroll
+  for (int level = 0; level < kLevels; ++level)
+    counts[level + 1] =
+        (counts[level] & kEvenFields[level]) + (counts[level] >> (1 << level) & kEvenFields[level]);
+
+  uint32_t position = 0;
+  uint32_t remaining = rank;
+#pragma unroll
+  for (int level = kLevels - 1; level >= 0; --level) {
+    const uint32_t width = 1 << level;
+    const uint32_t inLowerHalf = counts[level] >> position & ((1 << width) - 1);
+    position += remaining >= inLowerHalf ? width : 0;
+    remaining -= remaining >= inLowerHalf ? inLowerHalf : 0;
+  }
+  return rank < counts[kLevels] ? position : kNotFound;
+}
+
 } // namespace
 
 #define VX_BY_TYPE(name, T, Unsigned, Wide)                                                        \
@@ -150,13 +174,11 @@ uint32_t VX_NVVM(flo_u_i64)(uint64_t a, bool asShift) {
 
 /// The position of the `offset`th set bit, counting up or down from `base` inclusive.
 uint32_t VX_NVVM(fns)(uint32_t mask, uint32_t base, int32_t offset) {
+  const uint32_t below = __builtin_popcountg(mask & bitMask(0, base));
+  const uint32_t atBase = (mask & bitMask(base, 1)) != 0;
   if (offset == 0)
-    return base < 32 && (mask >> base & 1) != 0 ? base : kNotFound;
-  const int32_t step = offset > 0 ? 1 : -1;
-  for (uint32_t position = base; position < 32; position += step)
-    if ((mask >> position & 1) != 0 && (offset -= step) == 0)
-      return position;
-  return kNotFound;
+    return atBase != 0 ? base : kNotFound;
+  return findSetBit(mask, below + offset + (offset > 0 ? -1 : atBase));
 }
 
 uint32_t __nv_abs(int32_t a) { return distance<uint32_t>(a, 0); }

@@ -21,11 +21,11 @@ namespace __vx {
 template <class _Format> struct __float8_format : _Format {
   __VX_HOST_DEVICE unsigned char __encode(double __value, __nv_saturation_t __saturation) {
     const unsigned __code = _Format::__round(__value, __to_nearest);
-    if (__value != __value || _Format::__magnitude(__code) <= _Format::__largest)
-      return (unsigned char)__code;
-    if (__saturation == __NV_SATFINITE)
+    const bool __overflows =
+        __value == __value && _Format::__magnitude(__code) > _Format::__largest;
+    if (__overflows && __saturation == __NV_SATFINITE)
       return (unsigned char)((__code & _Format::__sign) | _Format::__largest);
-    return (unsigned char)(_Format::__is_nan(__code) ? unsigned(_Format::__nan) : __code);
+    return (unsigned char)__code;
   }
   __VX_HOST_DEVICE unsigned char __from_double(double __value) {
     return __encode(__value, __NV_SATFINITE);

@@ -58,8 +58,7 @@ VX_INLINE DoubleDouble sqrt(DoubleDouble a) {
 /// `x` is positive and finite.
 [[gnu::noinline]] inline DoubleDouble preciseLog(double x) {
   constexpr int kLastPower = 41;
-  const int lift = x < 0x1p-1022 ? 64 : 0;
-  const auto [mantissa, exponent] = splitNearOne(x * powerOfTwo(lift));
+  const auto [mantissa, exponent] = splitAnyNearOne(x);
 
   // log((1 + s) / (1 - s)) = 2 (s + s^3 / 3 + s^5 / 5 + ...)
   const DoubleDouble s = (mantissa - 1) / exactSum(mantissa, 1);
@@ -67,7 +66,7 @@ VX_INLINE DoubleDouble sqrt(DoubleDouble a) {
   DoubleDouble series = 0;
   for (int power = kLastPower; power > 0; power -= 2)
     series = series * square + DoubleDouble(2) / power;
-  return DoubleDouble(kLn2, kLn2Tail) * static_cast<double>(exponent - lift) + s * series;
+  return DoubleDouble(kLn2, kLn2Tail) * static_cast<double>(exponent) + s * series;
 }
 
 } // namespace vx::device

@@ -6,8 +6,6 @@ using namespace vx::device;
 
 namespace {
 
-constexpr double kSmallestNormal = 0x1p-1022;
-
 /// Halfway cases go away from zero. Adding a full half would carry the number just below it to 1.
 template <class T> VX_INLINE T round(T x) {
   constexpr T kAlmostHalf = sizeof(T) == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2;
@@ -73,7 +71,7 @@ struct Division {
   uint32_t quotient; ///< Its low bits.
 };
 
-/// Long division of |x| by |y|, with a digit of up to 31 bits at each step.
+/// Long division of |x| by |y|, with a digit of about 30 bits at each step.
 [[gnu::noinline]] Division divideMagnitudes(double x, double y) {
   constexpr int32_t kDigitBits = 30;
   if (!isFinite(x) || !(abs(y) > 0))

@@ -28,6 +28,7 @@ inline constexpr double kLn2Tail = 0x1.abc9e3b39803fp-56;
 inline constexpr double kSqrtHalf = 0x1.6a09e667f3bcdp-1;
 inline constexpr double kSqrtHalfTail = -0x1.bdd3413b26456p-55;
 
+inline constexpr double kSmallestNormal = 0x1p-1022;
 inline constexpr int kFractionBits = 52;
 inline constexpr int kExponentBias = 1023;
 
@@ -52,6 +53,20 @@ VX_INLINE NearOne splitNearOne(double x) {
   const int64_t exponent =
       static_cast<int64_t>(bits - bitCast<uint64_t>(kSqrtHalf)) >> kFractionBits;
   return {bitCast<double>(bits - (static_cast<uint64_t>(exponent) << kFractionBits)), exponent};
+}
+
+/// `x` is positive and finite.
+VX_INLINE NearOne splitAnyNearOne(double x) {
+  const int64_t lift = x < kSmallestNormal ? 64 : 0;
+  const NearOne lifted = splitNearOne(x * powerOfTwo(lift));
+  return {lifted.mantissa, lifted.exponent - lift};
+}
+
+/// Any logarithm of a number that is not both positive and finite.
+VX_INLINE double logOutOfRange(double x) {
+  if (x == 0)
+    return -kInfinity<double>;
+  return x > 0 ? x : kNan<double>;
 }
 
 } // namespace vx::device

@@ -34,14 +34,11 @@ VX_INLINE double exp2(double t) { return exp2Plus(t, 0); }
 VX_INLINE double expm1(double x) { return exp2Plus(x * kLog2E, -1); }
 
 VX_INLINE double log2(double x) {
+  if (!(x > 0 && isFinite(x))) [[unlikely]]
+    return logOutOfRange(x);
   const auto [mantissa, exponent] = splitNearOne(x);
   const double s = (mantissa - 1) / (mantissa + 1);
-  const double result = fma(s, horner(kLog2, s * s), static_cast<double>(exponent));
-  if (x > 0 && x < kInfinity<double>) [[likely]]
-    return result;
-  if (x == 0)
-    return -kInfinity<double>;
-  return x > 0 ? x : kNan<double>;
+  return fma(s, horner(kLog2, s * s), static_cast<double>(exponent));
 }
 
 /// An angle of halfTurns * pi + rest. Only the lowest bit of halfTurns matters.

@@ -43,6 +43,12 @@ __VX_DEVICE unsigned __fns(unsigned __mask, unsigned __base, int __offset) {
   return __nvvm_fns(__mask, __base, __offset);
 }
 
+__VX_HOST_DEVICE unsigned short __nv_bswap16(unsigned short __a) { return __builtin_bswap16(__a); }
+__VX_HOST_DEVICE unsigned __nv_bswap32(unsigned __a) { return __builtin_bswap32(__a); }
+__VX_HOST_DEVICE unsigned long long __nv_bswap64(unsigned long long __a) {
+  return __builtin_bswap64(__a);
+}
+
 __VX_DEVICE void __barrier_sync(unsigned __barrier) { __nvvm_barrier_sync(__barrier); }
 __VX_DEVICE void __barrier_sync_count(unsigned __barrier, unsigned __threads) {
   __nvvm_barrier_sync_cnt(__barrier, __threads);

@@ -24,8 +24,18 @@
 #define __nv_sinf __nv_fast_sinf
 #define __nv_tanf __nv_fast_tanf
 #endif
+// Clang's scalbln is wrong for zeros, infinities and NaN.
+#define scalbln __clang_scalbln
+#define scalblnf __clang_scalblnf
 #include <__clang_cuda_math.h>
+#undef scalbln
+#undef scalblnf
 #pragma pop_macro("CUDA_VERSION")
+
+__VX_DEVICE double scalbln(double __x, long __n) {
+  return scalbn(__x, (int)llmin(llmax(__n, INT_MIN), INT_MAX));
+}
+__VX_DEVICE float scalblnf(float __x, long __n) { return (float)scalbln((double)__x, __n); }
 
 // sqrt(float) and the other overloads of C++98 are in __clang_cuda_cmath.h.
 #define __VX_FLOAT_OVERLOAD1(Result, name)                                                         \

@@ -35,8 +35,9 @@ extern "C" __device__ inline unsigned __nvvm_get_smem_pointer(void *__pointer) {
 
 namespace __vx {
 
-template <class _Type> struct __identity {
-  typedef _Type __type;
+// As the type of a parameter, this also keeps the argument out of deduction.
+template <class _Type> struct __unqualified {
+  typedef __remove_cv(_Type) __type;
 };
 
 template <size_t _Bytes> struct __word_of {
@@ -86,7 +87,7 @@ template <class _Type> __VX_DEVICE void __store_volatile(_Type *__address, _Type
   }
 #define __VX_STORE(name, statement)                                                                \
   template <class _Type>                                                                           \
-  __VX_DEVICE void name(_Type *__address, typename __vx::__identity<_Type>::__type __value) {      \
+  __VX_DEVICE void name(_Type *__address, typename __vx::__unqualified<_Type>::__type __value) {   \
     statement;                                                                                     \
   }
 

@@ -11,6 +11,7 @@
 #include "device_math.h"
 
 #include "device_atomics.h"
+#include "device_dpx.h"
 #include "device_intrinsics.h"
 #include "device_memory.h"
 #include "device_variables.h"

@@ -44,7 +44,9 @@ __VX_DEVICE _Type __update(_Cell &&__atomic, _Type __value, _Operator __combine,
 template <class _Group, class _Type, class _Operator>
 __VX_DEVICE _Type __scan(const __within_warp<_Group> &__base, _Type __value, _Operator __combine) {
   const _Group &__group = static_cast<const _Group &>(__base);
-  for (unsigned __distance = 1; __distance < __group.size(); __distance *= 2) {
+  // Groups of different sizes may share a warp, and must not leave the loop at different times.
+#pragma unroll
+  for (unsigned __distance = 1; __distance < _Group::__max_size; __distance *= 2) {
     const _Type __before = __group.shfl_up(__value, __distance);
     if (__group.thread_rank() >= __distance)
       __value = __combine(__before, __value);

@@ -24,6 +24,13 @@ __VX_DEVICE unsigned __tile_lanes(unsigned __size) {
   return __size >= unsigned(warpSize) ? ~0U : ((1U << __size) - 1) << (__lane() & -__size);
 }
 
+// These lanes without the first `__skipped` of them.
+__VX_DEVICE unsigned __lanes_from(unsigned __lanes, unsigned __skipped) {
+  for (; __skipped > 0; --__skipped)
+    __lanes &= __lanes - 1;
+  return __lanes;
+}
+
 // A group that is one of those into which its parent was split.
 class __partition : public thread_group {
 public:
@@ -79,6 +86,8 @@ private:
 
 template <unsigned _Size> class __lane_tile : public __within_warp<__lane_tile<_Size>> {
 public:
+  enum : unsigned { __max_size = _Size };
+
   __VX_DEVICE unsigned thread_rank() { return __lane() % _Size; }
   __VX_DEVICE constexpr unsigned num_threads() { return _Size; }
   __VX_DEVICE constexpr unsigned size() { return _Size; }
@@ -165,6 +174,8 @@ public:
 // Any subset of a warp.
 class coalesced_group : public details::__within_warp<coalesced_group> {
 public:
+  enum : unsigned { __max_size = 32 };
+
   __VX_MEMBER unsigned thread_rank() const { return unsigned(__rank); }
   __VX_MEMBER unsigned num_threads() const { return unsigned(__size); }
   __VX_MEMBER unsigned size() const { return unsigned(__size); }
@@ -211,9 +222,18 @@ __VX_DEVICE coalesced_group tiled_partition(const thread_group &__parent, unsign
     __assertfail("a tile's size is a power of two, up to 32", __FILE__, __LINE__, "tiled_partition",
                  1);
   const unsigned __tile = unsigned(__parent.thread_rank() / __size);
-  const unsigned __members = __parent.__lanes == ~0U ? details::__tile_lanes(__size)
-                                                     : __match_any_sync(__parent.__lanes, __tile);
+  const unsigned __members =
+      __parent.__lanes == ~0U ? details::__tile_lanes(__size)
+                              : details::__lanes_from(__parent.__lanes, __tile * __size) &
+                                    ~details::__lanes_from(__parent.__lanes, (__tile + 1) * __size);
   return coalesced_group(__members, __tile, unsigned((__parent.size() + __size - 1) / __size));
+}
+
+// A group that fits in one tile keeps its place among its peers.
+__VX_DEVICE coalesced_group tiled_partition(const coalesced_group &__parent, unsigned __size) {
+  const coalesced_group __tile =
+      tiled_partition(static_cast<const thread_group &>(__parent), __size);
+  return __parent.size() <= __size ? __parent : __tile;
 }
 
 template <class _Group>
