@@ -54,6 +54,22 @@ __global__ void simd(DigestRow *rows) {
       BOTH(__vsetlt);
 }
 
+#define DPX(name)                                                                                  \
+  DIGEST(name##_s32(a, b, c)), DIGEST(name##_u32(a, b, c)), DIGEST(name##_s32_relu(a, b, c)),      \
+      DIGEST(name##_s16x2(a, b, c)), DIGEST(name##_u16x2(a, b, c)),                                \
+      DIGEST(name##_s16x2_relu(a, b, c))
+
+__global__ void dpx(DigestRow *rows) {
+  OPERANDS;
+  const unsigned c = digest.operand<unsigned>(2, kEdges, digest.random(2));
+  DPX(__vimax3), DPX(__vimin3), DPX(__viaddmax), DPX(__viaddmin);
+  DIGEST(__vimax_s32_relu(a, b)), DIGEST(__vimin_s16x2_relu(a, b));
+  bool high, low;
+  DIGEST(__vibmax_s32(a, b, &low)), DIGEST(low), DIGEST(__vibmin_u32(a, b, &low)), DIGEST(low);
+  DIGEST(__vibmax_u16x2(a, b, &high, &low)), DIGEST(2 * high + low);
+  DIGEST(__vibmin_s16x2(a, b, &high, &low)), DIGEST(2 * high + low);
+}
+
 __device__ uint4 cells[kDigestThreads];
 
 __global__ void memory(DigestRow *rows) {
@@ -72,8 +88,33 @@ __global__ void memory(DigestRow *rows) {
          &inShared[1]);
 }
 
+#define ORDER __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE
+
+__device__ float reals[kDigestThreads];
+
+__global__ void orderedAtomics(DigestRow *rows) {
+  OPERANDS;
+  unsigned *word = &cells[blockIdx.x * blockDim.x + threadIdx.x].x;
+  float *real = &reals[blockIdx.x * blockDim.x + threadIdx.x];
+  __nv_atomic_store_n(word, a, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK);
+  DIGEST(__nv_atomic_fetch_add(word, b, ORDER)), DIGEST(__nv_atomic_fetch_xor(word, a, ORDER));
+  DIGEST(__nv_atomic_fetch_min((int *)word, int(b), ORDER)),
+      DIGEST(__nv_atomic_fetch_max(word, a, ORDER));
+  __nv_atomic_and(word, ~b, ORDER), __nv_atomic_thread_fence(ORDER);
+  DIGEST(__nv_atomic_exchange_n(word, b, ORDER));
+  unsigned expected = a;
+  DIGEST(__nv_atomic_compare_exchange_n(word, &expected, 7U, false, __NV_ATOMIC_SEQ_CST,
+                                        __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_SYSTEM));
+  DIGEST(expected), DIGEST(__nv_atomic_load_n(word, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE));
+  __nv_atomic_add(real, float(a), ORDER);
+  DIGEST(__nv_atomic_fetch_sub(real, float(b), ORDER)), DIGEST(atomicExch_block(real, 1.0F)),
+      DIGEST(__nv_bswap32(a));
+}
+
 int main(int argc, char **) {
   printDigest("scalar", runDigest(scalar), argc > 1);
   printDigest("SIMD", runDigest(simd), argc > 1);
+  printDigest("DPX", runDigest(dpx), argc > 1);
   printDigest("memory", runDigest(memory), argc > 1);
+  printDigest("ordered atomics", runDigest(orderedAtomics), argc > 1);
 }

@@ -39,7 +39,7 @@ template <class T, class Pair> __host__ __device__ void arithmetic(Digest digest
   T step = a;
   DIGEST(++step), DIGEST(step--), DIGEST(step *= b);
   DIGEST(float(a)), DIGEST(int(a)), DIGEST((unsigned char)a), DIGEST((long long)a), DIGEST(bool(a));
-  DIGEST(T(floatOperand<double>(digest, 0))), DIGEST(T(int(digest.random(3)) >> 14)),
+  DIGEST(float(T(floatOperand<double>(digest, 0)))), DIGEST(T(int(digest.random(3)) >> 14)),
       DIGEST(__lowhigh2highlow(p));
 }
 
@@ -50,7 +50,7 @@ template <class T, class Pair> __host__ __device__ void arithmetic(Digest digest
     const T a = smallOperand<T>(digest, 0);                                                        \
     const float x = floatOperand<float>(digest, 0);                                                \
     const long long n = (long long)digest.random(5) >> digest.random(6) % 64;                      \
-    DIGEST_MODES(__float2##type, x), DIGEST(__double2##type(x * 0x1.0000000001p-16));              \
+    DIGEST_MODES(__float2##type, x), DIGEST(float(__double2##type(x * 0x1.0000000001p-16)));       \
     INTEGER(type, short), INTEGER(type, ushort), INTEGER(type, int), INTEGER(type, uint);          \
     INTEGER(type, ll), INTEGER(type, ull), DIGEST(__##type##2char_rz(a)),                          \
         DIGEST(__##type##2uchar_rz(a));                                                            \

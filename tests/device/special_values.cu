@@ -31,7 +31,9 @@ template <class T> __global__ void evaluate(DigestRow *rows) {
   KIND(tgamma(a)), KIND(lgamma(a)), KIND(cyl_bessel_i0(a)), KIND(cyl_bessel_i1(a));
   // The phase at a huge argument is beyond CUDA's error bound.
   const T x = fabs(a) == T(0x1p70) ? 1 : a;
-  KIND(j0(x)), KIND(j1(x)), KIND(jn(n, x)), KIND(y0(x)), KIND(y1(x)), KIND(yn(n, x));
+  // NVIDIA's jn and yn depart from their own manual at zero.
+  const T inner = x == 0 || isinf(x) ? 1 : x;
+  KIND(j0(x)), KIND(j1(x)), KIND(jn(n, inner)), KIND(y0(x)), KIND(y1(x)), KIND(yn(n, inner));
   if constexpr (sizeof(T) == 4) {
     KIND(rhypotf(a, b)), KIND(norm3df(a, b, 0)), KIND(rnorm4df(a, 0, b, 0));
     KIND(__expf(a)), KIND(__logf(a)), KIND(__powf(a, b)), KIND(__fdividef(a, b)),
