@@ -44,11 +44,6 @@ std::string place(uint64_t cycle, const Issue &issue) {
          std::to_string(issue.warp) + " pc " + hex(issue.pc);
 }
 
-bool isGlobal(uint64_t address) {
-  return address < isa::kStackWindowBase ||
-         address >= isa::kSharedWindowBase + isa::kSharedWindowBytes;
-}
-
 isa::Launch withRegions(isa::Launch launch, std::span<const isa::Region> regions) {
   launch.regions = regions.data();
   launch.regionCount = regions.size();
@@ -120,18 +115,25 @@ void Checker::startWarp(const WarpStart &start) {
   }
 }
 
-/// Atomics of different cores may take effect in another order than they were issued in.
-bool Checker::followsRtlOrder(const simx::ReferenceWarp &warp) const {
-  const isa::Region *code = warp.grid->findRegion(warp.pc);
-  if (shape.cores == 1 || code == nullptr || warp.pc % isa::kInstructionBytes != 0)
+/// Tells the shadow memory what the warp's next instruction is about to access. Returns whether
+/// that is an atomic in global memory.
+bool Checker::announceAccesses(const simx::ReferenceWarp &warp) {
+  const unsigned core = warp.placement.core;
+  if (warp.grid->findRegion(warp.pc) == nullptr || warp.pc % isa::kInstructionBytes != 0)
     return false;
+  memory.modelAccesses(core, warp.pc, false);
   const std::optional<isa::Instruction> next = isa::decode(simx::fetch(warp, warp.pc));
-  if (!next || !simx::operationOf(next->opcode).isAtomic())
+  if (!next || !simx::operationOf(next->opcode).accessesMemory())
     return false;
-  for (const unsigned lane : simx::SetBits(warp.mask))
-    if (isGlobal(warp.x[next->rs1][lane]))
-      return true;
-  return false;
+
+  const simx::Operation operation = simx::operationOf(next->opcode);
+  bool isGlobalAtomic = false;
+  for (const unsigned lane : simx::SetBits(warp.mask)) {
+    const uint64_t address = warp.x[next->rs1][lane] + (operation.isAtomic() ? 0 : next->immediate);
+    memory.modelAccesses(core, address, operation.writesMemory());
+    isGlobalAtomic |= operation.isAtomic() && isGlobal(address);
+  }
+  return isGlobalAtomic;
 }
 
 void Checker::check(const Instruction &instruction) {
@@ -144,16 +146,14 @@ void Checker::check(const Instruction &instruction) {
     throw Mismatch(place(instruction.cycle, issue) + ": " +
                    difference("the pc", hex(issue.pc), hex(warp.pc)));
 
-  const simx::Step step = warp.step(followsRtlOrder(warp) ? &instruction.values : nullptr);
+  // Atomics of different cores may take effect in another order than they were issued in.
+  const bool followsRtl = announceAccesses(warp) && shape.cores > 1;
+  const simx::Step step = warp.step(followsRtl ? &instruction.values : nullptr);
   modelFault = step.fault;
   if (step.fault.kind != FaultKind::None)
     return;
   ++checked;
 
-  if (step.accessedMemory && simx::operationOf(step.instruction.opcode).writesMemory())
-    for (const unsigned lane : simx::SetBits(step.mask))
-      if (isGlobal(step.addresses[lane]))
-        memory.modelWrote(issue.core, step.addresses[lane]);
   if (step.written != isa::RegisterFile::None && instruction.isComplete)
     compareResult(instruction, step, warp);
 }

@@ -72,7 +72,7 @@ private:
   void check(const Instruction &instruction);
   void compareResult(const Instruction &instruction, const simx::Step &step,
                      simx::ReferenceWarp &warp);
-  bool followsRtlOrder(const simx::ReferenceWarp &warp) const;
+  bool announceAccesses(const simx::ReferenceWarp &warp);
   void judgeSuspects(uint64_t beforeCycle);
   void compareFaults(const isa::Fault &inRtl) const;
 

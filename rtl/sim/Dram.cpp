@@ -16,10 +16,10 @@ void Dram::tick() {
   for (; !pending.empty() && pending.front().dueCycle <= cycle; pending.pop_front()) {
     const Access &access = pending.front();
     if (access.isWrite) {
-      memory.write(access.address, access.data, access.strobes);
-      ++writeResponses;
       if (observer != nullptr)
         observer->lineWritten(access.address, access.data, access.strobes);
+      memory.write(access.address, access.data, access.strobes);
+      ++writeResponses;
     } else {
       readData.push_back(memory.read(access.address));
       if (observer != nullptr)

@@ -10,7 +10,7 @@
 
 namespace vx::rtl {
 
-/// Hears of every line that crosses the memory port.
+/// Hears of every line that crosses the memory port; of a write, before memory changes.
 class PortObserver {
 public:
   virtual ~PortObserver() = default;

@@ -1,53 +1,74 @@
 #include "rtl/sim/ShadowMemory.h"
 
-#include <algorithm>
+#include "simx/model/Lanes.h"
+
 #include <bit>
-#include <cstring>
+#include <utility>
 
 namespace vx::rtl {
+namespace {
 
-// The second copy is made from the first, since the host may be writing to the original.
+uint64_t lineOf(uint64_t address) { return address - address % kLineBytes; }
+size_t wordOf(uint64_t address) { return address % kLineBytes / kWordBytes; }
+
+} // namespace
+
 ShadowMemory::ShadowMemory(std::span<const isa::Region> regions)
-    : model(copy(regions)), rtl(copy(model.regions())) {}
+    : original({regions.begin(), regions.end()}) {
+  uint64_t bytes = 0;
+  for (const isa::Region &region : regions)
+    bytes += region.size;
 
-Memory ShadowMemory::copy(std::span<const isa::Region> regions) {
+  uint8_t *next = storage.reserve(bytes);
   std::vector<isa::Region> copies(regions.begin(), regions.end());
-  for (isa::Region &region : copies)
-    region.host = storage.emplace_back(region.host, region.host + region.size).data();
-  return Memory(std::move(copies));
+  for (isa::Region &copy : copies)
+    copy.host = std::exchange(next, next + copy.size);
+  model = Memory(std::move(copies));
 }
 
-uint32_t ShadowMemory::writersOf(uint64_t address) const {
-  const auto found = writers.find(wordOf(address));
-  return found != writers.end() ? found->second : 0;
+ShadowMemory::TouchedLine &ShadowMemory::touch(uint64_t address) {
+  const auto [entry, isNew] = lines.try_emplace(lineOf(address));
+  if (isNew) {
+    entry->second.inRtl = original.read(entry->first);
+    model.write(entry->first, entry->second.inRtl, ~uint64_t{0});
+  }
+  return entry->second;
+}
+
+void ShadowMemory::modelAccesses(unsigned core, uint64_t address, bool writes) {
+  if (isGlobal(address))
+    touch(address).writers[wordOf(address)] |= writes ? 1U << core : 0;
 }
 
 bool ShadowMemory::isRacedFor(unsigned core, uint64_t address) const {
-  return (writersOf(address) & ~(1U << core)) != 0;
+  return (lines.at(lineOf(address)).writers[wordOf(address)] & ~(1U << core)) != 0;
 }
 
 void ShadowMemory::lineRead(uint64_t address, const Line &line) {
-  if (isa::kStackWindowBase <= address && address < isa::kStackTop)
+  if (!isGlobal(address))
     return;
-  const Line expected = rtl.read(address);
-  for (size_t index = 0; index < line.size(); ++index)
-    if (line[index] != expected[index])
-      writers[address + index * kWordBytes] |= kHostWriter;
+  TouchedLine &touched = touch(address);
+  for (size_t word = 0; word < line.size(); ++word)
+    if (line[word] != touched.inRtl[word])
+      touched.writers[word] |= kHostWriter;
+}
+
+void ShadowMemory::lineWritten(uint64_t address, const Line &line, uint64_t strobes) {
+  if (!isGlobal(address))
+    return;
+  auto *bytes = reinterpret_cast<uint8_t *>(touch(address).inRtl.data());
+  for (const unsigned index : simx::SetBits(strobes))
+    bytes[index] = reinterpret_cast<const uint8_t *>(line.data())[index];
 }
 
 std::optional<ShadowMemory::Difference> ShadowMemory::firstDifference() const {
-  for (size_t index = 0; index < model.regions().size(); ++index) {
-    const isa::Region &ours = rtl.regions()[index];
-    const isa::Region &theirs = model.regions()[index];
-    if (std::memcmp(ours.host, theirs.host, ours.size) == 0)
-      continue;
-    for (uint64_t offset = 0; offset < ours.size; offset += kWordBytes) {
-      Difference word{.address = ours.address + offset, .inRtl = 0, .inModel = 0};
-      std::memcpy(&word.inRtl, ours.host + offset, kWordBytes);
-      std::memcpy(&word.inModel, theirs.host + offset, kWordBytes);
-      const uint32_t who = writersOf(word.address);
-      if (word.inRtl != word.inModel && (who & kHostWriter) == 0 && std::popcount(who) <= 1)
-        return word;
+  for (const auto &[address, touched] : lines) {
+    const Line inModel = model.read(address);
+    for (size_t word = 0; word < inModel.size(); ++word) {
+      const uint32_t writers = touched.writers[word];
+      const bool isRacedFor = (writers & kHostWriter) != 0 || std::popcount(writers) > 1;
+      if (touched.inRtl[word] != inModel[word] && !isRacedFor)
+        return Difference{address + word * kWordBytes, touched.inRtl[word], inModel[word]};
     }
   }
   return std::nullopt;

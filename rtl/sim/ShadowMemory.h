@@ -3,14 +3,22 @@
 // With one core, the checker steps the model in the order in which memory sees the RTL's accesses,
 // so even loads that race with other warps must agree. Only another core or the host can rightly
 // make them differ. A second copy follows the RTL's stores, which shows up those of the host.
+//
+// Regions can be huge and hardly used, so a line is copied when either side first touches it.
 #pragma once
 
 #include "rtl/sim/Dram.h"
 
+#include <map>
 #include <optional>
-#include <unordered_map>
 
 namespace vx::rtl {
+
+/// Neither a stack nor shared memory.
+constexpr bool isGlobal(uint64_t address) {
+  return address < isa::kStackWindowBase ||
+         address >= isa::kSharedWindowBase + isa::kSharedWindowBytes;
+}
 
 class ShadowMemory : public PortObserver {
 public:
@@ -23,30 +31,32 @@ public:
   explicit ShadowMemory(std::span<const isa::Region> regions);
 
   std::span<const isa::Region> modelRegions() const { return model.regions(); }
-  void modelWrote(unsigned core, uint64_t address) { writers[wordOf(address)] |= 1U << core; }
+  /// Must come before each access of the model.
+  void modelAccesses(unsigned core, uint64_t address, bool writes);
 
-  /// Whether the host or another core has written the word.
+  /// Whether the host or another core has written a word that the model has accessed.
   bool isRacedFor(unsigned core, uint64_t address) const;
   /// The first word that the two have left different, although only one core wrote it.
   std::optional<Difference> firstDifference() const;
 
   void lineRead(uint64_t address, const Line &line) override;
-  void lineWritten(uint64_t address, const Line &line, uint64_t strobes) override {
-    rtl.write(address, line, strobes);
-  }
+  void lineWritten(uint64_t address, const Line &line, uint64_t strobes) override;
 
 private:
   static constexpr uint32_t kHostWriter = 1U << 31;
 
-  static uint64_t wordOf(uint64_t address) { return address & -uint64_t{kWordBytes}; }
-  uint32_t writersOf(uint64_t address) const;
-  Memory copy(std::span<const isa::Region> regions);
+  struct TouchedLine {
+    Line inRtl{};
+    /// For each word, a bit for each core that has written it, and kHostWriter.
+    std::array<uint32_t, std::tuple_size_v<Line>> writers{};
+  };
 
-  std::vector<std::vector<uint8_t>> storage;
+  TouchedLine &touch(uint64_t address);
+
+  Memory original;
+  simx::Mapping storage;
   Memory model;
-  Memory rtl;
-  /// For each word, a bit for each core that has written it, and kHostWriter.
-  std::unordered_map<uint64_t, uint32_t> writers;
+  std::map<uint64_t, TouchedLine> lines;
 };
 
 } // namespace vx::rtl
