@@ -190,7 +190,7 @@ module vx_core
   logic [1:0]   divider_busy;
   warp_mask_t   buffered, has_operands;
   destination_t write_destination;
-  warp_data_t   a, b, c, write_data;
+  warp_data_t   operand_a, operand_b, operand_c, write_data;
 
   vx_issue u_issue (
     .clk_i, .rst_ni,
@@ -212,7 +212,7 @@ module vx_core
   vx_register_file u_register_file (
     .clk_i,
     .read_i(issues), .read_warp_i(issued.warp), .sources_i(issued.op.registers.sources),
-    .a_o(a), .b_o(b), .c_o(c),
+    .a_o(operand_a), .b_o(operand_b), .c_o(operand_c),
     .write_i(writes), .destination_i(write_destination), .data_i(write_data)
   );
 
@@ -225,7 +225,7 @@ module vx_core
     .clk_i, .rst_ni, .core_i, .start_i, .halt_i, .launch_i,
     .warp_start_i(warp_start), .live_i(live), .cycles_i(cycles), .instructions_i(instructions),
     .valid_i(executing), .done_o(executed), .instruction_i(instruction), .place_i(place),
-    .thread_ids_i(thread_ids), .a_i(a), .b_i(b), .c_i(c),
+    .thread_ids_i(thread_ids), .a_i(operand_a), .b_i(operand_b), .c_i(operand_c),
     .divider_busy_o(divider_busy), .fault_o(execute_fault),
     .update_o(update), .leader_a_o(leader_a), .leader_b_o(leader_b),
     .barriers_ready_i(barriers_ready), .barrier_phase_i(barrier_phase), .barrier_o(barrier),
@@ -298,8 +298,8 @@ module vx_core
   end
 
   vx_counters u_counters (
-    .clk_i, .rst_ni, .events_i(events), .select_i(counter_i), .value_o(counter_o),
-    .cycles_o(cycles), .instructions_o(instructions)
+    .clk_i, .rst_ni, .events_i(events), .threads_i(instruction.threads),
+    .select_i(counter_i), .value_o(counter_o), .cycles_o(cycles), .instructions_o(instructions)
   );
 
   assign trace_o = '{start: warp_start, issues: issues, issue_warp: issued.warp,

@@ -5,15 +5,17 @@ module vx_counters
   import vx_bits_pkg::*;
   import vx_core_pkg::*;
 (
-  input  logic     clk_i,
-  input  logic     rst_ni,
+  input  logic         clk_i,
+  input  logic         rst_ni,
 
-  input  events_t  events_i,
+  input  events_t      events_i,
+  // CounterThreadInstructions counts these, where the others count one.
+  input  thread_mask_t threads_i,
 
-  input  counter_e select_i,
-  output word_t    value_o,
-  output word_t    cycles_o,
-  output word_t    instructions_o
+  input  counter_e     select_i,
+  output word_t        value_o,
+  output word_t        cycles_o,
+  output word_t        instructions_o
 );
 
   word_t counts_q[NumCounters];
@@ -23,7 +25,8 @@ module vx_counters
       if (!rst_ni) begin
         counts_q[i] <= '0;
       end else if (events_i[i]) begin
-        counts_q[i] <= counts_q[i] + 1'b1;
+        counts_q[i] <= counts_q[i] +
+                       (i == CounterThreadInstructions ? word_t'($countones(threads_i)) : 1);
       end
     end
   end

@@ -193,6 +193,7 @@ module vx_execute
   always_comb begin
     events_o                            = '0;
     events_o[CounterInstructions]       = done_o;
+    events_o[CounterThreadInstructions] = done_o;
     events_o[CounterDivergentSplits]    = diverges;
     events_o[CounterMemoryInstructions] = done_o && unit == UnitLoadStore;
     events_o[CounterSharedPasses]       = shared_pass;

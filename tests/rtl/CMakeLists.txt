@@ -31,3 +31,11 @@ foreach(folder "${PROJECT_BINARY_DIR}/rtl" "${PROJECT_BINARY_DIR}/rtl/small" "${
             "${PROJECT_SOURCE_DIR}/rtl/waivers.vlt" -f "${folder}/sources.f")
   vx_set_tier(rtl-lint.${size} FALSE)
 endforeach()
+
+vx_add_lit_suite(rtl-programs rtl)
+
+vx_add_program_tests(conformance.core-rtlsim "${PROJECT_SOURCE_DIR}/tests/conformance/core"
+                     SLOW BACKEND rtlsim)
+get_directory_property(programs TESTS)
+list(FILTER programs INCLUDE REGEX "^conformance")
+set_property(TEST ${programs} APPEND PROPERTY ENVIRONMENT VORTEX_LOCKSTEP=1)
