@@ -5,14 +5,23 @@ file(MAKE_DIRECTORY "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm/l
 file(CREATE_LINK ../../bin/vxcc "${cuda_home}/bin/nvcc" SYMBOLIC)
 
 # The names that a linker looks for are scripts that lead to the static runtime, which makes a
-# program independent of LD_LIBRARY_PATH. The names that dlopen looks for are the shared one.
-foreach(name IN ITEMS libcudart_static.a libcudart.so libcuda.so)
-  file(CONFIGURE OUTPUT "${cuda_home}/lib64/${name}"
-       CONTENT "INPUT(../../lib/libvortex.a -lstdc++ -lm)\n")
-endforeach()
+# program independent of LD_LIBRARY_PATH. Host code from Clang needs LLVM's OpenMP library if it
+# uses OpenMP, and a build that links with GCC would not know to name it.
+function(vx_add_linker_script name inputs)
+  file(CONFIGURE OUTPUT "${cuda_home}/lib64/${name}" CONTENT "INPUT(${inputs})\n")
+endfunction()
+
+find_library(VXCC_OPENMP_LIBRARY omp HINTS "${VXCC_LLVM_ROOT}/lib" REQUIRED)
+set(runtime "../../lib/libvortex.a -lstdc++ -lm")
+set(openmp "AS_NEEDED(\"${VXCC_OPENMP_LIBRARY}\")")
+vx_add_linker_script(libcuda.so "${runtime}")
+vx_add_linker_script(libcudart_static.a "${runtime}")
+vx_add_linker_script(libcudart.so "${runtime} ${openmp}")
+vx_add_linker_script(libcudadevrt.a "${openmp}")
+
+# The names that dlopen looks for are the shared runtime.
 foreach(name IN ITEMS libcudart.so.12 libcuda.so.1)
   file(CREATE_LINK ../../lib/libvortex.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()
-file(CONFIGURE OUTPUT "${cuda_home}/lib64/libcudadevrt.a" CONTENT "!<arch>\n")
 
 install(DIRECTORY "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm" DESTINATION cuda)

@@ -77,7 +77,8 @@ void acceptGccDialect(Command &command, const Installation &installation, InputK
 
 void addPreprocessorFlags(Command &command, const Options &options,
                           const Installation &installation) {
-  append(command, {"-D__VXCC__", ("-D__CUDACC_VER_MAJOR__=" + kCudaMajor).str(),
+  append(command, {"-I" + installation.file("lib/vxcc/shields"), "-D__VXCC__", "-D__NVCC__",
+                   ("-D__CUDACC_VER_MAJOR__=" + kCudaMajor).str(),
                    ("-D__CUDACC_VER_MINOR__=" + kCudaMinor).str(),
                    ("-D__CUDACC_VER_BUILD__=" + kCudaBuild).str()});
   append(command, options.preprocessorFlags);

@@ -17,14 +17,11 @@ using llvm::StringRef;
 /// Stands for "inline" in the device pass and for nothing in the host pass.
 constexpr StringRef kInlineOnDevice = "__vx_inline_on_device";
 
-void renameWord(SourceText &source, StringRef from, StringRef to) {
-  for (size_t index = 0; index < source.size(); ++index)
-    if (source[index] == from && source[index - 1] != "define")
-      source.replace(source[index], to.str());
-}
-
+/// The word cannot be a macro, since CCCL has variables of that name.
 void acceptKernelKeyword(SourceText &source, size_t) {
-  renameWord(source, "__kernel", "__global__");
+  for (size_t index = 0; index < source.size(); ++index)
+    if (source[index] == "__kernel" && source[index - 1] != "define")
+      source.replace(source[index], "__global__");
 }
 
 /// Moves three chevrons together, keeping whatever lay between them.
@@ -149,6 +146,17 @@ void leaveSharedUnconstructed(SourceText &source, size_t name) {
                                   bytes + ";");
 }
 
+/// nvcc parses a template only once it knows the arguments, so it needs no such keyword.
+void addTemplateKeyword(SourceText &source, size_t index) {
+  for (int depth = 0; !llvm::is_contained({";", "(", ""}, source[index]); ++index) {
+    const bool isMember = source[index - 1] == "." || source.matches(index - 2, {"-", ">"}) ||
+                          source.matches(index - 3, {">", ":", ":"});
+    if (depth <= 0 && isMember && isWord(source[index]) && source[index + 1] == "<")
+      return source.insertBefore(index, "template ");
+    depth += (source[index] == "<") - (source[index] == ">");
+  }
+}
+
 struct Repair {
   /// Part of the error's message.
   StringRef error;
@@ -163,6 +171,9 @@ constexpr Repair kRepairs[] = {
     {"invalid % escape in inline assembly", "expanded from macro", escapeAsmRegisters},
     {"loop to follow '#pragma", std::nullopt, dropUnrollHint},
     {"", std::nullopt, dropFaultyUnrollHint},
+    {"'template' keyword", std::nullopt, addTemplateKeyword},
+    {"reference to overloaded function could not be resolved", std::nullopt, addTemplateKeyword},
+    {"reference to non-static member function must be called", std::nullopt, addTemplateKeyword},
     {"cannot overload __", "previous declaration", widenExecutionSpace},
     {"in __host__ __device__ function", std::nullopt, compileOnlyIfUsed},
     {"initialization is not supported for __shared__", std::nullopt, leaveSharedUnconstructed},
@@ -190,16 +201,6 @@ std::map<std::string, std::vector<Site>> findSites(llvm::ArrayRef<Diagnostic> di
 }
 
 } // namespace
-
-// Neither word can be a macro. Libraries take __NVCC__ to mean nvcc's own front end, where a
-// program's main file means only "compiled as CUDA"; and CCCL has variables named __kernel.
-llvm::Error MendedSources::prepare(const std::string &source) {
-  auto repair = [](SourceText &text) {
-    renameWord(text, "__NVCC__", "__VXCC__");
-    acceptKernelKeyword(text, 0);
-  };
-  return edit(realPath(source), repair).takeError();
-}
 
 llvm::Expected<bool> MendedSources::mend(llvm::ArrayRef<Diagnostic> diagnostics) {
   bool anyChanged = false;

@@ -16,9 +16,6 @@ public:
   /// The copies' paths start with `stem`.
   explicit MendedSources(std::string stem) : stem(std::move(stem)) {}
 
-  /// Makes the repairs to the main file that no error would call for.
-  llvm::Error prepare(const std::string &source);
-
   /// Makes the repairs that the errors call for, and tells whether any file changed.
   llvm::Expected<bool> mend(llvm::ArrayRef<Diagnostic> diagnostics);
 

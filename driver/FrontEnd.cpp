@@ -37,8 +37,6 @@ public:
       : context(context), job(job), sources(job.stem) {}
 
   llvm::Error run() {
-    if (llvm::Error error = sources.prepare(job.source))
-      return error;
     if (context.options.goal > Goal::Preprocess)
       findPreludes();
 

@@ -89,6 +89,31 @@ void defineLibraryDirectory(Module &module, const Installation &installation) {
   variable->setComdat(module.getOrInsertComdat(kName));
 }
 
+/// Clang registers the kernels after the file's own constructors, which may well launch one.
+void registerBeforeConstructors(Module &module) {
+  constexpr unsigned kBeforeAnyUserPriority = 100;
+  const Function *registration = module.getFunction("__cuda_module_ctor");
+  transformGlobalCtors(module, [&](Constant *entry) -> Constant * {
+    auto *fields = cast<ConstantStruct>(entry);
+    if (fields->getOperand(1) != registration)
+      return entry;
+    Constant *priority = ConstantInt::get(fields->getOperand(0)->getType(), kBeforeAnyUserPriority);
+    return ConstantStruct::get(fields->getType(), priority, fields->getOperand(1),
+                               fields->getOperand(2));
+  });
+}
+
+/// Clang's parallel regions run in LLVM's OpenMP library. If GCC's is linked too, it would answer
+/// omp_get_thread_num and the like, unless these ask for the symbol version that only LLVM's has.
+void bindOpenMpCalls(Module &module) {
+  if (!module.getModuleFlag("openmp"))
+    return;
+  for (const Function &function : module)
+    if (const StringRef name = function.getName();
+        function.isDeclaration() && name.starts_with("omp_"))
+      module.appendModuleInlineAsm((".symver " + name + ", " + name + "@VERSION").str());
+}
+
 Error embedImage(Module &module, const HostCodeJob &job, StringRef file) {
   std::string problem;
   const auto image = isa::readImage(arrayRefFromStringRef(file), problem);
@@ -153,6 +178,8 @@ Error finishHostCode(const Context &context, const HostCodeJob &job) {
   return rewriteModule(context, job.input, job.output, [&](Module &module) -> Error {
     if (Error error = redirectManagedVariables(module))
       return error;
+    registerBeforeConstructors(module);
+    bindOpenMpCalls(module);
     if (job.deviceCode.empty())
       return Error::success();
     auto file = readFile(job.deviceCode);

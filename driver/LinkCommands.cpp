@@ -42,7 +42,7 @@ Arguments runtimeFlags(const Context &context, llvm::ArrayRef<Input> inputs) {
   }
   if (runtime == RuntimeLibrary::None)
     return {};
-  return {"-lcudadevrt", runtime == RuntimeLibrary::Static ? "-lcudart_static" : "-lvortex"};
+  return {runtime == RuntimeLibrary::Static ? "-lcudart_static" : "-lvortex"};
 }
 
 /// As with nvcc, a library may come before the files that need it. Flags such as --whole-archive

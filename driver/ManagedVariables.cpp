@@ -21,13 +21,17 @@ using namespace llvm;
 /// Unlike an annotation, a section reaches the IR for a mere declaration too.
 constexpr StringRef kManagedSection = "vx.managed";
 
+bool isCompilersList(const GlobalVariable &variable) {
+  return variable.getName().starts_with("llvm.") || variable.getName().starts_with("__clang_");
+}
+
 /// A variable of the program whose initial value mentions `value`, or null.
 const GlobalVariable *findStaticUser(const Value &value) {
   for (const User *user : value.users()) {
     const auto *variable = dyn_cast<GlobalVariable>(user);
     if (!variable && llvm::isa<Constant>(user) && !llvm::isa<GlobalValue>(user))
       variable = findStaticUser(*user);
-    if (variable && !variable->getName().starts_with("llvm."))
+    if (variable && !isCompilersList(*variable))
       return variable;
   }
   return nullptr;

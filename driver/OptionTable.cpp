@@ -86,12 +86,8 @@ void writeImageForPtx(Options &options, Value value) {
   writeImageAs<".ptx">(options, value);
 }
 
-/// nvcc's kinds of warning are mostly its own, and Clang has no twin for them.
 void treatAsError(Options &options, Value kind) {
-  if (kind == "all-warnings")
-    options.warningFlags.emplace_back("-Werror");
-  else if (kind == "reorder" || kind == "deprecated-declarations")
-    options.warningFlags.push_back("-Werror=" + kind);
+  options.warningFlags.push_back(kind == "all-warnings" ? "-Werror" : "-Werror=" + kind);
 }
 
 void disableWarnings(Options &options, Value) {

@@ -23,5 +23,6 @@ SECTIONS {
   .init_array : { KEEP(*(.init_array .init_array.* .ctors)) }
   ASSERT(SIZEOF(.init_array) == 0, "device variables cannot have constructors")
 
-  /DISCARD/ : { *(.eh_frame .note.*) }
+  /* Nothing unwinds a device stack, and the tables for it cannot hold addresses this high. */
+  /DISCARD/ : { *(.eh_frame .debug_frame .note.*) }
 }

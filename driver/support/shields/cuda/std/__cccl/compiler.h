@@ -1,0 +1,11 @@
+// CCCL takes __NVCC__ to mean nvcc's own front end, so it must not see the macro as it chooses.
+// Once it has chosen Clang, it wants the version from cuda.h.
+#pragma clang system_header
+#if defined(__CUDACC__) && !defined(CUDA_VERSION)
+#define CUDA_VERSION CUDART_VERSION
+#endif
+
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#include_next <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__NVCC__")
