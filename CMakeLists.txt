@@ -23,6 +23,8 @@ add_subdirectory(frontend/cuda)
 add_subdirectory(runtime)
 add_subdirectory(runtime/device)
 
+include(cmake/Package.cmake)
+
 if(VXCC_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

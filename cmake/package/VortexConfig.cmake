@@ -1,0 +1,34 @@
+# find_package(Vortex) gives
+#   Vortex::vortex, Vortex::vortex_static   the runtime, with vortex.h and vortex2.h
+#   Vortex::vxcc                            the compiler
+#   vortex_add_image(NAME SOURCE [FLAG...]) a target that compiles SOURCE to NAME.vxbin
+
+get_filename_component(Vortex_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+if(TARGET Vortex::vortex)
+  return()
+endif()
+
+add_executable(Vortex::vxcc IMPORTED)
+set_target_properties(Vortex::vxcc PROPERTIES IMPORTED_LOCATION "${Vortex_ROOT_DIR}/bin/vxcc")
+
+add_library(Vortex::vortex SHARED IMPORTED)
+set_target_properties(Vortex::vortex PROPERTIES
+  IMPORTED_LOCATION "${Vortex_ROOT_DIR}/lib/libvortex.so"
+  INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/include")
+
+# The static runtime finds its backends along the program's run path.
+add_library(Vortex::vortex_static STATIC IMPORTED)
+set_target_properties(Vortex::vortex_static PROPERTIES
+  IMPORTED_LOCATION "${Vortex_ROOT_DIR}/lib/libvortex.a"
+  INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/include"
+  INTERFACE_LINK_LIBRARIES "stdc++;m;pthread;dl"
+  INTERFACE_LINK_OPTIONS "LINKER:-rpath,${Vortex_ROOT_DIR}/lib")
+
+function(vortex_add_image name source)
+  get_filename_component(source "${source}" ABSOLUTE)
+  set(image "${CMAKE_CURRENT_BINARY_DIR}/${name}.vxbin")
+  add_custom_command(OUTPUT "${image}"
+    COMMAND Vortex::vxcc --device-only ${ARGN} -MD -MF "${image}.d" -o "${image}" "${source}"
+    DEPENDS "${source}" DEPFILE "${image}.d" VERBATIM)
+  add_custom_target(${name} ALL DEPENDS "${image}")
+endfunction()

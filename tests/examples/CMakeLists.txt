@@ -1,0 +1,1 @@
+vx_add_program_tests(examples "${PROJECT_SOURCE_DIR}/examples")
