@@ -18,5 +18,6 @@ config.environment["PATH"] = os.pathsep.join(
         os.environ["PATH"],
     ]
 )
+config.environment["VXCC_CACHE_DIR"] = os.path.join(config.vx_build, "tests", "cache")
 config.substitutions.append(("%{build}", config.vx_build))
 config.substitutions.append(("%{source}", config.vx_source))

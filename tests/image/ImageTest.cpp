@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <fstream>
 #include <random>
 
 namespace vx::isa {
@@ -131,6 +132,24 @@ TEST(Image, EveryFlippedBitIsRefused) {
       file[bit / 8] ^= 1 << bit % 8;
     }
   }
+}
+
+// The file stands for those that users have, so it is never made again. Its source was:
+//   __device__ int values[4] = {1, 2, 3, 4};
+//   __device__ int *last = &values[3];
+//   extern "C" __global__ void scale(char factor, int *out) { *out = *last * factor; }
+TEST(Image, AStoredFileOfVersion1IsRead) {
+  std::ifstream stream(STORED_IMAGE, std::ios::binary);
+  const Image image = read({std::istreambuf_iterator<char>(stream), {}});
+  EXPECT_EQ(image.version, 1U);
+  EXPECT_EQ(image.readOnlyBytes, 0xC0U);
+  EXPECT_EQ(image.kernels, (std::vector<Kernel>{{"scale", kBase + 0x70, {{0, 1}, {8, 8}}, 16}}));
+  EXPECT_EQ(image.variables,
+            (std::vector<Symbol>{{"values", kBase + 0xC0, 16}, {"last", kBase + 0xD0, 8}}));
+  EXPECT_EQ(image.relocations, std::vector<uint64_t>{0xD0});
+  EXPECT_EQ(image.sourceFiles, std::vector<std::string>{"./v1.cu"});
+  ASSERT_FALSE(image.lines.empty());
+  EXPECT_EQ(image.lines.front(), (LineRow{kBase + 0x70, 0, 3}));
 }
 
 TEST(Image, ALaterVersionIsNamed) {
