@@ -12,7 +12,6 @@ add_library(vx-passes STATIC
   divergence/Funnel.cpp
   divergence/GuardSelectedBranches.cpp
   divergence/NormalizeFlow.cpp
-  divergence/PinLoops.cpp
   divergence/SerializeCalls.cpp
   divergence/Uniformity.cpp
   lower/Atomics.cpp

@@ -30,7 +30,6 @@ constexpr NamedPass kPipeline[] = {
     {"link-scalar-library", linkScalarLibrary},
     {"define-arithmetic", defineArithmetic},
     {"retarget", retarget},
-    {"pin-loops", pinLoops},
     {"optimize", optimize},
     {"independent-threads", scheduleIndependentThreads},
     {"link-convergent-library", linkConvergentLibrary},

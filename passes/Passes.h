@@ -19,7 +19,6 @@ PassFunction defineArithmetic;
 PassFunction linkScalarLibrary;
 PassFunction linkConvergentLibrary;
 PassFunction retarget;
-PassFunction pinLoops;
 PassFunction optimize;
 PassFunction scheduleIndependentThreads;
 PassFunction checkResolved;

@@ -32,13 +32,17 @@ struct Primitive {
 };
 
 constexpr StringLiteral kReadCsr = "__vx_csr";
+/// Reads of the CSRs that change move to this name, since a call is convergent only if its callee
+/// is.
+constexpr StringLiteral kReadLiveCsr = "__vx_live_csr";
 constexpr StringLiteral kReconverge = "__vx_reconverge";
 constexpr StringLiteral kBallot = "__vx_vote_ballot";
 constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
 
 // clang-format off
 constexpr Primitive kPrimitives[] = {
-    {kReadCsr,          "csrr $0, $1",                                "=r,i",    Effect::Warp,    NeverUniform},
+    {kReadCsr,          "csrr $0, $1",                                "=r,i",    Effect::None,    NeverUniform},
+    {kReadLiveCsr,      "csrr $0, $1",                                "=r,i",    Effect::Warp,    NeverUniform},
     {kReconverge,       "",                                           "",        Effect::Warp,    AlwaysUniform},
     {"__vx_bar",        ".insn r 0x0b, 4, 0, x0, $0, $1 # bar",       "r,r",     Effect::Barrier, NeverUniform},
     {"__vx_bar_arrive", ".insn r 0x0b, 6, 0, $0, $1, $2 # bar.arrive", "=r,r,r", Effect::Barrier, NeverUniform},
@@ -54,7 +58,7 @@ constexpr Primitive kPrimitives[] = {
 };
 // clang-format on
 
-/// The registers of which more is known than the row of __vx_csr says.
+/// The registers of which more is known than the rows above say.
 struct CsrFacts {
   Csr first;
   Csr last;
@@ -97,32 +101,31 @@ const CsrFacts *findCsrFacts(const CallBase &call) {
   return nullptr;
 }
 
-Effect effectOf(const CallBase &call, const Primitive &primitive) {
-  const CsrFacts *facts = findCsrFacts(call);
-  return facts ? facts->effect : primitive.effect;
-}
-
-void annotate(CallBase &call, const Primitive &primitive) {
-  AttrBuilder attributes(call.getContext());
-  attributes.addAttribute(Attribute::NoUnwind);
-  const Effect effect = effectOf(call, primitive);
+AttributeList attributesFor(LLVMContext &context, Effect effect) {
+  // Without nomerge, two reads of CSRs could become one with a variable number.
+  AttrBuilder attributes(context);
+  attributes.addAttribute(Attribute::NoUnwind).addAttribute(Attribute::NoMerge);
   if (effect == Effect::None)
     attributes.addMemoryAttr(MemoryEffects::none());
   else
-    attributes.addAttribute(Attribute::Convergent).addAttribute(Attribute::NoMerge);
+    attributes.addAttribute(Attribute::Convergent);
   if (effect == Effect::Warp)
     attributes.addMemoryAttr(MemoryEffects::inaccessibleMemOnly());
   if (effect != Effect::Barrier)
     attributes.addAttribute(Attribute::WillReturn).addAttribute(Attribute::NoCallback);
-  call.setAttributes(AttributeList().addFnAttributes(call.getContext(), attributes));
+  return AttributeList().addFnAttributes(context, attributes);
+}
 
-  // The optimiser must not merge two reads into one with a variable number.
-  if (primitive.name == kReadCsr)
-    call.setCannotMerge();
-  // InstCombine takes `convergent` off a call whose callee is not.
-  if (primitive.name != kReadCsr)
-    call.getCalledFunction()->setConvergent();
-  if (const CsrFacts *facts = findCsrFacts(call); facts && facts->limit != 0) {
+void annotate(CallBase &call) {
+  const CsrFacts *facts = findCsrFacts(call);
+  if (call.getCalledFunction()->getName() == kReadCsr && (!facts || facts->effect != Effect::None))
+    call.setCalledFunction(
+        call.getModule()->getOrInsertFunction(kReadLiveCsr, call.getFunctionType()));
+
+  Function &callee = *call.getCalledFunction();
+  callee.setAttributes(attributesFor(call.getContext(), findPrimitive(&callee)->effect));
+  call.setAttributes(callee.getAttributes());
+  if (facts && facts->limit != 0) {
     call.addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, facts->limit)));
     call.addRetAttr(Attribute::NoUndef);
   }
@@ -135,12 +138,12 @@ Value *createPrimitive(IRBuilderBase &builder, StringRef name, ArrayRef<Value *>
   Module &module = *builder.GetInsertBlock()->getModule();
   auto *type = FunctionType::get(builder.getInt64Ty(), types, /*isVarArg=*/false);
   CallInst *call = builder.CreateCall(module.getOrInsertFunction(name, type), arguments);
-  annotate(*call, *findPrimitive(call->getCalledFunction()));
+  annotate(*call);
   return call;
 }
 
 void expand(CallBase &call, const Primitive &primitive) {
-  if (primitive.name == kReadCsr && !llvm::isa<ConstantInt>(call.getArgOperand(0))) {
+  if (primitive.name == kReadLiveCsr && !llvm::isa<ConstantInt>(call.getArgOperand(0))) {
     reportError(call, "the number of a CSR must be a constant");
     return;
   }
@@ -148,7 +151,7 @@ void expand(CallBase &call, const Primitive &primitive) {
     call.eraseFromParent();
     return;
   }
-  const Effect effect = effectOf(call, primitive);
+  const Effect effect = primitive.effect;
   std::string constraints = primitive.constraints.str();
   if (effect == Effect::Barrier)
     constraints += ",~{memory}";
@@ -161,15 +164,11 @@ void expand(CallBase &call, const Primitive &primitive) {
 bool isPrimitive(const Function &function) { return findPrimitive(&function); }
 
 void annotatePrimitives(Module &module) {
-  for (Function &function : module) {
-    const Primitive *primitive = findPrimitive(&function);
-    if (!primitive)
-      continue;
-    function.setAttributes({});
-    for (User *user : function.users())
-      if (auto *call = dyn_cast<CallBase>(user))
-        annotate(*call, *primitive);
-  }
+  for (Function &function : module)
+    if (isPrimitive(function))
+      for (User *user : make_early_inc_range(function.users()))
+        if (auto *call = dyn_cast<CallBase>(user))
+          annotate(*call);
 }
 
 std::optional<InstructionUniformity> primitiveUniformity(const CallBase &call) {
@@ -182,7 +181,7 @@ std::optional<InstructionUniformity> primitiveUniformity(const CallBase &call) {
 
 std::optional<Csr> csrReadBy(const Value &value) {
   const auto *call = dyn_cast<CallBase>(&value);
-  if (!call || call->getCalledOperand()->getName() != kReadCsr)
+  if (!call || !is_contained({kReadCsr, kReadLiveCsr}, call->getCalledOperand()->getName()))
     return std::nullopt;
   if (const auto *number = dyn_cast<ConstantInt>(call->getArgOperand(0)))
     return static_cast<Csr>(number->getZExtValue());

@@ -22,9 +22,6 @@ inline constexpr llvm::StringLiteral kJoinAssembly = ".insn r 0x0b, 3, 0, x0, $0
 /// Makes each indirect call a loop that calls one target at a time.
 void serializeIndirectCalls(llvm::Function &function);
 
-/// Gives each loop one latch. Left to itself, LLVM would make two loops of one with two.
-void mergeBackEdges(llvm::Function &function);
-
 /// Leaves a reducible graph of two-way branches and simple loops, in which all paths reach one
 /// return.
 void normalizeFlow(llvm::Function &function);

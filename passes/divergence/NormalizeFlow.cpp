@@ -4,8 +4,11 @@
 
 #include "passes/Optimize.h"
 #include "passes/divergence/Divergence.h"
+#include "passes/divergence/Funnel.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -97,6 +100,39 @@ void foldBranchesWithOneTarget(Function &function) {
       ConstantFoldTerminator(&block);
 }
 
+/// Gives one cycle with several entries a single header, if there is such a cycle. LLVM's pass for
+/// this confuses the edges of a block that leads to two entries.
+bool funnelIrreducibleCycle(Function &function) {
+  CycleInfo cycles;
+  cycles.compute(function);
+  SmallVector<const Cycle *> outermostFirst(cycles.toplevel_cycles());
+  for (size_t next = 0; next < outermostFirst.size(); ++next) {
+    const Cycle &cycle = *outermostFirst[next];
+    append_range(outermostFirst, cycle.children());
+    if (cycle.isReducible())
+      continue;
+    SmallVector<Edge> edges;
+    for (BasicBlock *entry : cycle.getEntries())
+      for (BasicBlock *source : predecessors(entry))
+        edges.push_back({source, entry});
+    funnelEdges(edges, cycle.getEntries(), "entry");
+    return true;
+  }
+  return false;
+}
+
+/// Left to itself, LLVM would make two nested loops of one with two back edges.
+void mergeBackEdges(Function &function) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    SmallVector<BasicBlock *> latches;
+    loop->getLoopLatches(latches);
+    if (latches.size() > 1)
+      SplitBlockPredecessors(loop->getHeader(), latches, ".latch", &dominators, &loops);
+  }
+}
+
 } // namespace
 
 void normalizeFlow(Function &function) {
@@ -106,7 +142,9 @@ void normalizeFlow(Function &function) {
   removeUnreachableBlocks(function);
   removeDeadEnds(function);
   openEndlessLoops(function);
-  runLlvmPasses(function, "mergereturn,fix-irreducible");
+  runLlvmPasses(function, "mergereturn");
+  while (funnelIrreducibleCycle(function)) {
+  }
   mergeBackEdges(function);
   runLlvmPasses(function, "loop-simplify");
   foldBranchesWithOneTarget(function);

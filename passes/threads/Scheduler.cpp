@@ -7,9 +7,10 @@
 // the code they came from. The result is ordinary divergent code, for the later steps to handle.
 //
 //   round:    ready = all live lanes of my mask wait for the same operation, with the same mask
-//             if (!ready) goto round
+//             if (!ready) goto end
 //   perform:  switch (operation) { case 1: result = shfl(operands) ... }
 //   resume:   switch (place) { case 0: goto start; case 1: goto after_first_stop ... }
+//   end:      if (!finished) goto round
 
 #include "passes/Optimize.h"
 #include "passes/Primitives.h"
@@ -83,9 +84,7 @@ public:
     BasicBlock *resume = createBlock("resume");
     BasicBlock *endOfRound = createBlock("round.end");
     builder.SetCurrentDebugLocation({});
-    builder.SetInsertPoint(endOfRound);
-    createReconvergence(builder);
-    builder.CreateBr(round);
+    buildEndOfRound(endOfRound, round);
     builder.SetInsertPoint(round);
     builder.CreateCondBr(createMayProceed(), perform, endOfRound);
     buildOperations(perform, resume);
@@ -95,7 +94,7 @@ public:
     for (const auto [number, stop] : enumerate(stops)) {
       if (number != 0)
         places->addCase(builder.getInt32(number), stop->getSuccessor(0));
-      stop->setSuccessor(0, number == 0 ? round : endOfRound);
+      stop->setSuccessor(0, stop->getParent()->isEntryBlock() ? round : endOfRound);
     }
     runLlvmPasses(kernel, "mem2reg");
   }
@@ -169,6 +168,26 @@ private:
     Value *atWarpFunction = builder.CreateNot(atBarrier);
     Value *goesFirst = builder.CreateOr(atWarpFunction, builder.CreateNot(anyLane(atWarpFunction)));
     return builder.CreateSelect(anyLane(ready), ready, goesFirst);
+  }
+
+  /// A lane returns only from here. Otherwise its last stretch of code would lie outside the loop,
+  /// and run only when all lanes had left it.
+  void buildEndOfRound(BasicBlock *endOfRound, BasicBlock *round) {
+    Constant *finished = builder.getInt32(stops.size());
+    for (BasicBlock &block : kernel) {
+      if (!isa_and_present<ReturnInst>(block.getTerminator()))
+        continue;
+      block.getTerminator()->eraseFromParent();
+      builder.SetInsertPoint(&block);
+      builder.CreateStore(finished, place);
+      builder.CreateBr(endOfRound);
+    }
+    BasicBlock *exit = createBlock("exit");
+    builder.SetInsertPoint(endOfRound);
+    createReconvergence(builder);
+    builder.CreateCondBr(builder.CreateICmpEQ(load(place), finished), exit, round);
+    builder.SetInsertPoint(exit);
+    builder.CreateRetVoid();
   }
 
   void buildOperations(BasicBlock *perform, BasicBlock *resume) {

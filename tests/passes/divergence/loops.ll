@@ -4,7 +4,7 @@ declare i1 @test(i32)
 declare void @work(i32) convergent
 
 ; CHECK-LABEL: @divergent_count(
-; CHECK: [[ENTERED:%.*]] = call {{.*}} @__vx_csr(i32 3268)
+; CHECK: [[ENTERED:%.*]] = call {{.*}} @__vx_live_csr(i32 3268)
 ; CHECK: loop:
 ; CHECK-NOT: # split
 ; CHECK: # pred", "=r,0,r"(i64 {{%.*}}, i64 [[ENTERED]])

@@ -1,6 +1,8 @@
-; LLVM would make the `continue` an inner loop, in which some lanes reach the barrier without the rest.
-; RUN: vx-opt -passes=retarget,pin-loops,optimize,tidy,divergence %s | FileCheck %s
+; If the `continue` became an inner loop, some lanes would reach the barrier without the rest.
+; RUN: vx-opt -passes=link-scalar-library,retarget,optimize,tidy,divergence \
+; RUN:   -library=%S/../Inputs/library.ll %s | FileCheck %s
 
+declare void @__vx_bar(i64, i64)
 declare i1 @test() memory(inaccessiblemem: readwrite)
 
 ; CHECK-LABEL: @continue_after_barrier(
@@ -12,7 +14,7 @@ entry:
   br label %loop
 loop:
   %sum = phi i32 [ 1, %entry ], [ %sum, %loop ], [ %next, %rest ]
-  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  call void @__vx_bar(i64 0, i64 1)
   %skip = call i1 @test()
   br i1 %skip, label %loop, label %rest
 rest:
