@@ -35,7 +35,7 @@ constexpr StringLiteral kReadCsr = "__vx_csr";
 /// Reads of the CSRs that change move to this name, since a call is convergent only if its callee
 /// is.
 constexpr StringLiteral kReadLiveCsr = "__vx_live_csr";
-constexpr StringLiteral kReconverge = "__vx_reconverge";
+constexpr StringLiteral kEndOfRound = "__vx_end_of_round";
 constexpr StringLiteral kBallot = "__vx_vote_ballot";
 constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
 
@@ -43,7 +43,6 @@ constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
 constexpr Primitive kPrimitives[] = {
     {kReadCsr,          "csrr $0, $1",                                "=r,i",    Effect::None,    NeverUniform},
     {kReadLiveCsr,      "csrr $0, $1",                                "=r,i",    Effect::Warp,    NeverUniform},
-    {kReconverge,       "",                                           "",        Effect::Warp,    AlwaysUniform},
     {"__vx_bar",        ".insn r 0x0b, 4, 0, x0, $0, $1 # bar",       "r,r",     Effect::Barrier, NeverUniform},
     {"__vx_bar_arrive", ".insn r 0x0b, 6, 0, $0, $1, $2 # bar.arrive", "=r,r,r", Effect::Barrier, NeverUniform},
     {"__vx_bar_wait",   ".insn r 0x0b, 6, 0, x0, $0, $1 # bar.wait",  "r,r",     Effect::Barrier, NeverUniform},
@@ -147,10 +146,6 @@ void expand(CallBase &call, const Primitive &primitive) {
     reportError(call, "the number of a CSR must be a constant");
     return;
   }
-  if (primitive.assembly.empty()) {
-    call.eraseFromParent();
-    return;
-  }
   const Effect effect = primitive.effect;
   std::string constraints = primitive.constraints.str();
   if (effect == Effect::Barrier)
@@ -161,11 +156,13 @@ void expand(CallBase &call, const Primitive &primitive) {
 
 } // namespace
 
-bool isPrimitive(const Function &function) { return findPrimitive(&function); }
+bool isPrimitive(const Function &function) {
+  return findPrimitive(&function) || function.getName() == kEndOfRound;
+}
 
 void annotatePrimitives(Module &module) {
   for (Function &function : module)
-    if (isPrimitive(function))
+    if (findPrimitive(&function))
       for (User *user : make_early_inc_range(function.users()))
         if (auto *call = dyn_cast<CallBase>(user))
           annotate(*call);
@@ -202,13 +199,25 @@ Value *createReadLowestLane(IRBuilderBase &builder, Value *value, Value *lanes) 
   return createPrimitive(builder, kShuffleIndex, {value, builder.CreateOr(lane, kClampToWarp)});
 }
 
-void createReconvergence(IRBuilderBase &builder) { createPrimitive(builder, kReconverge, {}); }
+void createEndOfRound(IRBuilderBase &builder, ArrayRef<Value *> variables) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  auto *type = FunctionType::get(builder.getVoidTy(), /*isVarArg=*/true);
+  auto *marker = cast<Function>(module.getOrInsertFunction(kEndOfRound, type).getCallee());
+  marker->setAttributes(attributesFor(module.getContext(), Effect::Barrier));
+  CallInst *call = builder.CreateCall(marker, variables);
+  for (unsigned i = 0; i < variables.size(); ++i)
+    call->addParamAttr(i, Attribute::getWithCaptureInfo(module.getContext(), CaptureInfo::none()));
+}
 
 void expandPrimitives(Function &function) {
-  for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (auto *call = dyn_cast<CallBase>(&instruction))
-      if (const Primitive *primitive = findPrimitive(call->getCalledFunction()))
-        expand(*call, *primitive);
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    const Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (const Primitive *primitive = findPrimitive(callee))
+      expand(*call, *primitive);
+    else if (callee && callee->getName() == kEndOfRound)
+      call->eraseFromParent();
+  }
 }
 
 } // namespace vx

@@ -12,16 +12,18 @@
 //   resume:   switch (place) { case 0: goto start; case 1: goto after_first_stop ... }
 //   end:      if (!finished) goto round
 
-#include "passes/Optimize.h"
 #include "passes/Primitives.h"
 #include "passes/threads/IndependentThreads.h"
 #include "passes/threads/Meetings.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -76,8 +78,6 @@ public:
   void build() {
     Instruction &start = *kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
     stopBefore(start, kNoOperation, builder.getInt32(0));
-    // Values wait in variables while the graph changes under them.
-    runLlvmPasses(kernel, "reg2mem");
 
     BasicBlock *round = createBlock("round");
     BasicBlock *perform = createBlock("perform");
@@ -96,7 +96,9 @@ public:
         places->addCase(builder.getInt32(number), stop->getSuccessor(0));
       stop->setSuccessor(0, stop->getParent()->isEntryBlock() ? round : endOfRound);
     }
-    runLlvmPasses(kernel, "mem2reg");
+    saveValuesAcrossStops();
+    builder.SetInsertPoint(&endOfRound->front());
+    createEndOfRound(builder, variables);
   }
 
 private:
@@ -107,7 +109,22 @@ private:
   };
 
   AllocaInst *createVariable(Type *type, const Twine &name) {
-    return IRBuilder<>(&kernel.getEntryBlock().front()).CreateAlloca(type, nullptr, name);
+    AllocaInst *variable =
+        IRBuilder<>(&kernel.getEntryBlock().front()).CreateAlloca(type, nullptr, name);
+    variables.push_back(variable);
+    return variable;
+  }
+
+  /// A value that is needed after a stop is one that no longer dominates its uses. It stays in
+  /// memory: in registers it would be live at every stop, with a phi at every join.
+  void saveValuesAcrossStops() {
+    const DominatorTree dominators(kernel);
+    SmallVector<Instruction *> crossing;
+    for (Instruction &value : instructions(kernel))
+      if (any_of(value.uses(), [&](const Use &use) { return !dominators.dominates(&value, use); }))
+        crossing.push_back(&value);
+    for (Instruction *value : crossing)
+      variables.push_back(DemoteRegToStack(*value));
   }
 
   BasicBlock *createBlock(const Twine &name) {
@@ -184,7 +201,6 @@ private:
     }
     BasicBlock *exit = createBlock("exit");
     builder.SetInsertPoint(endOfRound);
-    createReconvergence(builder);
     builder.CreateCondBr(builder.CreateICmpEQ(load(place), finished), exit, round);
     builder.SetInsertPoint(exit);
     builder.CreateRetVoid();
@@ -208,6 +224,7 @@ private:
 
   Function &kernel;
   IRBuilder<> builder;
+  SmallVector<Value *> variables;
   AllocaInst *operation; ///< What the lane waits to do, if anything.
   AllocaInst *mask;      ///< The lanes that it waits for.
   AllocaInst *place;     ///< Its index in `stops`.
