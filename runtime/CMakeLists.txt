@@ -24,6 +24,10 @@ foreach(library vortex-static vortex-shared)
 endforeach()
 target_link_options(vortex-shared PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
+# A sanitizer's own symbols are left for the executable to define.
+if(NOT VXCC_SANITIZE)
+  target_link_options(vortex-shared PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(vortex-shared PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 
 vx_ship(vortex-static vortex-shared)

@@ -44,9 +44,12 @@ struct ArrayPart {
 };
 
 Pitched resolve(Context &context, const ArrayPart &part, const cudaExtent &bytes) {
-  const cudaExtent inFirstRow{0, 1, 1};
-  return inArray(context.arrays[part.array], {part.byte, part.row, 0},
-                 part.shape == Shape::Run ? inFirstRow : bytes);
+  const cudaArray &array = context.arrays[part.array];
+  const cudaPos origin{part.byte, part.row, 0};
+  if (part.shape == Shape::Rectangle)
+    return inArray(array, origin, bytes);
+  // The end of the array's allocation bounds the run.
+  return {inArray(array, origin, {1, 1, 1}).pointer};
 }
 
 cudaError_t copyTo(const ArrayPart &to, const Pitched &from, const cudaExtent &bytes,

@@ -144,19 +144,7 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
-  return api(
-      [](Call &call) {
-        try {
-          call.synchronizeDevice();
-        } catch (const Error &error) {
-          // Of all errors, only a callback's own call leaves work running.
-          require(error.code != cudaErrorNotPermitted, error.code);
-        }
-        call.runtime.context = nullptr;
-        call.thread.lastError = cudaSuccess;
-        check(vx_device_reset(call.context.device));
-      },
-      AfterFault::Proceed);
+  return api([](Call &call) { call.resetDevice(); }, AfterFault::Proceed);
 }
 
 // A device is not its own peer, and there is no other.
@@ -169,8 +157,11 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevi
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
-  return api([](Call &) { throw Error{cudaErrorInvalidDevice}; });
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned) {
+  return api([&](Call &) {
+    requireDevice(peerDevice);
+    throw Error{cudaErrorPeerAccessUnsupported};
+  });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {

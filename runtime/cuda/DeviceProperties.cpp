@@ -71,10 +71,7 @@ int attributeOf(const cudaDeviceProp &device, int attribute) {
 #define VX_ATTRIBUTE(number, name, driverName, field) {number, device.field},
 #include <vxcc/device_attributes.def>
   };
-  for (const auto &[candidate, value] : attributes)
-    if (candidate == attribute)
-      return static_cast<int>(value);
-  throw Error{cudaErrorInvalidValue};
+  return static_cast<int>(lookUp(attributes, attribute));
 }
 
 } // namespace

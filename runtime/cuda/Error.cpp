@@ -47,7 +47,7 @@ constexpr std::pair<vx_fault_e, cudaError_t> kFaults[] = {
     {VX_FAULT_INTERRUPTED, cudaErrorLaunchTimeout}};
 
 template <class Key, size_t kSize>
-cudaError_t lookUp(const std::pair<Key, cudaError_t> (&table)[kSize], Key key) {
+cudaError_t translate(const std::pair<Key, cudaError_t> (&table)[kSize], Key key) {
   for (const auto &[candidate, error] : table)
     if (candidate == key)
       return error;
@@ -63,12 +63,12 @@ ErrorText textOf(int code) {
 
 } // namespace
 
-cudaError_t vx::cuda::errorFor(vx_result_t result) { return lookUp(kResults, result); }
+cudaError_t vx::cuda::errorFor(vx_result_t result) { return translate(kResults, result); }
 
 cudaError_t vx::cuda::faultOf(vx_device_h device) {
   vx_fault_e fault = VX_FAULT_NONE;
   const vx_result_t result = vx_device_get_fault(device, &fault);
-  return result == VX_SUCCESS ? lookUp(kFaults, fault) : errorFor(result);
+  return result == VX_SUCCESS ? translate(kFaults, fault) : errorFor(result);
 }
 
 const char *cudaGetErrorName(cudaError_t error) { return textOf(numberOf(error)).name; }

@@ -38,6 +38,16 @@ void requireUpTo(const Enum &value, Enum last, cudaError_t otherwise = cudaError
   require(numberOf(value) >= 0 && numberOf(value) <= last, otherwise);
 }
 
+/// The value of a table's row, for a key that the caller has given.
+template <class Key, class Value, size_t kRows>
+Value lookUp(const std::pair<Key, Value> (&table)[kRows], Key key,
+             cudaError_t ifAbsent = cudaErrorInvalidValue) {
+  for (const auto &[candidate, value] : table)
+    if (candidate == key)
+      return value;
+  throw Error{ifAbsent};
+}
+
 inline void requireOnly(unsigned long long flags, unsigned long long known) {
   require((flags & ~known) == 0);
 }

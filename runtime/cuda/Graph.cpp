@@ -22,10 +22,22 @@ void Graphs::removeNode(Node &node) {
   nodes.remove(&node);
 }
 
-void Graphs::destroy(Graph &graph) {
-  for (const Node *node : graph.nodes)
+Graph *Graphs::clone(const Graph *handle) {
+  const Graph &original = graphs[handle];
+  Graph *copy = graphs.add();
+  std::unordered_map<const Node *, Node *> copies;
+  for (const Node *node : original.nodes)
+    copies[node] = addNode(*copy, {}, node->operation);
+  for (const Node *node : original.nodes)
+    for (const Node *dependency : node->dependencies)
+      copies[node]->dependencies.push_back(copies[dependency]);
+  return copy;
+}
+
+void Graphs::destroy(const Graph *handle) {
+  for (const Node *node : graphs[handle].nodes)
     nodes.remove(node);
-  graphs.remove(&graph);
+  graphs.remove(handle);
 }
 
 // Of the nodes that are ready, the oldest goes first. So a captured graph keeps the program's
@@ -46,7 +58,7 @@ GraphExec instantiate(const Graph &graph) {
   GraphExec exec;
   std::unordered_map<const Node *, size_t> stepOf;
   while (!ready.empty()) {
-    const Node *node = graph.nodes[ready.top()];
+    Node *node = graph.nodes[ready.top()];
     ready.pop();
     stepOf[node] = exec.origins.size();
     exec.origins.push_back(node);

@@ -23,7 +23,7 @@ struct CUgraph_st {
 struct CUgraphExec_st {
   vx::cuda::Sequence sequence;
   /// For each step, the node that it came from, which may be gone.
-  std::vector<const CUgraphNode_st *> origins;
+  std::vector<CUgraphNode_st *> origins;
   /// For each step, the steps that it depends on.
   std::vector<std::vector<size_t>> edges;
   /// Launches of one graph never overlap, whichever streams they are in.
@@ -39,7 +39,8 @@ using GraphExec = ::CUgraphExec_st;
 struct Graphs {
   Node *addNode(Graph &graph, std::span<Node *const> dependencies, Operation operation);
   void removeNode(Node &node);
-  void destroy(Graph &graph);
+  Graph *clone(const Graph *handle);
+  void destroy(const Graph *handle);
 
   HandleTable<Graph, cudaErrorInvalidValue> graphs;
   HandleTable<Node, cudaErrorInvalidValue> nodes;

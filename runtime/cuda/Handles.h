@@ -35,6 +35,7 @@ public:
 
   T *add(T object = {}) { return add(std::make_shared<T>(std::move(object))); }
 
+  size_t size() const { return objects.size(); }
   bool contains(const T *handle) const { return objects.contains(handle); }
 
   const std::shared_ptr<T> &share(const T *handle) const {

@@ -19,10 +19,10 @@ void *allocate(Call &call, size_t size, MemoryKind kind, unsigned flags = 0) {
 }
 
 cudaError_t allocateInto(void **pointer, size_t size, MemoryKind kind, unsigned flags = 0,
-                         unsigned knownFlags = 0) {
+                         bool areFlagsValid = true) {
   return api([&](Call &call) {
     required(pointer) = nullptr;
-    requireOnly(flags, knownFlags);
+    require(areFlagsValid);
     *pointer = allocate(call, size, kind, flags);
   });
 }
@@ -73,12 +73,13 @@ cudaError_t cudaMalloc(void **devPtr, size_t size) {
 
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
   return allocateInto(devPtr, size, MemoryKind::Managed, flags,
-                      cudaMemAttachGlobal | cudaMemAttachHost);
+                      flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
 }
 
 cudaError_t cudaHostAlloc(void **ptr, size_t size, unsigned flags) {
+  const unsigned known = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
   return allocateInto(ptr, size, MemoryKind::Pinned, flags | cudaHostAllocMapped,
-                      cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
+                      (flags & ~known) == 0);
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {

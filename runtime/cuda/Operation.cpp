@@ -139,6 +139,24 @@ HostCall makeHostCall(const cudaHostNodeParams &params) {
   }};
 }
 
+MemoryBirth makeMemoryBirth(Context &context, size_t size) {
+  Allocation &allocation = context.allocations.create(size, MemoryKind::Device, context.graphPool);
+  MemoryBirth birth{allocation.pointer(), std::make_shared<char>()};
+  allocation.graphs = birth.hold;
+  allocation.isLive = false;
+  return birth;
+}
+
+MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph) {
+  Allocation &allocation =
+      context.allocations.startingAt(pointer, MemoryKind::Device, MemoryKind::Device);
+  require(isInGraph ? allocation.pool == context.graphPool : allocation.isLive);
+  MemoryDeath death{pointer, allocation.graphs.lock()};
+  if (isInGraph && !death.hold)
+    allocation.graphs = death.hold = std::make_shared<char>();
+  return death;
+}
+
 EventRef markEnd(vx_queue_h queue) {
   return acquire<EventRef>(vx_event_release, vx_enqueue_barrier, queue, 0, nullptr);
 }

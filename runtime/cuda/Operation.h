@@ -78,6 +78,10 @@ struct MemoryDeath {
   std::shared_ptr<void> hold;
 };
 
+MemoryBirth makeMemoryBirth(Context &context, size_t size);
+/// A graph can free only what some graph has allocated.
+MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph);
+
 /// A graph, in an order that respects its edges.
 struct Sequence {
   std::vector<Operation> steps;

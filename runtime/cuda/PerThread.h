@@ -6,24 +6,25 @@
 
 namespace vx::cuda {
 
-template <class Function, class... Arguments>
-auto callWithOwnStream(Function function, Arguments... arguments) {
+template <auto kFunction, class Result, class... Parameters>
+Result callWithOwnStream(Parameters... arguments) {
   ThreadState *thread = currentThread();
   if (!thread)
-    return function(arguments...);
+    return kFunction(arguments...);
   const bool previous = std::exchange(thread->defaultsToOwnStream, true);
-  const auto result = function(arguments...);
+  const Result result = kFunction(arguments...);
   thread->defaultsToOwnStream = previous;
   return result;
 }
 
 } // namespace vx::cuda
 
-/// Defines NAME_ptsz, with NAME's own parameters, as the one instance of a template.
+/// Defines NAME_ptsz without spelling out NAME's parameters again. A template cannot be given a C
+/// name, but an indirect function can stand for its instance.
 #define VX_PER_THREAD_ENTRY(name)                                                                  \
-  template <class Result, class... Parameters>                                                     \
-  [[gnu::visibility("default")]] Result name##PerThread(Parameters...) asm(#name "_ptsz");         \
-  template <class Result, class... Parameters> Result name##PerThread(Parameters... arguments) {   \
-    return vx::cuda::callWithOwnStream(name, arguments...);                                        \
+  extern "C" {                                                                                     \
+  [[gnu::used]] static decltype(&name) name##_resolve() {                                          \
+    return vx::cuda::callWithOwnStream<name>;                                                      \
   }                                                                                                \
-  [[gnu::used]] static constexpr decltype(&name) name##Instance = name##PerThread
+  [[gnu::visibility("default"), gnu::ifunc(#name "_resolve")]] decltype(name) name##_ptsz;         \
+  }

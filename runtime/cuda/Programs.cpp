@@ -33,9 +33,8 @@ const std::shared_ptr<Function> &Programs::function(const void *entry) {
     if (std::shared_ptr<Function> found = findFunction(&moduleOf(*binary), name))
       return functions[entry] = std::move(found);
   }
-  if (first != last)
-    reportError("the program's device code has no kernel '%s'",
-                demangle(first->second.name).c_str());
+  require(first != last, cudaErrorInvalidResourceHandle);
+  reportError("the program's device code has no kernel '%s'", demangle(first->second.name).c_str());
   throw Error{cudaErrorInvalidDeviceFunction};
 }
 
@@ -103,12 +102,19 @@ Module &Programs::loadImage(const void *image) {
   }
   vx_module_h handle = nullptr;
   const vx_result_t result = vx_module_load_bytes(device, image, size, &handle);
-  require(result != VX_ERR_INVALID_VALUE, cudaErrorInvalidKernelImage);
-  check(result);
-  return add({handle, vx_module_release});
+  return add(result, handle);
 }
 
-Module &Programs::add(ModuleRef handle) {
+Module &Programs::loadFile(const char *path) {
+  vx_module_h handle = nullptr;
+  const vx_result_t result = vx_module_load_file(device, path, &handle);
+  return add(result, handle);
+}
+
+Module &Programs::add(vx_result_t result, vx_module_h loadedModule) {
+  require(result != VX_ERR_INVALID_VALUE, cudaErrorInvalidKernelImage);
+  check(result);
+  ModuleRef handle(loadedModule, vx_module_release);
   auto buffer = acquire<BufferRef>(vx_buffer_release, vx_module_get_buffer, handle.get());
   uint64_t size = 0;
   check(vx_buffer_get_size(buffer.get(), &size));

@@ -74,7 +74,7 @@ public:
   void unload(const FatBinary &binary);
 
   /// For the driver API, in which the program holds modules itself.
-  Module &add(ModuleRef handle);
+  Module &loadFile(const char *path);
   Module &loadImage(const void *image);
   void unload(const Module *module);
   /// These give null, or a Variable without an address, if the module has no such name.
@@ -83,6 +83,8 @@ public:
 
 private:
   Module &moduleOf(const FatBinary &binary);
+  /// Takes over what a vx_module_load_ function gave.
+  Module &add(vx_result_t result, vx_module_h loadedModule);
 
   vx_device_h device;
   const Registry &registry;

@@ -15,6 +15,7 @@ std::shared_ptr<Context> openContext(Runtime &runtime) {
       throw Error{runtime.openError};
     }
     runtime.context = std::make_shared<Context>(device, runtime.registry);
+    runtime.hasOpenedDevice = true;
   }
   return runtime.context;
 }
@@ -74,7 +75,13 @@ cudaError_t runCall(void (*invoke)(void *body, Call &call), void *body, AfterFau
 
 Call::Call(Runtime &runtime, ThreadState &thread)
     : lock(runtime.mutex), contextHold(openContext(runtime)), runtime(runtime), thread(thread),
-      context(*contextHold) {}
+      context(*contextHold) {
+  // The runtime API makes the primary context current, and never lets go of it.
+  if (thread.driverContexts.empty() && !thread.isInDriverCall) {
+    thread.driverContexts.push_back(runtime.primaryContext);
+    ++runtime.primaryContext->references;
+  }
+}
 
 Stream &Call::stream(cudaStream_t handle) {
   if (!handle)
@@ -128,6 +135,18 @@ void Call::synchronizeDevice() {
       firstError = waited;
   context.streams.removeFinished();
   conclude(firstError);
+}
+
+void Call::resetDevice() {
+  try {
+    synchronizeDevice();
+  } catch (const Error &error) {
+    // Of all errors, only a callback's own call leaves work running.
+    require(error.code != cudaErrorNotPermitted, error.code);
+  }
+  runtime.context = nullptr;
+  thread.lastError = cudaSuccess;
+  check(vx_device_reset(context.device));
 }
 
 vx_result_t Call::finish(QueueRef queue) {

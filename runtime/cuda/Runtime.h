@@ -12,6 +12,7 @@
 
 struct CUctx_st {
   unsigned flags = 0;
+  unsigned references = 0;
 };
 
 namespace vx::cuda {
@@ -35,6 +36,7 @@ struct ThreadState {
   cudaStreamCaptureMode captureMode = cudaStreamCaptureModeGlobal;
   /// The driver API's stack of current contexts.
   std::vector<CUctx_st *> driverContexts;
+  bool isInDriverCall = false;
 };
 
 struct Runtime {
@@ -48,6 +50,7 @@ struct Runtime {
   Registry registry;
   std::shared_ptr<Context> context; ///< None before the first call and after a reset.
   cudaError_t openError = cudaSuccess;
+  std::atomic<bool> hasOpenedDevice = false; ///< Read without the lock.
 
   /// The driver API's contexts are all names for the one above.
   HandleTable<CUctx_st, cudaErrorDeviceUninitialized> driverContexts;
@@ -76,6 +79,8 @@ public:
   void synchronize(Stream &stream);
   void synchronize(const EventRef &marker);
   void synchronizeDevice();
+  /// Waits likewise, and leaves a fresh context for the next call.
+  void resetDevice();
   /// Ends a call that has waited or polled, with libvortex's result.
   void conclude(vx_result_t waited);
 

@@ -25,9 +25,7 @@ void joinCapture(Call &call, Stream &stream, const Event &event) {
   if (stream.capture && stream.capture != event.capture)
     stream.capture->fail(cudaErrorStreamCaptureMerge);
   stream.capture = event.capture;
-  for (Node *node : event.frontier)
-    if (std::ranges::count(stream.frontier, node) == 0)
-      stream.frontier.push_back(node);
+  stream.extendFrontier(event.frontier);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include "runtime/cuda/Graph.h"
 
+#include <algorithm>
 #include <atomic>
 #include <thread>
 
@@ -46,6 +47,12 @@ struct CUstream_st {
   std::vector<vx::cuda::Node *> frontier;
 
   bool isBlocking() const { return !(flags & cudaStreamNonBlocking); }
+
+  void extendFrontier(std::span<vx::cuda::Node *const> nodes) {
+    for (vx::cuda::Node *node : nodes)
+      if (std::ranges::count(frontier, node) == 0)
+        frontier.push_back(node);
+  }
 };
 
 struct CUevent_st {

@@ -21,6 +21,7 @@ Location locate(Context &context, const Pitched &box, const cudaExtent &bytes, b
     return location;
   require(box.pointer != nullptr);
   require(bytes.height == 1 || box.rowPitch >= bytes.width, cudaErrorInvalidPitchValue);
+  require(box.rowPitch == 0 || box.rowPitch >= bytes.width);
   require(bytes.depth == 1 || box.slicePitch >= cappedProduct(box.rowPitch, bytes.height));
 
   const uint64_t span = spanOf(location, bytes);

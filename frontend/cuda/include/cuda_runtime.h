@@ -5,6 +5,7 @@
 #include <channel_descriptor.h>
 #include <cuda_runtime_api.h>
 #include <driver_functions.h>
+#include <library_types.h>
 #include <vector_functions.h>
 
 #ifdef __cplusplus
@@ -13,6 +14,13 @@
 
 #ifdef __CUDACC__
 #include <vxcc/device_prelude.h>
+#include <vxcc/device_textures.h>
+
+/* Programs rely on nvcc's headers to bring these in. */
+#include <utility>
+#if __cplusplus >= 201103L
+#include <initializer_list>
+#endif
 #endif
 
 #endif

@@ -23,6 +23,14 @@ const char *cudaGetErrorName(cudaError_t error);
 const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *driverVersion);
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion);
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *status __VX_DEFAULT(0))
+    __VX_STREAM_ENTRY(cudaGetDriverEntryPoint);
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned int version,
+                                 unsigned long long flags,
+                                 enum cudaDriverEntryPointQueryResult *status __VX_DEFAULT(0))
+    __VX_STREAM_ENTRY(cudaGetDriverEntryPointByVersion);
 
 /* The device */
 

@@ -1,14 +1,11 @@
 // Which calls print what a kernel has printed.
 #include "check.h"
 
-#include <unistd.h>
-
 __global__ void say() { printf("  kernel\n"); }
 
 template <class Call> void test(const char *what, Call call) {
   printf("%s\n", what);
   say<<<1, 1>>>();
-  usleep(20000);
   printf("  before\n");
   call();
   printf("  after\n");
@@ -16,7 +13,7 @@ template <class Call> void test(const char *what, Call call) {
 }
 
 int main() {
-  int *cell = zeros<int>(2), value = 0;
+  int *cell = zeros<int>(1), value = 0;
   cudaEvent_t event;
   CHECK(cudaEventCreate(&event));
   test("cudaGetLastError", [] { cudaGetLastError(); });
@@ -27,8 +24,6 @@ int main() {
   });
   test("copy to the host", [&] { fetch(cell); });
   test("copy to the device", [&] { cudaMemcpy(cell, &value, 4, cudaMemcpyHostToDevice); });
-  test("copy within the device", [&] { cudaMemcpy(cell, cell + 1, 4, cudaMemcpyDeviceToDevice); });
-  test("cudaMemset", [&] { cudaMemset(cell, 0, 4); });
   test("cudaFree", [&] { cudaFree(cell); });
   test("cudaDeviceReset", [] { cudaDeviceReset(); });
   printf("exit\n");

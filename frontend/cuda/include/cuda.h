@@ -1,0 +1,180 @@
+/* The core of the CUDA driver API. A function that vxcc lacks is not declared, so a call to it
+ * fails at build time. */
+#ifndef __cuda_cuda_h__
+#define __cuda_cuda_h__
+
+#ifndef CUDA_VERSION
+#define CUDA_VERSION 12080
+#endif
+
+#include <vxcc/api_driver_types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Errors, versions and the device */
+
+CUresult cuGetErrorName(CUresult error, const char **name);
+CUresult cuGetErrorString(CUresult error, const char **text);
+CUresult cuInit(unsigned int flags);
+CUresult cuDriverGetVersion(int *version);
+CUresult cuDeviceGetCount(int *count);
+CUresult cuDeviceGet(CUdevice *device, int ordinal);
+CUresult cuDeviceGetName(char *name, int length, CUdevice device);
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device);
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device);
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device);
+CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device);
+CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice device, CUdevice peer);
+
+/* Contexts. All of them share the device's memory, modules and streams. */
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
+CUresult cuDevicePrimaryCtxRelease(CUdevice device);
+CUresult cuDevicePrimaryCtxReset(CUdevice device);
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *active);
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned int flags);
+CUresult cuCtxCreate(CUcontext *context, unsigned int flags, CUdevice device);
+CUresult cuCtxDestroy(CUcontext context);
+CUresult cuCtxPushCurrent(CUcontext context);
+CUresult cuCtxPopCurrent(CUcontext *context);
+CUresult cuCtxSetCurrent(CUcontext context);
+CUresult cuCtxGetCurrent(CUcontext *context);
+CUresult cuCtxGetDevice(CUdevice *device);
+CUresult cuCtxGetFlags(unsigned int *flags);
+CUresult cuCtxSynchronize(void);
+CUresult cuCtxSetLimit(CUlimit limit, size_t value);
+CUresult cuCtxGetLimit(size_t *value, CUlimit limit);
+CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority);
+
+/* Modules, which are images that vxcc has built, and their kernels */
+
+CUresult cuModuleLoad(CUmodule *module, const char *path);
+CUresult cuModuleLoadData(CUmodule *module, const void *image);
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int numOptions,
+                            CUjit_option *options, void **optionValues);
+CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image);
+CUresult cuModuleUnload(CUmodule module);
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name);
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name);
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function);
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value);
+CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config);
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction function,
+                                                     int blockSize, size_t dynamicSMemSize);
+CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfunction function,
+                                          CUoccupancyB2DSize sharedBytesOf, size_t dynamicSMemSize,
+                                          int blockSizeLimit);
+CUresult cuLaunchKernel(CUfunction function, unsigned int gridDimX, unsigned int gridDimY,
+                        unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY,
+                        unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream stream,
+                        void **kernelParams, void **extra) __VX_STREAM_ENTRY(cuLaunchKernel);
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int gridDimX,
+                                   unsigned int gridDimY, unsigned int gridDimZ,
+                                   unsigned int blockDimX, unsigned int blockDimY,
+                                   unsigned int blockDimZ, unsigned int sharedMemBytes,
+                                   CUstream stream, void **kernelParams)
+    __VX_STREAM_ENTRY(cuLaunchCooperativeKernel);
+
+/* Memory */
+
+CUresult cuMemGetInfo(size_t *freeBytes, size_t *totalBytes);
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes);
+CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t widthInBytes, size_t height,
+                         unsigned int elementBytes);
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned int flags);
+CUresult cuMemFree(CUdeviceptr address);
+CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemAllocAsync);
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) __VX_STREAM_ENTRY(cuMemFreeAsync);
+CUresult cuMemAllocHost(void **pointer, size_t bytes);
+CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned int flags);
+CUresult cuMemFreeHost(void *pointer);
+CUresult cuMemHostRegister(void *pointer, size_t bytes, unsigned int flags);
+CUresult cuMemHostUnregister(void *pointer);
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *pointer, unsigned int flags);
+CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr address);
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address);
+CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t bytes) __VX_STREAM_ENTRY(cuMemcpy);
+CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpyAsync);
+CUresult cuMemcpyHtoD(CUdeviceptr dst, const void *src, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyHtoD);
+CUresult cuMemcpyHtoDAsync(CUdeviceptr dst, const void *src, size_t bytes, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpyHtoDAsync);
+CUresult cuMemcpyDtoH(void *dst, CUdeviceptr src, size_t bytes) __VX_STREAM_ENTRY(cuMemcpyDtoH);
+CUresult cuMemcpyDtoHAsync(void *dst, CUdeviceptr src, size_t bytes, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpyDtoHAsync);
+CUresult cuMemcpyDtoD(CUdeviceptr dst, CUdeviceptr src, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyDtoD);
+CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpyDtoDAsync);
+CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) __VX_STREAM_ENTRY(cuMemcpy2D);
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpy2DAsync);
+CUresult cuMemsetD8(CUdeviceptr dst, unsigned char value, size_t count)
+    __VX_STREAM_ENTRY(cuMemsetD8);
+CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemsetD8Async);
+CUresult cuMemsetD16(CUdeviceptr dst, unsigned short value, size_t count)
+    __VX_STREAM_ENTRY(cuMemsetD16);
+CUresult cuMemsetD16Async(CUdeviceptr dst, unsigned short value, size_t count, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemsetD16Async);
+CUresult cuMemsetD32(CUdeviceptr dst, unsigned int value, size_t count)
+    __VX_STREAM_ENTRY(cuMemsetD32);
+CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned int value, size_t count, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemsetD32Async);
+
+/* Arrays and textures */
+
+CUresult cuArrayCreate(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *descriptor);
+CUresult cuArrayDestroy(CUarray array);
+CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
+                           const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view);
+CUresult cuTexObjectDestroy(CUtexObject texture);
+
+/* Streams and events, which are the runtime API's */
+
+CUresult cuStreamCreate(CUstream *stream, unsigned int flags);
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags, int priority);
+CUresult cuStreamDestroy(CUstream stream);
+CUresult cuStreamSynchronize(CUstream stream) __VX_STREAM_ENTRY(cuStreamSynchronize);
+CUresult cuStreamQuery(CUstream stream) __VX_STREAM_ENTRY(cuStreamQuery);
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
+    __VX_STREAM_ENTRY(cuStreamWaitEvent);
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *userData)
+    __VX_STREAM_ENTRY(cuLaunchHostFunc);
+CUresult cuStreamGetFlags(CUstream stream, unsigned int *flags) __VX_STREAM_ENTRY(cuStreamGetFlags);
+CUresult cuStreamGetPriority(CUstream stream, int *priority) __VX_STREAM_ENTRY(cuStreamGetPriority);
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id) __VX_STREAM_ENTRY(cuStreamGetId);
+CUresult cuStreamGetDevice(CUstream stream, CUdevice *device) __VX_STREAM_ENTRY(cuStreamGetDevice);
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) __VX_STREAM_ENTRY(cuStreamGetCtx);
+CUresult cuEventCreate(CUevent *event, unsigned int flags);
+CUresult cuEventDestroy(CUevent event);
+CUresult cuEventRecord(CUevent event, CUstream stream) __VX_STREAM_ENTRY(cuEventRecord);
+CUresult cuEventSynchronize(CUevent event);
+CUresult cuEventQuery(CUevent event);
+CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
+
+/* Finding the functions above by name */
+
+#define cuGetProcAddress cuGetProcAddress_v2
+CUresult cuGetProcAddress(const char *name, void **function, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+
+/* As in CUDA 13. */
+inline CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *params, unsigned int flags,
+                            CUdevice device) {
+  if (params && (params->numExecAffinityParams > 0 || params->cigParams))
+    return CUDA_ERROR_NOT_SUPPORTED;
+  return cuCtxCreate(context, flags, device);
+}
+#endif
+
+#endif

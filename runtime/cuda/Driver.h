@@ -1,0 +1,38 @@
+// The driver API is a second face of the runtime API: the same device, memory, streams and kernels.
+// It differs in wanting cuInit and a current context first, and in having no last error.
+#pragma once
+
+#include "runtime/cuda/Runtime.h"
+
+#include <cuda.h>
+
+namespace vx::cuda {
+
+enum class Needs { Nothing, Initialization, Context };
+
+CUresult runDriverCall(cudaError_t (*invoke)(void *body), void *body, Needs needs);
+
+/// Runs the body of a driver function. It returns a runtime function's result, or throws.
+template <class Body> CUresult driverApi(Body body, Needs needs = Needs::Context) {
+  return runDriverCall([](void *erased) { return (*static_cast<Body *>(erased))(); }, &body, needs);
+}
+
+/// A driver function that is a runtime function with other names.
+template <class... Parameters, class... Arguments>
+CUresult forward(cudaError_t (*function)(Parameters...), Arguments... arguments) {
+  return driverApi([&] { return function(arguments...); });
+}
+
+/// A driver function whose body takes a Call.
+template <class Body> CUresult driverCall(Body body, Needs needs = Needs::Context) {
+  return driverApi([&] { return api(body); }, needs);
+}
+
+/// The runtime API's enum for one of the driver API's, whose value may be anything.
+template <class To, class From> To convertEnum(const From &value) {
+  return __builtin_bit_cast(To, value);
+}
+
+inline void *pointerTo(CUdeviceptr address) { return reinterpret_cast<void *>(address); }
+
+} // namespace vx::cuda

@@ -1,0 +1,64 @@
+// Finding the driver API's functions by name, as libraries do that avoid linking it.
+
+#include "runtime/cuda/Driver.h"
+#include "runtime/cuda/PerThread.h"
+
+#include <string_view>
+
+using namespace vx::cuda;
+
+namespace {
+
+struct EntryPoint {
+  std::string_view name;
+  void *plain;
+  void *perThread;
+};
+
+template <class Function> void *erase(Function *function) {
+  return reinterpret_cast<void *>(function);
+}
+
+void *find(std::string_view wanted, bool isPerThread) {
+  static const EntryPoint kEntryPoints[] = {
+#define VX_FUNCTION(name) {#name, erase(name), erase(name)},
+#define VX_STREAM_FUNCTION(name)                                                                   \
+  {#name, erase(name), erase<decltype(name)>(callWithOwnStream<name>)},
+#include "runtime/cuda/DriverFunctions.def"
+  };
+  const auto *found = std::ranges::find(kEntryPoints, wanted, &EntryPoint::name);
+  if (found == std::end(kEntryPoints))
+    return nullptr;
+  return isPerThread ? found->perThread : found->plain;
+}
+
+} // namespace
+
+// Whatever the version, each function has the parameters that cuda.h gives it.
+CUresult cuGetProcAddress(const char *name, void **function, int, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status) {
+  if (!name || !function || flags > CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+    return CUDA_ERROR_INVALID_VALUE;
+  *function = find(name, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+  reportIfAsked(status,
+                *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
+  return CUDA_SUCCESS;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned,
+                                             unsigned long long flags,
+                                             cudaDriverEntryPointQueryResult *status) {
+  return api([&](Call &call) {
+    require(name && flags <= cudaEnablePerThreadDefaultStream);
+    required(function) =
+        find(name, flags == cudaEnableDefault ? call.thread.defaultsToOwnStream
+                                              : flags == cudaEnablePerThreadDefaultStream);
+    reportIfAsked(status,
+                  *function ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound);
+  });
+}
+
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult *status) {
+  return cudaGetDriverEntryPointByVersion(name, function, CUDART_VERSION, flags, status);
+}

@@ -1,0 +1,180 @@
+// Texture and surface objects. Each is the address of a Descriptor in device memory.
+
+#include "runtime/common/Ranges.h"
+#include "runtime/cuda/Runtime.h"
+#include "runtime/device/texture/Descriptor.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+using namespace vx::cuda;
+using vx::texture::AddressMode;
+using vx::texture::ChannelKind;
+using vx::texture::Descriptor;
+
+namespace {
+
+/// Any resource, as rows of elements.
+struct Storage {
+  void *data;
+  cudaChannelFormatDesc format;
+  cudaExtent extent;
+  size_t rowPitch;
+  bool isCube = false;
+};
+
+Storage storageOf(Context &context, const cudaResourceDesc &resource) {
+  const cudaDeviceProp &device = context.properties;
+  if (resource.resType == cudaResourceTypeArray) {
+    const cudaArray &array = context.arrays[resource.res.array.array];
+    return {array.data,
+            array.format,
+            {array.extent.width, array.rows(), array.slices()},
+            array.rowBytes(),
+            (array.flags & cudaArrayCubemap) != 0};
+  }
+  if (resource.resType == cudaResourceTypeLinear) {
+    const auto &[data, format, size] = resource.res.linear;
+    const size_t width = size / elementBytes(format);
+    require(std::cmp_less_equal(width, device.maxTexture1DLinear));
+    return {data, format, {width, 1, 1}, size};
+  }
+  require(resource.resType == cudaResourceTypePitch2D);
+  const auto &[data, format, width, height, pitch] = resource.res.pitch2D;
+  require(std::cmp_less_equal(width, device.maxTexture2DLinear[0]) &&
+          std::cmp_less_equal(height, device.maxTexture2DLinear[1]));
+  require(pitch % device.texturePitchAlignment == 0 && pitch >= width * elementBytes(format));
+  return {data, format, {width, height, 1}, pitch};
+}
+
+Descriptor describe(Context &context, const Storage &storage) {
+  const auto [width, height, depth] = storage.extent;
+  const size_t bytes = elementBytes(storage.format);
+  require(width > 0 && height > 0);
+  require(context.allocations.find(storage.data) && addressOf(storage.data) % bytes == 0);
+
+  Descriptor descriptor{};
+  descriptor.data = addressOf(storage.data);
+  descriptor.rowPitch = storage.rowPitch;
+  descriptor.slicePitch = vx::cappedProduct(storage.rowPitch, height);
+  descriptor.axes[0].size = width;
+  descriptor.axes[1].size = height;
+  descriptor.axes[2].size = depth;
+  descriptor.kind = static_cast<ChannelKind>(storage.format.f);
+  descriptor.channelBytes = storage.format.x / CHAR_BIT;
+  descriptor.channels = bytes / descriptor.channelBytes;
+  return descriptor;
+}
+
+/// The border has the precision of the texture's format, and loses the rest toward zero.
+uint32_t borderChannel(const Descriptor &texture, float color) {
+  constexpr uint32_t kBitsOfHalf = 0xFFFFE000;
+  const auto bits = std::bit_cast<uint32_t>(color);
+  if (texture.kind == ChannelKind::Float && texture.channelBytes == 2)
+    return bits & kBitsOfHalf;
+  if (!texture.readsNormalized)
+    return bits;
+  const bool isSigned = texture.kind == ChannelKind::Signed;
+  const int largest = (1 << (CHAR_BIT * texture.channelBytes - isSigned)) - 1;
+  const double inRange = std::fmin(std::fmax(color, isSigned ? -1 : 0), 1);
+  return static_cast<int32_t>(inRange * largest);
+}
+
+void addSampling(Descriptor &texture, const cudaTextureDesc &sampling, bool isCube) {
+  requireUpTo(sampling.filterMode, cudaFilterModeLinear);
+  requireUpTo(sampling.readMode, cudaReadModeNormalizedFloat);
+  require(!sampling.sRGB && !sampling.seamlessCubemap, cudaErrorNotSupported);
+  const bool isInteger = texture.kind != ChannelKind::Float;
+  texture.readsNormalized = isInteger && sampling.readMode == cudaReadModeNormalizedFloat;
+  texture.isLinear = sampling.filterMode == cudaFilterModeLinear;
+  texture.hasNormalizedCoordinates = sampling.normalizedCoords || isCube;
+  require(!texture.readsNormalized || texture.channelBytes < 4, cudaErrorInvalidNormSetting);
+  require(!texture.isLinear || !isInteger || texture.readsNormalized,
+          cudaErrorInvalidFilterSetting);
+
+  for (int axis = 0; axis < 3; ++axis) {
+    requireUpTo(sampling.addressMode[axis], cudaAddressModeBorder);
+    const auto mode = static_cast<AddressMode>(sampling.addressMode[axis]);
+    // Only normalised coordinates repeat.
+    const bool isHonoured = texture.hasNormalizedCoordinates || mode == AddressMode::Border;
+    texture.axes[axis].mode = isHonoured ? mode : AddressMode::Clamp;
+  }
+  for (int channel = 0; channel < 4; ++channel)
+    texture.border[channel] = borderChannel(texture, sampling.borderColor[channel]);
+}
+
+unsigned long long publish(Context &context, const Descriptor &descriptor,
+                           const TextureObject &object) {
+  const Allocation &memory = context.allocations.create(sizeof descriptor, MemoryKind::Internal);
+  void *view = nullptr;
+  check(vx_buffer_map(memory.buffer.get(), 0, sizeof descriptor, VX_MEM_WRITE, &view));
+  std::memcpy(view, &descriptor, sizeof descriptor);
+  check(vx_buffer_unmap(memory.buffer.get(), view));
+  context.textures[memory.address] = object;
+  return memory.address;
+}
+
+const TextureObject &objectOf(Call &call, unsigned long long handle, bool isSurface) {
+  const auto found = call.context.textures.find(handle);
+  require(found != call.context.textures.end() && found->second.isSurface == isSurface);
+  return found->second;
+}
+
+cudaError_t destroy(unsigned long long handle, bool isSurface) {
+  return api([&](Call &call) {
+    if (handle == 0)
+      return;
+    objectOf(call, handle, isSurface);
+    // Programs do destroy an object straight after the launch that uses it.
+    call.synchronizeDevice();
+    if (call.context.textures.erase(handle) > 0)
+      call.context.allocations.remove(reinterpret_cast<void *>(handle));
+  });
+}
+
+} // namespace
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource,
+                                    const cudaTextureDesc *desc, const cudaResourceViewDesc *view) {
+  return api([&](Call &call) {
+    require(texture && resource && desc);
+    require(!view, cudaErrorNotSupported);
+    const Storage storage = storageOf(call.context, *resource);
+    Descriptor descriptor = describe(call.context, storage);
+    cudaTextureDesc sampling = *desc;
+    if (resource->resType == cudaResourceTypeLinear)
+      sampling.filterMode = cudaFilterModePoint;
+    addSampling(descriptor, sampling, storage.isCube);
+    *texture = publish(call.context, descriptor, {*resource, *desc, false});
+  });
+}
+
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
+  return destroy(texture, false);
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc *resource,
+                                             cudaTextureObject_t texture) {
+  return api([&](Call &call) { required(resource) = objectOf(call, texture, false).resource; });
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc *desc, cudaTextureObject_t texture) {
+  return api([&](Call &call) { required(desc) = objectOf(call, texture, false).sampling; });
+}
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
+                                    const cudaResourceDesc *resource) {
+  return api([&](Call &call) {
+    require(surface && resource && resource->resType == cudaResourceTypeArray);
+    const Descriptor descriptor = describe(call.context, storageOf(call.context, *resource));
+    *surface = publish(call.context, descriptor, {*resource, {}, true});
+  });
+}
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) { return destroy(surface, true); }
+
+cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc *resource,
+                                             cudaSurfaceObject_t surface) {
+  return api([&](Call &call) { required(resource) = objectOf(call, surface, true).resource; });
+}
