@@ -311,9 +311,11 @@ constexpr Form kForms[] = {
 
     // Comparison and selection
     {"setp.INTTEST{.LOGIC}.BITS|INT",                                      "p=TT?p", setPredicate},
-    {"setp.FLOATTEST{.LOGIC}{.ftz}.HALF|BRAIN|f32|f64",                    "p=TT?p", setPredicate},
+    {"setp.FLOATTEST{.LOGIC}{.ftz}.HALF|BRAIN|f32",                        "p=TT?p", setPredicate},
+    {"setp.FLOATTEST{.LOGIC}.f64",                                         "p=TT?p", setPredicate},
     {"set.INTTEST{.LOGIC}.s32|u32|f16|bf16|f32.BITS|INT",                  "T=SS?p", setValue},
-    {"set.FLOATTEST{.LOGIC}{.ftz}.s16|u16|s32|u32|f16|bf16|f32.FLOAT",     "T=SS?p", setValue},
+    {"set.FLOATTEST{.LOGIC}{.ftz}.INT|f16|bf16|f32.f16|bf16|f32",          "T=SS?p", setValue},
+    {"set.FLOATTEST{.LOGIC}.s32|u32|f16|bf16|f32.f64",                     "T=SS?p", setValue},
     {"set.FLOATTEST{.LOGIC}{.ftz}.s32|u32|f16x2|bf16x2.f16x2|bf16x2",      "T=SS?p", setValue},
     {"selp.VALUE",               "T=TTp", select},
     {"slct.VALUE.s32",           "T=TTS", selectBySign},

@@ -4,6 +4,7 @@
 #include "runtime/device/matrix/Products.h"
 
 using namespace vx::device;
+using namespace vx::device::matrix;
 
 namespace {
 
@@ -33,8 +34,8 @@ VX_INLINE float elementAt(uint64_t halves, Holds holds, uint32_t line, uint32_t 
                 hasAllOfK ? k : line % 4);
 }
 
-[[gnu::noinline]] float dot(uint64_t a, Holds ofA, uint64_t b, Holds ofB, uint32_t row,
-                            uint32_t column) {
+[[gnu::noinline]] float matrixElement(uint64_t a, Holds ofA, uint64_t b, Holds ofB, uint32_t row,
+                                      uint32_t column) {
   float sum = -0.0F;
   forEach<4>(
       [&](int k) { sum = fma(elementAt(a, ofA, row, k), elementAt(b, ofB, column, k), sum); });
@@ -63,7 +64,7 @@ template <class D, class C>
 VX_INLINE auto multiplyAdd(uint64_t a, Holds ofA, uint64_t b, Holds ofB, C c) {
   return D::narrow(generate<8>([&](int i) {
     const auto [row, column] = positionOf<D>(i);
-    return dot(a, ofA, b, ofB, row, column) + addend<D>(c, i);
+    return matrixElement(a, ofA, b, ofB, row, column) + addend<D>(c, i);
   }));
 }
 
@@ -134,6 +135,6 @@ VX_VOLTA_MMAS(col_col, OneK, AllOfK)
 VX_VOLTA_MMAS(col_row, OneK, OneK)
 
 auto VX_NVVM(mma_m8n8k4_row_col_f64)(double a, double b, double c0, double c1) {
-  return multiplyAddDoubles<Rounding::Nearest>(a, b, {c0, c1});
+  return multiplyAddDoubles<Rounding::Nearest>(a, b, c0, c1);
 }
 }

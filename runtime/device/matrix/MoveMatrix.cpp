@@ -39,7 +39,8 @@ VX_LOAD_MATRICES(2)
 VX_LOAD_MATRICES(4)
 }
 
-VX_PTX(uint32_t, movmatrix)(uint32_t pair, Modifiers) {
+/// Out of line for the same reason as the products: the warp must gather before it.
+extern "C" [[gnu::noinline]] uint32_t __vx_ptx_movmatrix(uint32_t pair, Modifiers) {
   const auto elementInRow = [pair](uint32_t row) -> uint16_t {
     return fromLane(pair, row * kQuadLanes + quad() / 2) >> quad() % 2 * 16;
   };

@@ -6,7 +6,7 @@
 
 #include "runtime/device/matrix/Products.h"
 
-namespace vx::device {
+namespace vx::device::matrix {
 namespace {
 
 /// `multiplyAdd(sum, x, y)` adds the product of an element of A and one of B.
@@ -92,6 +92,22 @@ template <BitOperation kOperation, int kRows>
   });
 }
 
+template <Rounding kMode>
+[[gnu::noinline, gnu::flatten]] Fragment<double, 2> multiplyAddDoubles(double a, double b,
+                                                                       double c0, double c1) {
+  Fragment<double, 2> sums{c0, c1};
+  forEach<kQuadLanes>([&](int k) {
+    const double left = fromLane(a, quad() * kQuadLanes + k);
+    forEach<2>([&](int i) {
+      const double right = fromLane(b, (2 * placeInQuad() + i) * kQuadLanes + k);
+      sums[i] = multiplyAdd<kMode>(left, right, sums[i]);
+    });
+  });
+  return sums;
+}
+
+#define VX_DOUBLE_PRODUCT(mode, nvvm, cuda)                                                        \
+  template Fragment<double, 2> multiplyAddDoubles<mode>(double, double, double, double);
 #define VX_FLOAT_PRODUCTS(type)                                                                    \
   template Fragment<float, 4> multiplyFloats<element::type>(VX_PARAMETERS(uint32_t, 2, a),         \
                                                             uint32_t);                             \
@@ -107,10 +123,11 @@ template <BitOperation kOperation, int kRows>
   template Fragment<int32_t, 2 * rows> countBits<BitOperation::Xor, rows>(uint32_t, uint32_t,      \
                                                                           uint32_t);
 
+VX_FOR_ROUNDINGS(VX_DOUBLE_PRODUCT)
 VX_FLOAT_PRODUCTS(f16)
 VX_FLOAT_PRODUCTS(bf16)
 VX_FLOAT_PRODUCTS(tf32)
 VX_INTEGER_PRODUCTS(1)
 VX_INTEGER_PRODUCTS(2)
 
-} // namespace vx::device
+} // namespace vx::device::matrix

@@ -2,14 +2,15 @@
 // A by 8 columns of B. Element i of the result is in row g + 8 * (i / 2) and column 2 * t + i % 2,
 // for lane t of quad g.
 //
-// They are out of line, since a GEMM kernel has hundreds of them.
+// They are out of line, since a GEMM kernel has hundreds of them. The scheduling of independent
+// threads knows them by the word "matrix" in their names, and gathers the warp first.
 #pragma once
 
 #include "frontend/cuda/include/vxcc/small_float.h"
 #include "runtime/device/Float.h"
 #include "runtime/device/matrix/Fragment.h"
 
-namespace vx::device {
+namespace vx::device::matrix {
 
 /// The types of A and B, under PTX's names. A register holds 32 / kBits of them.
 namespace element {
@@ -94,16 +95,7 @@ VX_INLINE auto multiply(Fragment<uint32_t, kA> a, Fragment<uint32_t, kB> b) {
 
 /// m8n8k4 in double precision, as a chain of fused multiply-adds.
 template <Rounding kMode>
-VX_INLINE Fragment<double, 2> multiplyAddDoubles(double a, double b, Fragment<double, 2> sums) {
-  forEach<kQuadLanes>([&](int k) {
-    const double left = fromLane(a, quad() * kQuadLanes + k);
-    forEach<2>([&](int i) {
-      const double right = fromLane(b, (2 * placeInQuad() + i) * kQuadLanes + k);
-      sums[i] = multiplyAdd<kMode>(left, right, sums[i]);
-    });
-  });
-  return sums;
-}
+Fragment<double, 2> multiplyAddDoubles(double a, double b, double c0, double c1);
 
 template <int kCount>
 VX_INLINE Fragment<float, kCount> accumulate(Fragment<float, kCount> product,
@@ -145,7 +137,7 @@ struct f16 {
 };
 
 } // namespace accumulator
-} // namespace vx::device
+} // namespace vx::device::matrix
 
 /// Begins the function for an intrinsic with so many registers of A, B and C.
 #define VX_PRODUCT(name, na, nb, C, nc)                                                            \

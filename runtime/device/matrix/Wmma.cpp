@@ -6,6 +6,7 @@
 #include "runtime/device/matrix/Products.h"
 
 using namespace vx::device;
+using namespace vx::device::matrix;
 
 namespace {
 
@@ -182,7 +183,7 @@ VX_INLINE auto integerProduct(A ofA, B ofB) {
                      true)
 #define VX_DOUBLE_PRODUCT(layouts, suffix, mode)                                                   \
   auto VX_NVVM(wmma_m8n8k4_mma_##layouts##_##suffix)(double a0, double b0, double c0, double c1) { \
-    return multiplyAddDoubles<mode>(a0, b0, {c0, c1});                                             \
+    return multiplyAddDoubles<mode>(a0, b0, c0, c1);                                               \
   }
 #define VX_DOUBLE_PRODUCTS(mode, name, cudaName)                                                   \
   VX_IN_ALL_LAYOUTS(VX_DOUBLE_PRODUCT, name##_f64, mode)

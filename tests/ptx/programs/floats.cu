@@ -23,6 +23,8 @@
   SWEEP(name, "{ .reg .pred p; " name " p, %1, %2; selp.u32 %0, 1, 0, p; }", R, SOURCE(T, 0), SOURCE(T, 1))
 #define RELATION(name) \
   COMPARISON("setp." name ".f32", F)  COMPARISON("setp." name ".f64", D)  COMPARISON("setp." name ".f16", E)
+#define SET_HALF(name, T) \
+  SWEEP(name, "{ .reg .f16 h; " name " h, %1, %2; cvt.f32.f16 %0, h; }", F, SOURCE(T, 0), SOURCE(T, 1))
 #define TEST(name, T) SWEEP(name, "{ .reg .pred p; " name " p, %1; selp.u32 %0, 1, 0, p; }", R, SOURCE(T, 0))
 #define CLASS(name) TEST("testp." name ".f32", F)  TEST("testp." name ".f64", D)
 
@@ -37,8 +39,8 @@ __host__ __device__ void cases(const Sources &in, Results results) {
   RELATION("num")  RELATION("nan")
   COMPARISON("setp.lt.ftz.f32", F)  COMPARISON("setp.eq.ftz.f16", E)  COMPARISON("setp.gtu.bf16", B)
   CLASS("finite")  CLASS("infinite")  CLASS("number")  CLASS("notanumber")  CLASS("normal")  CLASS("subnormal")
-  BINARY("set.lt.f32.f32", F, F, F)        BINARY("set.geu.u32.f64", R, D, D)     BINARY("set.le.f16.f16", E, E, E)
-  BINARY("set.ne.u16.f16", H, E, E)        BINARY("set.gt.f16.f32", E, F, F)      BINARY("set.lt.f16x2.f16x2", E2, E2, E2)
+  BINARY("set.lt.f32.f32", F, F, F)        BINARY("set.geu.u32.f64", R, D, D)     SET_HALF("set.le.f16.f16", E)
+  BINARY("set.ne.u16.f16", H, E, E)        SET_HALF("set.gt.f16.f32", F)      BINARY("set.lt.f16x2.f16x2", E2, E2, E2)
   BINARY("set.ltu.u32.f16x2", R, E2, E2)   BINARY("set.ge.bf16x2.bf16x2", B2, B2, B2)
   TERNARY("slct.f64.f32", D, D, D, F)      TERNARY("slct.ftz.u32.f32", R, R, R, F)
   TEXT("{ .reg .pred p, q; setp.lt.f16x2 p|q, %1, %2; selp.b32 %0, 1, 0, p; @q add.s32 %0, %0, 2; }", R, E2, E2, E2)
