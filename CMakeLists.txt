@@ -4,7 +4,7 @@ include(cmake/Toolchain.cmake)
 project(vxcc VERSION 0.1.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGUAGES C CXX)
 
 option(VXCC_BUILD_TESTS "Build the tests" ON)
-option(VXCC_RTLSIM "Build rtlsim, which needs Verilator" OFF)
+option(VXCC_RTLSIM "Build rtlsim, which needs Verilator" ON)
 
 include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)

@@ -51,6 +51,9 @@ function(vx_rtl_model name folder top class)
 
   add_library(${name} STATIC "${output}/Hot.cpp" "${output}/Cold.cpp" "${output}/${class}.h")
   set_source_files_properties("${output}/Cold.cpp" PROPERTIES COMPILE_OPTIONS -O0)
+  # Verilator's helpers for wide values shrink a lot once their widths are known.
+  set_source_files_properties("${output}/Hot.cpp" PROPERTIES
+                              COMPILE_OPTIONS "-mllvm;-inline-threshold=2000")
   target_compile_options(${name} PRIVATE -w -fvisibility=hidden)
   target_include_directories(${name} SYSTEM PUBLIC "${output}")
   target_link_libraries(${name} PUBLIC vx-verilator-runtime)

@@ -35,7 +35,7 @@ constexpr unsigned kSliceCycles = 256;
 
 class Device {
 public:
-  explicit Device(const Options &options) : options(options), gpu(options.waveform) {
+  explicit Device(const Options &options) : options(options), gpu(options) {
     if (options.lockstep)
       leftovers = std::make_unique<Leftovers>(shape);
   }

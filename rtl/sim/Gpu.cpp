@@ -14,6 +14,9 @@ namespace {
 /// The waveform counts picoseconds.
 constexpr uint64_t kClockPeriod = 1'000'000 / kShape.clockMhz;
 
+/// One of Verilator's ways to fill in the initial state.
+constexpr int kRandomBits = 2;
+
 template <class To, class Port> To fromPort(const Port &port) {
   static_assert(sizeof(To) == sizeof(Port));
   To value;
@@ -24,8 +27,15 @@ template <class To, class Port> To fromPort(const Port &port) {
 } // namespace
 
 struct Gpu::State {
-  explicit State(WaveformOptions options) : waveformOptions(std::move(options)) {}
+  explicit State(const Options &options)
+      : waveformOptions(options.waveform), powerUpSeed(options.powerUpSeed) {}
 
+  State(const State &) = delete;
+  State &operator=(const State &) = delete;
+  ~State() { enterContext(); }
+
+  /// Verilator looks for the context of the calling thread, and calls come from any thread.
+  void enterContext() const { Verilated::threadContextp(context.get()); }
   void build();
   void openWaveform();
   void clock();
@@ -33,6 +43,7 @@ struct Gpu::State {
   void report(TraceObserver &observer, unsigned core) const;
 
   WaveformOptions waveformOptions;
+  int powerUpSeed;
   std::unique_ptr<VerilatedContext> context;
   std::unique_ptr<Vgpu> top;
   std::unique_ptr<VerilatedFstC> waveform;
@@ -41,10 +52,15 @@ struct Gpu::State {
 };
 
 void Gpu::State::build() {
+  enterContext();
   top.reset();
   context = std::make_unique<VerilatedContext>();
   context->threads(1);
   context->traceEverOn(waveform != nullptr);
+  if (powerUpSeed != 0) {
+    context->randReset(kRandomBits);
+    context->randSeed(powerUpSeed);
+  }
   top = std::make_unique<Vgpu>(context.get());
 }
 
@@ -58,8 +74,7 @@ void Gpu::State::openWaveform() {
 }
 
 void Gpu::State::clock() {
-  // An assertion that fails looks for the context of its thread, and launches change threads.
-  Verilated::threadContextp(context.get());
+  enterContext();
   const bool records = recordsLaunch && waveformOptions.covers(cycle);
   for (const bool level : {false, true}) {
     top->clk_i = level;
@@ -123,8 +138,8 @@ void Gpu::State::report(TraceObserver &observer, unsigned core) const {
 
 isa::DeviceShape Gpu::shape() { return kShape; }
 
-Gpu::Gpu(const WaveformOptions &waveform) : state(std::make_unique<State>(waveform)) {
-  if (!waveform.path.empty())
+Gpu::Gpu(const Options &options) : state(std::make_unique<State>(options)) {
+  if (!options.waveform.path.empty())
     state->waveform = std::make_unique<VerilatedFstC>();
   state->build();
   if (state->waveform)
@@ -140,9 +155,11 @@ void Gpu::closeWaveform() {
 }
 
 void Gpu::reset() {
-  state->top->rst_ni = 0;
+  Vgpu &top = *state->top;
+  top.dcr_write_i = top.start_i = top.axi_rvalid_i = top.axi_bvalid_i = 0;
+  top.rst_ni = 0;
   state->clock();
-  state->top->rst_ni = 1;
+  top.rst_ni = 1;
 }
 
 void Gpu::powerCycle() {
@@ -154,8 +171,6 @@ void Gpu::powerCycle() {
 void Gpu::start(const isa::Launch &launch, const LaunchMemory &memory) {
   Vgpu &top = *state->top;
   top.stop_i = 0;
-  top.axi_rvalid_i = 0;
-  top.axi_bvalid_i = 0;
   top.dcr_write_i = 1;
   for (auto dcr = static_cast<uint32_t>(isa::Dcr::StartAddressLow); dcr < isa::kDcrCount; ++dcr) {
     top.dcr_address_i = dcr;

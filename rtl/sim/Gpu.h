@@ -15,7 +15,7 @@ public:
   static isa::DeviceShape shape();
 
   /// Throws std::runtime_error if the waveform's file cannot be written.
-  explicit Gpu(const WaveformOptions &waveform);
+  explicit Gpu(const Options &options);
   ~Gpu();
 
   /// Needed after a fault.

@@ -65,6 +65,7 @@ LaunchMemory::LaunchMemory(std::span<const isa::Region> regions, uint64_t stackB
     if (endOf(region) > tableBase && region.address < tableBase + tableBytes + kLineBytes)
       tableBase = (endOf(region) + kLineBytes - 1) / kLineBytes * kLineBytes;
 
+  stackBytes = std::min(stackBytes, isa::kStackTop - isa::kStackWindowBase);
   std::vector<isa::Region> parts(regions.begin(), regions.end());
   parts.push_back({tableBase, tableBytes, reinterpret_cast<uint8_t *>(table.data()), false});
   parts.push_back({isa::kStackTop - stackBytes, stackBytes, stacks.reserve(stackBytes), true});

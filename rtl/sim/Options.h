@@ -27,10 +27,12 @@ struct WaveformOptions {
 
 struct Options {
   bool lockstep = false;
+  /// Unless 0, registers and memories power up with random bits instead of zeros.
+  int powerUpSeed = 0;
   WaveformOptions waveform;
   DramTiming dram;
 
-  /// Throws std::runtime_error, naming the variable, if a value makes no sense.
+  /// Throws std::invalid_argument, naming the variable, if a value makes no sense.
   static Options fromEnvironment();
 };
 

@@ -1,9 +1,8 @@
 #include "simx/device/Options.h"
 
-#include <charconv>
-#include <cstdlib>
+#include "simx/device/Environment.h"
+
 #include <sched.h>
-#include <stdexcept>
 
 namespace vx::simx {
 namespace {
@@ -11,27 +10,6 @@ namespace {
 constexpr unsigned kMaxThreads = 1024;
 /// Upstream's 8 KiB stacks for this many cores fit the stack window.
 constexpr unsigned kMaxCores = 128;
-
-std::string_view variable(const char *name) {
-  const char *value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-[[noreturn]] void refuse(const char *name, const std::string &wanted) {
-  throw std::invalid_argument(std::string(name) + " is '" + std::string(variable(name)) +
-                              "', but must be " + wanted);
-}
-
-unsigned readNumber(const char *name, unsigned lowest, unsigned highest, unsigned fallback) {
-  const std::string_view text = variable(name);
-  if (text.empty())
-    return fallback;
-  unsigned value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || value < lowest || value > highest)
-    refuse(name, "a number from " + std::to_string(lowest) + " to " + std::to_string(highest));
-  return value;
-}
 
 const Engine *readEngine(const char *name) {
   if (variable(name).empty())

@@ -40,8 +40,8 @@ struct Target {
 /// The configured GPU and a small one with two cores, in lockstep. None if the RTL is not built.
 inline std::vector<Target> rtlTargets() {
 #ifdef VX_RTLSIM_LIBRARY
-  return {{"rtlsim", VX_RTLSIM_LIBRARY, {{"VORTEX_LOCKSTEP", "1"}}},
-          {"rtlsim_two_cores", VX_TWO_CORE_LIBRARY, {{"VORTEX_LOCKSTEP", "1"}}}};
+  return {{"rtlsim", VX_RTLSIM_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}}},
+          {"rtlsim_two_cores", VX_TWO_CORE_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}}}};
 #else
   return {};
 #endif

@@ -23,7 +23,7 @@ protected:
   std::string refusal(const Environment &environment) {
     try {
       open(environment);
-    } catch (const std::runtime_error &error) {
+    } catch (const std::exception &error) {
       return error.what();
     }
     return "";
@@ -95,7 +95,7 @@ TEST_F(Rtlsim, BroadcastTakesOnePassAndABankConflictOneForEachRow) {
 }
 
 TEST_F(Rtlsim, WarpRunsOnPastALoad) {
-  open({{"VORTEX_DRAM_LATENCY", "500"}});
+  open({{"VORTEX_RTLSIM_DRAM_LATENCY", "500"}});
   code.readCsr(S0, Csr::Mscratch);
   code.sources(Opcode::Sd, S0, Zero, 1024); // Finds the region.
   code.readCsr(A0, Csr::Mcycle);
@@ -113,7 +113,7 @@ TEST_F(Rtlsim, WarpRunsOnPastALoad) {
 }
 
 TEST_F(Rtlsim, BandwidthLimitsStores) {
-  open({{"VORTEX_DRAM_BANDWIDTH", "1"}});
+  open({{"VORTEX_RTLSIM_DRAM_BANDWIDTH", "1"}});
   laneAddresses(Csr::Mscratch, 64);
   code.sources(Opcode::Sd, A0, A0);
   runCleanly();
@@ -132,16 +132,18 @@ TEST_F(Rtlsim, CountersAndTheDeviceOutliveAFault) {
 }
 
 TEST_F(Rtlsim, BadSettingsAreRefusedByName) {
-  EXPECT_EQ(refusal({{"VORTEX_LOCKSTEP", "yes"}}),
-            "VORTEX_LOCKSTEP is 'yes', but must be a number from 0 to 1");
-  EXPECT_EQ(refusal({{"VORTEX_DRAM_BANDWIDTH", "0"}}),
-            "VORTEX_DRAM_BANDWIDTH is '0', but must be a number from 1 to 64");
+  EXPECT_EQ(refusal({{"VORTEX_RTLSIM_LOCKSTEP", "yes"}}),
+            "VORTEX_RTLSIM_LOCKSTEP is 'yes', but must be a number from 0 to 1");
+  EXPECT_EQ(refusal({{"VORTEX_RTLSIM_DRAM_BANDWIDTH", "0"}}),
+            "VORTEX_RTLSIM_DRAM_BANDWIDTH is '0', but must be a number from 1 to 64");
   for (const std::string range : {"5", "9-3", "a-b", "1-2-3"})
-    EXPECT_EQ(refusal({{"VORTEX_WAVEFORM", "w.fst"}, {"VORTEX_WAVEFORM_CYCLES", range}}),
-              "VORTEX_WAVEFORM_CYCLES is '" + range +
-                  "', but must be a range such as 1000-2000, 1000- or -2000");
-  EXPECT_TRUE(refusal({{"VORTEX_WAVEFORM_KERNEL", "add"}}).starts_with("VORTEX_WAVEFORM is ''"));
-  EXPECT_EQ(refusal({{"VORTEX_WAVEFORM", "no/such/folder/w.fst"}}),
+    EXPECT_EQ(
+        refusal({{"VORTEX_RTLSIM_WAVEFORM", "w.fst"}, {"VORTEX_RTLSIM_WAVEFORM_CYCLES", range}}),
+        "VORTEX_RTLSIM_WAVEFORM_CYCLES is '" + range +
+            "', but must be a range such as 1000-2000, 1000- or -2000");
+  EXPECT_TRUE(refusal({{"VORTEX_RTLSIM_WAVEFORM_KERNEL", "add"}})
+                  .starts_with("VORTEX_RTLSIM_WAVEFORM is ''"));
+  EXPECT_EQ(refusal({{"VORTEX_RTLSIM_WAVEFORM", "no/such/folder/w.fst"}}),
             "cannot write the waveform 'no/such/folder/w.fst': No such file or directory");
 }
 
@@ -167,7 +169,7 @@ protected:
   /// Runs the kernels "first" and "second", and gives the first and last cycle in the file.
   std::pair<uint64_t, uint64_t> record(Environment environment) {
     const std::string path = testing::TempDir() + "wave é " + std::to_string(getpid()) + ".fst";
-    environment["VORTEX_WAVEFORM"] = path;
+    environment["VORTEX_RTLSIM_WAVEFORM"] = path;
     open(environment);
     const uint64_t period = 1'000'000 / device->shape().clockMhz;
     code.retire();
@@ -193,12 +195,12 @@ TEST_F(Waveform, HoldsAllLaunches) {
 }
 
 TEST_F(Waveform, HoldsTheChosenKernel) {
-  const auto span = record({{"VORTEX_WAVEFORM_KERNEL", "eco"}});
+  const auto span = record({{"VORTEX_RTLSIM_WAVEFORM_KERNEL", "eco"}});
   EXPECT_EQ(span, std::pair(cycles, 2 * cycles - 1));
 }
 
 TEST_F(Waveform, HoldsTheChosenCycles) {
-  EXPECT_EQ(record({{"VORTEX_WAVEFORM_CYCLES", "20-50"}}), std::pair(20UL, 50UL));
+  EXPECT_EQ(record({{"VORTEX_RTLSIM_WAVEFORM_CYCLES", "20-50"}}), std::pair(20UL, 50UL));
 }
 
 } // namespace

@@ -38,4 +38,4 @@ vx_add_program_tests(conformance.core-rtlsim "${PROJECT_SOURCE_DIR}/tests/confor
                      SLOW BACKEND rtlsim)
 get_directory_property(programs TESTS)
 list(FILTER programs INCLUDE REGEX "^conformance")
-set_property(TEST ${programs} APPEND PROPERTY ENVIRONMENT VORTEX_LOCKSTEP=1)
+set_property(TEST ${programs} APPEND PROPERTY ENVIRONMENT VORTEX_RTLSIM_LOCKSTEP=1)

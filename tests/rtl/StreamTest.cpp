@@ -31,5 +31,17 @@ TEST_P(Streams, AgreeWithSimx) {
   }
 }
 
+TEST_P(Streams, NeedNoStateThatResetLeavesAlone) {
+  for (uint64_t seed = 1; seed <= 8; ++seed) {
+    Target target = GetParam();
+    target.environment = {{"VORTEX_RTLSIM_RANDOM_STATE", std::to_string(seed)}};
+    TestLaunch launch = randomStream(seed, {.length = 100});
+    TestLaunch expected = launch;
+    ASSERT_EQ(simx.run(expected), isa::Fault{});
+    ASSERT_EQ(Device(target).run(launch), isa::Fault{}) << "seed " << seed;
+    ASSERT_TRUE(launch.data == expected.data) << "seed " << seed;
+  }
+}
+
 } // namespace
 } // namespace vx::test

@@ -2,7 +2,7 @@
 // block reads the others' results after a fence. A backend beside a program is preferred.
 // RUN: rm -rf %t && mkdir %t && cp %{build}/tests/rtl/two-cores/librtlsim.so %t
 // RUN: vxcc -o %t/app %s
-// RUN: env VORTEX_DRIVER=rtlsim VORTEX_LOCKSTEP=1 %t/app 2>&1 | FileCheck %s
+// RUN: env VORTEX_DRIVER=rtlsim VORTEX_RTLSIM_LOCKSTEP=1 %t/app 2>&1 | FileCheck %s
 
 // CHECK-DAG: cores 2
 // CHECK-DAG: count 1536 sum 768.0 locked 12 total 1178880
