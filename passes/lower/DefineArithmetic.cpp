@@ -45,12 +45,15 @@ Value *clampShift(IRBuilderBase &builder, BinaryOperator &shift) {
 
 /// Null if the instruction can stay.
 Value *define(Instruction &instruction, bool isUserCode) {
+  // A GPU has no instruction for wider integers, and so gives them no meaning.
+  if (instruction.getType()->getScalarSizeInBits() > 64)
+    return nullptr;
   IRBuilder<> builder(&instruction);
   if (llvm::isa<FPToSIInst, FPToUIInst>(instruction))
     return saturate(builder, instruction, isUserCode);
   const bool isVariableShift =
       instruction.isShift() && !llvm::isa<Constant>(instruction.getOperand(1));
-  if (isUserCode && isVariableShift && instruction.getType()->getScalarSizeInBits() <= 64)
+  if (isUserCode && isVariableShift)
     return clampShift(builder, cast<BinaryOperator>(instruction));
   return nullptr;
 }

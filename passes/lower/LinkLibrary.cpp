@@ -18,6 +18,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -89,6 +90,23 @@ bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which
   return !linked.empty();
 }
 
+/// The code generator computes bfloat in float, and rounds the result by calling these.
+void demandBfloatHelpers(Module &module) {
+  const auto makesBfloat = [](const Instruction &instruction) {
+    return instruction.getType()->getScalarType()->isBFloatTy();
+  };
+  if (none_of(module,
+              [&](Function &function) { return any_of(instructions(function), makesBfloat); }))
+    return;
+  LLVMContext &context = module.getContext();
+  const std::pair<StringRef, Type *> helpers[] = {{"__truncsfbf2", Type::getFloatTy(context)},
+                                                  {"__truncdfbf2", Type::getDoubleTy(context)}};
+  for (const auto &[name, source] : helpers) {
+    FunctionCallee helper = module.getOrInsertFunction(name, Type::getBFloatTy(context), source);
+    appendToCompilerUsed(module, cast<GlobalValue>(helper.getCallee()));
+  }
+}
+
 } // namespace
 
 void linkScalarLibrary(Module &module, const DeviceOptions &options) {
@@ -96,6 +114,7 @@ void linkScalarLibrary(Module &module, const DeviceOptions &options) {
 }
 
 void linkConvergentLibrary(Module &module, const DeviceOptions &options) {
+  demandBfloatHelpers(module);
   if (!linkLibrary(module, options, Intrinsics::All))
     return;
   retarget(module, options);

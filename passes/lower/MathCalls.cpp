@@ -63,14 +63,18 @@ Value *callPerElement(IRBuilderBase &builder, StringRef name, Type *type,
   return result;
 }
 
+Value *pairOf(IRBuilderBase &builder, const CallBase &call, Value *first, Value *second) {
+  Value *result = builder.CreateInsertValue(PoisonValue::get(call.getType()), first, 0);
+  return builder.CreateInsertValue(result, second, 1);
+}
+
 Value *callWithTwoResults(IRBuilderBase &builder, StringRef name, IntrinsicInst &call) {
   Value *operand = call.getArgOperand(0);
   Type *secondType = call.getType()->getStructElementType(1);
   IRBuilder<> entry(&*call.getFunction()->getEntryBlock().getFirstInsertionPt());
   Value *slot = entry.CreateAlloca(secondType);
   Value *first = callLibrary(builder, name, operand->getType(), {operand, slot});
-  Value *result = builder.CreateInsertValue(PoisonValue::get(call.getType()), first, 0);
-  return builder.CreateInsertValue(result, builder.CreateLoad(secondType, slot), 1);
+  return pairOf(builder, call, first, builder.CreateLoad(secondType, slot));
 }
 
 /// Null if the code generator can do it alone.
@@ -79,6 +83,11 @@ Value *lowerIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
   // The two differ only in an exception flag.
   if (id == Intrinsic::nearbyint)
     return builder.CreateUnaryIntrinsic(Intrinsic::rint, call.getArgOperand(0));
+  if (id == Intrinsic::sincos) {
+    Value *angle = call.getArgOperand(0);
+    return pairOf(builder, call, callPerElement(builder, "sin", angle->getType(), angle),
+                  callPerElement(builder, "cos", angle->getType(), angle));
+  }
   for (const auto &[candidate, name] : kLibraryFunctions)
     if (id == candidate)
       return callPerElement(builder, name, call.getType(), SmallVector<Value *>(call.args()));
