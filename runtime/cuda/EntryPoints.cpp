@@ -19,6 +19,9 @@ template <class Function> void *erase(Function *function) {
   return reinterpret_cast<void *>(function);
 }
 
+/// Picks the C function out of cuCtxCreate's overloads.
+void *erase(CUresult (*function)(CUcontext *, unsigned, CUdevice)) { return erase<>(function); }
+
 void *find(std::string_view wanted, bool isPerThread) {
   static const EntryPoint kEntryPoints[] = {
 #define VX_FUNCTION(name) {#name, erase(name), erase(name)},
