@@ -11,6 +11,7 @@ add_executable(vxcc
   FrontEnd.cpp
   HeaderCache.cpp
   HostCode.cpp
+  HostFlags.cpp
   ImagePacker.cpp
   Installation.cpp
   LinkCommands.cpp

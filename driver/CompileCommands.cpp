@@ -88,9 +88,12 @@ void addPreprocessorFlags(Command &command, const Options &options,
 }
 
 void addStandard(Command &command, const Options &options, InputKind kind) {
-  const bool isForCxx = StringRef(options.standard).contains("++");
-  if (!options.standard.empty() && kind != InputKind::Assembly &&
-      isForCxx == (kind != InputKind::C))
+  const StringRef standard = options.standard;
+  const bool isForCxx = standard.contains("++");
+  // CUDA's headers need C++11, which takes nearly all older code.
+  if (kind == InputKind::Cuda && (standard.ends_with("++98") || standard.ends_with("++03")))
+    command.emplace_back("-std=gnu++11");
+  else if (!standard.empty() && kind != InputKind::Assembly && isForCxx == (kind != InputKind::C))
     command.push_back("-std=" + options.standard);
 }
 
@@ -181,6 +184,8 @@ Command plainCompileCommand(const Context &context, InputKind kind) {
     command.emplace_back("-fno-lto");
     if (!context.toolkitOverlay.empty())
       append(command, {"-ivfsoverlay", context.toolkitOverlay});
+  } else {
+    append(command, options.gccFlags);
   }
   append(command, options.warningFlags);
   if (kind != InputKind::Assembly)

@@ -46,6 +46,16 @@ std::vector<std::string> listDirectory(const std::string &directory) {
   return paths;
 }
 
+std::string findLibrary(const std::string &directory, llvm::StringRef name) {
+  const bool isFileName = name.consume_front(":");
+  for (const char *suffix : {".so", ".a"}) {
+    std::string path = joinPath(directory, isFileName ? name.str() : "lib" + name.str() + suffix);
+    if (llvm::sys::fs::exists(path))
+      return path;
+  }
+  return "";
+}
+
 std::string realPath(const llvm::Twine &path) {
   llvm::SmallString<128> result;
   return llvm::sys::fs::real_path(path, result) ? "" : result.str().str();

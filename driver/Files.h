@@ -20,6 +20,9 @@ std::string joinPath(const llvm::Twine &directory, const llvm::Twine &name);
 /// The paths of a folder's entries; none if it cannot be read.
 std::vector<std::string> listDirectory(const std::string &directory);
 
+/// The file in `directory` that a linker takes for -l`name`, or "".
+std::string findLibrary(const std::string &directory, llvm::StringRef name);
+
 /// The absolute path without links, or "" if there is no such file.
 std::string realPath(const llvm::Twine &path);
 

@@ -97,17 +97,16 @@ llvm::Error writeToolkitOverlay(const Installation &installation, const Argument
   return writeFile(overlay, text);
 }
 
-bool isAbsentNvidiaLibrary(const Context &context, StringRef name) {
-  auto holds = [](const std::string &directory, StringRef library) {
-    return fs::exists(joinPath(directory, "lib" + library + ".so")) ||
-           fs::exists(joinPath(directory, "lib" + library + ".a"));
-  };
-  auto hasStandIn = [&](const std::string &directory) {
-    return holds(directory, name) && !holds(directory, "cudart") && !holds(directory, "cuda");
-  };
-  return hasPrefix(name, kLibraryPrefixes) &&
-         !holds(context.installation.cudaLibraryDirectory(), name) &&
-         llvm::none_of(context.options.libraryDirectories, hasStandIn);
+bool isNvidiaLibrary(StringRef name) { return hasPrefix(name, kLibraryPrefixes); }
+
+std::string findStandIn(const Context &context, StringRef name) {
+  for (const std::string &directory : context.options.libraryDirectories) {
+    const bool isToolkit =
+        !findLibrary(directory, "cudart").empty() || !findLibrary(directory, "cuda").empty();
+    if (std::string file = findLibrary(directory, name); !file.empty() && !isToolkit)
+      return file;
+  }
+  return "";
 }
 
 } // namespace vx

@@ -12,7 +12,10 @@ Arguments findToolkitDirectories(const Options &options);
 llvm::Error writeToolkitOverlay(const Installation &installation, const Arguments &directories,
                                 const std::string &overlay);
 
-/// True if -l`name` means one of NVIDIA's libraries, and neither vxcc nor the user has a stand-in.
-bool isAbsentNvidiaLibrary(const Context &context, llvm::StringRef name);
+/// True if -l`name` means one of NVIDIA's libraries, such as cuBLAS.
+bool isNvidiaLibrary(llvm::StringRef name);
+
+/// The file of a library by that name that is not NVIDIA's, or "" if there is none.
+std::string findStandIn(const Context &context, llvm::StringRef name);
 
 } // namespace vx

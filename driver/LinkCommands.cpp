@@ -66,10 +66,12 @@ void addInput(Command &command, const Context &context, const Input &input) {
     return;
   if (input.kind != InputKind::Library)
     command.push_back(input.text);
-  else if (isAbsentNvidiaLibrary(context, input.text))
-    warn("-l" + input.text + " is left out, since Vortex does not have that NVIDIA library");
-  else
+  else if (!isNvidiaLibrary(input.text))
     command.push_back("-l" + input.text);
+  else if (const std::string standIn = findStandIn(context, input.text); !standIn.empty())
+    command.push_back(standIn);
+  else
+    warn("-l" + input.text + " is left out, since Vortex does not have that NVIDIA library");
 }
 
 } // namespace
@@ -97,6 +99,8 @@ Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
   if (options.hostCompiler.empty()) {
     command.push_back("--ld-path=" + installation.tool("ld.lld"));
     tolerateGccFlags(command);
+  } else {
+    append(command, options.gccFlags);
   }
   if (options.isShared)
     command.emplace_back("-shared");

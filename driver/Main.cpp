@@ -1,6 +1,7 @@
 // vxcc: reads the options, plans the jobs, and runs them.
 
 #include "driver/Files.h"
+#include "driver/HostFlags.h"
 #include "driver/LinkCommands.h"
 #include "driver/OptionTable.h"
 #include "driver/Plan.h"
@@ -89,6 +90,8 @@ Error build(const Options &options, const char *argv0) {
   if (Error error = checkOptions(options))
     return error;
   if (Error error = context.workspace.open(options))
+    return error;
+  if (Error error = adaptHostFlags(context))
     return error;
   auto jobs = planJobs(context);
   if (!jobs)

@@ -46,14 +46,6 @@ InputKind kindOfFile(StringRef path, std::optional<InputKind> language) {
   return kind == InputKind::Linkable ? kind : language.value_or(kind);
 }
 
-Arguments splitWords(StringRef line) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
-  return {words.begin(), words.end()};
-}
-
 /// Splits at commas, but for those after a backslash, in quotes or brackets, or in a file's name.
 Arguments splitList(StringRef list) {
   if (llvm::sys::fs::exists(list))
@@ -264,6 +256,14 @@ Error checkInput(const Options &options, const Input &input) {
 
 } // namespace
 
+Arguments splitWords(StringRef line) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+  return {words.begin(), words.end()};
+}
+
 bool isSource(InputKind kind) { return kind > InputKind::Unknown && kind < InputKind::Linkable; }
 
 llvm::Expected<Options> parseOptions(const Arguments &arguments) {
@@ -295,6 +295,8 @@ Error checkOptions(const Options &options) {
   if (sources > 1 && !options.dependencies.file.empty() && options.dependencies.isWanted)
     return failure("-MF names one file, but each of " + llvm::Twine(sources) +
                    " sources makes its own");
+  if (options.goal >= Goal::Run && llvm::is_contained(options.hostFlags, "-static"))
+    return failure("-static is not supported: a program loads its Vortex backend at run time");
   if (options.isHostOnly && options.goal == Goal::DeviceCode)
     return failure("--host-only and --device-only exclude each other");
   if (options.isHostOnly && options.isRelocatable)

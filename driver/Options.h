@@ -71,6 +71,8 @@ struct Options {
 
   // The host side.
   Arguments hostFlags;
+  /// Host flags that Clang does not know, which only the compiler of -ccbin gets.
+  Arguments gccFlags;
   std::string hostCompiler;
   bool isHostOnly = false;
   std::string deviceImage;
@@ -99,6 +101,9 @@ llvm::Error checkOptions(const Options &options);
 
 /// True for the kinds that are compiled, as against handed to the linker.
 bool isSource(InputKind kind);
+
+/// Splits a line as a shell would, but expands nothing.
+Arguments splitWords(llvm::StringRef line);
 
 inline void append(Arguments &list, llvm::ArrayRef<std::string> more) {
   list.insert(list.end(), more.begin(), more.end());

@@ -80,6 +80,8 @@ llvm::Expected<llvm::sys::ProcessInfo> start(const CapturedCommand &job) {
     // LLVM opens the file without truncating it.
     unlink(job.log.c_str());
     redirects[STDERR_FILENO] = job.log;
+    if (job.logsOutputToo)
+      redirects[STDOUT_FILENO] = job.log;
   }
   std::string reason;
   const llvm::sys::ProcessInfo process =

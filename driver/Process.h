@@ -18,6 +18,7 @@ struct CapturedCommand {
   Command command;
   /// The file that gets the program's stderr.
   std::string log;
+  bool logsOutputToo = false;
 };
 
 /// Runs up to two programs side by side, and tells whether all of them succeeded.

@@ -9,7 +9,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 namespace vx {
@@ -38,16 +37,11 @@ bool unpackUnits(StringRef bytes, const std::string &origin, std::vector<Relocat
   return bytes.empty();
 }
 
-/// The archive that -l`name` means, or "" if it means a shared library or one of the system's.
-std::string findArchive(const Options &options, StringRef name) {
-  const bool isFileName = name.consume_front(":");
-  for (const std::string &directory : options.libraryDirectories) {
-    if (!isFileName && llvm::sys::fs::exists(joinPath(directory, "lib" + name + ".so")))
-      break;
-    std::string path = joinPath(directory, isFileName ? name.str() : "lib" + name.str() + ".a");
-    if (llvm::sys::fs::exists(path))
+/// The system's own folders are not searched, since they hold no relocatable device code.
+std::string findUserLibrary(const Options &options, StringRef name) {
+  for (const std::string &directory : options.libraryDirectories)
+    if (std::string path = findLibrary(directory, name); !path.empty())
       return path;
-  }
   return "";
 }
 
@@ -71,7 +65,7 @@ Arguments findStaticInputs(const Options &options, llvm::ArrayRef<Input> inputs)
     if (input.kind == InputKind::Linkable)
       files.push_back(input.text);
     else if (input.kind == InputKind::Library)
-      files.push_back(findArchive(options, input.text));
+      files.push_back(findUserLibrary(options, input.text));
   }
   std::erase_if(files, [](StringRef file) {
     return file.empty() || file.ends_with(".so") || file.contains(".so.");

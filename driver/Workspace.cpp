@@ -20,7 +20,7 @@ Workspace::~Workspace() {
 llvm::Error Workspace::open(const Options &options) {
   if (options.keepsFiles) {
     directory = options.keepDirectory.empty() ? "." : options.keepDirectory;
-    if (const auto code = options.isDryRun ? std::error_code() : fs::create_directories(directory))
+    if (const std::error_code code = fs::create_directories(directory))
       return failure("cannot create '" + directory + "': " + code.message());
     return llvm::Error::success();
   }

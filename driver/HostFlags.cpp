@@ -1,0 +1,81 @@
+// nvcc hands a CUDA file's host code to the compiler that -ccbin names, and vxcc to Clang. No list
+// could keep up with how the two differ, so the compilers themselves are asked, when a flag gives
+// cause to.
+
+#include "driver/HostFlags.h"
+
+#include "driver/Files.h"
+#include "driver/Process.h"
+#include "driver/Report.h"
+
+#include "llvm/Support/Path.h"
+
+namespace vx {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kCommonFlags[] = {"-fPIC", "-fPIE", "-fopenmp", "-fpic", "-march=native"};
+
+/// What a command prints, whether or not it succeeds.
+llvm::Expected<std::string> ask(Context &context, const Command &command) {
+  const std::string log = context.workspace.reserveStem("probe") + ".log";
+  if (llvm::Error error = runTogether({{command, log, /*logsOutputToo=*/true}}).takeError())
+    return error;
+  auto answer = readFile(log);
+  if (!answer)
+    return answer.takeError();
+  return (*answer)->getBuffer().str();
+}
+
+llvm::Error setAsideGccFlags(Context &context) {
+  Options &options = context.options;
+  Arguments doubtful;
+  for (const StringRef flag : options.hostFlags)
+    if ((flag.starts_with("-f") || flag.starts_with("-m")) && !is_contained(kCommonFlags, flag))
+      doubtful.push_back(flag.str());
+  if (doubtful.empty())
+    return llvm::Error::success();
+
+  Command probe = {context.installation.tool("clang++"), "-###", "-fsyntax-only", "-xc++", "-"};
+  append(probe, doubtful);
+  llvm::Expected<std::string> answer = ask(context, probe);
+  if (!answer)
+    return answer.takeError();
+  for (const std::string &flag : doubtful) {
+    const StringRef text = *answer;
+    if (!text.contains("unknown argument: '" + flag + "'") &&
+        !text.contains("unknown argument '" + flag + "'"))
+      continue;
+    warn("Clang does not know '" + flag + "', and compiles without it");
+    std::erase(options.hostFlags, flag);
+    options.gccFlags.push_back(flag);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error addMpiFlags(Context &context) {
+  Options &options = context.options;
+  if (!llvm::sys::path::filename(options.hostCompiler).starts_with("mpi"))
+    return llvm::Error::success();
+  llvm::Expected<std::string> answer = ask(context, {options.hostCompiler, "-show"});
+  if (!answer)
+    return answer.takeError();
+  for (const std::string &flag : splitWords(*answer)) {
+    if (!flag.starts_with("-I"))
+      continue;
+    options.includeDirectories.push_back(flag.substr(2));
+    append(options.preprocessorFlags, {"-isystem", options.includeDirectories.back()});
+  }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error adaptHostFlags(Context &context) {
+  if (llvm::Error error = setAsideGccFlags(context))
+    return error;
+  return addMpiFlags(context);
+}
+
+} // namespace vx
