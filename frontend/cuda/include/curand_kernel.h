@@ -172,17 +172,6 @@ template <class _State> __VX_DEVICE double __uniform_of_two_words(_State *__stat
   return __uniform(__low, curand(__state));
 }
 
-template <class _Real, class _Pair, class _State>
-__VX_DEVICE _Real __one_of_pair(_Pair (*__draw)(_State *), _State *__state, int &__has_spare,
-                                _Real &__spare) {
-  __has_spare = !__has_spare;
-  if (!__has_spare)
-    return __spare;
-  const _Pair __pair = __draw(__state);
-  __spare = __pair.y;
-  return __pair.x;
-}
-
 } // namespace __vx
 
 template <class _State>
@@ -212,24 +201,52 @@ template <class _State> __VX_DEVICE double2 curand_normal2_double(_State *__stat
   return __vx::__normal_pair(__u, __vx::__uniform_of_two_words(__state));
 }
 
+namespace __vx {
+
+// A spare number serves only the distribution that left it.
+enum __distribution { __no_spare, __normal, __log_normal };
+
+template <class _Real, class _Pair, class _State>
+__VX_DEVICE _Real __one_of_pair(_Pair (*__draw)(_State *), _State *__state, __distribution __user,
+                                int &__owner, _Real &__spare) {
+  if (__owner == __user) {
+    __owner = __no_spare;
+    return __spare;
+  }
+  const _Pair __pair = __draw(__state);
+  __owner = __user;
+  __spare = __pair.y;
+  return __pair.x;
+}
+
+template <class _State> __VX_DEVICE float __normal_float(_State *__state, __distribution __user) {
+  return __one_of_pair(curand_normal2<_State>, __state, __user, __state->boxmuller_flag,
+                       __state->boxmuller_extra);
+}
+
+template <class _State> __VX_DEVICE double __normal_double(_State *__state, __distribution __user) {
+  return __one_of_pair(curand_normal2_double<_State>, __state, __user,
+                       __state->boxmuller_flag_double, __state->boxmuller_extra_double);
+}
+
+} // namespace __vx
+
 template <class _State> __VX_DEVICE float curand_normal(_State *__state) {
-  return __vx::__one_of_pair(curand_normal2<_State>, __state, __state->boxmuller_flag,
-                             __state->boxmuller_extra);
+  return __vx::__normal_float(__state, __vx::__normal);
 }
 
 template <class _State> __VX_DEVICE double curand_normal_double(_State *__state) {
-  return __vx::__one_of_pair(curand_normal2_double<_State>, __state, __state->boxmuller_flag_double,
-                             __state->boxmuller_extra_double);
+  return __vx::__normal_double(__state, __vx::__normal);
 }
 
 template <class _State>
 __VX_DEVICE float curand_log_normal(_State *__state, float __mean, float __deviation) {
-  return expf(__mean + __deviation * curand_normal(__state));
+  return expf(__mean + __deviation * __vx::__normal_float(__state, __vx::__log_normal));
 }
 
 template <class _State>
 __VX_DEVICE double curand_log_normal_double(_State *__state, double __mean, double __deviation) {
-  return exp(__mean + __deviation * curand_normal_double(__state));
+  return exp(__mean + __deviation * __vx::__normal_double(__state, __vx::__log_normal));
 }
 
 __VX_DEVICE float4 curand_uniform4(curandStatePhilox4_32_10 *__state) {
