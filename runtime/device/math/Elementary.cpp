@@ -8,23 +8,29 @@ using namespace vx::device;
 
 // libclc mangles its names as C++ does.
 double acos(double), acosh(double), asin(double), asinh(double), atan(double), atanh(double);
-double cos(double), cosh(double), cospi(double), sin(double), sinh(double), sinpi(double);
-double tan(double), tanh(double), exp(double), exp2(double), exp10(double), expm1(double);
+double cosh(double), sinh(double), tanh(double), exp2(double), exp10(double), expm1(double);
 double log2(double), log10(double), log1p(double), cbrt(double);
 double erf(double), erfc(double), lgamma(double);
-double atan2(double, double), pow(double, double), sincos(double, double *);
+double atan2(double, double), pow(double, double);
 
 namespace {
 
-/// For the functions in which libclc loses the sign of a zero.
-VX_INLINE double keepingZero(double x, double result) { return x == 0 ? x : result; }
-
-double sineOfHalfTurns(double x) {
-  const double sine = sinpi(x);
-  return sine == 0 ? copySign(0.0, x) : sine;
+/// libclc's takes four times as long.
+double exponential(double x) {
+  static constexpr InverseFactorials<12> kSeries(2, 1);
+  constexpr double kBeyondDouble = 800;
+  const double bounded = abs(x) > kBeyondDouble ? copySign(kBeyondDouble, x) : x;
+  const double shifted = fma(bounded, kLog2E, kRounder);
+  const double twos = shifted - kRounder;
+  const double rough = fma(twos, -kLn2, bounded);
+  const double tail = twos * -kLn2Tail;
+  const double rest = rough + tail;
+  const DoubleDouble head = orderedSum(1, rough);
+  const double result = head.high + fma(rest * rest, horner(kSeries.values, rest), head.low + tail);
+  // In two steps, since the whole power of two may be out of range.
+  const auto exponent = static_cast<int32_t>(bitCast<int64_t>(shifted));
+  return result * powerOfTwo(exponent >> 1) * powerOfTwo(exponent - (exponent >> 1));
 }
-
-double cosineOfHalfTurns(double x) { return cospi(x) + 0.0; }
 
 /// libclc's is off by up to one and a half places.
 double naturalLog(double x) {
@@ -63,10 +69,9 @@ double __nv_acos(double x) { return acos(x); }
 double __nv_asin(double x) { return keepingZero(x, asin(x)); }
 double __nv_atan(double x) { return keepingZero(x, atan(x)); }
 double __nv_atan2(double y, double x) { return atan2(y, x); }
-double __nv_cos(double x) { return cos(x); }
 double __nv_cosh(double x) { return cosh(x); }
 double __nv_erf(double x) { return keepingZero(x, erf(x)); }
-double __nv_exp(double x) { return exp(x); }
+double __nv_exp(double x) { return exponential(x); }
 double __nv_exp10(double x) { return exp10(x); }
 double __nv_exp2(double x) { return exp2(x); }
 double __nv_expm1(double x) { return keepingZero(x, expm1(x)); }
@@ -74,13 +79,8 @@ double __nv_log(double x) { return naturalLog(x); }
 double __nv_log10(double x) { return log10(x); }
 double __nv_log1p(double x) { return log1p(x); }
 double __nv_log2(double x) { return log2(x); }
-double __nv_sin(double x) { return keepingZero(x, sin(x)); }
 double __nv_sinh(double x) { return sinh(x); }
-double __nv_tan(double x) { return keepingZero(x, tan(x)); }
 double __nv_tanh(double x) { return tanh(x); }
-void __nv_sincos(double x, double *sine, double *cosine) {
-  *sine = keepingZero(x, sincos(x, cosine));
-}
 
 double __nv_pow(double x, double y) { return y == 2 ? x * x : power(x, y); }
 double __nv_powi(double x, int32_t n) { return __nv_pow(x, n); }
@@ -89,21 +89,9 @@ VX_UNARY(acosh, acosh)
 VX_UNARY(asinh, asinh)
 VX_UNARY(atanh, atanh)
 VX_UNARY(cbrt, cbrt)
-VX_UNARY(cospi, cosineOfHalfTurns)
 VX_UNARY(erfc, erfc)
 VX_UNARY(lgamma, lgamma)
 VX_UNARY(rcbrt, reciprocalCubeRoot)
-VX_UNARY(sinpi, sineOfHalfTurns)
-
-void __nv_sincospi(double x, double *sine, double *cosine) {
-  *sine = __nv_sinpi(x);
-  *cosine = __nv_cospi(x);
-}
-
-void __nv_sincospif(float x, float *sine, float *cosine) {
-  *sine = __nv_sinpif(x);
-  *cosine = __nv_cospif(x);
-}
 
 double VX_NVVM(lg2_approx_d)(double x) { return log2(x); }
 }

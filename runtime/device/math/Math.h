@@ -25,8 +25,12 @@ inline constexpr double kPi = 0x1.921fb54442d18p+1;
 inline constexpr double kPiTail = 0x1.1a62633145c07p-53;
 inline constexpr double kLn2 = 0x1.62e42fefa39efp-1;
 inline constexpr double kLn2Tail = 0x1.abc9e3b39803fp-56;
+inline constexpr double kLog2E = 0x1.71547652b82fep+0;
 inline constexpr double kSqrtHalf = 0x1.6a09e667f3bcdp-1;
 inline constexpr double kSqrtHalfTail = -0x1.bdd3413b26456p-55;
+
+/// Adding this rounds a number to a whole one, and leaves that in the low bits of the sum.
+inline constexpr double kRounder = 0x1.8p52;
 
 inline constexpr double kSmallestNormal = 0x1p-1022;
 inline constexpr int kFractionBits = 52;
@@ -35,6 +39,9 @@ inline constexpr int kExponentBias = 1023;
 template <class T> VX_INLINE bool isFinite(T x) { return abs(x) < kInfinity<T>; }
 template <class T> VX_INLINE bool isInfinite(T x) { return abs(x) == kInfinity<T>; }
 template <class T> VX_INLINE bool isWhole(T x) { return roundToWhole<Rounding::Nearest>(x) == x; }
+
+/// For odd functions whose formulas lose the sign of a zero.
+VX_INLINE double keepingZero(double x, double result) { return x == 0 ? x : result; }
 
 /// The exponent is that of a normal number.
 VX_INLINE double powerOfTwo(int64_t exponent) {

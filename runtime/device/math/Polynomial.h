@@ -1,4 +1,4 @@
-// Evaluates the polynomials of Coefficients.h.
+// Polynomials: Taylor series, and the fits of Coefficients.h.
 #pragma once
 
 #include "runtime/device/Float.h"
@@ -12,6 +12,20 @@ template <size_t kTerms> VX_INLINE double horner(const double (&coefficients)[kT
     sum = fma(sum, x, coefficients[i]);
   return sum;
 }
+
+/// The coefficients 1 / first!, 1 / (first + step)! ... of a Taylor series, the last one first.
+template <size_t kTerms> struct InverseFactorials {
+  double values[kTerms];
+
+  consteval InverseFactorials(int first, int step) {
+    for (size_t i = 0; i < kTerms; ++i) {
+      double factorial = 1;
+      for (size_t n = first + i * step; n > 1; --n)
+        factorial *= n;
+      values[kTerms - 1 - i] = 1 / factorial;
+    }
+  }
+};
 
 /// A polynomial in x - centre, for x from the end of the piece before to `end`.
 struct Piece {

@@ -12,11 +12,7 @@ using namespace vx::device;
 
 namespace {
 
-constexpr double kLog2E = 0x1.71547652b82fep+0;
 constexpr double kLog2Of10 = 0x1.a934f0979a371p+1;
-
-/// Adding this rounds a number to a whole one, and leaves that in the low bits of the sum.
-constexpr double kRounder = 0x1.8p52;
 
 /// 2^t + addend, where the addend is 0 or -1.
 VX_INLINE double exp2Plus(double t, double addend) {
