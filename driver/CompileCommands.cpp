@@ -110,6 +110,8 @@ void addHostFlags(Command &command, const Options &options) {
 void addDeviceFlags(Command &command, const Options &options) {
   append(command, {"-O3", "-fno-strict-aliasing", "-fno-finite-loops", "-Xclang",
                    "-no-enable-noundef-analysis"});
+  // The device has no exceptions, so `new` returns null when the heap is full.
+  command.emplace_back("-fcheck-new");
   // The passes need lines for their errors. Clang's driver would cut them down to PTX directives.
   append(command, {"-Xclang", "-debug-info-kind=line-tables-only", "-Xclang", "-dwarf-version=5"});
   append(command, options.deviceFlags);

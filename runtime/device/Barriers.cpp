@@ -69,6 +69,7 @@ void VX_NVVM(bar_warp_sync)(uint32_t) { keepAccessesInOrder(); }
 
 void VX_NVVM(membar_cta)() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void VX_NVVM(membar_gl)() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void VX_NVVM(fence_proxy_alias)() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void VX_NVVM(membar_sys)() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 /// PTX allows a sleep of no time at all, and the devices give every warp its turn anyway.

@@ -36,7 +36,7 @@ template <class Format> VX_INLINE uint16_t nearest(float x) { return Format::__f
 VX_INLINE uint32_t toTf32(float x) {
   constexpr uint32_t kDropped = (1U << 13) - 1;
   const auto bits = bitCast<uint32_t>(x);
-  return isNan(x) ? 0x7FFFFFFF & ~kDropped : (bits + kDropped / 2 + 1) & ~kDropped;
+  return (isNan(x) ? bits : bits + kDropped / 2 + 1) & ~kDropped;
 }
 
 } // namespace

@@ -64,6 +64,4 @@ bool VX_NVVM(isspacep_local)(const void *pointer) { return isLocal(pointer); }
 bool VX_NVVM(isspacep_global)(const void *pointer) {
   return !isShared(pointer) && !isLocal(pointer);
 }
-/// Constant memory is a part of global memory.
-bool VX_NVVM(isspacep_const)(const void *) { return false; }
 }

@@ -37,6 +37,13 @@ __VX_DEVICE auto invoke_one_broadcast(const _Group &__group, _Function &&__funct
   return __group.shfl(__result, 0);
 }
 
+// CUDA 11 kept the tiles of several warps here.
+namespace experimental {
+using cooperative_groups::block_tile_memory;
+using cooperative_groups::this_thread_block;
+using cooperative_groups::tiled_partition;
+} // namespace experimental
+
 } // namespace cooperative_groups
 
 #endif

@@ -33,3 +33,23 @@ __VX_DEVICE __no_return__ void __assert_fail(const char *__condition, const char
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+// Clang's <new> has the other forms.
+#ifdef __cpp_aligned_new
+#define __VX_ALIGNED_NEW(brackets)                                                                 \
+  __device__ inline void *operator new brackets(size_t __bytes, std::align_val_t __alignment) {    \
+    return __nv_aligned_device_malloc(__bytes, size_t(__alignment));                               \
+  }                                                                                                \
+  __device__ inline void operator delete brackets(void *__block, std::align_val_t) noexcept {      \
+    free(__block);                                                                                 \
+  }                                                                                                \
+  __device__ inline void operator delete brackets(void *__block, size_t,                           \
+                                                  std::align_val_t) noexcept {                     \
+    free(__block);                                                                                 \
+  }
+
+__VX_ALIGNED_NEW()
+__VX_ALIGNED_NEW([])
+
+#undef __VX_ALIGNED_NEW
+#endif

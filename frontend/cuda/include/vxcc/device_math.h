@@ -10,7 +10,11 @@
 #define CUDA_VERSION 9000
 #include <__clang_cuda_libdevice_declares.h>
 
+// Clang's clock has only 32 bits.
+#define clock __clang_clock
 #include <__clang_cuda_device_functions.h>
+#undef clock
+__VX_DEVICE clock_t clock() { return clock64(); }
 
 #ifdef __USE_FAST_MATH__
 #define __nv_cosf __nv_fast_cosf
@@ -108,7 +112,16 @@ __VX_DEVICE void sincospi(float __x, float *__sine, float *__cosine) {
 }
 __VX_DEVICE double nan(const char *__tag) { return __nv_nan((const signed char *)__tag); }
 __VX_DEVICE float nanf(const char *__tag) { return __nv_nanf((const signed char *)__tag); }
+__VX_DEVICE int __signbit(double __x) { return __signbitd(__x); }
 __VX_DEVICE float __tanhf(float __x) { return tanhf(__x); }
+
+// Since C++11 this is computed in double. The attribute puts it ahead of Clang's, which is not.
+__VX_DEVICE double pow(float __x, int __n) __attribute__((enable_if(true, ""))) {
+  return pow((double)__x, (double)__n);
+}
+namespace std {
+using ::pow;
+}
 
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>

@@ -62,9 +62,6 @@ struct __align__(4) __VX_PAIR {
   __host__ __device__ constexpr __VX_PAIR(const __VX_PAIR_RAW &__raw)
       : x(__VX_RAW{__raw.x}), y(__VX_RAW{__raw.y}) {}
 
-  __host__ __device__ __VX_PAIR &operator=(const __VX_PAIR_RAW &__raw) {
-    return *this = __VX_PAIR(__raw);
-  }
   __host__ __device__ operator __VX_PAIR_RAW() const { return {x.__x, y.__x}; }
 };
 

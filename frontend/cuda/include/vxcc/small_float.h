@@ -152,9 +152,13 @@ struct __brain16 : __float16_format<__brain16, 8> {
   }
   __VX_HOST_DEVICE _Bits __from_double(double __value) { return __round(__value, __to_nearest); }
 
+  // Rounding to float first does harm only if that lands halfway between two results.
   __VX_HOST_DEVICE _Bits __fma(_Bits __a, _Bits __b, _Bits __c) {
-    return __from_double(
-        __sum_rounded_to_odd(double(__to_float(__a)) * __to_float(__b), __to_float(__c)));
+    const float __x = __to_float(__a), __y = __to_float(__b), __z = __to_float(__c);
+    const float __rough = __builtin_fmaf(__x, __y, __z);
+    if (__builtin_expect((__reinterpret<unsigned>(__rough) & 0xFFFF) != 0x8000, 1))
+      return __from_float(__rough);
+    return __from_double(__sum_rounded_to_odd(double(__x) * __y, __z));
   }
 };
 
