@@ -125,6 +125,17 @@ __global__ void copies(DigestRow *rows) {
   cg::reduce_store_async(whole, &total, int(digest.random(1) % 100), cg::plus<int>());
   block.sync();
   DIGEST(total);
+
+  __shared__ __mbarrier_t barrier;
+  if (threadIdx.x == 0)
+    __mbarrier_init(&barrier, blockDim.x);
+  block.sync();
+  __pipeline_memcpy_async(staged + 8 * threadIdx.x, own + (threadIdx.x ^ 99), 8);
+  __pipeline_arrive_on(&barrier);
+  const __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+  while (!__mbarrier_test_wait(&barrier, token)) {
+  }
+  DIGEST(((uint64_t *)staged)[blockDim.x - 1 - threadIdx.x]);
 }
 
 int main(int argc, char **) {

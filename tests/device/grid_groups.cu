@@ -1,4 +1,5 @@
 // The grid's barrier, its misuse, and the group operations that end in an atomic.
+// The program checks itself.
 #include "Support.h"
 
 #include <cooperative_groups.h>

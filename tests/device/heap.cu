@@ -1,4 +1,5 @@
 // malloc and free under contention, to exhaustion and back.
+// The program checks itself.
 #include "Digest.h"
 
 constexpr size_t kHeapBytes = 1 << 20;
@@ -48,6 +49,21 @@ __device__ __noinline__ bool fits(size_t bytes, size_t alignment) {
   return isGood;
 }
 
+struct alignas(256) Padded {
+  int value = 7;
+};
+
+__global__ void newExpressions(size_t tooMany) {
+  Padded *volatile one = new Padded;
+  Padded *several = new Padded[3];
+  printf("over-aligned new: %d %d\n", int(size_t(one) % 256), several[2].value);
+  delete one;
+  delete[] several;
+  int *none = new int[tooMany]();
+  printf("new gives null when the heap is full: %d\n", none == nullptr);
+  delete[] none;
+}
+
 __global__ void extremes() {
   printf("most of the heap in one block: %d\n", fits(kHeapBytes * 9 / 10, 16));
   printf("aligned to 4096: %d\n", fits(100, 4096));
@@ -71,6 +87,7 @@ int main() {
   exhaust<<<1, 64>>>(chains.data(), bytes.data(), 2000);
   printf("over 90%% of the heap handed out: %d\n", bytes.fetch()[0] > kHeapBytes * 9 / 10);
   release<<<1, 64>>>(chains.data());
+  newExpressions<<<1, 1>>>(kHeapBytes);
   extremes<<<1, 1>>>();
   check(cudaDeviceSynchronize());
 

@@ -12,7 +12,7 @@
 #define LAYOUTS(name) LAYOUT(name##1), LAYOUT(name##2), LAYOUT(name##3), LAYOUT(name##4), puts("")
 #define HAS_TYPE(T, ...) static_assert(std::is_same_v<decltype(__VA_ARGS__), T>, #__VA_ARGS__)
 
-__host__ __device__ unsigned laneOnDevice() { return threadIdx.x % warpSize; }
+inline __host__ __device__ unsigned laneOnDevice() { return threadIdx.x % warpSize; }
 template <class Vector> __device__ __noinline__ unsigned height(const Vector &vector) {
   return vector.y;
 }
@@ -33,11 +33,24 @@ __global__ void overloads(float x, int n) {
   HAS_TYPE(float, min(x, x));
   HAS_TYPE(double, max(x, 1.0));
   HAS_TYPE(double, sqrt(n));
+  HAS_TYPE(double, pow(x, n));
+  HAS_TYPE(double, std::pow(x, 2));
+  HAS_TYPE(clock_t, clock());
   HAS_TYPE(unsigned, min(n, 1U));
   HAS_TYPE(unsigned long, max(sizeof n, 1L));
   printf("%g %g %g %g %g\n", pow(x, n), pow(n, n), std::hypot(x, 6.0F), ldexp(x, n),
          tgamma(n + 18.0));
   printf("%d %d\n", pow(10.0, n) == 1000, int(log10f(powf(10, n + 4))));
+}
+
+__global__ void smallFloats(volatile __half *cell) {
+  __half2 pair(1.0F, 2.0F);
+  const __half first = pair.y;
+  pair = {};
+  *cell = first;
+  __half copy;
+  copy = *cell;
+  printf("%g %g %d\n", __high2float(pair), double(copy), int(copy * __half(3)));
 }
 
 int main() {
@@ -46,6 +59,9 @@ int main() {
   LAYOUT(dim3), LAYOUT(double4_32a), LAYOUT(__half2), LAYOUT(__nv_fp8x4_e4m3), puts("");
 
   builtInVariables<<<dim3(2, 7), dim3(3, 5)>>>();
+  check(cudaDeviceSynchronize());
+  DeviceArray<__half> cell(1);
+  smallFloats<<<1, 1>>>(cell.data());
   check(cudaDeviceSynchronize());
   overloads<<<1, 1>>>(2.5F, 3);
   check(cudaDeviceSynchronize());

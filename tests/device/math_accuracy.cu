@@ -3,7 +3,8 @@
 // in float come within one place of the correctly rounded result, which is no more than CUDA allows
 // any.
 //
-// With a number of samples as its argument, the program prints the largest errors that it finds.
+// The program checks itself. With a number of samples as its argument, the program prints the
+// largest errors that it finds.
 #include "Exact.h"
 #include "Support.h"
 

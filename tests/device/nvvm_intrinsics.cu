@@ -75,9 +75,34 @@ template <class T> __device__ T operand(const Digest &digest, int index) {
 #define EVALUATE(count, name, opcode, Result, T)                                                   \
   digest.add(opcode, resultBits(__vx_nvvm_##name(OPERANDS##count(T))));
 
+#ifdef __VXCC__
+#define SCOPED(operation, name, type) __nvvm_atom_cta_##operation##_gen_##type
+#else
+#define SCOPED(operation, name, type) atomic##name##_block
+#endif
+
+__global__ void scopedAtomics(DigestRow *rows) {
+  __shared__ int words[kDigestBlockThreads];
+  __shared__ double reals[kDigestBlockThreads];
+  Digest digest(rows);
+  int *word = &words[threadIdx.x];
+  auto *counter = (unsigned *)word;
+  const int a = operand<unsigned>(digest, 0), b = operand<unsigned>(digest, 1);
+  *word = a;
+  reals[threadIdx.x] = a;
+  DIGEST(SCOPED(inc, Inc, ui)(counter, b)), DIGEST(SCOPED(dec, Dec, ui)(counter, a));
+  DIGEST(SCOPED(add, Add, i)(word, b)), DIGEST(SCOPED(min, Min, i)(word, a));
+  DIGEST(SCOPED(cas, CAS, i)(word, a, b)), DIGEST(SCOPED(xchg, Exch, i)(word, 0));
+  SCOPED(add, Add, d)(&reals[threadIdx.x], 0.5);
+  DIGEST(reals[threadIdx.x]);
+}
+
 __global__ void evaluate(DigestRow *rows) {
   Digest digest(rows);
   INTRINSICS(EVALUATE)
 }
 
-int main(int argc, char **) { printDigest("intrinsics", runDigest(evaluate), argc > 1); }
+int main(int argc, char **) {
+  printDigest("intrinsics", runDigest(evaluate), argc > 1);
+  printDigest("scoped atomics", runDigest(scopedAtomics), argc > 1);
+}
