@@ -1,7 +1,8 @@
 # Gives cuda/ the shape of a CUDA toolkit, so that build systems accept it as CUDA_HOME.
 
 set(cuda_home "${PROJECT_BINARY_DIR}/cuda")
-file(MAKE_DIRECTORY "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm/libdevice")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+     "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm/libdevice")
 file(CREATE_LINK ../../bin/vxcc "${cuda_home}/bin/nvcc" SYMBOLIC)
 
 # The names that a linker looks for are scripts that lead to the static runtime, which makes a
@@ -31,5 +32,9 @@ endforeach()
 foreach(name IN ITEMS libcudart.so.12 libcuda.so.1)
   file(CREATE_LINK ../../lib/libvortex.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()
+
+# CCCL opens the driver by this name, and lib/ is on a program's run path.
+file(CREATE_LINK libvortex.so "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" SYMBOLIC)
+install(FILES "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" DESTINATION lib)
 
 install(DIRECTORY "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm" DESTINATION cuda)

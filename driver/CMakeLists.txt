@@ -23,6 +23,7 @@ add_executable(vxcc
   Plan.cpp
   Process.cpp
   RelocatableCode.cpp
+  Repairs.cpp
   SourceText.cpp
   Workspace.cpp)
 target_link_libraries(vxcc PRIVATE vx-isa vx-passes vx-tool-support vx::llvm)

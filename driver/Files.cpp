@@ -56,6 +56,12 @@ std::string findLibrary(const std::string &directory, llvm::StringRef name) {
   return "";
 }
 
+bool isSystemHeader(llvm::StringRef path) {
+  constexpr llvm::StringRef kFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/"};
+  return std::ranges::any_of(kFolders,
+                             [&](llvm::StringRef folder) { return path.contains(folder); });
+}
+
 std::string realPath(const llvm::Twine &path) {
   llvm::SmallString<128> result;
   return llvm::sys::fs::real_path(path, result) ? "" : result.str().str();

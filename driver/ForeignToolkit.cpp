@@ -32,9 +32,21 @@ constexpr StringRef kLibraryPrefixes[] = {
     "nvjpeg",   "nvml",     "nvperf", "nvrtc",  "nvToolsExt", "nvtx",   "nvvm"};
 
 /// The same for the toolkit's other headers, beyond those that vxcc has a twin of.
-constexpr StringRef kHeaderPrefixes[] = {
-    "cooperative_groups", "crt",       "cuda_",   "cudaEGL", "cudaGL",   "cudaProfiler",
-    "cudaTypedefs",       "cudaVDPAU", "device_", "sm_",     "surface_", "texture_"};
+constexpr StringRef kHeaderPrefixes[] = {"cooperative_groups",
+                                         "crt",
+                                         "cuda_",
+                                         "cudaEGL",
+                                         "cudaGL",
+                                         "cudaProfiler",
+                                         "cudaTypedefs",
+                                         "cudaVDPAU",
+                                         "host_config",
+                                         "library_types",
+                                         "math_",
+                                         "device_",
+                                         "sm_",
+                                         "surface_",
+                                         "texture_"};
 
 bool hasPrefix(StringRef name, llvm::ArrayRef<StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });

@@ -5,6 +5,7 @@
 
 #include "driver/ImagePacker.h"
 
+#include "driver/Files.h"
 #include "driver/Process.h"
 #include "driver/Report.h"
 
@@ -24,8 +25,6 @@ using namespace llvm::object;
 /// Initialised data is copied several times on its way into a program.
 constexpr uint64_t kMaxInitialisedBytes = uint64_t{1} << 30;
 
-constexpr StringRef kSystemFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/"};
-
 /// Code inlined from a system header, such as atomicAdd's, is put down to the line that called it.
 DILineInfo findUserLine(DWARFContext &dwarf, SectionedAddress address) {
   const DIInliningInfo frames = dwarf.getInliningInfoForAddress(
@@ -33,8 +32,7 @@ DILineInfo findUserLine(DWARFContext &dwarf, SectionedAddress address) {
   DILineInfo place;
   for (uint32_t index = 0; index < frames.getNumberOfFrames(); ++index) {
     place = frames.getFrame(index);
-    const StringRef file = place.FileName;
-    if (none_of(kSystemFolders, [&](StringRef folder) { return file.contains(folder); }))
+    if (!isSystemHeader(place.FileName))
       break;
   }
   return place;

@@ -75,6 +75,12 @@ size_t SourceText::lastOnLine(size_t index) const {
   return index;
 }
 
+bool SourceText::isInDirective(size_t index) const {
+  while (index > 0 && !span(index - 1, index).contains('\n'))
+    --index;
+  return tokens[index] == "#";
+}
+
 StringRef SourceText::span(size_t first, size_t last) const {
   return {tokens[first].begin(), static_cast<size_t>(tokens[last].end() - tokens[first].begin())};
 }

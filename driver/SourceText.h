@@ -25,6 +25,8 @@ public:
   size_t tokenAt(unsigned line, unsigned column) const;
   /// The last token of the line that holds a token.
   size_t lastOnLine(size_t index) const;
+  /// True if the token's line starts with '#'.
+  bool isInDirective(size_t index) const;
   /// The text from one token to another, both included.
   llvm::StringRef span(size_t first, size_t last) const;
 
