@@ -7,6 +7,7 @@
 #define CUDA_VERSION 12080
 #endif
 
+#include <vxcc/api_driver_absent.h>
 #include <vxcc/api_driver_types.h>
 
 #ifdef __cplusplus

@@ -50,7 +50,24 @@ enum cudaLimit {
 enum cudaDeviceAttr {
 #define VX_ATTRIBUTE(number, name, driverName, field) cudaDevAttr##name = number,
 #include <vxcc/device_attributes.def>
+  /* CCCL names these, but the device has no answer to them. */
+  cudaDevAttrCanFlushRemoteWrites = 98,
+  cudaDevAttrNumaConfig = 130,
+  cudaDevAttrNumaId = 131,
   cudaDevAttrMax
+};
+
+enum cudaDeviceNumaConfig { cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode };
+
+enum cudaFlushGPUDirectRDMAWritesOptions {
+  cudaFlushGPUDirectRDMAWritesOptionHost = 1,
+  cudaFlushGPUDirectRDMAWritesOptionMemOps = 2
+};
+
+enum cudaGPUDirectRDMAWritesOrdering {
+  cudaGPUDirectRDMAWritesOrderingNone = 0,
+  cudaGPUDirectRDMAWritesOrderingOwner = 100,
+  cudaGPUDirectRDMAWritesOrderingAllDevices = 200
 };
 
 enum cudaDeviceP2PAttr {

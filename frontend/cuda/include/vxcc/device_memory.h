@@ -104,3 +104,8 @@ __VX_STORE(__stwt, __vx::__store_volatile(__address, __value))
 
 #undef __VX_LOAD
 #undef __VX_STORE
+
+// For cuda::annotated_ptr. An access property is a hint for a cache that Vortex does not have.
+__VX_DEVICE void *__nv_associate_access_property(const void *__pointer, unsigned long long) {
+  return const_cast<void *>(__pointer);
+}
