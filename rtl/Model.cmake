@@ -1,4 +1,4 @@
-# Functions that turn the RTL, in a given size, into C++ models and backends. The tests use them too.
+# Functions that turn the RTL, in a given size, into C++ models and backends.
 
 # vx_rtl_configure(FOLDER [CORES n] [WARPS n] [LANES n] [SHARED_KIB n] [ICACHE_KIB n] [DCACHE_KIB n]
 # [L2_KIB n]): checks a size, whose defaults are the VXCC_RTL_ variables, and writes it to FOLDER.
@@ -6,7 +6,7 @@
 function(vx_rtl_configure folder)
   # Each with its least and greatest value. All but the number of cores are powers of two.
   set(ranges CORES 1 8  WARPS 2 32  LANES 2 32  SHARED_KIB 1 256
-             ICACHE_KIB 1 1024  DCACHE_KIB 1 1024  L2_KIB 1 4096)
+             ICACHE_KIB 1 512  DCACHE_KIB 1 512  L2_KIB 1 512)
   while(ranges)
     list(POP_FRONT ranges name least greatest)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "${name}" "")
@@ -15,7 +15,8 @@ function(vx_rtl_configure folder)
       set(value "${arg_${name}}")
     endif()
     if(NOT value MATCHES "^[1-9][0-9]*$" OR value LESS least OR value GREATER greatest)
-      message(FATAL_ERROR "VXCC_RTL_${name} is '${value}', but must be from ${least} to ${greatest}")
+      message(FATAL_ERROR
+              "VXCC_RTL_${name} is '${value}', but must be from ${least} to ${greatest}")
     endif()
     math(EXPR lower_bits "${value} & (${value} - 1)")
     if(lower_bits AND NOT name STREQUAL "CORES")

@@ -30,7 +30,7 @@ module vx_decoder
     return file == FileNone ? '0 : {file == FileFloat, number};
   endfunction
 
-  // Each of the following fills in one unit's controls, and tells whether the opcode is that unit's.
+  // Each of these fills in one unit's controls, and tells whether the opcode is that unit's.
 
   function automatic logic decode_control(opcode_e opcode, output control_op_t op);
     op = '0;

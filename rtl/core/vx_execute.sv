@@ -165,7 +165,7 @@ module vx_execute
 
   assign write_destination_o = destinations[write_unit];
 
-  // The lanes' result goes to every beat's threads, and the destination's mask picks the right ones.
+  // The lanes' result goes to every beat's threads, and the mask picks the right ones.
   always_comb begin
     if (out_taken[UnitControl]) write_data_o = {WarpThreads{control_result}};
     else if (out_taken[UnitCsr]) write_data_o = csr_result;

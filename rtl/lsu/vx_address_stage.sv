@@ -60,6 +60,7 @@ module vx_address_stage
     word_t in_window = address - SharedWindowBase;
     word_t owner = word_t'(depth_of(address)) >> launch_i.stack_log2;
     word_t hart = hart_of(core_i, instruction_i.warp, thread);
+    logic  is_on_this_core = owner - hart_of(core_i, '0, '0) < CoreHarts;
 
     if ((address[2:0] & ~(3'b111 << size)) != '0) return SpaceMisaligned;
     if (in_window < SharedWindowBytes) begin
@@ -67,9 +68,7 @@ module vx_address_stage
                                                                                   : SpaceIllegal;
     end
     if (address >= StackWindowBase && address < StackTop) begin
-      if (launch_i.private_harts ? owner == hart : owner - hart_of(core_i, '0, '0) < CoreHarts) begin
-        return SpaceStack;
-      end
+      if (owner == hart || (is_on_this_core && !launch_i.private_harts)) return SpaceStack;
       return owner > hart ? SpaceBelowStack : SpaceIllegal;
     end
     return address >> AddressBits == '0 ? SpaceGlobal : SpaceIllegal;

@@ -56,8 +56,8 @@ public:
       // Nothing that the program could compute from here on would be worth having.
       const bool isMismatch = dynamic_cast<const Mismatch *>(&error) != nullptr;
       std::fprintf(stderr, "rtlsim: %s in kernel '%s': %s\n",
-                   isMismatch ? "lockstep mismatch" : "cannot go on", launch.kernelName,
-                   error.what());
+                   isMismatch ? "lockstep mismatch" : "cannot go on",
+                   readableName(launch.kernelName).c_str(), error.what());
       gpu.closeWaveform();
       std::abort();
     }

@@ -3,6 +3,9 @@
 #include <atomic>
 #include <cinttypes>
 #include <cstdio>
+#include <cstdlib>
+#include <cxxabi.h>
+#include <memory>
 #include <unistd.h>
 
 namespace vx::rtl {
@@ -15,6 +18,13 @@ std::atomic<bool> interrupted = false;
 void noteInterrupt(int) { interrupted = true; }
 
 } // namespace
+
+std::string readableName(const char *kernelName) {
+  const std::unique_ptr<char, void (*)(void *)> demangled(
+      abi::__cxa_demangle(kernelName, nullptr, nullptr, nullptr), std::free);
+  // A name such as "f" would pass for a mangled type.
+  return demangled && std::string_view(kernelName).starts_with("_Z") ? demangled.get() : kernelName;
+}
 
 ProgressLine::~ProgressLine() {
   if (isShown)
@@ -29,8 +39,8 @@ void ProgressLine::update(uint64_t cycles) {
   if (isatty(STDERR_FILENO) == 0)
     return;
   const double seconds = std::chrono::duration<double>(now - began).count();
-  std::fprintf(stderr, "%srtlsim: %.32s: %" PRIu64 " cycles in %.0f s", kClearLine, kernelName,
-               cycles, seconds);
+  std::fprintf(stderr, "%srtlsim: %.32s: %" PRIu64 " cycles in %.0f s", kClearLine,
+               readableName(kernelName).c_str(), cycles, seconds);
   isShown = true;
 }
 

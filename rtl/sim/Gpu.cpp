@@ -69,6 +69,8 @@ void Gpu::State::openWaveform() {
   if (!std::ofstream(waveformOptions.path))
     throw std::runtime_error("cannot write the waveform '" + waveformOptions.path +
                              "': " + std::strerror(errno));
+  waveform->set_time_unit("1ps");
+  waveform->set_time_resolution("1ps");
   top->trace(waveform.get(), INT32_MAX);
   waveform->open(waveformOptions.path.c_str());
 }

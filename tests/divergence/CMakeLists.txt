@@ -12,3 +12,9 @@ add_random_kernels(sample FALSE 0 25)
 add_random_kernels(optimised TRUE 1000 150)
 add_random_kernels(unoptimised TRUE 2000 50 -O0)
 add_random_kernels(independent-threads TRUE 3000 50 --independent-threads=always)
+
+if(VXCC_RTLSIM)
+  add_random_kernels(rtlsim TRUE 4000 50)
+  set_tests_properties(divergence.rtlsim PROPERTIES
+    ENVIRONMENT "VORTEX_DRIVER=rtlsim;VORTEX_RTLSIM_LOCKSTEP=1")
+endif()
