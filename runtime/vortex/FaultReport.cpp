@@ -50,6 +50,8 @@ vx_fault_e classifyFault(FaultKind kind) {
 
 void reportFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
                  const LoadedImage *image) {
+  if (image && fault.pc - image->buffer()->address() >= image->buffer()->size())
+    image = nullptr;
   // The pc is given as vxdump shows it, wherever the image was loaded.
   const uint64_t pc = image ? image->linkedAddress(fault.pc) : fault.pc;
   const bool isAccess = fault.address != fault.pc || fault.kind == FaultKind::IllegalFetch;
