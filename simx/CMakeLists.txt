@@ -17,14 +17,24 @@ add_library(vx-simx OBJECT
   engine/Pattern.cpp engine/Warp.cpp
   interpreter/Portable.cpp)
 target_link_libraries(vx-simx PUBLIC vx-simx-model Threads::Threads)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(vx-simx PRIVATE interpreter/Avx2.cpp interpreter/Avx512.cpp)
-  set_source_files_properties(interpreter/Avx2.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
-  set_source_files_properties(interpreter/Avx512.cpp PROPERTIES
-    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512")
-endif()
 
 add_library(simx SHARED Backend.cpp)
 target_link_libraries(simx PRIVATE vx-simx)
-target_link_options(simx PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(simx PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 vx_ship(simx)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_package(asmjit REQUIRED)
+  target_link_libraries(vx-simx PUBLIC asmjit::asmjit)
+  target_sources(vx-simx PRIVATE
+    translator/Allocator.cpp translator/CodeGenerator.cpp translator/Collective.cpp
+    translator/Control.cpp translator/Float.cpp translator/Integer.cpp translator/Lir.cpp
+    translator/Liveness.cpp translator/Memory.cpp translator/Recorder.cpp translator/Scalars.cpp
+    translator/Transfers.cpp translator/Translator.cpp translator/Vectors.cpp
+    interpreter/Avx2.cpp interpreter/Avx512.cpp)
+  set_source_files_properties(interpreter/Avx2.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  set_source_files_properties(interpreter/Avx512.cpp PROPERTIES
+    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512")
+  target_sources(simx PRIVATE translator/StderrCopy.cpp)
+  target_link_options(simx PRIVATE LINKER:--wrap=stderr)
+endif()

@@ -29,19 +29,18 @@ void Block::placeWarps(unsigned count) {
     const unsigned rank = placedWarps;
     if (rank == slots.size())
       slots.push_back(std::make_unique_for_overwrite<Slot>());
-    Warp &placed = warp(rank);
     const uint32_t warpSlot = seat.blockSlot * grid.blockWarps + rank;
-    placed.place(grid, {seat.core, warpSlot, seat.blockSlot, rank});
+    const size_t skew = rank * kStackSkewBytes;
+    const size_t warpNumber = size_t{seat.core} * grid.shape.warpsPerCore + warpSlot;
+    const AddressSpace memory{
+        .shared = sharedMemory.reserve(grid.shape.sharedBytesPerCore),
+        .stackRows = grid.privateHarts
+                         ? slots[rank]->privateStacks.reserve(warpStackBytes + skew) + skew
+                         : dispatcher->coreStacks + warpNumber * warpStackBytes};
+    Warp &placed = warp(rank);
     placed.context = &context;
     placed.barriers = &barriers;
-    placed.next = &context.code.at(grid.startAddress);
-    placed.regs.reset();
-
-    const size_t skew = rank * kStackSkewBytes;
-    placed.memory.shared = sharedMemory.reserve(grid.shape.sharedBytesPerCore);
-    placed.memory.stackRows = grid.privateHarts
-                                  ? slots[rank]->privateStacks.reserve(warpStackBytes + skew) + skew
-                                  : dispatcher->coreStacks + placed.hart(0) * grid.stackBytes();
+    placed.place(grid, {seat.core, warpSlot, seat.blockSlot, rank}, memory);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "simx/device/Device.h"
 
 #include "simx/device/Tracer.h"
+#include "simx/translator/Translator.h"
 
 #include <cerrno>
 #include <system_error>
@@ -58,6 +59,11 @@ void Device::work(unsigned number, Dispatcher &dispatcher,
 std::unique_ptr<Runner> Device::makeRunner() const {
   if (traceFile)
     return std::make_unique<InterpretingRunner<Tracer>>(Tracer{traceFile.get()});
+#ifdef __x86_64__
+  if (options.engine == &kAvx512Engine && options.translateAfter != 0)
+    if (std::unique_ptr<Runner> translator = makeTranslator(options.translateAfter))
+      return translator;
+#endif
   return std::make_unique<InterpretingRunner<NoObserver>>();
 }
 

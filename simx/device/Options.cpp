@@ -8,6 +8,7 @@ namespace vx::simx {
 namespace {
 
 constexpr unsigned kMaxThreads = 1024;
+constexpr unsigned kMaxTranslateAfter = 1000000;
 /// Upstream's 8 KiB stacks for this many cores fit the stack window.
 constexpr unsigned kMaxCores = 128;
 
@@ -35,6 +36,8 @@ Options Options::fromEnvironment() {
   options.shape.cores = readNumber("VORTEX_SIMX_CORES", 1, kMaxCores, options.shape.cores);
   options.threads = readNumber("VORTEX_SIMX_THREADS", 1, kMaxThreads, hostThreads());
   options.engine = readEngine("VORTEX_SIMX_ENGINE");
+  options.translateAfter =
+      readNumber("VORTEX_SIMX_TRANSLATE_AFTER", 0, kMaxTranslateAfter, options.translateAfter);
   options.tracePath = variable("VORTEX_SIMX_TRACE");
   return options;
 }

@@ -114,8 +114,7 @@ bool Worker::runSlice(Block &block) {
     if (pendingRequest != nullptr && now() >= kTimeBeforeHelp && dispatcher->unclaimedBlocks() != 0)
       (*std::exchange(pendingRequest, nullptr))();
   }
-  coreCounters[block.core()] += {now() - before.warpInstructions,
-                                 context.counters.threadInstructions - before.threadInstructions};
+  coreCounters[block.core()] += context.counters - before;
   return outcome == Block::Outcome::Finished;
 }
 

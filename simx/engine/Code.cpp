@@ -54,8 +54,12 @@ void CodeCache::decode(const Warp &warp, Op &op) {
 
   op.isControl = operation.isControl();
   op.next = &at(op.pc + isa::kInstructionBytes);
-  if (operation.isBranch() || operation.action == Action::Jal)
+  if (operation.isBranch() || operation.action == Action::Jal) {
     op.target = &at(op.pc + op.immediate);
+    op.target->isLoopHead |= op.target->pc <= op.pc && op.writes == 0;
+  }
+  if (operation.accessesMemory())
+    op.windowIndex = warp.context->newWindow(operation.writesMemory());
   op.handler = warp.context->engine.handlers[static_cast<size_t>(instruction.opcode)];
 }
 

@@ -29,10 +29,17 @@ struct Op {
   bool isControl = false;
   isa::Instruction instruction;
 
-  /// The index of the region that a memory access last fell in.
-  uint32_t regionHint = 0;
+  /// Which of the context's windows remembers the region that a memory access last fell in.
+  uint16_t windowIndex = 0;
   uint64_t pc = 0;
   uint32_t word = 0;
+
+  /// For the translator: the newest code that starts here, how often warps have found none that
+  /// fits, and how many traces hold this instruction.
+  const void *translation = nullptr;
+  int32_t heat = 0;
+  uint8_t copies = 0;
+  bool isLoopHead = false;
 
   /// Integer arithmetic keeps its last derivation, and runs into debt by making new ones.
   int32_t derivationDebt = 0;

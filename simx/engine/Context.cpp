@@ -3,16 +3,6 @@
 #include <stdexcept>
 
 namespace vx::simx {
-namespace {
-
-Lanes<uint64_t> multiplesOf(uint64_t stride) {
-  Lanes<uint64_t> values;
-  for (unsigned lane = 0; lane < kLanes; ++lane)
-    values[lane] = stride * lane;
-  return values;
-}
-
-} // namespace
 
 bool Context::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
   const bool keepsCode =
@@ -27,8 +17,20 @@ bool Context::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
   stackForm = mustIntern(multiplesOf(-grid.stackBytes())).form;
   if (threadIdShape != grid.blockDim)
     internThreadIds(grid);
+  for (const uint16_t index : openWindows)
+    windows[index] = {};
+  openWindows.clear();
   counters = {};
   return keepsCode;
+}
+
+void Context::moveWindow(uint16_t index, const Grid &grid, uint64_t address) {
+  const isa::Region *region = grid.findRegion(address);
+  if (region == nullptr || (index % 2 != 0 && !region->writable))
+    return;
+  if (windows[index].size == 0)
+    openWindows.push_back(index);
+  windows[index] = {region->address, region->size, region->host};
 }
 
 Patterned Context::mustIntern(const Lanes<uint64_t> &values) {

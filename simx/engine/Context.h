@@ -3,6 +3,7 @@
 #pragma once
 
 #include "simx/engine/Engine.h"
+#include "simx/engine/Window.h"
 
 #include <vector>
 
@@ -17,6 +18,11 @@ struct Counters {
     threadInstructions += other.threadInstructions;
     return *this;
   }
+  Counters operator-(const Counters &other) const {
+    return {warpInstructions - other.warpInstructions,
+            threadInstructions - other.threadInstructions};
+  }
+  bool operator==(const Counters &) const = default;
 };
 
 struct Context {
@@ -42,6 +48,15 @@ struct Context {
   std::array<Form, 1024> spillForms{};
   Form &spillFormAt(uint64_t address) { return spillForms[address / 8 % spillForms.size()]; }
 
+  /// The regions that memory instructions last fell in. When there are more instructions than this
+  /// they share, but those that write have odd indices and so never see a read-only region.
+  std::array<Window, 2048> windows;
+  uint16_t newWindow(bool writes) {
+    return (2 * windowsMade++ + (writes ? 1 : 0)) % windows.size();
+  }
+  /// Points a window at the region that holds `address`, if there is one that it may show.
+  void moveWindow(uint16_t index, const Grid &grid, uint64_t address);
+
   /// Of this launch.
   Counters counters;
   /// What mcycle and minstret read when the launch began.
@@ -52,6 +67,8 @@ private:
   void internThreadIds(const Grid &grid);
 
   Index3 threadIdShape{};
+  size_t windowsMade = 0;
+  std::vector<uint16_t> openWindows;
 };
 
 } // namespace vx::simx

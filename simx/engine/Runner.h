@@ -22,7 +22,7 @@ public:
   explicit InterpretingRunner(Observer observer = {}) : observer(std::move(observer)) {}
 
   void run(Warp &warp) override {
-    while (warp.status == WarpStatus::Running && warp.fuel > 0)
+    while (warp.canRun())
       interpret(warp, observer);
   }
 

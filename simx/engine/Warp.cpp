@@ -4,6 +4,29 @@
 
 namespace vx::simx {
 
+void Warp::place(const Grid &launchGrid, Placement where, AddressSpace view) {
+  WarpState::place(launchGrid, where);
+  memory = view;
+  sharedWindow = {sharedBase(), grid->sharedBytes, memory.shared};
+  // With many cores and large stacks, the last harts' lie outside the window and do not exist.
+  const bool hasStacks = isStackAddress(stackBottom(*this, kLanes - 1));
+  stackWindow = {stackBottom(*this, 0), hasStacks ? grid->stackBytes() : 0, memory.stackRows};
+  stackForm = context->stackForm;
+  for (size_t i = 0; i < steadyCsrs.size(); ++i)
+    steadyCsrs[i] = patternedCsr(kSteadyCsrs[i]);
+  next = &context->code.at(grid->startAddress);
+  regs.reset();
+}
+
+Patterned Warp::patternedCsr(isa::Csr csr) const {
+  if (!isThreadId(csr))
+    return {differsByLane(csr) ? context->laneIdForm : kUniform, readCsr(csr, 0)};
+  // Only wspawn starts warps beyond the block's own.
+  if (placement.rank >= context->threadIds.size())
+    return {kWide, 0};
+  return context->threadIds[placement.rank][axisOf(csr, isa::Csr::ThreadIdX)];
+}
+
 uint64_t Warp::peek(Reg reg, unsigned lane) const {
   if (setOf(reg) != 0) {
     const bool isSettled = ((regs.missing | regs.surplus) & setOf(reg)) == 0;

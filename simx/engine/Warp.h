@@ -15,10 +15,24 @@ enum class WarpStatus : uint8_t {
   Retired,
 };
 
+/// The CSRs that keep their value for as long as a warp keeps its slot.
+inline constexpr isa::Csr kSteadyCsrs[] = {
+    isa::Csr::KernelEntry, isa::Csr::Mhartid,    isa::Csr::SharedWindowBase,
+    isa::Csr::ThreadIdX,   isa::Csr::BlockDimX,  isa::Csr::BlockSharedBase,
+    isa::Csr::BlockSlot,   isa::Csr::BlockWarps, isa::Csr::ThreadIdY,
+    isa::Csr::BlockDimY,   isa::Csr::GridDimX,   isa::Csr::GridDimY,
+    isa::Csr::LaneId,      isa::Csr::WarpRank,   isa::Csr::ThreadIdZ,
+    isa::Csr::BlockDimZ,   isa::Csr::GridDimZ};
+
 struct Warp : WarpState {
   Context *context = nullptr;
   Barriers *barriers = nullptr;
   AddressSpace memory;
+  Window sharedWindow;
+  /// Lane 0's stack. Its `host` is the first row, so addresses in it do not map by addition.
+  Window stackWindow;
+  Form stackForm = kUniform; ///< The context's.
+  std::array<Patterned, std::size(kSteadyCsrs)> steadyCsrs;
 
   Op *next = nullptr;
   /// Each instruction burns one. The warp gives way at the first control instruction after it has
@@ -35,6 +49,14 @@ struct Warp : WarpState {
 
   Registers regs;
 
+  /// For the slot's first use in a launch.
+  void place(const Grid &launchGrid, Placement where, AddressSpace view);
+
+  bool canRun() const { return status == WarpStatus::Running && fuel > 0; }
+
+  /// Any CSR but those of isTimingCsr. The form is kWide if the lanes have no known pattern.
+  Patterned patternedCsr(isa::Csr csr) const;
+
   /// Brings the counters up to date, which is due before the mask changes.
   void count() {
     const uint64_t executed = fuelWhenCounted - fuel;
@@ -45,6 +67,17 @@ struct Warp : WarpState {
   /// A lane's value in any register, whether the lane is active or not.
   uint64_t peek(Reg reg, unsigned lane) const;
 };
+
+/// The block's shared memory, or a region that the instruction may access. If any such window holds
+/// `address`, this one does.
+inline const Window &findWindow(const Warp &warp, const Op &op, uint64_t address) {
+  if (address - isa::kSharedWindowBase < isa::kSharedWindowBytes)
+    return warp.sharedWindow;
+  const Window &window = warp.context->windows[op.windowIndex];
+  if (!window.covers(address, 0)) [[unlikely]]
+    warp.context->moveWindow(op.windowIndex, *warp.grid, address);
+  return window;
+}
 
 /// An observer sees each instruction just before it executes. This one compiles to nothing.
 struct NoObserver {
@@ -60,6 +93,14 @@ inline void prepare(Warp &warp, Op &op) {
     warp.context->engine.settle(warp, op.reads, op.writes);
     regs.missing &= ~op.writes;
   }
+}
+
+/// Executes one instruction, unobserved.
+inline void step(Warp &warp) {
+  Op &op = *warp.next;
+  prepare(warp, op);
+  --warp.fuel;
+  warp.next = op.handler(warp, op);
 }
 
 /// Runs the warp up to and including its next control instruction. After a WarpFault, `warp.next`

@@ -2,7 +2,7 @@
 // covers all the lanes of an access.
 #pragma once
 
-#include "simx/engine/Warp.h"
+#include <cstdint>
 
 namespace vx::simx {
 
@@ -17,31 +17,5 @@ struct Window {
   }
   uint8_t *hostOf(uint64_t address) const { return host + (address - begin); }
 };
-
-inline Window sharedWindow(const Warp &warp) {
-  return {warp.sharedBase(), warp.grid->sharedBytes, warp.memory.shared};
-}
-
-/// The block's shared memory or the region that holds `address`, if the instruction may access it;
-/// else an empty window.
-inline Window findWindow(const Warp &warp, Op &op, uint64_t address, bool writes) {
-  if (address - isa::kSharedWindowBase < isa::kSharedWindowBytes)
-    return sharedWindow(warp);
-
-  const std::span<const isa::Region> regions = warp.grid->regions;
-  const isa::Region *region = op.regionHint < regions.size() ? &regions[op.regionHint] : nullptr;
-  if (region == nullptr || address - region->address >= region->size) [[unlikely]] {
-    region = warp.grid->findRegion(address);
-    if (region == nullptr)
-      return {};
-    op.regionHint = region - regions.data();
-  }
-  return writes && !region->writable ? Window{}
-                                     : Window{region->address, region->size, region->host};
-}
-
-inline bool isStackAddress(uint64_t address) {
-  return address - isa::kStackWindowBase < isa::kStackTop - isa::kStackWindowBase;
-}
 
 } // namespace vx::simx

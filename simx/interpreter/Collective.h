@@ -41,16 +41,6 @@ inline uint64_t readTimingCsr(Warp &warp, isa::Csr csr) {
   return warp.context->startTime + warp.context->counters.warpInstructions;
 }
 
-inline Op *readThreadId(Warp &warp, Op &op, unsigned axis) {
-  const auto &known = warp.context->threadIds;
-  if (warp.placement.rank < known.size())
-    warp.regs.set(op.d, known[warp.placement.rank][axis]);
-  else // A warp that wspawn started.
-    write(warp, op.d,
-          mapLanes<uint64_t>([&](unsigned lane) { return warp.threadIndex(lane)[axis]; }));
-  return op.next;
-}
-
 inline Op *accessCsr(Warp &warp, Op &op) {
   using isa::Csr;
   const Csr csr{op.instruction.csr};
@@ -60,13 +50,14 @@ inline Op *accessCsr(Warp &warp, Op &op) {
       !warp.context->tracksFloatFlags)
     warp.fail(isa::FaultKind::IllegalInstruction);
 
-  const uint64_t old =
-      isTimingCsr(op.instruction.csr) ? readTimingCsr(warp, csr) : warp.readCsr(csr, 0);
-  warp.updateCsr(op.instruction, old, readPerWarp(warp, op.a));
-  if (Csr::ThreadIdX <= csr && csr <= Csr::ThreadIdZ)
-    return readThreadId(warp, op, op.instruction.csr - static_cast<unsigned>(Csr::ThreadIdX));
-  const bool countsLanes = csr == Csr::LaneId || csr == Csr::Mhartid;
-  warp.regs.set(op.d, {countsLanes ? warp.context->laneIdForm : kUniform, old});
+  const Patterned old = isTimingCsr(op.instruction.csr)
+                            ? Patterned{kUniform, readTimingCsr(warp, csr)}
+                            : warp.patternedCsr(csr);
+  warp.updateCsr(op.instruction, old.base, readPerWarp(warp, op.a));
+  if (hasPattern(old.form))
+    warp.regs.set(op.d, old);
+  else
+    write(warp, op.d, mapLanes<uint64_t>([&](unsigned lane) { return warp.readCsr(csr, lane); }));
   return op.next;
 }
 

@@ -68,7 +68,7 @@ template <Operation kOperation> constexpr Handler handlerFor() {
 
 consteval Engine makeEngine(std::string_view name) {
   return [name]<size_t... kRows>(std::index_sequence<kRows...>) {
-    return Engine{name, {handlerFor<kOperations[kRows]>()...}, settle, setMask};
+    return Engine{name, {handlerFor<kOperations[kRows]>()...}, settle, setMask, dropPatterns};
   }(std::make_index_sequence<kOperations.size()>());
 }
 

@@ -166,7 +166,7 @@ template <Operation kOperation> Op *atomic(Warp &warp, Op &op) {
 
   // Only this host thread sees the block's shared memory.
   const uint64_t address = warp.peek(op.a, lowestLane(warp.mask));
-  const bool isShared = sharedWindow(warp).covers(address, 0);
+  const bool isShared = warp.sharedWindow.covers(address, 0);
   const auto update = [&](T &value, auto function) {
     if (isShared)
       value = function(value);

@@ -2,7 +2,6 @@
 // Whatever is unusual or at fault is left to AddressSpace::locate, lane by lane.
 #pragma once
 
-#include "simx/engine/Window.h"
 #include "simx/interpreter/Operands.h"
 
 namespace vx::simx::VX_HOST {
@@ -35,22 +34,21 @@ VX_ALWAYS_INLINE const Lanes<uint64_t> *keepOffsets(Warp &warp, const Lanes<uint
 }
 
 inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t bytes) {
-  const uint64_t stackBytes = warp.grid->stackBytes();
-  const uint64_t bottom = stackBottom(warp, 0);
-  const Lanes<uint64_t> &laneSteps = warp.context->patterns[warp.context->stackForm].offsets;
-  const auto heights =
-      mapLanes<uint64_t>([&](unsigned lane) { return addresses[lane] - bottom - laneSteps[lane]; });
+  const Window stack = warp.stackWindow;
+  const Lanes<uint64_t> &laneSteps = warp.context->patterns[warp.stackForm].offsets;
+  const auto heights = mapLanes<uint64_t>(
+      [&](unsigned lane) { return addresses[lane] - stack.begin - laneSteps[lane]; });
   if (!holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
-        return (heights[lane] & ~(stackBytes - bytes)) == 0 && isStackAddress(addresses[lane]);
+        return heights[lane] < stack.size && (heights[lane] & (bytes - 1)) == 0;
       }))
     return {};
 
   const uint64_t first = heights[lowestLane(warp.mask)];
   if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) { return heights[lane] == first; }))
-    return {Route::StackRow, warp.memory.stackRows + stackRowOffset(first, 0)};
+    return {Route::StackRow, stack.host + stackRowOffset(first, 0)};
   const auto offsets =
       mapLanes<uint64_t>([&](unsigned lane) { return stackRowOffset(heights[lane], lane); });
-  return {Route::ScatteredStack, warp.memory.stackRows, keepOffsets(warp, offsets)};
+  return {Route::ScatteredStack, stack.host, keepOffsets(warp, offsets)};
 }
 
 /// For addresses that have no pattern, or one that says too little.
@@ -62,7 +60,7 @@ inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t
   if (isStackAddress(first))
     return routeOnStack(warp, addresses, bytes);
 
-  const Window window = findWindow(warp, op, first, op.operation.writesMemory());
+  const Window window = findWindow(warp, op, first);
   const auto offsets =
       mapLanes<uint64_t>([&](unsigned lane) { return addresses[lane] - window.begin; });
   if (!holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
@@ -91,12 +89,9 @@ template <Operation kOperation> VX_ALWAYS_INLINE Route route(Warp &warp, Op &op)
   if ((address | pattern.bits) % kBytes != 0)
     return routeVector(warp, op);
 
-  if (form == warp.context->stackForm) {
-    const uint64_t height = address - stackBottom(warp, 0);
-    if (height < warp.grid->stackBytes() && isStackAddress(address + pattern.min))
-      return {Route::StackRow, warp.memory.stackRows + stackRowOffset(height, 0)};
-  }
-  const Window window = findWindow(warp, op, address, kOperation.writesMemory());
+  if (const Window &stack = warp.stackWindow; form == warp.stackForm && stack.covers(address, 0))
+    return {Route::StackRow, stack.host + stackRowOffset(address - stack.begin, 0)};
+  const Window &window = findWindow(warp, op, address);
   if (window.covers(address + pattern.min, pattern.span())) {
     if (form == kUniform)
       return {Route::OneAddress, window.hostOf(address)};

@@ -57,7 +57,7 @@ Location AddressSpace::locate(const WarpState &warp, unsigned lane, uint64_t add
   if (address % bytes != 0)
     throw WarpFault{writes ? FaultKind::MisalignedStore : FaultKind::MisalignedLoad, lane, address};
 
-  if (isa::kStackWindowBase <= address && address < isa::kStackTop)
+  if (isStackAddress(address))
     return locateOnStack(*this, warp, lane, address, bytes, illegal);
   if (const uint64_t offset = address - warp.sharedBase(); offset < warp.grid->sharedBytes)
     return {Space::Shared, shared + offset, bytes};

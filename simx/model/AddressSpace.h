@@ -55,6 +55,10 @@ struct AddressSpace {
                   Operation operation) const;
 };
 
+constexpr bool isStackAddress(uint64_t address) {
+  return isa::kStackWindowBase <= address && address < isa::kStackTop;
+}
+
 /// The lowest address of a lane's stack.
 inline uint64_t stackBottom(const WarpState &warp, unsigned lane) {
   return isa::kStackTop - ((warp.hart(lane) + 1) << warp.grid->stackLog2);

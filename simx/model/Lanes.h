@@ -25,6 +25,14 @@ constexpr uint64_t lowBits(unsigned count) {
   return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
 }
 
+/// The lanes' numbers times `stride`.
+constexpr Lanes<uint64_t> multiplesOf(uint64_t stride) {
+  Lanes<uint64_t> values{};
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    values[lane] = stride * lane;
+  return values;
+}
+
 /// For a range-based loop over the numbers of a word's set bits, lowest first.
 class SetBits {
 public:

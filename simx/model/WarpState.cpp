@@ -20,8 +20,6 @@ constexpr uint64_t kMisa = [] {
   return bits;
 }();
 
-unsigned axisOf(Csr csr, Csr x) { return static_cast<unsigned>(csr) - static_cast<unsigned>(x); }
-
 } // namespace
 
 void WarpState::place(const Grid &launchGrid, Placement where) {

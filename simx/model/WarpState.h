@@ -116,6 +116,19 @@ constexpr bool isTimingCsr(uint32_t number) {
          isa::Csr{number} == isa::Csr::ActiveWarps;
 }
 
+/// Of three CSRs that begin with `x`, which one this is.
+constexpr unsigned axisOf(isa::Csr csr, isa::Csr x) {
+  return static_cast<unsigned>(csr) - static_cast<unsigned>(x);
+}
+
+constexpr bool isThreadId(isa::Csr csr) {
+  return isa::Csr::ThreadIdX <= csr && csr <= isa::Csr::ThreadIdZ;
+}
+
+constexpr bool differsByLane(isa::Csr csr) {
+  return isThreadId(csr) || csr == isa::Csr::LaneId || csr == isa::Csr::Mhartid;
+}
+
 /// Whether a CSR instruction writes.
 bool writesCsr(const isa::Instruction &instruction);
 

@@ -14,8 +14,13 @@ inline std::vector<Target> allTargets() {
     const std::string name(engine->name);
     targets.push_back({"simx_" + name,
                        VX_SIMX_LIBRARY,
-                       {{"VORTEX_SIMX_ENGINE", name}, {"VORTEX_SIMX_THREADS", "1"}}});
+                       {{"VORTEX_SIMX_ENGINE", name},
+                        {"VORTEX_SIMX_THREADS", "1"},
+                        {"VORTEX_SIMX_TRANSLATE_AFTER", "0"}}});
   }
+  targets.push_back({"simx_translated",
+                     VX_SIMX_LIBRARY,
+                     {{"VORTEX_SIMX_TRANSLATE_AFTER", "1"}, {"VORTEX_SIMX_THREADS", "1"}}});
   targets.push_back({"simx_two_cores",
                      VX_SIMX_LIBRARY,
                      {{"VORTEX_SIMX_CORES", "2"}, {"VORTEX_SIMX_THREADS", "2"}}});

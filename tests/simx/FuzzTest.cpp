@@ -54,11 +54,7 @@ testing::AssertionResult agrees(simx::Device &device, TestLaunch actual, const T
     return testing::AssertionFailure()
            << (testing::Message() << "byte " << 8 * (ours - actual.data.begin()) << " on holds "
                                   << std::hex << *ours << " instead of " << *theirs);
-  simx::Counters counted = before;
-  counted += outcome.counters;
-  const simx::Counters after = device.counters(0);
-  if (after.warpInstructions != counted.warpInstructions ||
-      after.threadInstructions != counted.threadInstructions)
+  if (device.counters(0) - before != outcome.counters)
     return testing::AssertionFailure() << "the instruction counts differ";
   return testing::AssertionSuccess();
 }
@@ -82,10 +78,12 @@ TEST(Fuzz, EveryModeAgreesWithTheReferenceModel) {
     TestLaunch expected = launch;
     const Outcome outcome = runReference(expected, executed);
     ASSERT_TRUE(options.faultRarity != 0 || outcome.faults.empty()) << "seed " << seed;
+    // Each run of a program finds more of it translated.
     for (size_t i = 0; i < modes.size(); ++i)
-      ASSERT_TRUE(agrees(*devices[i], launch, expected, outcome))
-          << modes[i] << ", seed " << seed << '\n'
-          << launch.listing();
+      for (unsigned run = 0; run < (modes[i].options.translateAfter != 0 ? 3 : 1); ++run)
+        ASSERT_TRUE(agrees(*devices[i], launch, expected, outcome))
+            << modes[i] << ", seed " << seed << '\n'
+            << launch.listing();
   }
 
   // The scheduler's tests cover these, whose effect is on other warps.

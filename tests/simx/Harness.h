@@ -21,14 +21,24 @@ inline std::vector<Mode> allModes() {
   for (const simx::Engine *engine : simx::availableEngines()) {
     modes.push_back({std::string(engine->name), {}});
     modes.back().options.engine = engine;
+    modes.back().options.translateAfter = 0;
+  }
+  if (modes.back().name == "avx512") {
+    modes.push_back({"translated", {}});
+    modes.back().options.translateAfter = 1;
   }
   return modes;
 }
 
 class SimxTest : public ProgramTest<Mode> {
 protected:
-  /// On a new device.
-  isa::Fault execute() override { return simx::Device(options).run(launch.launch()); }
+  /// On a new device. Code is interpreted as it is translated, so that mode has a rehearsal first.
+  isa::Fault execute() override {
+    simx::Device device(options);
+    if (options.translateAfter != 0)
+      device.run(TestLaunch(launch).launch());
+    return device.run(launch.launch());
+  }
 
   simx::Options options = GetParam().options;
 };
