@@ -71,11 +71,14 @@ Descriptor describe(Context &context, const Storage &storage) {
 uint32_t borderChannel(const Descriptor &texture, float color) {
   constexpr uint32_t kBitsOfHalf = 0xFFFFE000;
   const auto bits = std::bit_cast<uint32_t>(color);
-  if (texture.kind == ChannelKind::Float && texture.channelBytes == 2)
-    return bits & kBitsOfHalf;
-  if (!texture.readsNormalized)
-    return bits;
+  if (texture.kind == ChannelKind::Float)
+    return texture.channelBytes == 2 ? bits & kBitsOfHalf : bits;
   const bool isSigned = texture.kind == ChannelKind::Signed;
+  if (!texture.readsNormalized) {
+    // An integer border is the low bits of the colour, unconverted.
+    const int unused = 32 - CHAR_BIT * texture.channelBytes;
+    return isSigned ? static_cast<int32_t>(bits << unused) >> unused : bits << unused >> unused;
+  }
   const int largest = (1 << (CHAR_BIT * texture.channelBytes - isSigned)) - 1;
   const double inRange = std::fmin(std::fmax(color, isSigned ? -1 : 0), 1);
   return static_cast<int32_t>(inRange * largest);

@@ -1,9 +1,10 @@
 // Linear filtering, bit for bit as NVIDIA's texture units do it.
 //
 // CUDA documents only that weights have 8 bits of fraction. The rest is fitted to what a real GPU
-// gives in tests/runtime/programs/texture_sampling.cu.
+// gives in tests/runtime/programs/texture_*.cu.
 #pragma once
 
+#include "runtime/device/Float.h"
 #include "runtime/device/texture/Texels.h"
 
 namespace vx::texture {
@@ -43,17 +44,18 @@ VX_INLINE double powerOfTwo(int exponent) {
 /// that then fall below its last. The sum of the products is exact.
 VX_INLINE double sumFloats(const Descriptor &texture, const Quad &quad, uint32_t channel) {
   constexpr int kGuardBits = 4;
+  constexpr int kZero = -127;
   constexpr int kNotFinite = 128;
   float values[4];
-  int exponent = -127;
+  int exponent = kZero;
 #pragma unroll
   for (int corner = 0; corner < 4; ++corner) {
-    const uint32_t bits = loadChannel(texture, quad.texels[corner], channel);
-    const uint32_t counted = quad.weights[corner] > 0 ? bits : 0;
-    values[corner] = bitCast<float>(counted);
-    exponent = max(exponent, static_cast<int>(counted >> 23 & 0xFF) - 127);
+    const auto value = bitCast<float>(loadChannel(texture, quad.texels[corner], channel));
+    values[corner] = quad.weights[corner] > 0 ? flush(value) : -0.0F;
+    exponent =
+        max(exponent, static_cast<int>(bitCast<uint32_t>(values[corner]) >> 23 & 0xFF) + kZero);
   }
-  if (exponent == kNotFinite)
+  if (exponent == kZero || exponent == kNotFinite)
     return values[0] + values[1] + values[2] + values[3];
 
   const int unit = exponent - fractionBits(texture) - kGuardBits;
@@ -92,7 +94,7 @@ VX_INLINE float normalizeSum(const Descriptor &texture, int32_t sum) {
 template <int kSlices>
 VX_INLINE float filter(const Descriptor &texture, const Quad (&quads)[kSlices], uint32_t channel) {
   if (texture.kind == ChannelKind::Float) {
-    double sum = 0;
+    double sum = -0.0;
 #pragma unroll
     for (const Quad &quad : quads)
       sum += sumFloats(texture, quad, channel);

@@ -14,18 +14,19 @@ namespace {
 
 constexpr int kCubeFaces = 6;
 
-/// A coordinate in texels. A normalised one is first cut to a fixed number of bits.
+/// A coordinate in texels. NaN counts as 0.
 VX_INLINE double inTexels(const Descriptor &texture, Axis axis, float coordinate) {
-  if (isNan(coordinate))
-    coordinate = 0;
-  if (!texture.hasNormalizedCoordinates)
-    return coordinate;
-  // Whole periods do not matter, and would overflow.
   double position = coordinate;
-  if (axis.mode == AddressMode::Wrap || axis.mode == AddressMode::Mirror)
-    position -= 2 * roundToWhole<Rounding::Down>(position / 2);
-  constexpr double kSteps = 1 << 21;
-  return roundToWhole<Rounding::Down>(position * kSteps) * (axis.size / kSteps);
+  if (texture.hasNormalizedCoordinates) {
+    // Whole periods do not matter, and would overflow.
+    if (axis.mode == AddressMode::Wrap || axis.mode == AddressMode::Mirror)
+      position -= 2 * roundToWhole<Rounding::Down>(position / 2);
+    // The coordinate is cut to a fixed point before it is scaled.
+    const int bits = 21 + (axis.size > 1 << 13) + (axis.size > 1 << 16);
+    position = roundToWhole<Rounding::Down>(position * powerOfTwo(bits)) * powerOfTwo(-bits);
+    position *= axis.size;
+  }
+  return isNan(position) ? 0 : position;
 }
 
 VX_INLINE int nearestTexel(const Descriptor &texture, Axis axis, float coordinate) {
