@@ -82,9 +82,8 @@ void addPreprocessorFlags(Command &command, const Options &options,
                    ("-D__CUDACC_VER_MINOR__=" + kCudaMinor).str(),
                    ("-D__CUDACC_VER_BUILD__=" + kCudaBuild).str()});
   append(command, options.preprocessorFlags);
-  append(command,
-         {"-isystem", installation.cudaIncludeDirectory(), "-isystem",
-          installation.file("deps/cccl/include"), "-isystem", installation.file("include")});
+  append(command, {"-isystem", installation.cudaIncludeDirectory(), "-isystem",
+                   installation.ccclDirectory(), "-isystem", installation.file("include")});
 }
 
 void addStandard(Command &command, const Options &options, InputKind kind) {

@@ -7,6 +7,7 @@
 #include "driver/Diagnostics.h"
 #include "driver/Dialect.h"
 #include "driver/Files.h"
+#include "driver/ForeignToolkit.h"
 #include "driver/HeaderCache.h"
 #include "driver/Report.h"
 
@@ -31,6 +32,18 @@ Command makeCommand(const Context &context, const FrontEndJob &job, const FrontE
   return command;
 }
 
+/// A note for a header that nvcc would have found, or "".
+std::string explainMissingHeader(const Context &context, llvm::StringRef message) {
+  if (!message.consume_front("'") || !message.consume_back("' file not found"))
+    return "";
+  if (isNvidiaLibrary(message))
+    return "vxcc: note: that header belongs to an NVIDIA library that Vortex does not have\n";
+  const bool isFromCccl = llvm::is_contained({"cub", "cuda", "thrust"}, message.split('/').first);
+  if (isFromCccl && !llvm::sys::fs::exists(context.installation.ccclDirectory()))
+    return "vxcc: note: Thrust, CUB and libcu++ are not installed; scripts/setup --all adds them\n";
+  return "";
+}
+
 class FrontEnd {
 public:
   FrontEnd(const Context &context, const FrontEndJob &job)
@@ -49,13 +62,17 @@ public:
         return triesAgain.takeError();
       if (*triesAgain)
         continue;
-      for (const Diagnostic &diagnostic : diagnostics)
-        llvm::errs() << diagnostic.text;
+      printDiagnostics();
       return *succeeded ? llvm::Error::success() : reportedFailure();
     }
   }
 
 private:
+  void printDiagnostics() const {
+    for (const Diagnostic &diagnostic : diagnostics)
+      llvm::errs() << diagnostic.text << explainMissingHeader(context, diagnostic.headline.message);
+  }
+
   void findPreludes() {
     std::vector<Side> sides;
     sides.reserve(job.passes.size());
@@ -89,8 +106,7 @@ private:
         mergeDiagnostics((*log)->getBuffer(), diagnostics);
     // A crash leaves a log too, and it is all that there is to go on.
     if (!succeeded)
-      for (const Diagnostic &diagnostic : diagnostics)
-        llvm::errs() << diagnostic.text;
+      printDiagnostics();
     return succeeded;
   }
 

@@ -25,6 +25,7 @@ public:
 
   std::string prelude() const { return file("lib/vxcc/prelude.h"); }
   std::string cudaIncludeDirectory() const { return file("cuda/include"); }
+  std::string ccclDirectory() const { return file("deps/cccl/include"); }
   std::string cudaLibraryDirectory() const { return file("cuda/lib64"); }
 
 private:

@@ -74,6 +74,7 @@ public:
     if (llvm::any_of(options.inputs, [](const Input &input) { return isSource(input.kind); }))
       hideForeignToolkit();
     std::vector<Input> linkerInputs;
+    linkerInputs.reserve(options.inputs.size());
     for (const Input &input : options.inputs)
       linkerInputs.push_back(isSource(input.kind) ? compile(input) : input);
 
