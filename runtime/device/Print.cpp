@@ -92,12 +92,12 @@ const char *copyConversion(const char *text, Arguments &arguments, Items &items)
 
   // A string with a precision need not be terminated. A negative precision is none.
   uint64_t precision = kUnlimited;
-  if (*text == '.' && *++text == '*') {
+  if (text[0] == '.' && text[1] == '*') {
     precision = int64_t{arguments.take<int32_t>()};
     items.addWord(precision);
-    ++text;
-  } else if (text[-1] == '.') {
-    for (precision = 0; kDigits.contains(*text); ++text)
+    text += 2;
+  } else if (*text == '.') {
+    for (precision = 0, ++text; kDigits.contains(*text); ++text)
       precision = precision * 10 + (*text - '0');
   }
 

@@ -61,7 +61,8 @@ template <class T> __device__ T sineOfPair(T x) {
 #define IN_TYPE(name, ...) (sizeof(T) == 4 ? name##f(__VA_ARGS__) : name(__VA_ARGS__))
 
 // F(the call, the exact result, the bound for double, the interesting range of x). In the exact
-// result, `got` is the result under test.
+// result, `got` is the result under test. CUDA gives jn and yn no bound in places, so theirs is
+// ours.
 #define FUNCTIONS(F)                                                                               \
   F(sin(x), MPFR(sin, x), 2, -10, 10)                                                              \
   F(cos(x), MPFR(cos, x), 2, -10, 10)                                                              \

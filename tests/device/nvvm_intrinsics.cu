@@ -6,6 +6,7 @@
 #define LETTER_unsigned "r"
 #define LETTER_float "f"
 #define LETTER_short "h"
+#define LETTER_ushort "h"
 
 #ifdef __VXCC__
 #define DEFINE(name, instruction, Result, parameters, ...)                                         \
@@ -50,14 +51,14 @@
   F(2, fmin_ftz_f, "min.ftz.f32", float, float)                                                    \
   F(2, fmax_nan_f, "max.NaN.f32", float, float)                                                    \
   F(1, f2tf32_rna, "cvt.rna.tf32.f32", unsigned, float)                                            \
-  F(1, f2bf16_rz_relu, "cvt.rz.relu.bf16.f32", short, float)                                       \
+  F(1, f2bf16_rz_relu, "cvt.rz.relu.bf16.f32", ushort, float)                                      \
   F(2, ff2f16x2_rn_relu, "cvt.rn.relu.f16x2.f32", unsigned, float)                                 \
   F(2, ff2bf16x2_rn, "cvt.rn.bf16x2.f32", unsigned, float)                                         \
-  F(3, fma_rn_ftz_f16, "fma.rn.ftz.f16", short, short)                                             \
+  F(3, fma_rn_ftz_f16, "fma.rn.ftz.f16", ushort, ushort)                                           \
   F(3, fma_rn_sat_f16x2, "fma.rn.sat.f16x2", unsigned, unsigned)                                   \
   F(3, fma_rn_relu_bf16x2, "fma.rn.relu.bf16x2", unsigned, unsigned)                               \
   F(2, fmin_ftz_f16x2, "min.ftz.f16x2", unsigned, unsigned)                                        \
-  F(2, fmax_nan_bf16, "max.NaN.bf16", short, short)
+  F(2, fmax_nan_bf16, "max.NaN.bf16", ushort, ushort)
 
 #define DECLARE(count, ...) DEFINE##count(__VA_ARGS__)
 INTRINSICS(DECLARE)

@@ -15,7 +15,7 @@ namespace {
 constexpr double kLog2Of10 = 0x1.a934f0979a371p+1;
 
 /// 2^t + addend, where the addend is 0 or -1.
-VX_INLINE double exp2Plus(double t, double addend) {
+VX_INLINE double twoToPlus(double t, double addend) {
   constexpr double kBeyondFloat = 200;
   const double bounded = minNumber(maxNumber(t, -kBeyondFloat), kBeyondFloat);
   const double shifted = bounded + kRounder;
@@ -26,10 +26,10 @@ VX_INLINE double exp2Plus(double t, double addend) {
   return fma(scale * fraction, horner(kExp2Minus1, fraction), addend == 0 ? scale : scale + addend);
 }
 
-VX_INLINE double exp2(double t) { return exp2Plus(t, 0); }
-VX_INLINE double expm1(double x) { return exp2Plus(x * kLog2E, -1); }
+VX_INLINE double twoTo(double t) { return twoToPlus(t, 0); }
+VX_INLINE double expMinusOne(double x) { return twoToPlus(x * kLog2E, -1); }
 
-VX_INLINE double log2(double x) {
+VX_INLINE double binaryLog(double x) {
   if (!(x > 0 && isFinite(x))) [[unlikely]]
     return logOutOfRange(x);
   const auto [mantissa, exponent] = splitNearOne(x);
@@ -98,8 +98,8 @@ VX_INLINE double angleOf(double y, double x) {
 VX_INLINE double otherLeg(double x) { return sqrt(fma(-x, x, 1.0)); }
 
 [[gnu::noinline]] float power(float x, float y) {
-  const double exponent = log2(abs(x)) * y;
-  const float magnitude = exp2(exponent);
+  const double exponent = binaryLog(abs(x)) * y;
+  const float magnitude = twoTo(exponent);
   if (x > 0 && isFinite(exponent)) [[likely]]
     return magnitude;
 
@@ -114,16 +114,16 @@ VX_INLINE double otherLeg(double x) { return sqrt(fma(-x, x, 1.0)); }
 
 extern "C" {
 
-float __nv_exp2f(float x) { return exp2(x); }
-float __nv_expf(float x) { return exp2(x * kLog2E); }
-float __nv_exp10f(float x) { return exp2(x * kLog2Of10); }
-float __nv_expm1f(float x) { return copySign<float>(expm1(x), x); }
+float __nv_exp2f(float x) { return twoTo(x); }
+float __nv_expf(float x) { return twoTo(x * kLog2E); }
+float __nv_exp10f(float x) { return twoTo(x * kLog2Of10); }
+float __nv_expm1f(float x) { return copySign<float>(expMinusOne(x), x); }
 
-float __nv_log2f(float x) { return log2(x); }
-float __nv_logf(float x) { return log2(x) * kLn2; }
-float __nv_log10f(float x) { return log2(x) * (1 / kLog2Of10); }
+float __nv_log2f(float x) { return binaryLog(x); }
+float __nv_logf(float x) { return binaryLog(x) * kLn2; }
+float __nv_log10f(float x) { return binaryLog(x) * (1 / kLog2Of10); }
 float __nv_log1pf(float x) {
-  return abs(x) < 0x1p-25F ? x : static_cast<float>(log2(1.0 + x) * kLn2);
+  return abs(x) < 0x1p-25F ? x : static_cast<float>(binaryLog(1.0 + x) * kLn2);
 }
 
 /// Squares are common enough to deserve a test, which folds when the exponent is a constant.
@@ -152,24 +152,24 @@ float __nv_asinf(float x) { return angleOf(x, otherLeg(x)); }
 float __nv_acosf(float x) { return angleOf(otherLeg(x), x); }
 
 float __nv_sinhf(float x) {
-  const double e = expm1(abs(x));
+  const double e = expMinusOne(abs(x));
   return copySign<float>((e + e / (e + 1)) / 2, x);
 }
 
 float __nv_coshf(float x) {
-  const double e = exp2(abs(x) * kLog2E);
+  const double e = twoTo(abs(x) * kLog2E);
   return (e + 1 / e) / 2;
 }
 
 float __nv_tanhf(float x) {
-  const double e = expm1(2.0 * abs(x));
+  const double e = expMinusOne(2.0 * abs(x));
   return copySign<float>(e / (e + 2), x);
 }
 
 float __nv_erff(float x) {
   constexpr float kRoundsToOne = 4;
   const double size = abs(x) > kRoundsToOne ? kRoundsToOne : abs(x);
-  return copySign<float>(exp2Plus(size * horner(kLog2Erfc, size), -1), x);
+  return copySign<float>(twoToPlus(size * horner(kLog2Erfc, size), -1), x);
 }
 
 float __nv_fast_expf(float x) { return __nv_expf(x); }
@@ -178,7 +178,7 @@ float __nv_fast_logf(float x) { return __nv_logf(x); }
 float __nv_fast_log2f(float x) { return __nv_log2f(x); }
 float __nv_fast_log10f(float x) { return __nv_log10f(x); }
 /// CUDA defines this by the formula, so a negative base gives NaN.
-float __nv_fast_powf(float x, float y) { return exp2(log2(x) * y); }
+float __nv_fast_powf(float x, float y) { return twoTo(binaryLog(x) * y); }
 float __nv_fast_sinf(float x) { return __nv_sinf(x); }
 float __nv_fast_cosf(float x) { return __nv_cosf(x); }
 float __nv_fast_tanf(float x) { return __nv_tanf(x); }

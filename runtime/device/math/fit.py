@@ -9,7 +9,7 @@ import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import mpmath as mp
+import mpmath as mp  # type: ignore
 
 Function = Callable[[mp.mpf], mp.mpf]
 
@@ -34,7 +34,9 @@ def fit(function: Function, low: float, high: float, terms: int) -> tuple[str, i
     return ", ".join(float(c).hex() for c in coefficients), int(-mp.log(error, 2))
 
 
-def polynomial(name: str, what: str, function: Function, low: float, high: float, terms: int) -> str:
+def polynomial(
+    name: str, what: str, function: Function, low: float, high: float, terms: int
+) -> str:
     coefficients, bits = fit(function, low, high, terms)
     return f"/// {what}, to {bits} bits.\ninline constexpr double {name}[] = {{{coefficients}}};\n"
 
@@ -71,17 +73,39 @@ def inverse_erf_ratio(u: mp.mpf) -> mp.mpf:
 def main() -> None:
     mp.mp.dps = 50
     tables = [
-        polynomial("kExp2Minus1", "(2^x - 1) / x for |x| <= 1/2",
-                   lambda x: mp.powm1(2, x) / x, -0.5, 0.5, 8),
-        polynomial("kLog2", "log2((1 + s) / (1 - s)) / s in s^2, for |s| <= 0.172",
-                   odd(lambda s: 2 * mp.atanh(s) / mp.ln2), 0, 0.172**2, 6),
+        polynomial(
+            "kExp2Minus1",
+            "(2^x - 1) / x for |x| <= 1/2",
+            lambda x: mp.powm1(2, x) / x,
+            -0.5,
+            0.5,
+            8,
+        ),
+        polynomial(
+            "kLog2",
+            "log2((1 + s) / (1 - s)) / s in s^2, for |s| <= 0.172",
+            odd(lambda s: 2 * mp.atanh(s) / mp.ln2),
+            0,
+            0.172**2,
+            6,
+        ),
         polynomial("kSine", "sin(x) / x in x^2, for |x| <= 1.58", odd(mp.sin), 0, 1.58**2, 6),
         polynomial("kArctangent", "atan(x) / x in x^2, for |x| <= 1", odd(mp.atan), 0, 1, 12),
-        polynomial("kLog2Erfc", "log2(erfc(x)) / x for 0 <= x <= 4",
-                   lambda x: mp.log(mp.erfc(x), 2) / x, 0, 4, 15),
+        polynomial(
+            "kLog2Erfc",
+            "log2(erfc(x)) / x for 0 <= x <= 4",
+            lambda x: mp.log(mp.erfc(x), 2) / x,
+            0,
+            4,
+            15,
+        ),
         piecewise("kErfcx", "erfcx(x) for 0 <= x <= 8", erfcx, [0, 1, 2.5, 4.5, 6, 8]),
-        piecewise("kInverseErf", "erfinv(x) / x in u = sqrt(-log(1 - x^2)), for 0 <= u <= 28",
-                  inverse_erf_ratio, [0, 1, 1.75, 2.5, 3.5, 5, 7.5, 11.5, 18, 28]),
+        piecewise(
+            "kInverseErf",
+            "erfinv(x) / x in u = sqrt(-log(1 - x^2)), for 0 <= u <= 28",
+            inverse_erf_ratio,
+            [0, 1, 1.75, 2.5, 3.5, 5, 7.5, 11.5, 18, 28],
+        ),
     ]
     path = Path(__file__).with_name("Coefficients.h")
     path.write_text("\n".join([HEADER, *tables, "} // namespace vx::device\n"]))
