@@ -2,6 +2,9 @@
 add_library(vx-tool-support OBJECT Files.cpp Report.cpp Sections.cpp)
 target_link_libraries(vx-tool-support PUBLIC vx::llvm)
 
+add_library(vx-repairs OBJECT Repairs.cpp SourceText.cpp)
+target_link_libraries(vx-repairs PUBLIC vx::llvm)
+
 add_executable(vxcc
   CompileCommands.cpp
   DeviceCode.cpp
@@ -23,10 +26,8 @@ add_executable(vxcc
   Plan.cpp
   Process.cpp
   RelocatableCode.cpp
-  Repairs.cpp
-  SourceText.cpp
   Workspace.cpp)
-target_link_libraries(vxcc PRIVATE vx-isa vx-passes vx-tool-support vx::llvm)
+target_link_libraries(vxcc PRIVATE vx-isa vx-passes vx-repairs vx-tool-support vx::llvm)
 set_source_files_properties(Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS VXCC_LLVM_ROOT="${VXCC_LLVM_ROOT}")
 set_source_files_properties(Main.cpp PROPERTIES

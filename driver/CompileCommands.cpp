@@ -121,7 +121,7 @@ void addDeviceFlags(Command &command, const Options &options) {
 
 void tolerateGccFlags(Command &command) {
   append(command, {"-Qunused-arguments", "-Wno-unknown-warning-option",
-                   "-Wno-ignored-optimization-argument"});
+                   "-Wno-ignored-optimization-argument", "-Wno-deprecated-ofast"});
 }
 
 std::string sidePath(const std::string &stem, Side side, StringRef suffix) {

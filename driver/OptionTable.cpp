@@ -186,7 +186,7 @@ constexpr OptionRow kLanguage[] = {
 };
 
 constexpr OptionRow kCode[] = {
-    {"-O* --optimize", One, "0|1|2|3|s|g|z|fast", store<&Options::optLevel>,
+    {"-O* --optimize", One, "LEVEL", store<&Options::optLevel>,
      "Optimise host code; device code is optimised unless 0"},
     {"-g --debug", None, "", set<&Options::hasDebugInfo>,
      "Host debug information and device line tables"},
@@ -312,6 +312,7 @@ constexpr Refusal kRefusals[] = {
     {"-optix-ir --optix-ir", "Vortex has no OptiX"},
     {"-ltoir --ltoir", "-dc puts the device code's IR in an object file"},
     {"-r --relocatable-link", "run 'ld -r' on the object files"},
+    {"-time --time", "-v prints each step as it starts"},
     {"-clean --clean-targets", "delete the outputs by name"},
 };
 
