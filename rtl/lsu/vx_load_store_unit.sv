@@ -140,11 +140,14 @@ module vx_load_store_unit
   pass_t      pass;
   memory_op_e memory_op;
   word_t      reserved_value, atomic_expected;
-  logic       is_reserved;
+  logic       is_reserved, may_store;
+
+  // Reserved values are zero-extended, so sc.w never matches a wider one.
+  assign may_store = is_reserved && (op.size == Size64 || reserved_value[63:32] == '0);
 
   always_comb begin
     pass.op                  = op;
-    pass.lost_reservation    = !is_reserved;
+    pass.lost_reservation    = !may_store;
     pass.destination         = destination_of(instruction);
     pass.destination.threads = threads;
     pass.destination.is_last = threads == pending;
@@ -152,7 +155,7 @@ module vx_load_store_unit
     case (op.access)
       AccessStore:            memory_op = MemoryWrite;
       AccessAtomic:           memory_op = MemoryAtomic;
-      AccessStoreConditional: memory_op = is_reserved ? MemoryAtomic : MemoryRead;
+      AccessStoreConditional: memory_op = may_store ? MemoryAtomic : MemoryRead;
       AccessFence:            memory_op = MemoryFence;
       default:                memory_op = MemoryRead;
     endcase
@@ -215,17 +218,18 @@ module vx_load_store_unit
   // Results //
   /////////////
 
-  function automatic word_t extract(load_store_op_t load, word_t word, logic [2:0] offset);
-    word_t field = low_ones(7'd8 << load.size);
+  function automatic word_t extract(size_e size, fill_e fill, word_t word, logic [2:0] offset);
+    word_t field = low_ones(7'd8 << size);
     word_t value = word >> {offset, 3'b0} & field;
     logic  is_negative = (value & ~(field >> 1)) != '0;
-    return load.fill == FillOnes || (load.fill == FillSign && is_negative) ? value | ~field : value;
+    return fill == FillOnes || (fill == FillSign && is_negative) ? value | ~field : value;
   endfunction
 
   logic       has_answer, result_ready, answer_is_shared, takes_answer;
   pass_t      answer;
   pass_data_t answer_data;
   thread_t    answer_leader;
+  position_t  leader_position;
   word_t      leader_value, value_at_lr;
 
   vx_arbiter u_answer_arbiter (
@@ -239,8 +243,9 @@ module vx_load_store_unit
   assign answer           = answer_is_shared ? shared_pass : cache_pass;
   assign answer_data      = answer_is_shared ? pass_data_t'(shared_data) : pass_data_t'(response_i);
   assign answer_leader    = lowest_one(answer.destination.threads);
-  assign leader_value     = extract(answer.op, answer_data[answer.positions[answer_leader].word],
-                                    answer.positions[answer_leader].offset);
+  assign leader_position  = answer.positions[answer_leader];
+  assign leader_value     = extract(answer.op.size, FillZeros, answer_data[leader_position.word],
+                                    leader_position.offset);
 
   vx_reservations u_reservations (
     .clk_i, .warp_start_i,
@@ -256,8 +261,7 @@ module vx_load_store_unit
 
   logic store_failed;
 
-  assign store_failed = answer.lost_reservation ||
-                        leader_value != extract(answer.op, value_at_lr, 3'd0);
+  assign store_failed = answer.lost_reservation || leader_value != value_at_lr;
 
   vx_pipe_stage #(.data_t(destination_t)) u_result_stage (
     .clk_i, .rst_ni,
@@ -272,7 +276,7 @@ module vx_load_store_unit
         if (answer.destination.threads[t]) begin
           result_o[t] <= answer.op.access == AccessStoreConditional
                            ? word_t'(store_failed)
-                           : extract(answer.op, answer_data[at.word], at.offset);
+                           : extract(answer.op.size, answer.op.fill, answer_data[at.word], at.offset);
         end
       end
     end

@@ -83,6 +83,19 @@ TEST_P(Memory, ReservedIncrementsAreNeverLost) {
   EXPECT_EQ(launch.data[0], 120U);
 }
 
+TEST_P(Memory, ConditionalStoreNeedsTheWholeReservedValue) {
+  launch.block = {1, 1, 1};
+  launch.data[0] = launch.data[1] = ~uint64_t{0};
+  code.registers(Opcode::LrD, A0, S0);
+  code.registers(Opcode::ScW, Zero, S0, Zero);
+  code.immediate(Opcode::Addi, S0, S0, 8);
+  code.registers(Opcode::LrW, A0, S0);
+  code.registers(Opcode::ScD, Zero, S0, Zero);
+  runCleanly();
+  EXPECT_EQ(launch.data[0], ~uint64_t{0});
+  EXPECT_EQ(launch.data[1], ~uint64_t{0});
+}
+
 /// Only the writer has a fence, as in CUDA code that reads through volatile pointers. The reader
 /// has the old message in its cache every time.
 TEST_P(Memory, MessageArrivesBeforeItsFlag) {

@@ -25,9 +25,12 @@ TEST_P(Streams, AgreeWithSimx) {
     const bool faults = simx.run(expected).kind != isa::FaultKind::None;
 
     // Which warp faults first depends on the schedule. Lockstep checks the record itself.
-    const isa::Fault fault = rtl.run(launch);
-    ASSERT_EQ(fault.kind != isa::FaultKind::None, faults) << "seed " << seed << ": " << fault;
-    ASSERT_TRUE(faults || launch.data == expected.data) << "seed " << seed;
+    const std::string name = "seed " + std::to_string(seed);
+    isa::Launch described = launch.launch();
+    described.kernelName = name.c_str();
+    const isa::Fault fault = rtl.run(described).fault;
+    ASSERT_EQ(fault.kind != isa::FaultKind::None, faults) << name << ": " << fault;
+    ASSERT_TRUE(faults || launch.data == expected.data) << name;
   }
 }
 
