@@ -76,6 +76,29 @@ inline std::vector<DigestRow> runDigest(void (*kernel)(DigestRow *)) {
   return rows.fetch();
 }
 
+template <void (*kEvaluate)(Digest)> __global__ void digestKernel(DigestRow *rows) {
+  kEvaluate(Digest(rows));
+}
+
+inline std::vector<DigestRow> runDigestOnHost(void (*evaluate)(Digest)) {
+  std::vector<DigestRow> rows(kMaxDigestRows);
+  for (int thread = 0; thread < kDigestThreads; ++thread)
+    evaluate(Digest(rows.data(), thread));
+  return rows;
+}
+
+/// Names on standard error the expressions whose results differ.
+inline bool agree(const std::vector<DigestRow> &host, const std::vector<DigestRow> &device) {
+  bool allAgree = true;
+  for (int row = 0; row < kMaxDigestRows; ++row) {
+    if (memcmp(&host[row], &device[row], sizeof(DigestRow)) != 0) {
+      fprintf(stderr, "host and device differ in %s\n", host[row].expression);
+      allAgree = false;
+    }
+  }
+  return allAgree;
+}
+
 inline void printDigest(const char *title, const std::vector<DigestRow> &rows, bool inFull) {
   printf("# %s\n", title);
   for (const DigestRow &row : rows) {

@@ -97,23 +97,12 @@ template <class T, class Pair> __global__ void deviceOnly(DigestRow *rows) {
       DIGEST(__shfl_down_sync(~0U, a, 5));
 }
 
-template <void (*kEvaluate)(Digest)> __global__ void onDevice(DigestRow *rows) {
-  kEvaluate(Digest(rows));
-}
-
 bool hostDiffers = false;
 
 template <void (*kEvaluate)(Digest)> void onBoth(const char *title, bool inFull) {
-  const std::vector<DigestRow> device = runDigest(onDevice<kEvaluate>);
+  const std::vector<DigestRow> device = runDigest(digestKernel<kEvaluate>);
   printDigest(title, device, inFull);
-  std::vector<DigestRow> host(kMaxDigestRows);
-  for (int thread = 0; thread < kDigestThreads; ++thread)
-    kEvaluate(Digest(host.data(), thread));
-  for (int row = 0; row < kMaxDigestRows; ++row)
-    if (memcmp(&host[row], &device[row], sizeof(DigestRow)) != 0) {
-      fprintf(stderr, "%s: the host differs in %s\n", title, host[row].expression);
-      hostDiffers = true;
-    }
+  hostDiffers |= !agree(runDigestOnHost(kEvaluate), device);
 }
 
 int main(int argc, char **) {

@@ -35,7 +35,7 @@ template <int _ExponentBits, int _FractionBits, unsigned _Largest> struct __floa
 
   __VX_HOST_DEVICE unsigned __magnitude(unsigned __x) { return __x & (__sign - 1); }
   __VX_HOST_DEVICE bool __is_nan(unsigned __x) {
-    return __magnitude(__x) > __infinity || __magnitude(__x) == __nan;
+    return __magnitude(__x) > __infinity || (__magnitude(__x) == __nan && __nan > __largest);
   }
 
   static __host__ __device__ float __widen(unsigned __x) {
