@@ -30,25 +30,28 @@ struct Heading {
   Remark remark;
 };
 
+Remark makeRemark(StringRef place, StringRef message) {
+  Remark remark;
+  remark.message = message;
+  const auto [fileAndLine, column] = place.rsplit(':');
+  const auto [file, line] = fileAndLine.rsplit(':');
+  if (!line.getAsInteger(10, remark.line) && !column.getAsInteger(10, remark.column))
+    remark.file = file;
+  return remark;
+}
+
+/// The line's first field that names a kind parts the place from the message.
 std::optional<Heading> parseHeading(StringRef line) {
   static const llvm::Regex kSourceLine("^ *[0-9]* \\| ");
-  constexpr StringRef kKinds[] = {"fatal error: ", "error: ", "warning: ", "remark: ", "note: "};
+  constexpr StringRef kKinds[] = {"fatal error", "error", "warning", "remark", "note"};
   if (kSourceLine.match(line))
     return std::nullopt;
 
-  for (size_t start = 0; start < line.size();
-       start = std::min(line.find(": ", start), line.size()) + 2) {
-    for (const StringRef kind : kKinds) {
-      if (!line.substr(start).starts_with(kind))
-        continue;
-      Remark remark;
-      remark.message = line.substr(start + kind.size());
-      const auto [fileAndLine, column] = line.take_front(start).rtrim(": ").rsplit(':');
-      const auto [file, lineNumber] = fileAndLine.rsplit(':');
-      if (!lineNumber.getAsInteger(10, remark.line) && !column.getAsInteger(10, remark.column))
-        remark.file = file;
-      return Heading{kind.rtrim(": ").str(), remark};
-    }
+  for (StringRef rest = line; !rest.empty();) {
+    const auto [field, message] = rest.split(": ");
+    if (llvm::is_contained(kKinds, field))
+      return Heading{field.str(), makeRemark(line.drop_back(rest.size()).rtrim(": "), message)};
+    rest = message;
   }
   return std::nullopt;
 }

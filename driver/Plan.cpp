@@ -151,12 +151,12 @@ private:
       unit.ruleTarget = outputPath(options, name);
     }
 
-    if (options.goal == Goal::Dependencies)
+    if (options.goal == Goal::Dependencies) {
       unit.ruleFile = ruleFile.empty() ? unit.output : ruleFile;
-    else if (options.dependencies.isWanted)
-      unit.ruleFile = ruleFile.empty() ? replaceSuffix(unit.ruleTarget, ".d") : ruleFile;
-    if (options.goal == Goal::Dependencies)
       unit.output = "/dev/null";
+    } else if (options.dependencies.isWanted) {
+      unit.ruleFile = ruleFile.empty() ? replaceSuffix(unit.ruleTarget, ".d") : ruleFile;
+    }
     return unit;
   }
 
