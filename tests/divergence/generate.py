@@ -17,7 +17,9 @@ LOCALS = """\
   unsigned i0 = 0, i1 = 0, i2 = 0, i3 = 0, i4 = 0, k0 = 0, k1 = 0, k2 = 0, local[4] = {};
   float f = t, g = 0.25f;
 """
-RESULT = "return a ^ b * 3 ^ c * 5 ^ w ^ local[a & 3] ^ unsigned(int(f * 4)) ^ unsigned(int(g)) * 7;"
+RESULT = (
+    "return a ^ b * 3 ^ c * 5 ^ w ^ local[a & 3] ^ unsigned(int(f * 4)) ^ unsigned(int(g)) * 7;"
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,12 @@ class Writer:
         target = self.integer()
         return self.pick(
             [
-                (4, lambda: f"{target} = {target} * {self.number(1, 20) * 2 + 1} + {self.integer()};"),
+                (
+                    4,
+                    lambda: (
+                        f"{target} = {target} * {self.number(1, 20) * 2 + 1} + {self.integer()};"
+                    ),
+                ),
                 (2, lambda: f"{target} ^= {self.integer()} >> {self.number(1, 9)};"),
                 (1, lambda: f"{target} = {self.condition()} ? {self.integer()} + 1 : ~{target};"),
                 (1, lambda: f"local[{self.integer()} & 3] += {target};"),
@@ -157,11 +164,17 @@ class Writer:
             [
                 (8, self.simple),
                 (4 * nested, lambda: f"if {self.condition()} {self.block(scope)}"),
-                (3 * nested, lambda: f"if {self.condition()} {self.block(scope)} else {self.block(scope)}"),
+                (
+                    3 * nested,
+                    lambda: f"if {self.condition()} {self.block(scope)} else {self.block(scope)}",
+                ),
                 (4 * nested, lambda: self.loop(scope)),
                 (1 * nested, lambda: self.switch(scope)),
                 (1 * nested, self.tangle),
-                (3 * bool(scope.jumps), lambda: f"if {self.condition()} {self.random.choice(scope.jumps)};"),
+                (
+                    3 * bool(scope.jumps),
+                    lambda: f"if {self.condition()} {self.random.choice(scope.jumps)};",
+                ),
                 (3 * bool(scope.labels), lambda: self.goto(scope)),
                 (1, lambda: f"if ({self.integer()} % 7 == 0 && {self.condition()}) {RESULT}"),
             ]
@@ -180,7 +193,11 @@ class Writer:
         """Code that all threads that have not returned reach together."""
 
         def inner() -> str:
-            return "{\n" + "\n".join(self.together(depth - 1) for _ in range(self.number(1, 3))) + "\n}"
+            return (
+                "{\n"
+                + "\n".join(self.together(depth - 1) for _ in range(self.number(1, 3)))
+                + "\n}"
+            )
 
         def loop_with_continue() -> str:
             tail = f"if {self.condition()} continue; {self.region(1)}"
@@ -191,9 +208,17 @@ class Writer:
         return self.pick(
             [
                 (5, lambda: self.region(self.number(2, 4))),
-                (2, lambda: f"{self.integer()} += exchange(shared, t, {self.integer()}, {self.number(1, 71)});"),
+                (
+                    2,
+                    lambda: (
+                        f"{self.integer()} += exchange(shared, t, {self.integer()}, {self.number(1, 71)});"
+                    ),
+                ),
                 (1, lambda: f"{self.integer()} += countAtBarrier({self.condition()});"),
-                (2 * bool(depth), lambda: f"for ({counter} = 0; {counter} <= {bit}; ++{counter}) {inner()}"),
+                (
+                    2 * bool(depth),
+                    lambda: f"for ({counter} = 0; {counter} <= {bit}; ++{counter}) {inner()}",
+                ),
                 (1 * bool(depth), loop_with_continue),
                 (1 * bool(depth), lambda: f"if {bit} {inner()} else {inner()}"),
             ]

@@ -24,7 +24,9 @@ def check(seeds: range, compiler: list[str], folder: Path) -> int:
     build = [*compiler, "-w", include, "-o", str(executable), str(source)]
     lines = []
     for command in (build, [str(executable)]):
-        result = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=LIMIT_SECONDS)
+        result = subprocess.run(
+            command, stdout=subprocess.PIPE, text=True, timeout=LIMIT_SECONDS, check=False
+        )
         if result.returncode != 0:
             print(f"seeds {seeds[0]} to {seeds[-1]}: {command[0]} exited with {result.returncode}")
             return 0
@@ -49,7 +51,11 @@ def main() -> int:
         return 0
     with tempfile.TemporaryDirectory() as folder:
         agreed = sum(
-            check(seeds[start : start + KERNELS_PER_PROGRAM], [options.vxcc, *options.flags], Path(folder))
+            check(
+                seeds[start : start + KERNELS_PER_PROGRAM],
+                [options.vxcc, *options.flags],
+                Path(folder),
+            )
             for start in range(0, len(seeds), KERNELS_PER_PROGRAM)
         )
     print(f"{agreed} of {len(seeds)} kernels agree with the host")
