@@ -1,6 +1,8 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 # Results must not depend on what the compiler fuses, and device memory has no type.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+# Vectors are passed only to functions that are always inlined.
+add_compile_options(-Wno-psabi)
 
 # The reference model alone, for checking other implementations in lockstep.
 add_library(vx-simx-model STATIC
@@ -28,7 +30,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_link_libraries(vx-simx PUBLIC asmjit::asmjit)
   target_sources(vx-simx PRIVATE
     translator/Allocator.cpp translator/CodeGenerator.cpp translator/Collective.cpp
-    translator/Control.cpp translator/Float.cpp translator/Integer.cpp translator/Lir.cpp
+    translator/Control.cpp translator/Float.cpp translator/Groups.cpp translator/Integer.cpp
+    translator/Lir.cpp
     translator/Liveness.cpp translator/Memory.cpp translator/Recorder.cpp translator/Scalars.cpp
     translator/Transfers.cpp translator/Translator.cpp translator/Vectors.cpp
     interpreter/Avx2.cpp interpreter/Avx512.cpp)

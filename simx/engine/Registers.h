@@ -31,6 +31,7 @@ constexpr RegSet setOf(Reg reg) {
 struct Registers {
   /// The lanes for which the two sets below were worked out: the warp's last mask other than 0.
   LaneMask active;
+  uint32_t activeCount;
   RegSet missing; ///< Some of their active lanes are parked.
   RegSet surplus; ///< Some of their inactive lanes are not parked.
 
@@ -50,6 +51,7 @@ struct Registers {
   /// Zeroes every register, without touching the vectors.
   void reset() {
     active = kAllLanes;
+    activeCount = kLanes;
     missing = surplus = 0;
     form.fill(kUniform);
     base.fill(0);

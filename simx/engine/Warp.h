@@ -61,7 +61,7 @@ struct Warp : WarpState {
   void count() {
     const uint64_t executed = fuelWhenCounted - fuel;
     fuelWhenCounted = fuel;
-    context->counters += {executed, executed * std::popcount(regs.active)};
+    context->counters += {executed, executed * regs.activeCount};
   }
 
   /// A lane's value in any register, whether the lane is active or not.

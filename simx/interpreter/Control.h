@@ -31,7 +31,9 @@ VX_ALWAYS_INLINE Op *continueWith(Warp &warp, Op &op, Continuation continuation)
 template <Action kAction, class T> VX_ALWAYS_INLINE LaneMask lanesTaking(Warp &warp, const Op &op) {
   const Lanes<T> &a = read<T>(warp, op.a);
   const Lanes<T> &b = read<T>(warp, op.b);
-  return lanesWhere<T>([&](unsigned lane) { return isBranchTaken(kAction, a[lane], b[lane]); });
+  const auto taken =
+      mapLanes<T>([&](unsigned lane) { return isBranchTaken(kAction, a[lane], b[lane]); });
+  return lanesWhere(asVector(taken) != 0);
 }
 
 template <Action kAction> [[gnu::noinline]] Op *branchOnLanes(Warp &warp, Op &op) {
@@ -56,14 +58,11 @@ inline Op *jump(Warp &warp, Op &op) {
 }
 
 inline Op *jumpThroughRegister(Warp &warp, Op &op) {
-  const auto targetFrom = [&](uint64_t base) { return (base + op.immediate) & ~uint64_t{1}; };
+  const auto targetFrom = [&](auto base) { return (base + op.immediate) & ~uint64_t{1}; };
   const uint64_t target = targetFrom(readPerWarp(warp, op.a));
-  if (warp.regs.form[op.a] != kUniform) {
-    const Lanes<uint64_t> &bases = read<uint64_t>(warp, op.a);
-    if (!holdsForAll<uint64_t>(warp.mask,
-                               [&](unsigned lane) { return targetFrom(bases[lane]) == target; }))
-      warp.fail(isa::FaultKind::DivergentBranch);
-  }
+  if (warp.regs.form[op.a] != kUniform &&
+      !holdsForAll(warp.mask, targetFrom(asVector(read<uint64_t>(warp, op.a))) == target))
+    warp.fail(isa::FaultKind::DivergentBranch);
   warp.regs.setUniform(op.d, op.next->pc);
   return targetAt(warp, op, target);
 }

@@ -76,8 +76,7 @@ VX_ALWAYS_INLINE uint64_t readPerWarp(const Warp &warp, Reg reg) {
 VX_ALWAYS_INLINE LaneMask readCondition(Warp &warp, Reg reg) {
   if (warp.regs.form[reg] == kUniform)
     return (warp.regs.base[reg] & 1) != 0 ? warp.mask : 0;
-  const Lanes<uint32_t> &values = read<uint32_t>(warp, reg);
-  return warp.mask & lanesWhere<uint32_t>([&](unsigned lane) { return (values[lane] & 1) != 0; });
+  return warp.mask & lanesWhere((asVector(read<uint32_t>(warp, reg)) & 1) != 0);
 }
 
 /// Writes values that may have had a cheaper form before they went through memory, and finds that
@@ -88,16 +87,14 @@ inline void writeCompactly(Warp &warp, Reg reg, const Lanes<uint64_t> &values, F
     const Lanes<uint64_t> &offsets = warp.context->patterns[form].offsets;
     const uint64_t base = values[first] - offsets[first];
     warp.regs.set(reg, {form, base});
-    return holdsForAll<uint64_t>(
-        warp.mask, [&](unsigned lane) { return values[lane] == base + offsets[lane]; });
+    return holdsForAll(warp.mask, asVector(values) == asVector(offsets) + base);
   };
   if (tryPattern(kUniform) || (guess != kUniform && !isFloatReg(reg) && tryPattern(guess)))
     return;
 
   // Less this bias, the values that a narrow register can hold are those of 32 bits.
   const uint64_t bias = isFloatReg(reg) ? extend(Type::F32, 0) : uint64_t{0} + INT32_MIN;
-  if (holdsForAll<uint64_t>(warp.mask,
-                            [&](unsigned lane) { return (values[lane] - bias) >> 32 == 0; }))
+  if (holdsForAll(warp.mask, (asVector(values) - bias) >> 32 == 0))
     write(warp, reg, mapLanes<uint32_t>([&](unsigned lane) { return values[lane]; }));
   else
     write(warp, reg, values);

@@ -6,12 +6,14 @@
 
 namespace vx::simx::VX_HOST {
 
+/// Rewrites every parked lane, since a load would have to wait for a masked store to retire.
 VX_ALWAYS_INLINE void park(Warp &warp, Reg reg, LaneMask lanes) {
   Registers &regs = warp.regs;
   const Form form = regs.form[reg];
   if (hasPattern(form) && form != kUniform)
     regs.parkedForm[reg] = form;
-  storeLanes(&regs.parked[reg], form == kWide ? regs.wide[reg] : widened(warp, reg), lanes);
+  regs.parked[reg] =
+      select(lanes, form == kWide ? regs.wide[reg] : widened(warp, reg), regs.parked[reg]);
 }
 
 inline void settle(Warp &warp, RegSet reads, RegSet writes) {
@@ -55,22 +57,17 @@ inline void setMask(Warp &warp, LaneMask mask) {
   // A register file has as many registers as a warp has lanes, so it fills one vector.
   static_assert(isa::kRegisterCount == kLanes);
   for (const Reg first : {Reg{0}, kFirstFloatReg}) {
-    const auto recorded =
-        __builtin_bit_cast(Vector<bool>, static_cast<uint32_t>(unsettled >> first));
-    Vector<LaneMask> vector;
-    std::memcpy(&vector, &regs.held[first], sizeof vector);
-    vector = recorded ? vector : Vector<LaneMask>(regs.active);
-    std::memcpy(&regs.held[first], &vector, sizeof vector);
-
-    const auto held = __builtin_bit_cast(Lanes<LaneMask>, vector);
-    const auto lacks = [&](unsigned reg) { return (mask & ~held[reg]) != 0; };
-    const auto exceeds = [&](unsigned reg) { return (held[reg] & ~mask) != 0; };
-    regs.missing |= RegSet{lanesWhere<LaneMask>(lacks)} << first;
-    regs.surplus |= RegSet{lanesWhere<LaneMask>(exceeds)} << first;
+    const auto held = select(static_cast<uint32_t>(unsettled >> first),
+                             loadLanes<LaneMask>(&regs.held[first], kAllLanes),
+                             mapLanes<LaneMask>([&](unsigned) { return regs.active; }));
+    storeLanes(&regs.held[first], held, kAllLanes);
+    regs.missing |= RegSet{lanesWhere((~asVector(held) & mask) != 0)} << first;
+    regs.surplus |= RegSet{lanesWhere((asVector(held) & ~mask) != 0)} << first;
   }
   regs.missing &= ~RegSet{1};
   regs.surplus &= ~RegSet{1};
   regs.active = mask;
+  regs.activeCount = std::popcount(mask);
 }
 
 } // namespace vx::simx::VX_HOST

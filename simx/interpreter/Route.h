@@ -29,8 +29,14 @@ VX_ALWAYS_INLINE Lanes<uint64_t> laneAddresses(Warp &warp, const Op &op) {
 /// Sets the inactive lanes' offsets to 0, which is as safe as any.
 VX_ALWAYS_INLINE const Lanes<uint64_t> *keepOffsets(Warp &warp, const Lanes<uint64_t> &offsets) {
   Lanes<uint64_t> &scratch = warp.regs.wide[kImmediateReg];
-  scratch = loadLanes<uint64_t>(&offsets, warp.mask);
+  scratch = select(warp.mask, offsets, {});
   return &scratch;
+}
+
+VX_ALWAYS_INLINE bool areLegal(LaneMask mask, const Lanes<uint64_t> &offsets, const Window &window,
+                               uint64_t bytes) {
+  return holdsForAll(mask,
+                     asVector(offsets) < window.size && (asVector(offsets) & (bytes - 1)) == 0);
 }
 
 inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t bytes) {
@@ -38,13 +44,11 @@ inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t
   const Lanes<uint64_t> &laneSteps = warp.context->patterns[warp.stackForm].offsets;
   const auto heights = mapLanes<uint64_t>(
       [&](unsigned lane) { return addresses[lane] - stack.begin - laneSteps[lane]; });
-  if (!holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
-        return heights[lane] < stack.size && (heights[lane] & (bytes - 1)) == 0;
-      }))
+  if (!areLegal(warp.mask, heights, stack, bytes))
     return {};
 
   const uint64_t first = heights[lowestLane(warp.mask)];
-  if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) { return heights[lane] == first; }))
+  if (holdsForAll(warp.mask, asVector(heights) == first))
     return {Route::StackRow, stack.host + stackRowOffset(first, 0)};
   const auto offsets =
       mapLanes<uint64_t>([&](unsigned lane) { return stackRowOffset(heights[lane], lane); });
@@ -63,18 +67,14 @@ inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t
   const Window window = findWindow(warp, op, first);
   const auto offsets =
       mapLanes<uint64_t>([&](unsigned lane) { return addresses[lane] - window.begin; });
-  if (!holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
-        return offsets[lane] < window.size && (offsets[lane] & (bytes - 1)) == 0;
-      }))
+  if (!areLegal(warp.mask, offsets, window, bytes))
     return {};
 
-  if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) { return addresses[lane] == first; }))
+  if (holdsForAll(warp.mask, asVector(addresses) == first))
     return {Route::OneAddress, window.hostOf(first)};
   const uint64_t start = first - firstLane * bytes;
-  const unsigned shift = std::countr_zero(bytes);
-  if (holdsForAll<uint64_t>(warp.mask, [&](unsigned lane) {
-        return addresses[lane] == start + (uint64_t{lane} << shift);
-      }))
+  const auto steps = asVector(multiplesOf(1)) << std::countr_zero(bytes);
+  if (holdsForAll(warp.mask, asVector(addresses) == steps + start))
     return {Route::Consecutive, window.hostOf(start)};
   return {Route::Scattered, window.host, keepOffsets(warp, offsets)};
 }

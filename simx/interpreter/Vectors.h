@@ -21,17 +21,23 @@ template <class T, class Function> VX_ALWAYS_INLINE Lanes<T> mapLanes(Function f
   return result;
 }
 
-/// The lanes for which `predicate` holds. `T` is the type that it compares.
-template <class T, class Predicate> VX_ALWAYS_INLINE LaneMask lanesWhere(Predicate predicate) {
-  const Lanes<T> answers = mapLanes<T>([&](unsigned lane) { return predicate(lane) ? ~T{0} : 0; });
-  const auto vector = __builtin_bit_cast(Vector<std::make_signed_t<T>>, answers);
-  return __builtin_bit_cast(LaneMask, __builtin_convertvector(vector < 0, Vector<bool>));
+template <class T> VX_ALWAYS_INLINE Vector<T> asVector(const Lanes<T> &lanes) {
+  return __builtin_bit_cast(Vector<T>, lanes);
 }
 
-/// Whether `predicate` holds for all lanes in `mask`.
-template <class T, class Predicate>
-VX_ALWAYS_INLINE bool holdsForAll(LaneMask mask, Predicate predicate) {
-  return (mask & ~lanesWhere<T>(predicate)) == 0;
+/// The lanes in which a comparison of vectors holds.
+template <class Comparison> VX_ALWAYS_INLINE LaneMask lanesWhere(Comparison holds) {
+  return __builtin_bit_cast(LaneMask, __builtin_convertvector(holds, Vector<bool>));
+}
+
+template <class Comparison> VX_ALWAYS_INLINE bool holdsForAll(LaneMask mask, Comparison holds) {
+  return (mask & ~lanesWhere(holds)) == 0;
+}
+
+template <class T>
+VX_ALWAYS_INLINE Lanes<T> select(LaneMask mask, const Lanes<T> &inside, const Lanes<T> &outside) {
+  return __builtin_bit_cast(Lanes<T>, __builtin_bit_cast(Vector<bool>, mask) ? asVector(inside)
+                                                                             : asVector(outside));
 }
 
 /// Consecutive values. It touches no memory for lanes outside `mask`, which read as zero.
@@ -51,8 +57,8 @@ VX_ALWAYS_INLINE void storeLanes(void *to, const Lanes<T> &values, LaneMask mask
   if (mask == kAllLanes)
     std::memcpy(to, &values, sizeof values);
   else
-    __builtin_masked_store(__builtin_bit_cast(Vector<bool>, mask),
-                           __builtin_bit_cast(Vector<T>, values), static_cast<T *>(to));
+    __builtin_masked_store(__builtin_bit_cast(Vector<bool>, mask), asVector(values),
+                           static_cast<T *>(to));
 }
 
 } // namespace vx::simx::VX_HOST

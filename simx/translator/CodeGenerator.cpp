@@ -170,8 +170,14 @@ private:
       assembler.jmp(mismatch);
       return;
     }
-    assembler.mov(x86::rax, exit.op);
     assembler.sub(inWarp(offsetof(Warp, fuel)), exit.executed);
+    if (exit.setsMask) {
+      assembler.mov(x86::rdi, kWarpRegister);
+      assembler.mov(x86::esi, x86::dword_ptr(x86::rsp, kNewMaskScratch));
+      call(generator.engine.setMask);
+      assembler.cmp(inWarp(offsetof(Warp, fuel)), 0);
+    }
+    assembler.mov(x86::rax, exit.op);
     if (exit.kind == Exit::Interpret) {
       assembler.jmp(generator.interpretPoint);
     } else if (exit.kind == Exit::Retire) {

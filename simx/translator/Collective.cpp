@@ -67,8 +67,7 @@ Value shuffle(Recorder &r) {
   Vectors &v = r.vectors;
   const Reg reg = r.op().a;
   const Value value = r.read(reg);
-  if (const auto *patterned = std::get_if<PatternValue>(&value);
-      patterned && patterned->form == kUniform)
+  if (uniformIn(value))
     return value;
 
   Vec sources = shuffleSources(r);

@@ -1,5 +1,5 @@
 // Translates control flow. A trace follows the path that the warp takes now, for as long as the
-// mask stays the same; changing it is the interpreter's job.
+// mask stays the same or soon comes back. Other changes of it are the interpreter's job.
 #include "simx/model/Semantics.h"
 #include "simx/translator/Recorder.h"
 
@@ -12,13 +12,8 @@ constexpr std::pair<Action, CondCode> kBranchConditions[] = {
     {Action::Beq, CondCode::kE},  {Action::Bne, CondCode::kNE}, {Action::Blt, CondCode::kL},
     {Action::Bge, CondCode::kGE}, {Action::Bltu, CondCode::kB}, {Action::Bgeu, CondCode::kAE}};
 
-std::optional<Scalar> uniformIn(Recorder &r, Reg reg) {
-  const Value value = r.read(reg);
-  const auto *patterned = std::get_if<PatternValue>(&value);
-  if (patterned == nullptr || patterned->form != kUniform)
-    return std::nullopt;
-  return patterned->base;
-}
+/// The most instructions, on all its paths together, of a divergent region that a trace takes in.
+constexpr unsigned kMaxRegionLength = 96;
 
 /// The active lanes for which `predicate` of the two operands holds now.
 template <class Predicate> LaneMask observe(const Recorder &r, Predicate predicate) {
@@ -49,8 +44,8 @@ std::optional<Exit> branch(Recorder &r) {
   if (taking != 0 && taking != r.warp.mask)
     return r.interpretIt();
 
-  const std::optional<Scalar> a = uniformIn(r, op.a);
-  const std::optional<Scalar> b = uniformIn(r, op.b);
+  const std::optional<Scalar> a = uniformIn(r.read(op.a));
+  const std::optional<Scalar> b = uniformIn(r.read(op.b));
   Node isTaken;
   if (a && b) {
     if (a->isConstant() && b->isConstant())
@@ -74,7 +69,7 @@ std::optional<Exit> branch(Recorder &r) {
 std::optional<Exit> jump(Recorder &r) {
   const Op &op = r.op();
   if (op.operation.action == Action::Jalr) {
-    const std::optional<Scalar> target = uniformIn(r, op.a);
+    const std::optional<Scalar> target = uniformIn(r.read(op.a));
     if (!target || !r.maySpeculate())
       return r.interpretIt();
     if (!target->isConstant())
@@ -85,25 +80,104 @@ std::optional<Exit> jump(Recorder &r) {
   return std::nullopt;
 }
 
-Scalar divergenceDepth(Recorder &r) {
-  return r.scalars.load(Type::U32, fieldOf(r.warp, r.warp.depth));
+/// Whether every path from `op` soon closes `depth` splits, by instructions that a trace can hold.
+bool rejoinsSoon(const Op *op, unsigned depth, unsigned &budget) {
+  for (; op->handler != nullptr; op = op->operation.action == Action::Jal ? op->target : op->next) {
+    const Operation operation = op->operation;
+    const bool isHeld = op->isControl ? operation.isIn(Action::Beq, Action::Jal) ||
+                                            operation.isIn(Action::Split, Action::Join)
+                                      : !operation.isAtomic();
+    if (!isHeld || budget == 0)
+      return false;
+    --budget;
+    if (operation.isIn(Action::Split, Action::SplitN))
+      ++depth;
+    if (operation.action == Action::Join && --depth == 0)
+      return true;
+    if (operation.isBranch() && !rejoinsSoon(op->target, depth, budget))
+      return false;
+  }
+  return true; // No warp has gone this way.
+}
+
+/// Whether one of a split's groups reaches the join without touching memory, so that it does not
+/// matter which runs first. The condition must be 0 or 1.
+bool groupsCommute(const Op &split) {
+  const auto endOfArithmetic = [](const Op *op, RegSet mustKeep) {
+    while (op->handler != nullptr && (op->writes & mustKeep) == 0 &&
+           (op->operation.isIntegerArithmetic() || op->operation.isFloatArithmetic()))
+      op = op->next;
+    return op;
+  };
+  const auto onlyComputes = [&](const Op *op) {
+    const Op *end = endOfArithmetic(op, 0);
+    return end->operation.action == Action::Join && end->a == split.d;
+  };
+  const Op *fork = endOfArithmetic(split.next, setOf(split.a));
+  return fork->operation.isIn(Action::Beq, Action::Bne) && fork->a == split.a && fork->b == 0 &&
+         split.d != split.a && (onlyComputes(fork->next) || onlyComputes(fork->target));
+}
+
+/// Guards that the split diverges as it does now, and returns the group that runs first.
+Scalar guardDivergence(Recorder &r, Scalar ayes, LaneMask observedAyes) {
+  Scalars &scalars = r.scalars;
+  const Scalar noes = scalars.compute({Action::Xor}, ayes, r.activeLanes());
+  const bool ayesWinTies = r.op().operation.action == Action::Split;
+  const int margin = std::popcount(r.warp.mask & ~observedAyes) - std::popcount(observedAyes);
+  const bool ayesGoFirst = margin > 0 || (margin == 0 && ayesWinTies);
+
+  Node diverges = isUnanimous(r, ayes);
+  diverges.passesIf = CondCode::kNE;
+  std::vector<Node> tests = {diverges};
+  if (!std::holds_alternative<Truth>(r.read(r.op().a)) || !groupsCommute(r.op())) {
+    const CondCode ayesFirst = ayesWinTies ? CondCode::kBE : CondCode::kB;
+    tests.push_back(Lir::test(Inst::kIdCmp, scalars.reg(r.countLanes(ayes)),
+                              scalars.reg(r.countLanes(noes)),
+                              ayesGoFirst ? ayesFirst : x86::negateCond(ayesFirst)));
+  }
+  r.guard({Lir::test(Inst::kIdCmp, scalars.reg(r.divergenceDepth()), imm(r.warp.divergences.size()),
+                     CondCode::kB)},
+          r.interpretIt());
+  r.guard(tests, r.translateAgain());
+  return ayesGoFirst ? ayes : noes;
 }
 
 std::optional<Exit> split(Recorder &r) {
   const Op &op = r.op();
-  const LaneMask ayes = observeCondition(r);
-  if (!uniformIn(r, op.a))
-    r.guard({isUnanimous(r, r.activeAmong(conditionOf(r, op.a)))}, r.interpretIt());
-  r.write(op.d, PatternValue{kUniform, divergenceDepth(r)});
-  return ayes == 0 || ayes == r.warp.mask ? std::nullopt : std::optional(afterIt(r));
+  const PatternValue token{kUniform, r.divergenceDepth()};
+  if (uniformIn(r.read(op.a))) {
+    r.write(op.d, token);
+    return std::nullopt;
+  }
+
+  const LaneMask observed = observeCondition(r);
+  const bool diverges = observed != 0 && observed != r.warp.mask;
+  unsigned budget = kMaxRegionLength;
+  const bool isShort = rejoinsSoon(op.next, 1, budget);
+  const Scalar ayes = r.activeAmong(conditionOf(r, op.a));
+  if (diverges && isShort) {
+    const Scalar first = guardDivergence(r, ayes, observed);
+    r.write(op.d, token);
+    r.enterRegion(first);
+    return std::nullopt;
+  }
+  r.guard({isUnanimous(r, ayes)}, isShort ? r.translateAgain() : r.interpretIt());
+  r.write(op.d, token);
+  return diverges ? std::optional(afterIt(r)) : std::nullopt;
 }
 
 std::optional<Exit> join(Recorder &r) {
-  const std::optional<Scalar> token = uniformIn(r, r.op().a);
+  const std::optional<Scalar> token = uniformIn(r.read(r.op().a));
+  const Scalar depth = r.divergenceDepth();
+  if (token == depth)
+    return std::nullopt;
+  if (r.isInRegion() && token == depth + -1) {
+    r.joinGroup();
+    return std::nullopt;
+  }
   if (!token)
     return r.interpretIt();
-  if (*token != divergenceDepth(r))
-    r.guard({r.equals(*token, divergenceDepth(r))}, r.interpretIt());
+  r.guard({r.equals(*token, depth)}, r.interpretIt());
   const bool staysOn = r.observedBase(r.op().a, kUniform) == r.warp.depth;
   return staysOn ? std::nullopt : std::optional(afterIt(r));
 }
@@ -111,7 +185,7 @@ std::optional<Exit> join(Recorder &r) {
 std::optional<Exit> keepLanes(Recorder &r) {
   const Op &op = r.op();
   const bool isNegated = op.operation.action == Action::PredN;
-  if (const std::optional<Scalar> condition = uniformIn(r, op.a)) {
+  if (const std::optional<Scalar> condition = uniformIn(r.read(op.a))) {
     r.guard({Lir::test(Inst::kIdTest, r.scalars.reg(*condition), imm(1),
                        isNegated ? CondCode::kZ : CondCode::kNZ)},
             r.interpretIt());
@@ -125,7 +199,7 @@ std::optional<Exit> keepLanes(Recorder &r) {
 }
 
 Exit setLanes(Recorder &r) {
-  if (r.op().a != 0)
+  if (r.op().a != 0 || r.isInRegion())
     return r.interpretIt();
   Op &resume = r.warp.context->code.at(r.op().next->pc - kDispatchWindowBytes);
   return {Exit::Retire, &resume, r.executed() + 1};

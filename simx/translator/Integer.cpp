@@ -43,14 +43,8 @@ constexpr Comparison kComparisons[] = {{Action::Beq, kCompare, VPCmpImm::kEQ},
                                        {Action::Bgeu, kCompareUnsigned, VPCmpImm::kGE}};
 
 std::optional<uint64_t> constantIn(const Value &value) {
-  const auto *patterned = std::get_if<PatternValue>(&value);
-  if (patterned == nullptr || patterned->form != kUniform || !patterned->base.isConstant())
-    return std::nullopt;
-  return patterned->base.offset;
-}
-
-bool isWideVector(const Value &value) {
-  return std::holds_alternative<Vec>(value) && std::get<Vec>(value).isWide;
+  const std::optional<Scalar> uniform = uniformIn(value);
+  return uniform && uniform->isConstant() ? std::optional(uniform->offset) : std::nullopt;
 }
 
 /// Looks at the vectors first, so as to add no guard in vain.

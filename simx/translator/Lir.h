@@ -66,8 +66,15 @@ inline Operand at(Ref pointer, int64_t displacement, unsigned bytes) {
   return {Operand::AtValue, pointer, displacement, bytes};
 }
 
-/// Memory that a trace may use as it likes.
-inline constexpr unsigned kScratchBytes = 768;
+/// Places in the memory that a trace may use as it likes. The first three each hold a wide vector.
+enum ScratchPlace : uint32_t {
+  kValueScratch = 0,
+  kPointerScratch = 256,
+  kIdleScratch = 512,
+  kNewMaskScratch = 768,
+  kScratchBytes = 832,
+};
+
 inline Operand inScratch(int64_t offset, unsigned bytes) {
   return {Operand::InScratch, {}, offset, bytes};
 }
@@ -102,6 +109,7 @@ struct Exit {
   Kind kind = Jump;
   Op *op = nullptr;
   uint32_t executed = 0; ///< Instructions of the trace that lie behind.
+  bool setsMask = false; ///< To the one at kNewMaskScratch.
 
   bool operator==(const Exit &) const = default;
 };

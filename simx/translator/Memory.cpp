@@ -15,6 +15,7 @@ using x86::VPCmpImm;
 /// Offsets below this leave displacements that fit 32 bits, even among a stack's rows.
 constexpr int64_t kMaxOffset = 1 << 24;
 constexpr uint64_t kPageBytes = 4096;
+constexpr int64_t kPrefetchBytes = 384;
 
 bool isModest(int64_t offset) { return -kMaxOffset < offset && offset < kMaxOffset; }
 
@@ -162,7 +163,21 @@ private:
       places.displacements[lane] =
           isStack ? (offset - withinWord) * kLanes + stackRowOffset(withinWord, lane)
                   : offset + pattern.offsets[lane];
+    if (isGlobal && pointer.form != kUniform && !r.trace.head->isLoopHead)
+      prefetchBeyond(places);
     return places;
+  }
+
+  /// Outside loops, the warps or blocks that come next probably access what follows. Their misses
+  /// are too many instructions away for the host to overlap them with this one by itself.
+  void prefetchBeyond(const Places &places) {
+    const int64_t halfWarpBytes = kLanes / 2 * bytes;
+    for (const unsigned first : {0U, kLanes / 2})
+      if (places.displacements[first + kLanes / 2 - 1] - places.displacements[first] ==
+          halfWarpBytes - bytes)
+        for (int64_t offset = 0; offset < halfWarpBytes; offset += kVectorBytes)
+          r.lir.effect(Inst::kIdPrefetcht0,
+                       {at(places.host, places.displacements[first] + offset + kPrefetchBytes, 0)});
   }
 
   Places placesOfVector() {
@@ -196,11 +211,9 @@ private:
     const Operand memory = at(places.host, places.displacements[0], bytes);
     const Traits readsMemory{.unique = true};
     if (isStore) {
-      const Value value = r.read(op.b);
-      const auto *patterned = std::get_if<PatternValue>(&value);
-      const bool isUniform = patterned != nullptr && patterned->form == kUniform;
-      r.scalars.store(memory, isUniform ? patterned->base
-                                        : v.lane(r.bits(op.b, bytes == 8), r.highestActiveLane()));
+      const std::optional<Scalar> uniform = uniformIn(r.read(op.b));
+      r.scalars.store(memory,
+                      uniform ? *uniform : v.lane(r.bits(op.b, bytes == 8), r.highestActiveLane()));
     } else if (type == Type::F16) {
       const Scalar half = r.scalars.load(Type::U16, memory, readsMemory);
       r.write(op.d, v.splat(false, r.scalars.extend(type, half)));

@@ -6,9 +6,9 @@
 namespace vx::simx {
 
 Recorder::Recorder(Warp &warp, Caution caution)
-    : warp(warp), caution(caution), allLanes(warp.mask == kAllLanes) {
+    : warp(warp), caution(caution), entersWithAllLanes(warp.mask == kAllLanes) {
   trace.head = warp.next;
-  assumeAt(offsetIn(warp, warp.mask), sizeof warp.mask, kAllLanes, allLanes);
+  assumeAt(offsetIn(warp, warp.mask), sizeof warp.mask, kAllLanes, entersWithAllLanes);
 }
 
 void Recorder::assumeAt(int32_t offset, unsigned bytes, uint32_t value, bool isEqual) {
@@ -16,26 +16,28 @@ void Recorder::assumeAt(int32_t offset, unsigned bytes, uint32_t value, bool isE
     trace.assumptions.push_back({offset, static_cast<uint8_t>(bytes), value, isEqual});
 }
 
-Scalar Recorder::activeLanes() {
-  return allLanes ? Scalar::constant(kAllLanes) : scalars.load(Type::U32, fieldOf(warp, warp.mask));
+Scalar Recorder::entryLanes() {
+  return entersWithAllLanes ? Scalar::constant(kAllLanes)
+                            : scalars.load(Type::U32, fieldOf(warp, warp.mask));
 }
 
-Truth Recorder::activeTruth() {
-  return {1, {lir.mask(Inst::kIdKmovd, {fieldOf(warp, warp.mask)})}};
+Truth Recorder::truthOf(Scalar lanes) {
+  return {1, {lir.mask(Inst::kIdKmovd, {lowBytes(scalars.reg(lanes), 4)})}};
 }
 
 Scalar Recorder::lowestActiveLane() {
-  return allLanes ? Scalar::constant(0) : Scalar{lir.general(Inst::kIdTzcnt, {activeLanes().root})};
+  return hasAllLanes() ? Scalar::constant(0)
+                       : Scalar{lir.general(Inst::kIdTzcnt, {activeLanes().root})};
 }
 
 Scalar Recorder::highestActiveLane() {
-  return allLanes ? Scalar::constant(kLanes - 1)
-                  : Scalar{lir.general(Inst::kIdBsr, {activeLanes().root})};
+  return hasAllLanes() ? Scalar::constant(kLanes - 1)
+                       : Scalar{lir.general(Inst::kIdBsr, {activeLanes().root})};
 }
 
 Scalar Recorder::activeAmong(const Truth &truth) {
   const Scalar lanes{lir.general(Inst::kIdKmovd, {vectors.whole(truth)}, {.bytes = 4})};
-  return allLanes ? lanes : scalars.compute({Action::And}, lanes, activeLanes());
+  return hasAllLanes() ? lanes : scalars.compute({Action::And}, lanes, activeLanes());
 }
 
 Operand Recorder::vectorHome(Reg reg, bool isWide, unsigned part) const {
@@ -51,8 +53,9 @@ Value Recorder::readFromWarp(Reg reg) {
     trace.unpatterned |= setOf(reg);
     warp.context->engine.dropPatterns(warp, setOf(reg));
   }
-  const Form form = entryForms[reg] = regs.form[reg];
-  assume(regs.form[reg]);
+  const Patterned found = frozenInputs ? (*frozenInputs)[reg] : regs.patterned(reg);
+  const Form form = entryForms[reg] = found.form;
+  assumeAt(offsetIn(warp, regs.form[reg]), sizeof form, form, true);
   if (!hasPattern(form))
     return Vectors::build(form == kWide, [&](unsigned i) {
       return lir.vector(Inst::kIdVmovdqa64, {vectorHome(reg, form == kWide, i)});
@@ -61,24 +64,31 @@ Value Recorder::readFromWarp(Reg reg) {
   Operand base = fieldOf(warp, regs.base[reg]);
   if (!isFloatReg(reg))
     return PatternValue{form, scalars.load(Type::I64, base)};
-  const bool isBoxed = extend(Type::F32, regs.base[reg]) == regs.base[reg];
+  const bool isBoxed = extend(Type::F32, found.base) == found.base;
   assumeAt(base.number + 4, 4, UINT32_MAX, isBoxed);
   base.bytes = isBoxed ? 4 : 8;
   return Vectors::uniform(!isBoxed, lir.vector(kBroadcast.of(!isBoxed), {base}));
 }
 
+Value Recorder::input(Reg reg) {
+  std::optional<Value> &value = inputs[reg];
+  return value ? *value : value.emplace(readFromWarp(reg));
+}
+
 Value Recorder::read(Reg reg) {
   if (setOf(reg) == 0)
     return PatternValue{kUniform, Scalar::constant(reg == kImmediateReg ? op().immediate : 0)};
-  std::optional<Value> &value = values[reg];
-  if (!value)
-    value = readFromWarp(reg);
-  return *value;
+  const std::optional<Value> &value = values[reg];
+  return value ? *value : input(reg);
 }
 
 void Recorder::write(Reg reg, const Value &value) {
   if (setOf(reg) == 0)
     return;
+  // Lanes that wait may need the old value, and exit code cannot ask for it.
+  for (const Region &region : regions)
+    if ((region.liveAtSplit & setOf(reg)) != 0 && !region.atSplit[reg])
+      input(reg);
   dirty |= setOf(reg);
   const Vec *vector = std::get_if<Vec>(&value);
   if (vector == nullptr || !vector->isUniform || isFloatReg(reg)) {
@@ -89,8 +99,7 @@ void Recorder::write(Reg reg, const Value &value) {
   values[reg] = PatternValue{kUniform, scalars.extend(type, vectors.firstLane(*vector))};
 }
 
-Vec Recorder::bits(Reg reg, bool isWide) {
-  const Value value = read(reg);
+Vec Recorder::bitsOf(const Value &value, bool isFloat, bool isWide) {
   if (const auto *patterned = std::get_if<PatternValue>(&value)) {
     const Vec base = vectors.splat(isWide, patterned->base);
     if (patterned->form == kUniform)
@@ -105,15 +114,14 @@ Vec Recorder::bits(Reg reg, bool isWide) {
   if (!isWide || vector.isWide)
     return isWide ? vector : vectors.lowWords(vector);
   const Vec extended = vectors.convert(Inst::kIdVpmovsxdq, vector, true);
-  return isFloatReg(reg) ? vectors.map(kOr, extended, vectors.splat(true, extend(Type::F32, 0)))
-                         : extended;
+  return isFloat ? vectors.map(kOr, extended, vectors.splat(true, extend(Type::F32, 0))) : extended;
 }
 
 bool Recorder::fitsNarrow(Reg reg) {
   const Value value = read(reg);
   const auto *patterned = std::get_if<PatternValue>(&value);
   if (patterned == nullptr)
-    return !std::holds_alternative<Vec>(value) || !std::get<Vec>(value).isWide;
+    return !isWideVector(value);
 
   const Pattern &pattern = warp.context->patterns[patterned->form];
   const uint64_t bias = static_cast<uint64_t>(pattern.min) - INT32_MIN;
@@ -167,16 +175,15 @@ void Recorder::guard(std::vector<Node> tests, Exit exit) {
     lir.add(test);
 }
 
-void Recorder::writeBack(Reg reg) {
+void Recorder::writeBack(Reg reg, const Value &value) {
   const Registers &regs = warp.regs;
-  const Value value = read(reg);
   Form form = kUniform;
   if (const auto *patterned = std::get_if<PatternValue>(&value)) {
     form = patterned->form;
     scalars.store(fieldOf(warp, regs.base[reg]), patterned->base);
   } else {
-    const bool isWide = std::holds_alternative<Vec>(value) && std::get<Vec>(value).isWide;
-    const Vec vector = bits(reg, isWide);
+    const bool isWide = isWideVector(value);
+    const Vec vector = bitsOf(value, isFloatReg(reg), isWide);
     if (vector.isUniform) {
       scalars.store(fieldOf(warp, regs.base[reg]),
                     scalars.extend(isWide ? Type::F64 : Type::F32, vectors.firstLane(vector)));
@@ -191,11 +198,24 @@ void Recorder::writeBack(Reg reg) {
 }
 
 void Recorder::leave(Exit exit) {
-  const RegSet stored = liveRegisters(*exit.op, dirty);
+  RegSet stored = liveRegisters(*exit.op, dirty);
+  for (const Region &region : regions)
+    stored |= region.liveInOthers & dirty;
   trace.writes |= stored;
+
   lir.beginExit();
-  for (const unsigned reg : SetBits(stored))
-    writeBack(reg);
+  for (const unsigned reg : SetBits(stored)) {
+    std::optional<Value> value = values[reg];
+    for (size_t i = regions.size(); i-- > 0;)
+      value = blend(regions[i], reg, value);
+    if (value)
+      writeBack(reg, *value);
+  }
+  if (!regions.empty()) {
+    discountIdleLanes(exit.executed);
+    pushDivergences();
+    exit.setsMask = true;
+  }
   if (const RegSet completed = stored & ~trace.reads; completed != 0)
     lir.effect(Inst::kIdAnd,
                {fieldOf(warp, warp.regs.missing), scalars.operand(Scalar::constant(~completed))});

@@ -85,10 +85,12 @@ bool record(Recorder &recorder) {
     if (next == head && loopLength == 0)
       loopLength = path.size();
     bool ends = path.size() >= kMaxTraceLength;
-    if (next == head)
-      ends |= path.size() + loopLength / 2 >= kUnrolledLength;
+    if (recorder.isInRegion())
+      ends |= next == head;
+    else if (next == head)
+      ends |= recorder.hasMetDivergence() || path.size() + loopLength / 2 >= kUnrolledLength;
     else if (loopLength != 0)
-      ends |= next != path[path.size() % loopLength];
+      ends |= recorder.hasMetDivergence() || next != path[path.size() % loopLength];
     else
       ends |= next->isLoopHead ||
               (op.isControl && next->copies == kMaxCopies && path.size() >= kMinTraceLength);

@@ -18,12 +18,15 @@ struct Vec {
   unsigned laneBytes() const { return isWide ? 8 : 4; }
   unsigned partCount() const { return isWide ? 4 : 2; }
   unsigned partLanes() const { return kLanes / partCount(); }
+  bool operator==(const Vec &) const = default;
 };
 
 /// A bit for each lane, in 1, 2 or 4 mask registers. As an integer register it is 0 or 1.
 struct Truth {
   unsigned partCount = 1;
   std::array<Ref, 4> parts{};
+
+  bool operator==(const Truth &) const = default;
 };
 
 /// An instruction in its forms for 32-bit and for 64-bit lanes.
@@ -104,8 +107,5 @@ private:
   Lir &lir;
   Scalars &scalars;
 };
-
-/// What the scratch memory is used for. Each place holds a wide vector.
-enum ScratchPlace : int64_t { kValueScratch = 0, kPointerScratch = 256, kIdleScratch = 512 };
 
 } // namespace vx::simx
