@@ -59,7 +59,7 @@ void Block::start(uint64_t number) {
     startWarp(warp(rank), grid.lanesOf(rank));
 }
 
-void Block::startWarp(Warp &starting, LaneMask lanes) {
+inline void Block::startWarp(Warp &starting, LaneMask lanes) {
   starting.dispatch(index);
   starting.mask = lanes;
   if (starting.regs.active != lanes)
@@ -91,7 +91,7 @@ Block::Outcome Block::runRound() {
   return progressed ? Outcome::Progressed : Outcome::Busy;
 }
 
-void Block::runWarp(Warp &running) {
+inline void Block::runWarp(Warp &running) {
   running.status = WarpStatus::Running;
   running.fuel = running.fuelWhenCounted = kTurnInstructions;
   runner.run(running);

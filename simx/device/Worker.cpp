@@ -10,7 +10,7 @@ namespace {
 // All times are in warp instructions.
 
 /// A launch that ends sooner than this is over before another thread could wake.
-constexpr uint64_t kTimeBeforeHelp = 8 << 10;
+constexpr uint64_t kTimeBeforeHelp = 16 << 10;
 /// Short blocks are claimed several at once, about this much work at a time.
 constexpr uint64_t kTimePerClaim = 64 << 10;
 /// How long a block that is making progress runs before the next has its turn.

@@ -13,24 +13,6 @@ void Barriers::addWarps(WarpSet warps) {
   retiredWarps &= ~warps;
 }
 
-bool Barriers::arrive(const BarrierRequest &request, unsigned rank) {
-  Barrier &barrier = find(request);
-  const bool phase = barrier.phase;
-  barrier.count = request.operand;
-  barrier.arrived |= 1U << rank;
-  ++barrier.arrivals;
-  openIfComplete(barrier);
-  return phase;
-}
-
-void Barriers::wait(const BarrierRequest &request, unsigned rank, bool phase) {
-  Barrier &barrier = find(request);
-  if (barrier.phase != phase)
-    return;
-  barrier.waiting |= 1U << rank;
-  waitingWarps |= 1U << rank;
-}
-
 void Barriers::retire(unsigned rank) {
   liveWarps &= ~(1U << rank);
   retiredWarps |= 1U << rank;
@@ -39,10 +21,7 @@ void Barriers::retire(unsigned rank) {
       openIfComplete(barrier);
 }
 
-Barriers::Barrier &Barriers::find(const BarrierRequest &request) {
-  for (Barrier &barrier : used)
-    if (barrier.slot == request.slot && barrier.number == request.number)
-      return barrier;
+Barriers::Barrier &Barriers::add(const BarrierRequest &request) {
   return used.emplace_back(Barrier{request.slot, request.number});
 }
 

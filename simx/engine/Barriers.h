@@ -20,9 +20,24 @@ public:
   WarpSet runnable() const { return liveWarps & ~waitingWarps; }
 
   /// Counts an arrival, and returns the phase before it.
-  bool arrive(const BarrierRequest &request, unsigned rank);
-  /// Holds the warp while the barrier is in `phase`.
-  void wait(const BarrierRequest &request, unsigned rank, bool phase);
+  bool arrive(const BarrierRequest &request, unsigned rank, bool waits) {
+    Barrier &barrier = find(request);
+    const bool phase = barrier.phase;
+    if (waits)
+      hold(barrier, rank);
+    barrier.count = request.operand;
+    barrier.arrived |= 1U << rank;
+    if (++barrier.arrivals >= barrier.count || retiredWarps != 0)
+      openIfComplete(barrier);
+    return phase;
+  }
+
+  /// Holds the warp while the barrier is in the phase that the request names.
+  void wait(const BarrierRequest &request, unsigned rank) {
+    if (Barrier &barrier = find(request); barrier.phase == ((request.operand & 1) != 0))
+      hold(barrier, rank);
+  }
+
   void retire(unsigned rank);
 
 private:
@@ -36,7 +51,18 @@ private:
     bool phase = false;
   };
 
-  Barrier &find(const BarrierRequest &request);
+  Barrier &find(const BarrierRequest &request) {
+    for (Barrier &barrier : used)
+      if (barrier.slot == request.slot && barrier.number == request.number)
+        return barrier;
+    return add(request);
+  }
+  Barrier &add(const BarrierRequest &request);
+
+  void hold(Barrier &barrier, unsigned rank) {
+    barrier.waiting |= 1U << rank;
+    waitingWarps |= 1U << rank;
+  }
   void openIfComplete(Barrier &barrier);
 
   std::vector<Barrier> used; ///< Seldom more than one.

@@ -114,14 +114,15 @@ template <Action kAction> Op *barrier(Warp &warp, Op &op) {
     return op.next;
   }
 
-  const bool phase = kAction == Action::BarWait ? (request.operand & 1) != 0
-                                                : warp.barriers->arrive(request, rank);
   if (kAction == Action::BarArrive) {
-    warp.regs.setUniform(op.d, phase ? 1 : 0);
-  } else {
-    warp.barriers->wait(request, rank, phase);
-    warp.status = WarpStatus::AtBarrier;
+    warp.regs.setUniform(op.d, warp.barriers->arrive(request, rank, false) ? 1 : 0);
+    return op.next;
   }
+  if (kAction == Action::Bar)
+    warp.barriers->arrive(request, rank, true);
+  else
+    warp.barriers->wait(request, rank);
+  warp.status = WarpStatus::AtBarrier;
   return op.next;
 }
 

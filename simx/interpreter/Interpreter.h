@@ -66,7 +66,7 @@ template <Operation kOperation> constexpr Handler handlerFor() {
     return plainHandler(kAction);
 }
 
-consteval Engine makeEngine(std::string_view name) {
+consteval Engine makeEngine(const char *name) noexcept {
   return [name]<size_t... kRows>(std::index_sequence<kRows...>) {
     return Engine{name, {handlerFor<kOperations[kRows]>()...}, settle, setMask, dropPatterns};
   }(std::make_index_sequence<kOperations.size()>());

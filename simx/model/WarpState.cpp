@@ -171,20 +171,4 @@ bool writesCsr(const isa::Instruction &instruction) {
          instruction.immediate != 0;
 }
 
-BarrierRequest BarrierRequest::parse(const WarpState &warp, Action action, uint64_t rs1,
-                                     uint64_t rs2) {
-  const auto id = static_cast<uint32_t>(rs1);
-  const BarrierRequest request{.slot = id & 0xFF,
-                               .number = (id >> 8) & 0x7FFFFF,
-                               .acrossCores = id >> 31 != 0,
-                               .operand = static_cast<uint32_t>(rs2)};
-  const isa::DeviceShape &shape = warp.grid->shape;
-  const bool exists = request.slot < shape.warpsPerCore && request.number < shape.barriersPerBlock;
-  // Bit 31 of a count would announce asynchronous copies, which this device lacks.
-  const bool countIsValid = action == Action::BarWait || static_cast<int32_t>(rs2) > 0;
-  if (!exists || !countIsValid || (request.acrossCores && action != Action::Bar))
-    warp.fail(FaultKind::IllegalInstruction);
-  return request;
-}
-
 } // namespace vx::simx

@@ -57,9 +57,8 @@ const Operand *foldableOperand(const Node &node) {
 
 } // namespace
 
-Allocator::Allocator(x86::Assembler &assembler, const Lir &lir, asmjit::Label constants)
-    : assembler(assembler), nodes(lir.nodes), constants(std::move(constants)),
-      usages(nodes.size()) {
+Allocator::Allocator(x86::Assembler &assembler, const Lir &lir, const asmjit::Label &constants)
+    : assembler(assembler), nodes(lir.nodes), constants(constants), usages(nodes.size()) {
   state.places.resize(nodes.size());
   analyse();
 }

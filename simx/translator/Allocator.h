@@ -34,7 +34,7 @@ public:
   };
 
   /// `constants` labels the LIR's constants.
-  Allocator(x86::Assembler &assembler, const Lir &lir, asmjit::Label constants);
+  Allocator(x86::Assembler &assembler, const Lir &lir, const asmjit::Label &constants);
 
   /// Emits any node but a Leave, if it is needed. Throws std::length_error if the frame is full.
   void emit(size_t index);

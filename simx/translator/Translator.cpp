@@ -103,9 +103,7 @@ bool record(Recorder &recorder) {
 
 class Translator final : public Runner {
 public:
-  explicit Translator(unsigned threshold) : threshold(threshold) {
-    generator.emplace(kAvx512Engine);
-  }
+  explicit Translator(unsigned threshold) : threshold(threshold) {}
 
   void beginLaunch(bool keepsCode) override {
     ++launch;
@@ -115,29 +113,33 @@ public:
       for (const auto &[op, head] : heads)
         op->translation = nullptr;
     if (!heads.empty())
-      generator.emplace(kAvx512Engine);
+      generator = std::make_unique<CodeGenerator>(kAvx512Engine);
     heads.clear();
   }
 
   void run(Warp &warp) override {
     // Translated code does not keep the floating-point flags.
-    const bool mayTranslate = !warp.context->tracksFloatFlags;
-    while (warp.canRun()) {
-      if (warp.next->translation != nullptr && mayTranslate) {
+    if (warp.context->tracksFloatFlags)
+      return interpreter.run(warp);
+    do {
+      if (warp.next->translation != nullptr)
         generator->enter(warp, warp.next->translation);
-        if (!warp.canRun())
-          return;
-      }
-      if (++warp.next->heat < static_cast<int32_t>(threshold) || !mayTranslate || !addVersion(warp))
-        interpret(warp, observer);
-    }
+    } while (warp.canRun() && runUntranslated(warp));
   }
 
 private:
   bool isFull() const { return generator->codeBytes() > kMaxCodeBytes; }
 
+  /// Returns whether the warp can run on.
+  [[gnu::noinline]] bool runUntranslated(Warp &warp) {
+    NoObserver observer;
+    if (++warp.next->heat < static_cast<int32_t>(threshold) || !addVersion(warp))
+      interpret(warp, observer);
+    return warp.canRun();
+  }
+
   /// Returns whether it has moved the warp on.
-  [[gnu::noinline]] bool addVersion(Warp &warp) {
+  bool addVersion(Warp &warp) {
     Op &op = *warp.next;
     Head &head = heads[&op];
     op.heat = threshold - (threshold << std::min(head.versionsEver / 4, 10U));
@@ -160,6 +162,11 @@ private:
     try {
       op.translation = generator->compile(recorder.trace, op.translation);
     } catch (const std::length_error &) {
+      head.current.versions = kMaxVersions;
+    } catch (const std::runtime_error &) {
+      // The interpreter can always go on, but tests that force translation should hear of it.
+      if (threshold == 1)
+        throw;
       head.current.versions = kMaxVersions;
     }
     return true;
@@ -190,10 +197,10 @@ private:
   }
 
   const unsigned threshold;
-  std::optional<CodeGenerator> generator;
+  std::unique_ptr<CodeGenerator> generator = std::make_unique<CodeGenerator>(kAvx512Engine);
   std::unordered_map<Op *, Head> heads;
   uint64_t launch = 0;
-  NoObserver observer;
+  InterpretingRunner<NoObserver> interpreter;
 };
 
 } // namespace
