@@ -44,7 +44,7 @@ std::vector<uint32_t> runLlvmMc(const std::string &mode, const std::string &inpu
 
 /// Words of every standard row, with random fields.
 std::vector<uint32_t> standardWords(unsigned perRow) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): failures must repeat
   std::vector<uint32_t> words;
   for (const OpcodeInfo &row : kOpcodes)
     if ((row.match & kMajorOpcodeBits) != kVortexMajorOpcode)
@@ -95,7 +95,7 @@ TEST(Instruction, LlvmAgreesOnWhichNeighboursAreLegal) {
 }
 
 TEST(Instruction, EncodeInvertsDecode) {
-  std::mt19937 random(2);
+  std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed): failures must repeat
   for (const OpcodeInfo &row : kOpcodes) {
     unsigned reached = 0;
     for (unsigned i = 0; i < 100; ++i) {

@@ -35,7 +35,8 @@ protected:
 TEST_P(HotCode, StoresStopAtTheEndOfARegion) {
   lanesFrom(Csr::Mscratch, 2);
   code.constant(A1, -1);
-  EXPECT_EQ(walk({.opcode = Opcode::Sw, .rs1 = A0, .rs2 = A1}, 4, FaultKind::IllegalStore), dataEnd());
+  EXPECT_EQ(walk({.opcode = Opcode::Sw, .rs1 = A0, .rs2 = A1}, 4, FaultKind::IllegalStore),
+            dataEnd());
   EXPECT_EQ(launch.data.back(), UINT64_MAX);
 }
 

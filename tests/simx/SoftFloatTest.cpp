@@ -24,7 +24,7 @@ Result simulate(Operation operation, const std::array<uint64_t, 3> &bits, Roundi
 }
 
 TEST(SoftFloat, AgreesWithMpfr) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): failures must repeat
   for (const isa::OpcodeInfo &row : isa::kOpcodes) {
     const Operation operation = operationOf(row.opcode);
     if (!test::mpfrKnows(operation))
