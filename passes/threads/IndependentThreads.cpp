@@ -72,7 +72,10 @@ void scheduleIndependentThreads(Module &module, const DeviceOptions &options) {
         !needsSchedulerOnceInlined(waiting, *kernel))
       continue;
     inlineWaits(waiting, *kernel);
-    insertScheduler(*kernel, findWaitingLoops(*kernel));
+    const bool stopsEverywhere =
+        options.independentThreads == IndependentThreads::Always || meetsAcrossBranches(*kernel);
+    insertScheduler(*kernel, findWaitingLoops(*kernel),
+                    stopsEverywhere ? Stops::Everywhere : Stops::AfterWaits);
   }
 }
 

@@ -26,7 +26,11 @@ llvm::SmallVector<BackEdge> findWaitingLoops(llvm::Function &kernel);
 /// Whether a lane may wait at a meeting for one that reaches it along another branch.
 bool meetsAcrossBranches(llvm::Function &kernel);
 
-/// Rewrites the kernel so that lanes take turns at the back edges and at every meeting.
-void insertScheduler(llvm::Function &kernel, llvm::ArrayRef<BackEdge> waits);
+/// Until a lane has waited, its warp runs as any other. Only lanes that meet across branches need
+/// to stop at meetings before that.
+enum class Stops { AfterWaits, Everywhere };
+
+/// Rewrites the kernel so that lanes take turns at the back edges and at meetings.
+void insertScheduler(llvm::Function &kernel, llvm::ArrayRef<BackEdge> waits, Stops stops);
 
 } // namespace vx

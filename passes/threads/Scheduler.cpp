@@ -17,6 +17,7 @@
 #include "passes/threads/Meetings.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -232,13 +233,23 @@ private:
   SmallVector<Instruction *> stops; ///< Branches, each to where its lanes resume.
 };
 
+SetVector<BasicBlock *> blocksAfter(ArrayRef<BackEdge> waits) {
+  SetVector<BasicBlock *> blocks(from_range, make_second_range(waits));
+  for (size_t next = 0; next < blocks.size(); ++next)
+    blocks.insert_range(successors(blocks[next]));
+  return blocks;
+}
+
 } // namespace
 
-void insertScheduler(Function &kernel, ArrayRef<BackEdge> waits) {
+void insertScheduler(Function &kernel, ArrayRef<BackEdge> waits, Stops stops) {
   gatherBeforeMatrixOperations(kernel);
+  const SetVector<BasicBlock *> blocks =
+      stops == Stops::Everywhere ? SetVector<BasicBlock *>(from_range, make_pointer_range(kernel))
+                                 : blocksAfter(waits);
   SmallVector<CallInst *> meetings;
-  for (BasicBlock &block : kernel)
-    for (Instruction &instruction : block)
+  for (BasicBlock *block : blocks)
+    for (Instruction &instruction : *block)
       if (is_contained({Meeting::Lanes, Meeting::Block}, meetingOf(instruction)))
         meetings.push_back(cast<CallInst>(&instruction));
 
