@@ -91,6 +91,9 @@ public:
   details::__reach __kind;
 };
 
+// CCCL declares this class and thread_block_tile ahead, in a namespace of this name.
+namespace __v1 {
+
 class thread_block : public thread_group {
 public:
   struct arrival_token {};
@@ -109,6 +112,9 @@ public:
   __VX_MEMBER arrival_token barrier_arrive() const { return {}; }
   __VX_MEMBER void barrier_wait(arrival_token &&) const { sync(); }
 };
+
+} // namespace __v1
+using namespace __v1;
 
 class grid_group : public thread_group {
   typedef unsigned long long _Count;

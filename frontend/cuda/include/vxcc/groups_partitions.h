@@ -154,6 +154,8 @@ using __tile =
 
 } // namespace details
 
+namespace __v1 {
+
 // With the parent's type named, the tile converts to the one without.
 template <unsigned _Size, class _Parent = void>
 class thread_block_tile : public thread_block_tile<_Size> {
@@ -170,6 +172,8 @@ public:
   __VX_MEMBER thread_block_tile(unsigned __meta_rank, unsigned __meta_size)
       : details::__tile<_Size>(__meta_rank, __meta_size) {}
 };
+
+} // namespace __v1
 
 // Any subset of a warp.
 class coalesced_group : public details::__within_warp<coalesced_group> {
