@@ -41,5 +41,6 @@ add_library(vx-passes STATIC
   ptx/MemoryForms.cpp
   ptx/Operation.cpp
   ptx/Parser.cpp
-  ptx/Registers.cpp)
+  ptx/Registers.cpp
+  ptx/VideoForms.cpp)
 target_link_libraries(vx-passes PUBLIC vx::llvm)

@@ -91,19 +91,6 @@ constexpr Relation kRelations[] = {
 };
 // clang-format on
 
-Value *compare(Operation &op, StringRef name, const DataType &type, Value *left, Value *right) {
-  const Relation &relation =
-      *find_if(kRelations, [&](const Relation &row) { return row.name == name; });
-  if (!type.isFloat())
-    return op.builder.CreateICmp(
-        type.isSigned() ? relation.onSigned : ICmpInst::getUnsignedPredicate(relation.onSigned),
-        left, right);
-  if (type.bits == 16 || op.has("ftz"))
-    for (Value **side : {&left, &right})
-      *side = op.callLibrary("comparable_" + type.name, op.builder.getFloatTy(), *side);
-  return op.builder.CreateFCmp(relation.onFloats, left, right);
-}
-
 /// The outcome of set or setp for each half of the sources, before it meets the third source.
 SmallVector<Value *> compareSources(Operation &op, const DataType &type) {
   SmallVector<Value *> outcomes;
@@ -158,24 +145,13 @@ template <unsigned kClasses> Value *isOfClass(Operation &op) {
   return op.builder.createIsFPClass(op[0], kClasses);
 }
 
-/// `value` has room for any value of the type, and for its sign.
-Value *clampTo(IRBuilderBase &builder, Value *value, const DataType &type) {
-  const auto bound = [&](const APInt &limit) {
-    const unsigned bits = value->getType()->getIntegerBitWidth();
-    return builder.getInt(type.isSigned() ? limit.sext(bits) : limit.zext(bits));
-  };
-  const APInt highest =
-      type.isSigned() ? APInt::getSignedMaxValue(type.bits) : APInt::getMaxValue(type.bits);
-  value = builder.CreateBinaryIntrinsic(Intrinsic::smin, value, bound(highest));
-  return builder.CreateBinaryIntrinsic(Intrinsic::smax, value, bound(~highest));
-}
-
 Value *convertInteger(Operation &op) {
   Value *value = op[0];
   const bool isSigned = op.type(1).isSigned();
   if (op.has("sat")) {
     Type *wide = op.builder.getIntNTy(2 * std::max(op.type().bits, op.type(1).bits));
-    value = clampTo(op.builder, op.builder.CreateIntCast(value, wide, isSigned), op.type());
+    value = clampTo(op.builder, op.builder.CreateIntCast(value, wide, isSigned), op.type().bits,
+                    op.type().isSigned());
   }
   return op.builder.CreateIntCast(value, op.irType(), isSigned);
 }
@@ -184,7 +160,8 @@ Value *convertInteger(Operation &op) {
 Value *convertAndPack(Operation &op) {
   Value *result = op.sources.size() > 2 ? op[2] : op.builder.getInt32(0);
   for (Value *source : {op[0], op[1]}) {
-    Value *field = op.builder.CreateTrunc(clampTo(op.builder, source, op.type()), op.irType());
+    Value *field = op.builder.CreateTrunc(
+        clampTo(op.builder, source, op.type().bits, op.type().isSigned()), op.irType());
     result = op.builder.CreateShl(result, op.type().bits);
     result = op.builder.CreateOr(result, op.builder.CreateZExt(field, result->getType()));
   }
@@ -337,6 +314,27 @@ constexpr Form kForms[] = {
 // clang-format on
 
 } // namespace
+
+Value *compare(Operation &op, StringRef name, const DataType &type, Value *left, Value *right) {
+  const Relation &relation =
+      *find_if(kRelations, [&](const Relation &row) { return row.name == name; });
+  if (!type.isFloat())
+    return op.builder.CreateICmp(
+        type.isSigned() ? relation.onSigned : ICmpInst::getUnsignedPredicate(relation.onSigned),
+        left, right);
+  if (type.bits == 16 || op.has("ftz"))
+    for (Value **side : {&left, &right})
+      *side = op.callLibrary("comparable_" + type.name, op.builder.getFloatTy(), *side);
+  return op.builder.CreateFCmp(relation.onFloats, left, right);
+}
+
+Value *clampTo(IRBuilderBase &builder, Value *value, unsigned bits, bool isSigned) {
+  const unsigned width = value->getType()->getIntegerBitWidth();
+  const APInt highest = APInt::getLowBitsSet(width, isSigned ? bits - 1 : bits);
+  const APInt lowest = isSigned ? ~highest : APInt::getZero(width);
+  value = builder.CreateBinaryIntrinsic(Intrinsic::smin, value, builder.getInt(highest));
+  return builder.CreateBinaryIntrinsic(Intrinsic::smax, value, builder.getInt(lowest));
+}
 
 ArrayRef<Form> arithmeticForms() { return kForms; }
 

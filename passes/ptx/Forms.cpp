@@ -15,6 +15,7 @@ constexpr std::pair<StringLiteral, StringLiteral> kSets[] = {
     {"UINT", "u16|u32|u64"},
     {"INT", "SINT|UINT"},
     {"WORD", "s32|u32|s64|u64"},
+    {"I32", "s32|u32"},
     {"ANYINT", "s8|u8|INT"},
     {"HALF", "f16|f16x2"},
     {"BRAIN", "bf16|bf16x2"},
@@ -36,6 +37,9 @@ constexpr std::pair<StringLiteral, StringLiteral> kSets[] = {
     {"PRIORITY", "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last"},
     {"PREFETCH", "L2::64B|L2::128B|L2::256B"},
     {"HINT", "L2::cache_hint"},
+    {"VIDEO", "vadd|vsub|vabsdiff|vmin|vmax"},
+    {"VIDEO2", "vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2"},
+    {"VIDEO4", "vadd4|vsub4|vavrg4|vabsdiff4|vmin4|vmax4"},
     {"LAYOUT", "row|col"},
     {"TILE", "m16n16k16|m32n8k16|m8n32k16|m16n16k8|m8n8k4|m8n8k32|m8n8k128"},
     {"FRAGMENT", "FLOAT|tf32|s32|s8|u8|s4|u4|b1"},
@@ -51,22 +55,25 @@ void addAlternatives(StringRef list, SmallVectorImpl<StringRef> &alternatives) {
   }
 }
 
-Pattern compile(const Form &form) {
+void compile(const Form &form, std::vector<Pattern> &patterns) {
   StringRef rest = form.syntax;
   const auto takeWord = [&] {
     const StringRef word = rest.take_front(rest.find_first_of(".{}"));
     rest = rest.substr(word.size());
     return word;
   };
-  Pattern pattern{&form, takeWord(), {}};
+  SmallVector<StringRef> opcodes;
+  addAlternatives(takeWord(), opcodes);
+  SmallVector<Pattern::Group, 0> groups;
   while (!rest.empty()) {
-    Pattern::Group &group = pattern.groups.emplace_back();
+    Pattern::Group &group = groups.emplace_back();
     group.isOptional = rest.consume_front("{");
     rest.consume_front(".");
     addAlternatives(takeWord(), group.alternatives);
     rest.consume_front("}");
   }
-  return pattern;
+  for (const StringRef opcode : opcodes)
+    patterns.push_back({&form, opcode, groups});
 }
 
 std::optional<Match> match(const Pattern &pattern, ArrayRef<StringRef> modifiers) {
@@ -98,8 +105,10 @@ std::optional<Match> match(const Pattern &pattern, ArrayRef<StringRef> modifiers
 ArrayRef<Pattern> patterns() {
   static const std::vector<Pattern> kPatterns = [] {
     std::vector<Pattern> all;
-    for (const ArrayRef<Form> table : {arithmeticForms(), memoryForms(), collectiveForms()})
-      append_range(all, map_range(table, compile));
+    for (const ArrayRef<Form> table :
+         {arithmeticForms(), memoryForms(), collectiveForms(), videoForms()})
+      for (const Form &form : table)
+        compile(form, all);
     return all;
   }();
   return kPatterns;

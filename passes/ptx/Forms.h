@@ -43,6 +43,7 @@ struct Form {
 llvm::ArrayRef<Form> arithmeticForms();
 llvm::ArrayRef<Form> memoryForms();
 llvm::ArrayRef<Form> collectiveForms();
+llvm::ArrayRef<Form> videoForms();
 
 /// A form's syntax, taken apart.
 struct Pattern {
@@ -56,7 +57,7 @@ struct Pattern {
   llvm::SmallVector<Group, 0> groups;
 };
 
-/// The rows of all the tables.
+/// The rows of all the tables, once for each of their opcodes.
 llvm::ArrayRef<Pattern> patterns();
 
 struct Match {

@@ -78,6 +78,13 @@ private:
 /// The commonest lowerings. `library` takes packed types one half at a time.
 Lowering intrinsic, library, nothing;
 
+/// `name` is a relation, such as lt or geu.
+llvm::Value *compare(Operation &op, llvm::StringRef name, const DataType &type, llvm::Value *left,
+                     llvm::Value *right);
+/// Clamps to the range of a narrower integer. `value` counts as signed.
+llvm::Value *clampTo(llvm::IRBuilderBase &builder, llvm::Value *value, unsigned bits,
+                     bool isSigned);
+
 /// The carry flag, which is one variable of the module until confineCarry has run.
 llvm::GlobalVariable &carryFlag(llvm::Module &module);
 /// Gives each function a carry flag of its own, after inlining the calls that a carry crosses.

@@ -25,8 +25,9 @@ namespace {
 
 constexpr const char *kScalars[] = {"$0", "$1", "$2",  "$3", "$4", "$5",         "$6",  "$7",
                                     "$8", "r1", "v.y", "4",  "-1", "0f3F800000", "0.5", "%laneid"};
-constexpr const char *kOddities[] = {"_",       "v",    "!$4",  "-$0",         "$0|$4", "[$5]",
-                                     "[$0+$1]", "[r9]", "{$0}", "{$0,{$1,v}}", "L",     "%tid.q"};
+constexpr const char *kOddities[] = {"_",    "v",       "!$4",   "-$0",    "$0|$4",
+                                     "[$5]", "[$0+$1]", "[r9]",  "{$0}",   "{$0,{$1,v}}",
+                                     "L",    "%tid.q",  "$1.b2", "$0.h01", "$2.b7419"};
 constexpr const char *kOtherStatements[] = {
     "{", "}", "L:", "M:", "bra L;", "@$4 bra.uni M;", ".reg .pred r1;"};
 constexpr StringLiteral kPreamble = ".reg .b32 r<4>; .reg .v4 .f32 v; ";
@@ -93,7 +94,7 @@ private:
       return pick(kOddities);
     if (letter == 'a' || letter == 'g')
       return std::string("[") + pick(kScalars) + (oneIn(2) ? "]" : " + 16]");
-    if (letter != '*' && !oneIn(12))
+    if (letter == '*' ? oneIn(2) : !oneIn(12))
       return isResult ? kScalars[below(4)] : pick(kScalars);
     std::string vector = "{$0";
     for (unsigned count = 1U << below(4); count > 1; --count)

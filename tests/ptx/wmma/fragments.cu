@@ -1,5 +1,5 @@
 // nvcuda::wmma in every shape and type: what each fragment holds, and products stored both ways.
-#include "Results.h"
+#include "../programs/Results.h"
 
 #include <mma.h>
 
