@@ -34,8 +34,9 @@ endforeach()
 
 vx_add_lit_suite(rtl-programs rtl)
 
-vx_add_program_tests(conformance.core-rtlsim "${PROJECT_SOURCE_DIR}/tests/conformance/core"
-                     SLOW BACKEND rtlsim)
+foreach(suite core wide)
+  vx_add_program_tests(conformance.${suite}-rtlsim "../conformance/${suite}" SLOW BACKEND rtlsim)
+endforeach()
 get_directory_property(programs TESTS)
 list(FILTER programs INCLUDE REGEX "^conformance")
 set_property(TEST ${programs} APPEND PROPERTY ENVIRONMENT VORTEX_RTLSIM_LOCKSTEP=1)
