@@ -274,9 +274,8 @@ module vx_load_store_unit
       for (int t = 0; t < WarpThreads; t++) begin
         automatic position_t at = answer.positions[t];
         if (answer.destination.threads[t]) begin
-          result_o[t] <= answer.op.access == AccessStoreConditional
-                           ? word_t'(store_failed)
-                           : extract(answer.op.size, answer.op.fill, answer_data[at.word], at.offset);
+          result_o[t] <= answer.op.access == AccessStoreConditional ? word_t'(store_failed) :
+              extract(answer.op.size, answer.op.fill, answer_data[at.word], at.offset);
         end
       end
     end
