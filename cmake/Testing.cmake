@@ -27,10 +27,11 @@ function(vx_add_lit_suite name folder)
   vx_set_tier(${name} ${arg_SLOW})
 endfunction()
 
-# vx_add_program_tests(PREFIX FOLDER [SLOW] [BACKEND name] [FLAGS ...] [EXCEPT name...]): one test
-# for each NAME.cu in the folder, which must exit with 0 and print NAME.expected.
+# vx_add_program_tests(PREFIX FOLDER [SLOW] [BACKEND name] [FLAGS ...] [EXCEPT name...]
+#                      [ENVIRONMENT name=value...]): one test for each NAME.cu in the folder, which
+# must exit with 0 and print NAME.expected.
 function(vx_add_program_tests prefix folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SLOW" "BACKEND" "FLAGS;EXCEPT")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SLOW" "BACKEND" "FLAGS;EXCEPT;ENVIRONMENT")
   if(NOT arg_BACKEND)
     set(arg_BACKEND simx)
   endif()
@@ -43,7 +44,8 @@ function(vx_add_program_tests prefix folder)
     add_test(NAME ${prefix}.${name}
       COMMAND "${PROJECT_SOURCE_DIR}/tests/check-program" "${PROJECT_BINARY_DIR}/bin/vxcc"
               "${source}" ${arg_FLAGS})
-    set_tests_properties(${prefix}.${name} PROPERTIES ENVIRONMENT VORTEX_DRIVER=${arg_BACKEND})
+    set_tests_properties(${prefix}.${name} PROPERTIES
+      ENVIRONMENT "VORTEX_DRIVER=${arg_BACKEND};${arg_ENVIRONMENT}")
     vx_set_tier(${prefix}.${name} ${arg_SLOW})
   endforeach()
 endfunction()

@@ -13,6 +13,9 @@ add_random_kernels(optimised TRUE 1000 150)
 add_random_kernels(unoptimised TRUE 2000 50 -O0)
 add_random_kernels(independent-threads TRUE 3000 50 --independent-threads=always)
 
+add_random_kernels(translated TRUE 5000 50)
+set_tests_properties(divergence.translated PROPERTIES ENVIRONMENT VORTEX_SIMX_TRANSLATE_AFTER=1)
+
 if(VXCC_RTLSIM)
   add_random_kernels(rtlsim TRUE 4000 50)
   set_tests_properties(divergence.rtlsim PROPERTIES
