@@ -31,13 +31,13 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(vx-simx PRIVATE
     translator/Allocator.cpp translator/CodeGenerator.cpp translator/Collective.cpp
     translator/Control.cpp translator/Float.cpp translator/Groups.cpp translator/Integer.cpp
-    translator/Lir.cpp
-    translator/Liveness.cpp translator/Memory.cpp translator/Recorder.cpp translator/Scalars.cpp
-    translator/Transfers.cpp translator/Translator.cpp translator/Vectors.cpp
+    translator/Lir.cpp translator/Liveness.cpp translator/Memory.cpp translator/Recorder.cpp
+    translator/Scalars.cpp translator/Transfers.cpp translator/Translator.cpp translator/Vectors.cpp
     interpreter/Avx2.cpp interpreter/Avx512.cpp)
   set_source_files_properties(interpreter/Avx2.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  # Single loads are quicker than a gather instruction on most hosts.
   set_source_files_properties(interpreter/Avx512.cpp PROPERTIES
-    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512")
+    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512;-mno-gather")
   target_sources(simx PRIVATE translator/StderrCopy.cpp)
   target_link_options(simx PRIVATE LINKER:--wrap=stderr)
 endif()
