@@ -1,4 +1,8 @@
 // A whole small program, whose start-up time and resident memory are measured from outside.
+//
+// Usage: VectorAdd COUNT
+#include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 __global__ void add(const float *a, const float *b, float *sum, int n) {
@@ -7,16 +11,18 @@ __global__ void add(const float *a, const float *b, float *sum, int n) {
     sum[i] = a[i] + b[i];
 }
 
-int main() {
-  constexpr int kCount = 4096;
-  constexpr size_t kBytes = kCount * sizeof(float);
-  std::vector<float> values(kCount, 1.5f);
+int main(int argc, char **argv) {
+  if (argc != 2)
+    return 2;
+  const int count = std::atoi(argv[1]);
+  const size_t bytes = count * sizeof(float);
+  std::vector<float> values(count, 1.5f);
   float *input = nullptr;
   float *sum = nullptr;
-  cudaMalloc(&input, kBytes);
-  cudaMalloc(&sum, kBytes);
-  cudaMemcpy(input, values.data(), kBytes, cudaMemcpyHostToDevice);
-  add<<<kCount / 256, 256>>>(input, input, sum, kCount);
-  cudaMemcpy(values.data(), sum, kBytes, cudaMemcpyDeviceToHost);
-  return values == std::vector<float>(kCount, 3.0f) ? 0 : 1;
+  cudaMalloc(&input, bytes);
+  cudaMalloc(&sum, bytes);
+  cudaMemcpy(input, values.data(), bytes, cudaMemcpyHostToDevice);
+  add<<<(count + 255) / 256, 256>>>(input, input, sum, count);
+  cudaMemcpy(values.data(), sum, bytes, cudaMemcpyDeviceToHost);
+  return std::ranges::count(values, 3.0f) == count ? 0 : 1;
 }
