@@ -20,6 +20,7 @@
 #include "passes/divergence/Uniformity.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -102,10 +103,32 @@ void maskLoopExit(BranchInst &latch, BasicBlock &preheader, BasicBlock &header) 
 
 class Restructurer {
 public:
-  Restructurer(Function &function, BlockSet divergent)
-      : function(function), pending(std::move(divergent)) {}
+  explicit Restructurer(Function &function) : function(function) {}
 
+  // LLVM's analysis can miss that lanes leave a tangled loop at different times. It does not once
+  // the loop has a single exit, so it is asked again until it finds nothing new.
   void run() {
+    while (findPending())
+      structurePending();
+    for (BasicBlock &block : function)
+      if (BranchInst *branch = conditionalBranchOf(block); branch && !guarded.contains(&block))
+        branch->setMetadata(kUniformBranch, MDNode::get(function.getContext(), {}));
+  }
+
+private:
+  struct Arms {
+    BlockSet blocks; ///< With the branching block.
+    SmallVector<Edge> exits;
+    bool leavesIteration = false;
+  };
+
+  bool findPending() {
+    pending = findDivergentBranches(function);
+    set_subtract(pending, guarded);
+    return !pending.empty();
+  }
+
+  void structurePending() {
     while (!pending.empty()) {
       dominators.recalculate(function);
       loops.releaseMemory();
@@ -115,13 +138,6 @@ public:
           break;
     }
   }
-
-private:
-  struct Arms {
-    BlockSet blocks; ///< With the branching block.
-    SmallVector<Edge> exits;
-    bool leavesIteration = false;
-  };
 
   Arms armsOf(BasicBlock &block) const {
     Arms arms;
@@ -206,8 +222,10 @@ private:
 
   void finish(BasicBlock &block, BasicBlock &join) {
     structured.insert(&block);
-    if (pending.erase(&block))
-      splitAt(*conditionalBranchOf(block), join);
+    if (!pending.erase(&block))
+      return;
+    guarded.insert(&block);
+    splitAt(*conditionalBranchOf(block), join);
   }
 
   void structureLoop(Loop &loop) {
@@ -230,6 +248,7 @@ private:
     }
     pending.erase(latch);
     structured.insert(latch);
+    guarded.insert(latch);
     maskLoopExit(*conditionalBranchOf(*latch), *preheader, *header);
   }
 
@@ -245,6 +264,7 @@ private:
 
   Function &function;
   BlockSet pending;    ///< Blocks whose divergent branch has no split or pred yet.
+  BlockSet guarded;    ///< Blocks whose branch has one.
   BlockSet structured; ///< Blocks whose arms have one exit, and the only latches of their loops.
   DominatorTree dominators;
   LoopInfo loops;
@@ -255,11 +275,7 @@ private:
 void handleDivergence(Function &function) {
   serializeIndirectCalls(function);
   normalizeFlow(function);
-  BlockSet divergent = findDivergentBranches(function);
-  for (BasicBlock &block : function)
-    if (BranchInst *branch = conditionalBranchOf(block); branch && !divergent.contains(&block))
-      branch->setMetadata(kUniformBranch, MDNode::get(function.getContext(), {}));
-  Restructurer(function, std::move(divergent)).run();
+  Restructurer(function).run();
 }
 
 } // namespace vx

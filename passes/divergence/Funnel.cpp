@@ -59,7 +59,10 @@ private:
                          : PoisonValue::get(phi.getType());
       merged->addIncoming(value, source);
     }
-    return merged;
+    if (!all_of(merged->incoming_values(), IsaPred<PoisonValue>))
+      return merged;
+    merged->eraseFromParent();
+    return PoisonValue::get(phi.getType());
   }
 
   /// With two targets the selector is the condition itself, so the first is number 1.
