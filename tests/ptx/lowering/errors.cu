@@ -1,5 +1,6 @@
 // An error names the instruction and the user's line, unless its code is never reached.
 // RUN: not vxcc --device-only -o %t %s 2>&1 | FileCheck %s --implicit-check-not=error:
+// clang-format off
 
 __device__ __forceinline__ void fenceIf(bool isNewDevice) {
   if (isNewDevice)
