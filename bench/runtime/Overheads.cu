@@ -1,8 +1,8 @@
 // What the runtime adds to small operations, each next to a peer that the host does by itself.
 // With an argument, the program only starts, runs one kernel and ends, or with "idle" does nothing.
 
-#include <algorithm>
-#include <chrono>
+#include "../simx/Timing.cuh"
+
 #include <condition_variable>
 #include <cstdio>
 #include <cstring>
@@ -17,15 +17,13 @@ __global__ void touch(int *cell) { *cell = 1; }
 
 /// The microseconds of one call, in the best of several batches.
 template <class Body> double timeOf(int calls, Body body) {
-  double best = 1e300;
-  for (int batch = 0; batch < 9; ++batch) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int call = 0; call < calls; ++call)
-      body();
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    best = std::min(best, time.count() / calls);
-  }
-  return best;
+  Time best;
+  for (int batch = 0; batch < 9; ++batch)
+    best.keepBest(timeOf([&] {
+      for (int call = 0; call < calls; ++call)
+        body();
+    }));
+  return best.wall * 1e6 / calls;
 }
 
 /// Hands nothing to another thread and sleeps until it is done, as a simple queue would.
@@ -35,8 +33,13 @@ static double timeHandOver() {
   enum { kIdle, kBusy, kClosed } state = kIdle;
   std::thread worker([&] {
     std::unique_lock<std::mutex> lock(mutex);
-    for (; changed.wait(lock, [&] { return state != kIdle; }), state == kBusy; changed.notify_one())
+    for (;;) {
+      changed.wait(lock, [&] { return state != kIdle; });
+      if (state == kClosed)
+        return;
       state = kIdle;
+      changed.notify_one();
+    }
   });
   std::unique_lock<std::mutex> lock(mutex);
   const double time = timeOf(500, [&] {

@@ -81,11 +81,8 @@ Anchor *findFirstAnchor() {
 
 /// The shared state will point into the object that holds `anchor`, so dlclose must leave it.
 void keepLoaded(const Anchor &anchor) {
-  Dl_info symbol;
-  link_map *object = nullptr;
-  if (dladdr1(&anchor, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP) &&
-      *object->l_name)
-    dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  if (const char *library = libraryHolding(&anchor); *library)
+    dlopen(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 // Takes no lock: the caller may be a library's constructor, which holds the dynamic loader's.
@@ -110,6 +107,14 @@ Anchor &sharedAnchor() {
 
 std::atomic<void *> &processSlot(Layer layer) {
   return sharedAnchor().slots[static_cast<int>(layer)];
+}
+
+const char *libraryHolding(const void *address) {
+  Dl_info symbol;
+  link_map *object = nullptr;
+  const bool isKnown =
+      dladdr1(address, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP) != 0;
+  return isKnown ? object->l_name : "";
 }
 
 void claimProcess() {

@@ -26,6 +26,9 @@ template <class T, Layer kLayer> T &processWide() {
   return *static_cast<T *>(object);
 }
 
+/// The path of the shared library that contains the address; empty for the executable.
+const char *libraryHolding(const void *address);
+
 /// Marks this process as the one that uses the device.
 void claimProcess();
 

@@ -16,7 +16,7 @@ void registerSymbol(void **handle, const void *hostAddress, const char *name) {
   auto *binary = reinterpret_cast<FatBinary *>(handle);
   const std::lock_guard lock(runtime->mutex);
   binary->symbols.push_back(hostAddress);
-  runtime->registry.emplace(hostAddress, Registration{binary, name});
+  runtime->registry.symbols.emplace(hostAddress, Registration{binary, name});
 }
 
 } // namespace
@@ -35,9 +35,11 @@ void __cudaUnregisterFatBinary(void **handle) {
   const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
   const std::lock_guard lock(runtime->mutex);
   for (const void *symbol : binary->symbols) {
-    auto [entry, last] = runtime->registry.equal_range(symbol);
+    runtime->registry.managedValues.erase(symbol);
+    auto [entry, last] = runtime->registry.symbols.equal_range(symbol);
     while (entry != last)
-      entry = entry->second.binary == binary.get() ? runtime->registry.erase(entry) : ++entry;
+      entry =
+          entry->second.binary == binary.get() ? runtime->registry.symbols.erase(entry) : ++entry;
   }
   if (runtime->context)
     runtime->context->programs.unload(*binary);

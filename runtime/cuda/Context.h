@@ -9,7 +9,7 @@ namespace vx::cuda {
 cudaDeviceProp describeDevice(vx_device_h device);
 
 struct Context {
-  Context(vx_device_h device, const Registry &registry)
+  Context(vx_device_h device, Registry &registry)
       : device(device), properties(describeDevice(device)), allocations(device),
         programs(device, registry, allocations), streams(device) {}
 

@@ -27,7 +27,7 @@ std::shared_ptr<Function> describe(KernelRef kernel) {
 const std::shared_ptr<Function> &Programs::function(const void *entry) {
   if (const auto known = functions.find(entry); known != functions.end())
     return known->second;
-  const auto [first, last] = registry.equal_range(entry);
+  const auto [first, last] = registry.symbols.equal_range(entry);
   for (auto candidate = first; candidate != last; ++candidate) {
     const auto &[binary, name] = candidate->second;
     if (std::shared_ptr<Function> found = findFunction(&moduleOf(*binary), name))
@@ -41,7 +41,7 @@ const std::shared_ptr<Function> &Programs::function(const void *entry) {
 const Variable &Programs::variable(const void *symbol) {
   if (const auto known = variables.find(symbol); known != variables.end())
     return known->second;
-  const auto [first, last] = registry.equal_range(symbol);
+  const auto [first, last] = registry.symbols.equal_range(symbol);
   for (auto candidate = first; candidate != last; ++candidate) {
     const auto &[binary, name] = candidate->second;
     if (const Variable found = findVariable(&moduleOf(*binary), name); found.address)
@@ -67,6 +67,14 @@ bool Programs::isSharedVariable(const void *pointer) const {
   });
 }
 
+void Programs::saveSharedVariables() {
+  for (const auto &[symbol, found] : variables) {
+    const auto *bytes = static_cast<const uint8_t *>(found.address);
+    if (symbol != found.address && variables.contains(found.address))
+      registry.managedValues[symbol].assign(bytes, bytes + found.size);
+  }
+}
+
 std::shared_ptr<Function> Programs::findFunction(const Module *handle, const char *name) {
   Module &module = modules[handle];
   if (const auto known = module.functions.find(name); known != module.functions.end())
@@ -89,8 +97,12 @@ Variable Programs::findVariable(const Module *handle, const char *name) {
 
 Module &Programs::moduleOf(const FatBinary &binary) {
   Module *&module = loaded[&binary];
-  if (!module)
-    module = &loadImage(binary.image);
+  if (module)
+    return *module;
+  module = &loadImage(binary.image);
+  for (const void *symbol : binary.symbols)
+    if (const auto saved = registry.managedValues.extract(symbol))
+      std::ranges::copy(saved.mapped(), static_cast<uint8_t *>(shareVariable(symbol)));
   return *module;
 }
 

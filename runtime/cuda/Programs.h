@@ -49,8 +49,13 @@ struct Registration {
   const char *name;
 };
 
-/// By the address of a kernel's stub or a variable's shadow. Several units may define one template.
-using Registry = std::unordered_multimap<const void *, Registration>;
+/// What outlasts a reset. The keys are the addresses of kernels' stubs and variables' shadows.
+struct Registry {
+  /// Several units may define one template.
+  std::unordered_multimap<const void *, Registration> symbols;
+  /// As on a real GPU, managed variables keep their values. These wait for their image to load.
+  std::unordered_map<const void *, std::vector<uint8_t>> managedValues;
+};
 
 struct Variable {
   void *address = nullptr;
@@ -60,7 +65,7 @@ struct Variable {
 
 class Programs {
 public:
-  Programs(vx_device_h device, const Registry &registry, Allocations &allocations)
+  Programs(vx_device_h device, Registry &registry, Allocations &allocations)
       : device(device), registry(registry), allocations(allocations) {}
 
   /// `entry` is a kernel's stub, or a Function.
@@ -71,6 +76,8 @@ public:
   void *shareVariable(const void *symbol);
   /// Whether the address lies in a variable that has been shared.
   bool isSharedVariable(const void *pointer) const;
+  /// Hands the values of those variables to the next context.
+  void saveSharedVariables();
   void unload(const FatBinary &binary);
 
   /// For the driver API, in which the program holds modules itself.
@@ -87,7 +94,7 @@ private:
   Module &add(vx_result_t result, vx_module_h loadedModule);
 
   vx_device_h device;
-  const Registry &registry;
+  Registry &registry;
   Allocations &allocations;
   HandleTable<Module> modules;
   std::unordered_map<const FatBinary *, Module *> loaded;

@@ -144,6 +144,7 @@ void Call::resetDevice() {
     // Of all errors, only a callback's own call leaves work running.
     require(error.code != cudaErrorNotPermitted, error.code);
   }
+  context.programs.saveSharedVariables();
   runtime.context = nullptr;
   thread.lastError = cudaSuccess;
   check(vx_device_reset(context.device));

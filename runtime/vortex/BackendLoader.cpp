@@ -36,11 +36,9 @@ const char *chosenName() {
 /// In order of preference. A bare name is left to the dynamic loader, which follows the run path.
 std::vector<std::string> candidatePaths(const std::string &file) {
   std::vector<std::string> paths;
-  if (Dl_info self; dladdr(kBackendNames, &self) && self.dli_fname) {
-    const std::string ownPath = self.dli_fname;
-    if (const size_t slash = ownPath.rfind('/'); slash != std::string::npos)
-      paths.push_back(ownPath.substr(0, slash + 1) + file);
-  }
+  const std::string ownPath = libraryHolding(kBackendNames);
+  if (const size_t slash = ownPath.rfind('/'); slash != std::string::npos)
+    paths.push_back(ownPath.substr(0, slash + 1) + file);
   if (__vx_library_dir)
     paths.push_back(__vx_library_dir + ("/" + file));
   paths.push_back(file);

@@ -51,14 +51,14 @@ void CommandQueue::enqueue(Command command, std::vector<Ref<Event>> waitList, Re
 
 void CommandQueue::runThrough(uint64_t count) {
   Lock lock(mutex);
-  helpUntil(lock, count);
+  require(helpUntil(lock, count), VX_ERR_NOT_SUPPORTED);
 }
 
 vx_result_t CommandQueue::finish(uint64_t timeoutNs) {
   Lock lock(mutex);
   const uint64_t count = enqueued;
   if (timeoutNs == VX_TIMEOUT_INFINITE) {
-    helpUntil(lock, count);
+    require(helpUntil(lock, count), VX_ERR_NOT_SUPPORTED);
   } else {
     // A command may outlast the timeout, so this thread cannot run any.
     if (!pending.empty())
@@ -72,9 +72,7 @@ vx_result_t CommandQueue::finish(uint64_t timeoutNs) {
 void CommandQueue::close() {
   Lock lock(mutex);
   // If one of the queue's own commands released it, the worker sees to the rest.
-  const bool isInsideCommand = runner == std::this_thread::get_id();
-  if (!isInsideCommand)
-    helpUntil(lock, enqueued);
+  const bool isInsideCommand = !helpUntil(lock, enqueued);
   isClosed = true;
   wake.notify_one();
   lock.unlock();
@@ -86,11 +84,9 @@ void CommandQueue::close() {
     worker.join();
 }
 
-void CommandQueue::helpUntil(Lock &lock, uint64_t count) {
-  if (ended >= count)
-    return;
-  // A command that waits for its own queue would wait for ever.
-  require(runner != std::this_thread::get_id(), VX_ERR_NOT_SUPPORTED);
+bool CommandQueue::helpUntil(Lock &lock, uint64_t count) {
+  if (ended < count && runner == std::this_thread::get_id())
+    return false;
   ++helpers;
   while (ended < count) {
     if (isRunning())
@@ -100,6 +96,7 @@ void CommandQueue::helpUntil(Lock &lock, uint64_t count) {
   }
   --helpers;
   rouseWorker();
+  return true;
 }
 
 void CommandQueue::runNext(Lock &lock) {

@@ -53,7 +53,8 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   bool isRunning() const { return runner != std::thread::id(); }
-  void helpUntil(Lock &lock, uint64_t count);
+  /// False if this thread is inside one of those commands, and so would wait for ever.
+  bool helpUntil(Lock &lock, uint64_t count);
   void runNext(Lock &lock);
   vx_result_t execute(const Entry &entry, Timing &timing);
   void startWorker();

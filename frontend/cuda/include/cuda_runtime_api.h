@@ -14,6 +14,7 @@
 extern "C" {
 #endif
 #pragma GCC visibility push(default)
+/* NOLINTBEGIN(modernize-use-nullptr): the defaults must suit C++98 too. */
 
 /* Errors and versions */
 
@@ -418,6 +419,7 @@ unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim, size_t sharedM
                                      cudaStream_t stream __VX_DEFAULT(0))
     __VX_STREAM_ENTRY(__cudaPushCallConfiguration);
 
+/* NOLINTEND(modernize-use-nullptr) */
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <cuda_profiler_api.h>
 #include <cuda_runtime.h>
+#include <nvToolsExt.h>
 #include <vortex.h>
 #include <vortex_ext.h>
 
@@ -54,7 +55,9 @@ int main(int argc, char **argv) {
   check(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, arguments, NULL));
   check(cuGetProcAddress("cuCtxSynchronize", &entry, CUDA_VERSION, 0, NULL));
   memcpy(&synchronize, &entry, sizeof entry);
+  nvtxRangePush("wait");
   check(synchronize());
+  nvtxRangePop();
   printf("sampled %.2f\n", *(float *)out);
   check(cuModuleGetFunction(&function, module, "other"));
   return 1;

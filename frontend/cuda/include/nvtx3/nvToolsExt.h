@@ -1,0 +1,64 @@
+/* NVTX's marks and ranges. They speak to an attached profiler. There is never one, so they behave
+ * as NVIDIA's do without one. */
+#ifndef __VXCC_NVTOOLSEXT_H__
+#define __VXCC_NVTOOLSEXT_H__
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define NVTX_VERSION 3
+#define NVTX_NO_PUSH_POP_TRACKING (-2)
+
+typedef uint64_t nvtxRangeId_t;
+
+typedef enum nvtxColorType_t { NVTX_COLOR_UNKNOWN = 0, NVTX_COLOR_ARGB = 1 } nvtxColorType_t;
+
+typedef enum nvtxMessageType_t {
+  NVTX_MESSAGE_UNKNOWN = 0,
+  NVTX_MESSAGE_TYPE_ASCII = 1,
+  NVTX_MESSAGE_TYPE_UNICODE = 2
+} nvtxMessageType_t;
+
+typedef struct nvtxEventAttributes_v2 {
+  uint16_t version;
+  uint16_t size;
+  uint32_t category;
+  int32_t colorType;
+  uint32_t color;
+  int32_t payloadType;
+  int32_t reserved0;
+  union {
+    uint64_t ullValue;
+    int64_t llValue;
+    double dValue;
+  } payload;
+  int32_t messageType;
+  union {
+    const char *ascii;
+    const wchar_t *unicode;
+  } message;
+} nvtxEventAttributes_t;
+
+#define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+static __inline__ void nvtxMarkA(const char *message) {}
+static __inline__ void nvtxMarkEx(const nvtxEventAttributes_t *event) {}
+static __inline__ int nvtxRangePushA(const char *message) { return NVTX_NO_PUSH_POP_TRACKING; }
+static __inline__ int nvtxRangePushEx(const nvtxEventAttributes_t *event) {
+  return NVTX_NO_PUSH_POP_TRACKING;
+}
+static __inline__ int nvtxRangePop(void) { return NVTX_NO_PUSH_POP_TRACKING; }
+static __inline__ nvtxRangeId_t nvtxRangeStartA(const char *message) { return 0; }
+static __inline__ nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t *event) { return 0; }
+static __inline__ void nvtxRangeEnd(nvtxRangeId_t range) {}
+static __inline__ void nvtxNameOsThreadA(uint32_t thread, const char *name) {}
+#pragma GCC diagnostic pop
+
+#define nvtxMark nvtxMarkA
+#define nvtxRangePush nvtxRangePushA
+#define nvtxRangeStart nvtxRangeStartA
+#define nvtxNameOsThread nvtxNameOsThreadA
+
+#endif
