@@ -9,6 +9,8 @@ using namespace llvm;
 namespace vx::ptx {
 namespace {
 
+constexpr unsigned kWidestAccess = 128;
+
 constexpr std::pair<StringLiteral, AtomicOrdering> kOrderings[] = {
     {"relaxed", AtomicOrdering::Monotonic},
     {"acquire", AtomicOrdering::Acquire},
@@ -31,38 +33,63 @@ bool isVolatile(const Operation &op) {
 
 unsigned vectorLength(const Operation &op) { return op.has("v4") ? 4 : op.has("v2") ? 2 : 1; }
 
-/// Vortex has no vector accesses, so each element gets its own.
-Value *elementAddress(Operation &op, unsigned index) {
-  return index == 0 ? op[0] : op.builder.CreateConstGEP1_32(op.irType(), op[0], index);
+/// Vortex has no vector accesses, so each element gets its own. But programs publish a status and a
+/// value in one volatile or ordered vector, and NVIDIA's devices never show half of it.
+unsigned elementsPerAccess(const Operation &op) {
+  const bool synchronizes =
+      op.has("volatile") || isStrongerThanUnordered(orderingOf(op, AtomicOrdering::NotAtomic));
+  return synchronizes && vectorLength(op) * op.type().bits <= kWidestAccess ? vectorLength(op) : 1;
 }
 
-Align alignmentOf(const Operation &op) { return Align(op.type().bits / 8); }
+Value *partAddress(Operation &op, Type *type, unsigned index) {
+  return index == 0 ? op[0] : op.builder.CreateConstGEP1_32(type, op[0], index);
+}
+
+Align alignmentOf(const Type *type) { return Align(type->getPrimitiveSizeInBits() / 8); }
+
+Value *loadPart(Operation &op, Type *type, unsigned index) {
+  Value *address = partAddress(op, type, index);
+  if (type->isIntegerTy(kWidestAccess))
+    return op.callLibrary("load_whole", type, address);
+  LoadInst *load = op.builder.CreateAlignedLoad(type, address, alignmentOf(type), isVolatile(op));
+  load->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
+  return load;
+}
+
+void storePart(Operation &op, Value *value, unsigned index) {
+  Type *type = value->getType();
+  Value *address = partAddress(op, type, index);
+  if (type->isIntegerTy(kWidestAccess))
+    op.callLibrary("store_whole", op.builder.getVoidTy(), {address, value});
+  else
+    op.builder.CreateAlignedStore(value, address, alignmentOf(type), isVolatile(op))
+        ->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
+}
 
 Value *load(Operation &op) {
+  const unsigned together = elementsPerAccess(op);
+  Type *type = together == 1 ? op.irType() : op.builder.getIntNTy(together * op.type().bits);
   SmallVector<Value *> values;
-  for (unsigned i = 0; i < vectorLength(op); ++i) {
-    LoadInst *load = op.builder.CreateAlignedLoad(op.irType(), elementAddress(op, i),
-                                                  alignmentOf(op), isVolatile(op));
-    load->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
-    values.push_back(load);
-  }
+  for (unsigned i = 0; i < vectorLength(op) / together; ++i)
+    append_range(values, op.unpack(loadPart(op, type, i), together));
   return values.size() == 1 ? values.front() : op.makeStruct(values);
 }
 
 Value *store(Operation &op) {
-  const std::vector<Operand> values = op.unread.size() == 1 && vectorLength(op) > 1
-                                          ? op.elements(op.unread.front())
-                                          : op.unread.vec();
-  if (values.size() != vectorLength(op) || op.unread.size() != 1) {
+  const std::vector<Operand> operands = op.unread.size() == 1 && vectorLength(op) > 1
+                                            ? op.elements(op.unread.front())
+                                            : op.unread.vec();
+  if (operands.size() != vectorLength(op) || op.unread.size() != 1) {
     op.fail("expected an address and " + Twine(vectorLength(op)) + " values");
     return nullptr;
   }
-  for (const auto [index, value] : enumerate(values)) {
-    Value *stored = op.read(value, op.irType());
-    op.builder
-        .CreateAlignedStore(stored, elementAddress(op, index), alignmentOf(op), isVolatile(op))
-        ->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
-  }
+  const unsigned together = elementsPerAccess(op);
+  Type *type = together == 1 ? op.irType() : op.builder.getIntNTy(op.type().bits);
+  SmallVector<Value *> values;
+  for (const Operand &operand : operands)
+    values.push_back(op.read(operand, type));
+  for (unsigned i = 0; i < vectorLength(op) / together; ++i)
+    storePart(op, op.pack(ArrayRef(values).slice(i * together, together)), i);
   return nullptr;
 }
 
@@ -95,15 +122,15 @@ Type *arithmeticType(Operation &op) {
 }
 
 Value *update(Operation &op) {
-  return op.builder.CreateAtomicRMW(atomicOperation(op), op[0],
-                                    op.builder.CreateBitCast(op[1], arithmeticType(op)),
-                                    alignmentOf(op), orderingOf(op, AtomicOrdering::Monotonic));
+  return op.builder.CreateAtomicRMW(
+      atomicOperation(op), op[0], op.builder.CreateBitCast(op[1], arithmeticType(op)),
+      alignmentOf(op.irType()), orderingOf(op, AtomicOrdering::Monotonic));
 }
 
 Value *compareAndSwap(Operation &op) {
   const AtomicOrdering ordering = orderingOf(op, AtomicOrdering::Monotonic);
   Value *outcome =
-      op.builder.CreateAtomicCmpXchg(op[0], op[1], op[2], alignmentOf(op), ordering,
+      op.builder.CreateAtomicCmpXchg(op[0], op[1], op[2], alignmentOf(op.irType()), ordering,
                                      AtomicCmpXchgInst::getStrongestFailureOrdering(ordering));
   return op.builder.CreateExtractValue(outcome, 0);
 }

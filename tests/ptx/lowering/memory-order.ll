@@ -33,3 +33,14 @@ define float @compiler_barrier(float %x) {
   %y = call float asm sideeffect "// nothing", "=f,0,~{memory}"(float %x)
   ret float %y
 }
+
+; CUB publishes a status and a value in one vector, which must not be seen half written.
+; CHECK-LABEL: @whole_vectors(
+; CHECK:       load atomic i64, ptr %p monotonic, align 8
+; CHECK:       store volatile i64 {{.*}}, ptr %p, align 8
+; CHECK:       call i128 @__vx_ptx_load_whole(ptr %p,
+; CHECK:       call void @__vx_ptx_store_whole(ptr %p,
+define void @whole_vectors(ptr %p) {
+  call void asm sideeffect "{ .reg .v2 .u32 a; .reg .v2 .u64 b; ld.relaxed.gpu.v2.u32 a, [$0]; st.volatile.v2.u32 [$0], a; ld.acquire.gpu.v2.u64 b, [$0]; st.release.gpu.v2.u64 [$0], b; }", "l"(ptr %p)
+  ret void
+}
