@@ -13,8 +13,8 @@ target_link_libraries(vx-simx-model PUBLIC vx-instructions)
 # An inline function may be emitted by several of these files, and the linker keeps the first copy.
 # So those that need more of the host come last.
 add_library(vx-simx OBJECT
-  device/Block.cpp device/Device.cpp device/Dispatcher.cpp device/Helpers.cpp device/Options.cpp
-  device/Worker.cpp
+  device/Block.cpp device/Device.cpp device/Dispatcher.cpp device/Helpers.cpp device/Lineup.cpp
+  device/Options.cpp device/Worker.cpp
   engine/Barriers.cpp engine/Code.cpp engine/Context.cpp engine/Derivation.cpp engine/Engine.cpp
   engine/Pattern.cpp engine/Warp.cpp
   interpreter/Portable.cpp)

@@ -1,5 +1,7 @@
 #include "simx/device/Block.h"
 
+#include "simx/device/Lineup.h"
+
 #include <algorithm>
 
 namespace vx::simx {
@@ -19,6 +21,7 @@ constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
 void Block::takeSeat(Dispatcher &launch, Seat newSeat) {
   dispatcher = &launch;
   seat = newSeat;
+  repeatsRows = mayRepeatRows(launch.grid);
   placedWarps = 0;
 }
 
@@ -57,6 +60,7 @@ void Block::start(uint64_t number) {
   coreBarrierRound.reset();
   for (unsigned rank = 0; rank < grid.blockWarps; ++rank)
     startWarp(warp(rank), grid.lanesOf(rank));
+  isNew = true;
 }
 
 inline void Block::startWarp(Warp &starting, LaneMask lanes) {
@@ -66,17 +70,31 @@ inline void Block::startWarp(Warp &starting, LaneMask lanes) {
     context.engine.setMask(starting, lanes);
 }
 
+template <class Turn> bool Block::takeTurn(Warp &running, Turn turn) {
+  running.status = WarpStatus::Running;
+  running.fuel = running.fuelWhenCounted = kTurnInstructions;
+  try {
+    turn();
+  } catch (const WarpFault &fault) {
+    running.count();
+    dispatcher->report(running.record(fault, running.next->pc));
+    return false;
+  }
+  running.count();
+  return true;
+}
+
 Block::Outcome Block::runRound() {
+  if (std::exchange(isNew, false))
+    for (unsigned rank = 0; repeatsRows && rank < dispatcher->grid.blockWarps; ++rank)
+      if (!takeTurn(warp(rank), [&] { repeatsRows = lineUp(warp(rank), runner); }))
+        return Outcome::Finished;
+
   bool progressed = stalledWarps != 0 && resumeStalledWarps();
   for (const unsigned rank : SetBits(barriers.runnable() & ~stalledWarps)) {
     Warp &running = warp(rank);
-    try {
-      runWarp(running);
-    } catch (const WarpFault &fault) {
-      running.count();
-      dispatcher->report(running.record(fault, running.next->pc));
+    if (!takeTurn(running, [&] { runWarp(running); }))
       return Outcome::Finished;
-    }
     progressed |= running.status != WarpStatus::Running;
   }
 
@@ -92,10 +110,7 @@ Block::Outcome Block::runRound() {
 }
 
 inline void Block::runWarp(Warp &running) {
-  running.status = WarpStatus::Running;
-  running.fuel = running.fuelWhenCounted = kTurnInstructions;
   runner.run(running);
-  running.count();
   if (running.status == WarpStatus::Retired)
     barriers.retire(running.placement.rank);
   else if (running.status == WarpStatus::Spawning || running.status == WarpStatus::AtCoreBarrier)

@@ -39,6 +39,8 @@ private:
   Warp &warp(unsigned rank) { return slots[rank]->warp; }
   void placeWarps(unsigned count);
   void startWarp(Warp &starting, LaneMask lanes);
+  /// Returns false if the warp faulted.
+  template <class Turn> bool takeTurn(Warp &running, Turn turn);
   void runWarp(Warp &running);
   void stall(Warp &stalled);
   bool resumeStalledWarps();
@@ -50,6 +52,9 @@ private:
   Dispatcher *dispatcher = nullptr;
   Seat seat;
   Index3 index{};
+  bool isNew = false;
+  /// Until the kernel is seen to tell its rows apart; see Lineup.h.
+  bool repeatsRows = false;
 
   std::vector<std::unique_ptr<Slot>> slots;
   unsigned placedWarps = 0;

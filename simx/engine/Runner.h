@@ -15,6 +15,8 @@ public:
   virtual void beginLaunch(bool /*keepsCode*/) {}
   /// Runs the warp until it stops running or is out of fuel. Throws a WarpFault.
   virtual void run(Warp &warp) = 0;
+  /// Runs one instruction, which has been decoded.
+  virtual void runOne(Warp &warp) { step(warp); }
 };
 
 template <class Observer> class InterpretingRunner final : public Runner {
@@ -24,6 +26,11 @@ public:
   void run(Warp &warp) override {
     while (warp.canRun())
       interpret(warp, observer);
+  }
+
+  void runOne(Warp &warp) override {
+    observer.beforeInstruction(warp, *warp.next);
+    step(warp);
   }
 
 private:
