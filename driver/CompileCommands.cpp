@@ -97,10 +97,10 @@ void addStandard(Command &command, const Options &options, InputKind kind) {
 }
 
 void addHostFlags(Command &command, const Options &options) {
-  // Host code has mostly met only GCC, which leaves overflows such as a reference's i * i alone.
-  command.emplace_back("-fwrapv");
   if (options.optLevel)
     command.push_back("-O" + *options.optLevel);
+  // Host code has mostly met only GCC, which leaves overflows such as a reference's i * i alone.
+  command.emplace_back("-fwrapv");
   if (options.hasDebugInfo)
     command.emplace_back("-g");
   if (options.isShared)

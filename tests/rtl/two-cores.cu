@@ -1,8 +1,9 @@
 // CUDA's ways of working across blocks, on two cores: atomics, a lock, and a reduction whose last
-// block reads the others' results after a fence. A backend beside a program is preferred.
+// block reads the others' results after a fence. A backend beside libvortex.so is preferred.
 // RUN: rm -rf %t && mkdir %t && cp %{build}/tests/rtl/two-cores/librtlsim.so %t
-// RUN: vxcc -o %t/app %s
-// RUN: env VORTEX_DRIVER=rtlsim VORTEX_RTLSIM_LOCKSTEP=1 %t/app 2>&1 | FileCheck %s
+// RUN: cp %{build}/lib/libvortex.so* %t && vxcc -o %t/app %s %t/libvortex.so
+// RUN: env LD_LIBRARY_PATH=%t VORTEX_DRIVER=rtlsim VORTEX_RTLSIM_LOCKSTEP=1 %t/app 2>&1 \
+// RUN:   | FileCheck %s
 
 // CHECK-DAG: cores 2
 // CHECK-DAG: count 1536 sum 768.0 locked 12 total 1178880

@@ -5,6 +5,11 @@
 #define CUDA_VERSION CUDART_VERSION
 #endif
 
+// Our NVTX header has the common marks only, and CCCL's own would need all of it.
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
+
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
 #include_next <cuda/std/__cccl/compiler.h>
