@@ -27,6 +27,8 @@ namespace vx {
 namespace {
 
 constexpr uint64_t kMaxDeclaredBytes = uint64_t{48} * 1024;
+/// An sm_80 keeps this much in front of the variables, so reading `tile[-1]` is harmless there.
+constexpr uint64_t kLeadInBytes = 1024;
 /// Programs cast shared arrays to vector types, and get away with it on NVIDIA's layout.
 constexpr Align kArrayAlignment = Align::Constant<16>();
 
@@ -49,7 +51,7 @@ public:
   void placeStatic(GlobalVariable &variable) {
     const uint64_t size = dataLayout.getTypeAllocSize(variable.getValueType());
     const auto users = kernelsUsing(functionsUsing(&variable));
-    uint64_t offset = 0;
+    uint64_t offset = kLeadInBytes;
     for (const Kernel *kernel : users)
       offset = std::max(offset, kernel->staticBytes);
     offset = alignTo(offset, alignmentOf(variable, size));
@@ -129,7 +131,7 @@ private:
   }
 
   uint64_t dynamicOffset(Function &function, Align alignment) {
-    uint64_t offset = 0;
+    uint64_t offset = kLeadInBytes;
     for (const Kernel *kernel : kernelsUsing(&function))
       offset = std::max(offset, kernel->staticBytes);
     return alignTo(offset, alignment);

@@ -9,8 +9,8 @@
 ; CHECK-LABEL: @helper(
 ; CHECK: [[CSR:%.*]] = call i64 @__vx_csr(i32 3295)
 ; CHECK: %shared = inttoptr i64 [[CSR]] to ptr
-; CHECK: getelementptr i8, ptr %shared, i64 0
-; CHECK: getelementptr i8, ptr %shared, i64 128
+; CHECK: getelementptr i8, ptr %shared, i64 1024
+; CHECK: getelementptr i8, ptr %shared, i64 1152
 define void @helper() {
   %value = load i32, ptr addrspace(3) @common
   store i32 %value, ptr addrspace(3) @dynamic
@@ -19,7 +19,7 @@ define void @helper() {
 
 ; CHECK-LABEL: @first(
 ; CHECK-SAME: [[FIRST:#[0-9]+]]
-; CHECK: getelementptr i8, ptr %shared, i64 16
+; CHECK: getelementptr i8, ptr %shared, i64 1040
 define void @first() "vx-kernel" {
   store i8 1, ptr addrspacecast (ptr addrspace(3) @only_first to ptr)
   call void @helper()
@@ -28,7 +28,7 @@ define void @first() "vx-kernel" {
 
 ; CHECK-LABEL: @second(
 ; CHECK-SAME: [[SECOND:#[0-9]+]]
-; CHECK: getelementptr i8, ptr %shared, i64 4
+; CHECK: getelementptr i8, ptr %shared, i64 1028
 define void @second() "vx-kernel" {
   store i32 1, ptr addrspace(3) @only_second
   call void @helper()
@@ -43,5 +43,5 @@ define ptr addrspace(3) @generic_to_offset(ptr %pointer) {
   ret ptr addrspace(3) %offset
 }
 
-; CHECK: attributes [[FIRST]] = { "vx-declared-shared"="104" "vx-kernel" "vx-static-shared"="128" }
-; CHECK: attributes [[SECOND]] = { "vx-declared-shared"="8" "vx-kernel" "vx-static-shared"="128" }
+; CHECK: attributes [[FIRST]] = { "vx-declared-shared"="104" "vx-kernel" "vx-static-shared"="1152" }
+; CHECK: attributes [[SECOND]] = { "vx-declared-shared"="8" "vx-kernel" "vx-static-shared"="1152" }
