@@ -24,6 +24,7 @@ void describeLimits(cudaDeviceProp &device) {
   assign(device.maxGridSize, {INT_MAX, 65535, 65535});
   device.sharedMemPerBlock = kDefaultSharedBytes;
   device.sharedMemPerBlockOptin = std::min<size_t>(163 << 10, device.sharedMemPerMultiprocessor);
+  device.reservedSharedMemPerBlock = 1 << 10;
   device.totalConstMem = 64 << 10;
   device.regsPerBlock = device.regsPerMultiprocessor = 64 << 10;
   device.memPitch = INT_MAX;

@@ -31,7 +31,7 @@ void printKernelNeeds(llvm::raw_ostream &out, const isa::Kernel &kernel) {
   out << formatv("    arguments  {0} bytes", kernel.argumentBytes);
   for (const isa::Parameter &parameter : kernel.parameters)
     out << formatv(", {0} at {1}", parameter.size, parameter.offset);
-  out << formatv("\n    shared     {0} bytes\n", kernel.staticSharedBytes);
+  out << formatv("\n    shared     {0} bytes\n", kernel.declaredSharedBytes);
   out << formatv("    stack      {0}{1} bytes\n", kernel.hasDynamicStack ? "at least " : "",
                  kernel.stackBytes);
   if (kernel.maxBlockThreads != 0)
