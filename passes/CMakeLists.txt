@@ -26,6 +26,7 @@ add_library(vx-passes STATIC
   lower/MemoryCopies.cpp
   lower/NvvmCalls.cpp
   lower/Retarget.cpp
+  lower/SharedIndices.cpp
   lower/SharedMemory.cpp
   lower/ThreadExit.cpp
   threads/CrossingMeetings.cpp

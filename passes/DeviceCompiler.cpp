@@ -37,6 +37,7 @@ constexpr NamedPass kPipeline[] = {
     {"strip-lines", stripUnwantedLines},
     {"kargs-unpack", unpackKernelArguments},
     {"lower-copies", lowerMemoryCopies},
+    {"wrap-shared-indices", wrapSharedIndices},
     {"lay-out-shared", layOutSharedMemory},
     {"lower-atomics", lowerAtomics},
     {"tidy", tidy},

@@ -63,7 +63,8 @@ void optimize(Module &module, const DeviceOptions &options) {
   // Even unoptimised code is put in SSA form and loses its dead branches: the later steps look
   // for loops that wait, and refuse unsupported instructions wherever they remain.
   if (options.optLevel == 0)
-    runLlvmPasses(module, "always-inline,function(sroa,instsimplify,simplifycfg),globaldce");
+    runLlvmPasses(module, "always-inline,cgscc(function-attrs),"
+                          "function(sroa,instsimplify,simplifycfg,dce),globaldce");
   else
     runLlvmPasses(module, "default<O" + std::to_string(std::min(options.optLevel, 3U)) + ">");
 }

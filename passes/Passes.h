@@ -23,6 +23,7 @@ PassFunction optimize;
 PassFunction scheduleIndependentThreads;
 PassFunction checkResolved;
 PassFunction unpackKernelArguments;
+PassFunction wrapSharedIndices;
 PassFunction layOutSharedMemory;
 PassFunction lowerAtomics;
 PassFunction lowerMemoryCopies;

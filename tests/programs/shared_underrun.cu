@@ -3,10 +3,10 @@
 
 __global__ void differences(int *out) {
   extern __shared__ volatile int values[];
-  const int t = threadIdx.x;
+  const unsigned t = threadIdx.x;
   values[t] = t * t;
   __syncthreads();
-  const int left = values[t - 1];
+  const int left = values[t - 1]; // The index wraps, and so does a shared address.
   out[t] = t == 0 ? 0 : values[t] - left;
 }
 
