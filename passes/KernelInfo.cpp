@@ -70,24 +70,28 @@ isa::Kernel describeKernel(const Function &kernel) {
   return info;
 }
 
+Callees calleesOf(Function &caller) {
+  Callees callees;
+  for (Instruction &instruction : instructions(caller)) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    if (!call || call->isInlineAsm())
+      continue;
+    if (auto *callee = dyn_cast<Function>(call->getCalledOperand())) {
+      callees.functions.insert(callee);
+    } else if (!std::exchange(callees.throughPointer, true)) {
+      for (Function &candidate : *caller.getParent())
+        if (!isKernel(candidate) && candidate.hasAddressTaken())
+          callees.functions.insert(&candidate);
+    }
+  }
+  return callees;
+}
+
 SetVector<Function *> functionsReachedFrom(Function &kernel) {
   SetVector<Function *> reached;
   reached.insert(&kernel);
-  bool callsThroughPointer = false;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    for (Instruction &instruction : instructions(reached[next])) {
-      auto *call = dyn_cast<CallBase>(&instruction);
-      if (!call || call->isInlineAsm())
-        continue;
-      if (auto *callee = dyn_cast<Function>(call->getCalledOperand())) {
-        reached.insert(callee);
-      } else if (!std::exchange(callsThroughPointer, true)) {
-        for (Function &candidate : *kernel.getParent())
-          if (!isKernel(candidate) && candidate.hasAddressTaken())
-            reached.insert(&candidate);
-      }
-    }
-  }
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached.insert_range(calleesOf(*reached[next]).functions);
   return reached;
 }
 

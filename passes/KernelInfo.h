@@ -24,6 +24,14 @@ void recordSharedBytes(llvm::Function &kernel, uint64_t staticBytes, uint64_t de
 /// All that has been recorded. The stack and the address are not known yet.
 isa::Kernel describeKernel(const llvm::Function &kernel);
 
+struct Callees {
+  /// With a call through a pointer, these include every function whose address is taken.
+  llvm::SetVector<llvm::Function *> functions;
+  bool throughPointer = false;
+};
+
+Callees calleesOf(llvm::Function &caller);
+
 /// The kernel and every function that it may call, directly or through a pointer.
 llvm::SetVector<llvm::Function *> functionsReachedFrom(llvm::Function &kernel);
 

@@ -157,7 +157,7 @@ Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &, Co
   ErrorCollector errors(module.getContext());
   StackUsage stacks;
   generate(module, type, output, stacks);
-  for (const Function *kernel : kernelsOf(module)) {
+  for (Function *kernel : kernelsOf(module)) {
     program.kernels.push_back(describeKernel(*kernel));
     stacks.describe(*kernel, program.kernels.back());
   }

@@ -6,9 +6,7 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
-#include "llvm/IR/Module.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -28,35 +26,23 @@ void StackUsage::recordFrame(const MachineFunction &function) {
                                      frame.hasVarSizedObjects()};
 }
 
-StackUsage::Need StackUsage::needOf(const Function &function) {
+StackUsage::Need StackUsage::needOf(Function &function) {
   // A function that is met again while its total is open is recursive.
   const auto [known, isNew] = totals.try_emplace(&function, Need{0, true});
   if (!isNew)
     return known->second;
 
-  Need callees;
-  const auto include = [&](const Function &callee) {
-    const Need need = needOf(callee);
-    callees = {std::max(callees.bytes, need.bytes), callees.isDynamic || need.isDynamic};
-  };
-  for (const Instruction &instruction : instructions(function)) {
-    const auto *call = dyn_cast<CallBase>(&instruction);
-    if (!call || call->isInlineAsm())
-      continue;
-    if (const auto *callee = dyn_cast<Function>(call->getCalledOperand())) {
-      include(*callee);
-      continue;
-    }
-    callees.isDynamic = true;
-    for (const Function &candidate : *function.getParent())
-      if (!isKernel(candidate) && candidate.hasAddressTaken())
-        include(candidate);
+  const Callees callees = calleesOf(function);
+  Need deepest{0, callees.throughPointer};
+  for (Function *callee : callees.functions) {
+    const Need need = needOf(*callee);
+    deepest = {std::max(deepest.bytes, need.bytes), deepest.isDynamic || need.isDynamic};
   }
   const Need own = frames.lookup(&function);
-  return totals[&function] = {own.bytes + callees.bytes, own.isDynamic || callees.isDynamic};
+  return totals[&function] = {own.bytes + deepest.bytes, own.isDynamic || deepest.isDynamic};
 }
 
-void StackUsage::describe(const Function &function, isa::Kernel &kernel) {
+void StackUsage::describe(Function &function, isa::Kernel &kernel) {
   const Need need = needOf(function);
   if (need.bytes > kMaxStackBytes)
     reportError(function.getContext(), "kernel " + quotedName(function) + " needs " +

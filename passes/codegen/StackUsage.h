@@ -17,7 +17,7 @@ public:
   void recordFrame(const llvm::MachineFunction &function);
 
   /// Fills in the stack fields, once all frames are known. Reports a stack that no device has.
-  void describe(const llvm::Function &function, isa::Kernel &kernel);
+  void describe(llvm::Function &function, isa::Kernel &kernel);
 
 private:
   struct Need {
@@ -25,7 +25,7 @@ private:
     bool isDynamic = false;
   };
 
-  Need needOf(const llvm::Function &function);
+  Need needOf(llvm::Function &function);
 
   llvm::DenseMap<const llvm::Function *, Need> frames;
   llvm::DenseMap<const llvm::Function *, Need> totals;

@@ -51,10 +51,7 @@ public:
   void placeStatic(GlobalVariable &variable) {
     const uint64_t size = dataLayout.getTypeAllocSize(variable.getValueType());
     const auto users = kernelsUsing(functionsUsing(&variable));
-    uint64_t offset = kLeadInBytes;
-    for (const Kernel *kernel : users)
-      offset = std::max(offset, kernel->staticBytes);
-    offset = alignTo(offset, alignmentOf(variable, size));
+    const uint64_t offset = firstFreeOffset(users, alignmentOf(variable, size));
     for (Kernel *kernel : users) {
       kernel->staticBytes = offset + size;
       if (!variable.hasAttribute(kFromLibrary))
@@ -74,11 +71,11 @@ public:
       changed = false;
       for (Function *function : functions)
         for (Kernel *kernel : kernelsUsing(function))
-          changed |= raise(kernel->staticBytes, dynamicOffset(*function, alignment));
+          changed |= raise(kernel->staticBytes, firstFreeOffset(kernelsUsing(function), alignment));
     }
     DenseMap<Function *, uint64_t> offsets;
     for (Function *function : functions)
-      offsets[function] = dynamicOffset(*function, alignment);
+      offsets[function] = firstFreeOffset(kernelsUsing(function), alignment);
     for (GlobalVariable *variable : variables)
       for (Use &use : make_early_inc_range(variable->uses()))
         use.set(sharedPointer(variable->getContext(),
@@ -130,9 +127,9 @@ private:
     return kernelsUsing(functions.getArrayRef());
   }
 
-  uint64_t dynamicOffset(Function &function, Align alignment) {
+  static uint64_t firstFreeOffset(ArrayRef<Kernel *> users, Align alignment) {
     uint64_t offset = kLeadInBytes;
-    for (const Kernel *kernel : kernelsUsing(&function))
+    for (const Kernel *kernel : users)
       offset = std::max(offset, kernel->staticBytes);
     return alignTo(offset, alignment);
   }
