@@ -22,6 +22,12 @@ add_subdirectory(tools/vxdump)
 add_subdirectory(frontend/cuda)
 add_subdirectory(runtime)
 add_subdirectory(runtime/device)
+add_subdirectory(frontend/python)
+foreach(part IN ITEMS frontend/rust tools/common tools/vxcheck tools/vxprof tools/vxtriton ops)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()
 
 include(cmake/Package.cmake)
 
