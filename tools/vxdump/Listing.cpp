@@ -2,9 +2,9 @@
 
 #include "isa/Disassembler.h"
 #include "isa/ImageHeader.h"
+#include "tools/common/Symbols.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,10 +16,7 @@ namespace {
 using llvm::formatv;
 
 std::string displayName(llvm::StringRef name, const ListingOptions &options) {
-  if (!options.demangles)
-    return name.str();
-  // With -rdc, Clang adds a suffix to the names that are private to a file.
-  return llvm::demangle(name.split("__intern__").first.split("__static__").first);
+  return options.demangles ? tools::displayName(name) : name.str();
 }
 
 bool isSelected(const std::string &name, const ListingOptions &options) {

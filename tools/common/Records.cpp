@@ -1,0 +1,105 @@
+#include "tools/common/Records.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace vx::tools {
+namespace {
+
+// Numbers are in LEB128.
+constexpr unsigned kDigitBits = 7;
+constexpr uint8_t kMoreDigits = 1 << kDigitBits;
+
+bool writeAll(int file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file, bytes.data(), bytes.size());
+    if (written >= 0)
+      bytes.remove_prefix(written);
+    else if (errno != EINTR)
+      return false;
+  }
+  return true;
+}
+
+} // namespace
+
+Encoder &Encoder::number(uint64_t value) {
+  for (; value >= kMoreDigits; value >>= kDigitBits)
+    buffer += static_cast<char>(value | kMoreDigits);
+  buffer += static_cast<char>(value);
+  return *this;
+}
+
+Encoder &Encoder::text(std::string_view value) {
+  number(value.size());
+  buffer += value;
+  return *this;
+}
+
+uint64_t Decoder::number() {
+  uint64_t value = 0;
+  for (unsigned shift = 0; shift < 64 && !rest.empty(); shift += kDigitBits) {
+    const auto digit = static_cast<uint8_t>(rest.front());
+    rest.remove_prefix(1);
+    value |= static_cast<uint64_t>(digit % kMoreDigits) << shift;
+    if (digit < kMoreDigits)
+      break;
+  }
+  return value;
+}
+
+std::string_view Decoder::text() {
+  const uint64_t size = number();
+  const std::string_view value = rest.substr(0, size);
+  rest.remove_prefix(value.size());
+  return value;
+}
+
+RecordWriter::RecordWriter() {
+  const char *folder = std::getenv(kRecordFolderVariable);
+  if (folder == nullptr)
+    throw std::runtime_error("this library works only in a program that its tool has started");
+
+  path = std::string(folder) + "/" + std::to_string(getpid()) + "-XXXXXX";
+  const int file = mkostemp(path.data(), O_CLOEXEC);
+  if (file < 0)
+    throw std::runtime_error("cannot create '" + path + "': " + std::strerror(errno));
+  close(file);
+  write(kProcessTag, Encoder().number(getpid()).text(program_invocation_short_name).bytes());
+}
+
+void RecordWriter::write(uint32_t tag, std::string_view bytes) {
+  const std::lock_guard lock(mutex);
+  append(tag, bytes);
+}
+
+uint32_t RecordWriter::writeImage(std::span<const uint8_t> file) {
+  const std::lock_guard lock(mutex);
+  append(kImageTag, {reinterpret_cast<const char *>(file.data()), file.size()});
+  return imageCount++;
+}
+
+void RecordWriter::append(uint32_t tag, std::string_view bytes) {
+  // No descriptor is kept, because the program may close it and give its number to another file.
+  const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  // A process may outlive the tool, which takes the folder with it.
+  if (file < 0 && errno == ENOENT)
+    return;
+
+  const RecordHeader header{tag, static_cast<uint32_t>(bytes.size())};
+  if (file < 0 || !writeAll(file, {reinterpret_cast<const char *>(&header), sizeof header}) ||
+      !writeAll(file, bytes)) {
+    std::fprintf(stderr, "vortex: error: cannot write '%s': %s\n", path.c_str(),
+                 std::strerror(errno));
+    std::_Exit(EXIT_FAILURE);
+  }
+  close(file);
+}
+
+} // namespace vx::tools
