@@ -2,3 +2,16 @@
 set(llvm_root_file "${PROJECT_BINARY_DIR}/lib/vxcc/llvm-root")
 file(CONFIGURE OUTPUT "${llvm_root_file}" CONTENT "${VXCC_LLVM_ROOT}\n")
 install(FILES "${llvm_root_file}" DESTINATION lib/vxcc)
+
+# scikit-build-core sets this while it builds a wheel, which is an installation inside a package.
+if(SKBUILD)
+  # TileLang's kernels include libcu++. The script must not see pip's isolated environment.
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=PYTHONPATH
+            "${PROJECT_SOURCE_DIR}/scripts/fetch-libraries" "${PROJECT_BINARY_DIR}"
+    COMMAND_ERROR_IS_FATAL ANY)
+
+  # A wheel turns links into copies, and a copy of vxcc would look for its files in the wrong place.
+  install(CODE [[file(REMOVE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/cuda/bin/nvcc")]])
+  install(PROGRAMS wheel-nvcc DESTINATION cuda/bin RENAME nvcc)
+endif()

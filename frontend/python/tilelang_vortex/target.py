@@ -1,0 +1,67 @@
+"""Registers the target and its backend: CUDA's lowering, under a key of its own."""
+
+import dataclasses
+from collections.abc import Mapping
+
+import torch
+from tilelang.backend import module as backends
+from tilelang.backend import target as targets
+from tilelang.backend.execution_backend import ExecutionBackendSpec
+from tilelang.cuda import target as cuda_target
+from tvm.target import Target
+
+from vxcc import toolchain
+
+NAME = "vortex"
+
+
+def is_vortex(target: Target) -> bool:
+    return bool(target.kind.name == "cuda" and NAME in target.keys)
+
+
+def is_default() -> bool:
+    """Vortex stands in for "auto" and "cuda" only where there is no GPU."""
+    return not torch.cuda.is_available()
+
+
+def _make_target() -> Target:
+    return Target({"kind": "cuda", "arch": "sm_80", "keys": ["cuda", "gpu", NAME]})
+
+
+def _normalize(target: object) -> Target | None:
+    name = target.get("kind") if isinstance(target, Mapping) else target
+    if not isinstance(name, str):
+        return None
+    if name.strip() == NAME:
+        return _make_target()
+    if target == "cuda" and is_default():
+        return _make_target()
+    return cuda_target.normalize_cuda_target(target)
+
+
+def _register_backend() -> None:
+    cuda = backends.get_backend("cuda")
+    backends.register_backend(
+        dataclasses.replace(
+            cuda,
+            name=NAME,
+            supports_target=is_vortex,
+            # The other launchers need NVRTC, or DLPack with a CUDA device.
+            execution_backends=(ExecutionBackendSpec("cython"),),
+            toolchain_stamp=lambda: {"vxcc": toolchain.fingerprint()},
+            callbacks={},
+        )
+    )
+
+    # Exactly one backend may claim a target, and CUDA's is frozen.
+    is_cuda = cuda.supports_target
+    object.__setattr__(
+        cuda, "supports_target", lambda target: is_cuda(target) and not is_vortex(target)
+    )
+
+
+def register() -> None:
+    _register_backend()
+    # This replaces CUDA's, which would raise on "cuda" before ours was asked.
+    targets.register_target_normalizer("cuda", _normalize, override=True)
+    targets.register_target_detector(NAME, lambda: _make_target() if is_default() else None)
