@@ -1,0 +1,79 @@
+"""The stages from a Triton kernel to a Vortex image. They need neither torch nor a device.
+
+Triton's own pipeline for compute capability 8.0 makes TTIR, TTGIR and LLVM IR. vxcc then takes the
+place of PTX, ptxas and libdevice.
+"""
+
+import dataclasses
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from triton import knobs
+from triton.backends.compiler import GPUTarget
+
+# Triton wants one backend class in this module, so NVIDIA's is not imported by name.
+from triton.backends.nvidia import compiler as nvidia
+
+from vxcc import toolchain, versions
+
+from . import image, llvm_ir
+
+TARGET = GPUTarget("vortex", 80, 32)
+
+# With a version given, Triton does not run ptxas to ask for one.
+_PTX_VERSION = 80
+
+Metadata = dict[str, Any]
+
+
+@functools.cache
+def _fingerprint() -> str:
+    digest = hashlib.sha256(toolchain.fingerprint().encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+class VortexBackend(nvidia.CUDABackend):
+    def __init__(self, target: GPUTarget) -> None:
+        versions.require("triton")
+        super().__init__(target)
+        # When it stores only binaries, Triton knows them by their suffix.
+        self.binary_ext = "cubin" if knobs.compilation.store_binary_only else "vxbin"
+
+    @staticmethod
+    def supports_target(target: GPUTarget) -> bool:
+        return bool(target.backend == TARGET.backend)
+
+    def hash(self) -> str:
+        return f"vortex-{self.target.arch}-{self.binary_ext}-{_fingerprint()}"
+
+    def parse_options(self, opts: dict[str, Any]) -> Any:
+        fixed = {"backend_name": TARGET.backend, "enable_reflect_ftz": False}
+        options = super().parse_options({**opts, **fixed, "ptx_version": _PTX_VERSION})
+        return _without_libdevice(options)
+
+    def add_stages(self, stages: dict[str, Callable[..., Any]], options: Any, language: Any) -> None:
+        super().add_stages(stages, options, language)
+        del stages["ptx"], stages["cubin"]
+        stages[self.binary_ext] = lambda ir, metadata: image.build(ir, metadata["name"])
+
+    def make_ttgir(self, module: Any, metadata: Metadata, options: Any, capability: int) -> Any:
+        # Copies on Vortex are synchronous, so more stages would only cost code and shared memory.
+        unpipelined = dataclasses.replace(options, num_stages=1)
+        return super().make_ttgir(module, metadata, unpipelined, capability)
+
+    def make_llir(self, module: Any, metadata: Metadata, options: Any, capability: int) -> str:
+        metadata["name"] = module.get_entry_func_name()
+        ir = super().make_llir(module, metadata, options, capability)
+        return llvm_ir.adapt(ir, may_fuse=options.enable_fp_fusion)
+
+
+def _without_libdevice(options: Any) -> Any:
+    """vxcc has libdevice's functions itself. The options' constructor always adds NVIDIA's."""
+    others = tuple((name, path) for name, path in options.extern_libs if name != "libdevice")
+    object.__setattr__(options, "extern_libs", others)
+    return options
