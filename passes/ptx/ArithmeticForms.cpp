@@ -169,8 +169,9 @@ Value *convertAndPack(Operation &op) {
 }
 
 Value *convertPair(Operation &op) {
-  Value *low = op.callLibrary(op.callee(), op.builder.getInt16Ty(), op[1]);
-  return op.pack({low, op.callLibrary(op.callee(), op.builder.getInt16Ty(), op[0])});
+  Type *half = op.type().element().inIr(op.builder.getContext());
+  Value *low = op.callLibrary(op.callee(), half, op[1]);
+  return op.pack({low, op.callLibrary(op.callee(), half, op[0])});
 }
 
 /// mov.v2 and mov.v4.
@@ -307,6 +308,9 @@ constexpr Form kForms[] = {
     {"cvt{.ROUND|WHOLE}{.ftz}{.sat}.FLOAT.FLOAT",    "T=S",   library, "cvt_$T_$S"},
     {"cvt.rn|rz{.relu}{.satfinite}.f16|bf16.f32",    "T=S",   library, "cvt_$T_$S"},
     {"cvt.rn|rz{.relu}{.satfinite}.f16x2|bf16x2.f32", "T=SS", convertPair, "cvt_$T_$S"},
+    {"cvt.rn.satfinite{.relu}.FP8X2.f32",            "T=SS",  convertPair, "cvt_$T_$S"},
+    {"cvt.rn.satfinite{.relu}.FP8X2.f16x2",          "T=S",   library, "cvt_$T_$S"},
+    {"cvt.rn{.relu}.f16x2.FP8X2",                    "T=S",   library, "cvt_$T_$S"},
     {"cvt.rna{.satfinite}.tf32.f32",                 "T=S",   library, "cvt_tf32_f32"},
     {"cvt.pack.sat.s16|u16.s32",                     "u=SS",  convertAndPack},
     {"cvt.pack.sat.s2|u2|s4|u4|s8|u8.s32.b32",       "u=SSu", convertAndPack},

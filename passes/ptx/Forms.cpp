@@ -19,6 +19,7 @@ constexpr std::pair<StringLiteral, StringLiteral> kSets[] = {
     {"ANYINT", "s8|u8|INT"},
     {"HALF", "f16|f16x2"},
     {"BRAIN", "bf16|bf16x2"},
+    {"FP8X2", "e4m3x2|e5m2x2"},
     {"FLOAT", "f16|bf16|f32|f64"},
     {"VALUE", "BITS|INT|f32|f64"},
     {"STORED", "b8|s8|u8|VALUE|b128"},

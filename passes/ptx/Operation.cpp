@@ -387,8 +387,9 @@ Value *library(Operation &op) {
   for (Value *source : op.sources)
     for (auto [list, half] : zip(arguments, op.unpack(source, 2)))
       list.push_back(half);
-  Value *low = op.callLibrary(op.callee(), op.builder.getInt16Ty(), arguments[0]);
-  return op.pack({low, op.callLibrary(op.callee(), op.builder.getInt16Ty(), arguments[1])});
+  Type *half = op.type().element().inIr(op.builder.getContext());
+  Value *low = op.callLibrary(op.callee(), half, arguments[0]);
+  return op.pack({low, op.callLibrary(op.callee(), half, arguments[1])});
 }
 
 Value *nothing(Operation &) { return nullptr; }

@@ -20,6 +20,7 @@ constexpr DataType kTypes[] = {
     {"s32", Signed, 32}, {"s64", Signed, 64},
     {"f16", Float, 16},  {"f16x2", Float, 32, 2}, {"bf16", Float, 16}, {"bf16x2", Float, 32, 2},
     {"tf32", Float, 32}, {"f32", Float, 32},    {"f64", Float, 64},
+    {"e4m3", Float, 8},  {"e4m3x2", Float, 16, 2}, {"e5m2", Float, 8}, {"e5m2x2", Float, 16, 2},
 };
 // clang-format on
 

@@ -54,6 +54,22 @@ VX_INLINE Integer floatToInteger(typename From::Stored source, Modifiers modifie
   return isNan(x) ? kForNan : clamp<Word>(word, kLowest, static_cast<Integer>(~kLowest));
 }
 
+// e4m3 has no infinity: the code after the largest number is its only NaN.
+using e4m3 = __vx::__float_format<4, 3, 0x7E>;
+using e5m2 = __vx::__float_format<5, 2, 0x7B>;
+
+/// It always saturates. Out of line, since a kernel may convert hundreds of values.
+template <class Byte> [[gnu::noinline]] uint32_t roundToByte(float x) {
+  const uint32_t code = Byte::__round(x, __vx::__to_nearest);
+  const bool overflows = !isNan(x) && Byte::__magnitude(code) > Byte::__largest;
+  return overflows ? (code & Byte::__sign) | Byte::__largest : code;
+}
+
+template <class Byte> VX_INLINE uint8_t floatToByte(float x, Modifiers modifiers) {
+  const uint32_t code = roundToByte<Byte>(x);
+  return (modifiers & ptx::kRectify) && (code & Byte::__sign) ? 0 : code;
+}
+
 } // namespace
 
 #define VX_WITH_FLOAT(to, from)                                                                    \
@@ -85,6 +101,20 @@ VX_CONVERSIONS(f16)
 VX_CONVERSIONS(bf16)
 VX_CONVERSIONS(f32)
 VX_CONVERSIONS(f64)
+
+#define VX_BYTE_CONVERSIONS(type)                                                                  \
+  VX_PTX(uint8_t, cvt_##type##_f32)(float x, Modifiers modifiers) {                                \
+    return floatToByte<type>(x, modifiers);                                                        \
+  }                                                                                                \
+  VX_PTX(uint8_t, cvt_##type##_f16)(uint16_t x, Modifiers modifiers) {                             \
+    return floatToByte<type>(format::f16::read(x, 0), modifiers);                                  \
+  }                                                                                                \
+  VX_PTX(uint16_t, cvt_f16_##type)(uint8_t x, Modifiers modifiers) {                               \
+    return format::f16::write(type::__widen(x), modifiers);                                        \
+  }
+
+VX_BYTE_CONVERSIONS(e4m3)
+VX_BYTE_CONVERSIONS(e5m2)
 
 /// tf32 is a float whose low 13 bits are ignored. Halfway cases go away from zero.
 VX_PTX(uint32_t, cvt_tf32_f32)(float x, Modifiers modifiers) {

@@ -22,3 +22,11 @@ define void @wmma(ptr %matrix) {
   call void asm sideeffect "{ .reg .b32 r<8>; wmma.load.a.sync.aligned.col.m16n16k16.global.s8 {r0, r1}, [$0], 48; wmma.mma.sync.aligned.col.row.m16n16k16.s32.s8.s8.s32.satfinite {r0, r1, r2, r3, r4, r5, r6, r7}, {r0, r1}, {r0, r1}, {0, 0, 0, 0, 0, 0, 0, 0}; wmma.store.d.sync.aligned.row.m16n16k16.s32 [$0], {r0, r1, r2, r3, r4, r5, r6, r7}; }", "l"(ptr %matrix)
   ret void
 }
+
+; The product of whole floats has no intrinsic, and its fragments are those of tf32.
+; CHECK-LABEL: @whole_floats(
+; CHECK: call <4 x float> @__vx_ptx_mma_m16n8k8_f32(i32 %a, i32 1, i32 2, i32 3, i32 %b, i32 4, float %c, float 0.0{{.*}}, i32 0)
+define float @whole_floats(i32 %a, i32 %b, float %c) {
+  %d = call float asm sideeffect "mma.sync.aligned.m16n8k8.row.col.f32.f32.f32.f32 {$0, _, _, _}, {$1, 1, 2, 3}, {$2, 4}, {$3, 0, 0, 0};", "=f,r,r,f"(i32 %a, i32 %b, float %c)
+  ret float %d
+}
