@@ -24,7 +24,11 @@ from . import image, llvm_ir
 TARGET = GPUTarget("vortex", 80, 32)
 
 # With a version given, Triton does not run ptxas to ask for one.
-_PTX_VERSION = 80
+_PTX_VERSION = 86
+
+# Compute capability 8.9 differs from 8.0 in converting fp8, which vxcc can do.
+_FP8_CAPABILITY = 89
+_FP8_TYPES = ("fp8e4b15", "fp8e4nv", "fp8e5")
 
 Metadata = dict[str, Any]
 
@@ -52,9 +56,13 @@ class VortexBackend(nvidia.CUDABackend):
         return f"vortex-{self.target.arch}-{self.binary_ext}-{_fingerprint()}"
 
     def parse_options(self, opts: dict[str, Any]) -> Any:
-        fixed = {"backend_name": TARGET.backend, "enable_reflect_ftz": False}
-        options = super().parse_options({**opts, **fixed, "ptx_version": _PTX_VERSION})
-        return _without_libdevice(options)
+        defaults = {"supported_fp8_dtypes": _FP8_TYPES}
+        fixed = {
+            "backend_name": TARGET.backend,
+            "enable_reflect_ftz": False,
+            "ptx_version": _PTX_VERSION,
+        }
+        return _without_libdevice(super().parse_options(defaults | opts | fixed))
 
     def add_stages(self, stages: dict[str, Callable[..., Any]], options: Any, language: Any) -> None:
         super().add_stages(stages, options, language)
@@ -68,6 +76,8 @@ class VortexBackend(nvidia.CUDABackend):
 
     def make_llir(self, module: Any, metadata: Metadata, options: Any, capability: int) -> str:
         metadata["name"] = module.get_entry_func_name()
+        if capability == TARGET.arch:
+            capability = _FP8_CAPABILITY
         ir = super().make_llir(module, metadata, options, capability)
         return llvm_ir.adapt(ir, may_fuse=options.enable_fp_fusion)
 

@@ -46,9 +46,8 @@ class VortexDriver(DriverBase):
             raise ValueError(f"there is one Vortex device, so its index is 0, not {index}")
 
     def get_current_stream(self, index: int | None = 0) -> int:
-        if "torch_vortex" not in sys.modules:
-            return 0
-        return int(sys.modules["torch"].vortex.current_stream().cuda_stream)
+        has_streams = "torch_vortex" in sys.modules
+        return sys.modules["torch"].vortex.current_raw_stream() if has_streams else 0
 
     def get_active_torch_device(self) -> Any:
         return _torch().device("vortex", self.get_current_device())
