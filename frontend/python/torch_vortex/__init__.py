@@ -1,0 +1,32 @@
+"""PyTorch's `vortex` device. Importing this package registers it, and `torch.vortex`.
+
+native/      allocation, streams, events and views, in C++; build.py compiles it at first import
+device.py    torch.vortex
+kernels/     PyTorch's operators, on the operator library that operators.py calls
+fallback.py  every other operator, on the CPU
+"""
+
+import importlib.util
+import os
+
+from vxcc import versions
+
+versions.require("torch")
+
+import torch  # noqa: E402
+
+from . import autocast, device, kernels, printing  # noqa: E402, F401
+from .fallback import FallbackError  # noqa: E402
+from .runtime import DEVICE_TYPE  # noqa: E402
+
+__all__ = ["FallbackError"]
+
+torch._register_device_module(DEVICE_TYPE, device)
+torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+
+if importlib.util.find_spec("tilelang_vortex"):
+    importlib.import_module("tilelang_vortex").install()
+
+# That setting hides Triton's entry points, so the backend has to announce itself.
+if os.environ.get("TRITON_BACKENDS_IN_TREE") == "1" and importlib.util.find_spec("triton"):
+    importlib.import_module("triton_vortex")

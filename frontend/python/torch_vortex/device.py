@@ -1,0 +1,209 @@
+"""`torch.vortex`: the counterpart of `torch.cuda`, under the same names."""
+
+import ctypes
+import dataclasses
+import os
+from typing import Any
+
+import torch
+from torch.accelerator import (
+    empty_cache,
+    max_memory_allocated,
+    max_memory_reserved,
+    memory_allocated,
+    memory_reserved,
+    memory_stats,
+    reset_accumulated_memory_stats,
+    reset_peak_memory_stats,
+)
+from torch.accelerator import get_memory_info as mem_get_info
+
+from . import waiting
+from .fallback import fallback, fallback_counts
+from .random import (
+    default_generators,
+    get_rng_state,
+    get_rng_state_all,
+    initial_seed,
+    manual_seed,
+    manual_seed_all,
+    seed,
+    seed_all,
+    set_rng_state,
+    set_rng_state_all,
+)
+from .runtime import DeviceLike, check, check_device, cuda, current_raw_stream
+from .streams import (
+    Event,
+    ExternalStream,
+    Stream,
+    current_stream,
+    default_stream,
+    set_stream,
+    stream,
+)
+
+__all__ = [
+    "Event",
+    "ExternalStream",
+    "Stream",
+    "current_device",
+    "current_raw_stream",
+    "current_stream",
+    "default_generators",
+    "default_stream",
+    "device",
+    "device_count",
+    "empty_cache",
+    "fallback",
+    "fallback_counts",
+    "get_amp_supported_dtype",
+    "get_device_capability",
+    "get_device_name",
+    "get_device_properties",
+    "get_rng_state",
+    "get_rng_state_all",
+    "init",
+    "initial_seed",
+    "is_available",
+    "is_bf16_supported",
+    "is_initialized",
+    "manual_seed",
+    "manual_seed_all",
+    "max_memory_allocated",
+    "max_memory_reserved",
+    "mem_get_info",
+    "memory_allocated",
+    "memory_reserved",
+    "memory_stats",
+    "reset_accumulated_memory_stats",
+    "reset_peak_memory_stats",
+    "seed",
+    "seed_all",
+    "set_device",
+    "set_rng_state",
+    "set_rng_state_all",
+    "set_stream",
+    "stream",
+    "synchronize",
+]
+
+_initialized = False
+
+
+def is_available() -> bool:
+    """Does not open the device, so that a process may still fork."""
+    return True
+
+
+def device_count() -> int:
+    return 1
+
+
+def current_device() -> int:
+    return 0
+
+
+def set_device(device: DeviceLike) -> None:
+    check_device(device)
+
+
+class device:
+    """A context in which a device is current. There is only one, so it just checks the name."""
+
+    def __init__(self, device: DeviceLike) -> None:
+        check_device(device)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *exception: Any) -> None:
+        pass
+
+
+def init() -> None:
+    """PyTorch calls this before the device's first use."""
+    global _initialized
+    _initialized = True
+    waiting.prepare(os.getpid())
+
+
+_lazy_init = init
+
+
+def is_initialized() -> bool:
+    return _initialized
+
+
+def _is_in_bad_fork() -> bool:
+    """Asked before seeding, which works in any process since the generator is on the host."""
+    return False
+
+
+def synchronize(device: DeviceLike = None) -> None:
+    """Waits for all streams, and raises torch.AcceleratorError if a kernel has faulted."""
+    check_device(device)
+    init()
+    waiting.wait("cudaDeviceSynchronize", 0)
+
+
+@dataclasses.dataclass(frozen=True)
+class DeviceProperties:
+    name: str
+    total_memory: int
+    major: int
+    minor: int
+    multi_processor_count: int
+    max_threads_per_multi_processor: int
+    max_threads_per_block: int
+    warp_size: int
+    regs_per_multiprocessor: int
+    shared_memory_per_block: int
+    shared_memory_per_block_optin: int
+    shared_memory_per_multiprocessor: int
+    L2_cache_size: int
+
+
+# The cudaDeviceAttr behind each property.
+_ATTRIBUTES = {
+    "major": 75,
+    "minor": 76,
+    "multi_processor_count": 16,
+    "max_threads_per_multi_processor": 39,
+    "max_threads_per_block": 1,
+    "warp_size": 10,
+    "regs_per_multiprocessor": 82,
+    "shared_memory_per_block": 8,
+    "shared_memory_per_block_optin": 97,
+    "shared_memory_per_multiprocessor": 81,
+    "L2_cache_size": 38,
+}
+
+
+def _attribute(number: int) -> int:
+    value = ctypes.c_int()
+    check(cuda.cudaDeviceGetAttribute(ctypes.byref(value), number, 0))
+    return value.value
+
+
+def get_device_properties(device: DeviceLike = None) -> DeviceProperties:
+    attributes = {name: _attribute(number) for name, number in _ATTRIBUTES.items()}
+    return DeviceProperties(get_device_name(device), mem_get_info()[1], **attributes)
+
+
+def get_device_name(device: DeviceLike = None) -> str:
+    check_device(device)
+    return "Vortex"
+
+
+def get_device_capability(device: DeviceLike = None) -> tuple[int, int]:
+    properties = get_device_properties(device)
+    return properties.major, properties.minor
+
+
+def is_bf16_supported(including_emulation: bool = True) -> bool:
+    return True
+
+
+def get_amp_supported_dtype() -> list[torch.dtype]:
+    return [torch.float16, torch.bfloat16]

@@ -1,0 +1,73 @@
+"""Questions about where a tensor's elements lie in memory."""
+
+import torch
+from torch import Tensor
+
+_UNSUPPORTED = "unsupported operation: "
+_REMEDY = " Please clone() the tensor before performing the operation."
+
+
+def span(tensor: Tensor) -> int:
+    """The number of elements from a tensor's first to its last, gaps included."""
+    if tensor.numel() == 0:
+        return 0
+    return 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride()))
+
+
+def _steps(tensor: Tensor) -> list[tuple[int, int]]:
+    """The stride and size of each dimension that has more than one element."""
+    return [(stride, size) for stride, size in zip(tensor.stride(), tensor.shape) if size > 1]
+
+
+def is_dense(tensor: Tensor) -> bool:
+    """Whether some order of its dimensions makes it contiguous."""
+    if tensor.is_contiguous():
+        return True
+    expected = 1
+    for stride, size in sorted(_steps(tensor)):
+        if stride != expected:
+            return False
+        expected *= size
+    return True
+
+
+def have_same_layout(a: Tensor, b: Tensor) -> bool:
+    return bool(a.shape == b.shape and (a.stride() == b.stride() or _steps(a) == _steps(b)))
+
+
+def is_same_view(a: Tensor, b: Tensor) -> bool:
+    return a.data_ptr() == b.data_ptr() and a.itemsize == b.itemsize and have_same_layout(a, b)
+
+
+def may_overlap(a: Tensor, b: Tensor) -> bool:
+    if not torch._C._is_alias_of(a, b):
+        return False
+    a_end = a.data_ptr() + span(a) * a.itemsize
+    b_end = b.data_ptr() + span(b) * b.itemsize
+    return bool(max(a.data_ptr(), b.data_ptr()) < min(a_end, b_end))
+
+
+def check_writable(destination: Tensor) -> None:
+    if not destination.is_contiguous() and any(stride == 0 for stride, _ in _steps(destination)):
+        raise RuntimeError(
+            f"{_UNSUPPORTED}more than one element of the written-to tensor refers to a single "
+            f"memory location.{_REMEDY}"
+        )
+
+
+def safe_to_read(source: Tensor, destination: Tensor) -> Tensor:
+    """The source of an element-wise write, or a copy if the write could change it too early.
+
+    PyTorch refuses the overlaps that it can prove, and so does this.
+    """
+    if source is destination or not may_overlap(source, destination):
+        return source
+    if is_same_view(source, destination):
+        return source
+    if is_dense(source) and is_dense(destination):
+        if source.data_ptr() != destination.data_ptr() or source.stride() != destination.stride():
+            raise RuntimeError(
+                f"{_UNSUPPORTED}some elements of the input tensor and the written-to tensor refer "
+                f"to a single memory location.{_REMEDY}"
+            )
+    return source.clone()

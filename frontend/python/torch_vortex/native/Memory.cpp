@@ -1,0 +1,218 @@
+// The allocators of device memory and of pinned host memory.
+//
+// Neither caches. Vortex's allocation is cheap, and a storage that is exactly one allocation lets
+// vxcheck see every overrun and every use after free.
+
+#include "Runtime.h"
+
+#include <c10/core/CachingDeviceAllocator.h>
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+namespace vx::pytorch {
+namespace {
+
+using c10::CachingAllocator::format_size;
+using c10::CachingAllocator::Stat;
+using c10::CachingDeviceAllocator::DeviceStats;
+
+/// A deleter cannot throw. What makes one fail, a fault or a fork, also fails the next real call.
+void ignore(cudaError_t error) {
+  if (error != cudaSuccess)
+    cudaGetLastError();
+}
+
+struct Block {
+  size_t size;
+  /// The stream that allocated it, then those given to Tensor.record_stream.
+  std::vector<cudaStream_t> streams;
+};
+
+/// Frees the block once all its streams have finished what they now hold, and delays none of them.
+void freeInOrder(void *pointer, const Block &block) {
+  if (block.streams.size() == 1) {
+    ignore(cudaFreeAsync(pointer, block.streams.front()));
+    return;
+  }
+  cudaStream_t follower = nullptr;
+  cudaEvent_t end = nullptr;
+  ignore(cudaStreamCreateWithFlags(&follower, cudaStreamNonBlocking));
+  ignore(cudaEventCreateWithFlags(&end, cudaEventDisableTiming));
+  for (cudaStream_t stream : block.streams) {
+    ignore(cudaEventRecord(end, stream));
+    ignore(cudaStreamWaitEvent(follower, end, 0));
+  }
+  ignore(cudaFreeAsync(pointer, follower));
+  ignore(cudaEventDestroy(end));
+  ignore(cudaStreamDestroy(follower));
+}
+
+class DeviceAllocator final : public c10::DeviceAllocator {
+public:
+  /// Never destroyed, since tensors may outlive every static object.
+  static DeviceAllocator &instance() {
+    static auto *const allocator = new DeviceAllocator;
+    return *allocator;
+  }
+
+  c10::DataPtr allocate(size_t size) override {
+    if (size == 0)
+      return {nullptr, theDevice()};
+    void *pointer = nullptr;
+    const cudaStream_t stream = currentStream();
+    const cudaError_t error = cudaMallocAsync(&pointer, size, stream);
+    if (error == cudaErrorMemoryAllocation)
+      throwOutOfMemory(size);
+    check(error);
+
+    const std::lock_guard lock(mutex);
+    blocks.emplace(pointer, Block{size, {stream}});
+    count.increase(1);
+    bytes.increase(size);
+    c10::reportMemoryUsageToProfiler(pointer, size, bytes.current, bytes.current, theDevice());
+    return {pointer, pointer, raw_deleter(), theDevice()};
+  }
+
+  c10::DeleterFnPtr raw_deleter() const override {
+    return [](void *pointer) { instance().release(pointer); };
+  }
+
+  void copy_data(void *to, const void *from, size_t size) const override {
+    check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, currentStream()));
+  }
+
+  void recordStream(const c10::DataPtr &memory, c10::Stream stream) override {
+    const std::lock_guard lock(mutex);
+    const auto found = blocks.find(memory.get());
+    // Memory from elsewhere, as through DLPack, is for its owner to keep alive.
+    if (found == blocks.end())
+      return;
+    std::vector<cudaStream_t> &streams = found->second.streams;
+    if (std::ranges::count(streams, handleOf(stream)) == 0)
+      streams.push_back(handleOf(stream));
+  }
+
+  bool initialized() override { return true; }
+
+  /// All that can be given back is what queued frees still hold.
+  void emptyCache(c10::MempoolId_t) override {
+    waitInterruptibly("cudaDeviceSynchronize", nullptr);
+  }
+
+  DeviceStats getDeviceStats(c10::DeviceIndex index) override {
+    checkIndex(index);
+    const std::lock_guard lock(mutex);
+    DeviceStats stats;
+    for (auto *counts : {&stats.allocation, &stats.segment, &stats.active})
+      counts->front() = count;
+    for (auto *sizes : {&stats.allocated_bytes, &stats.reserved_bytes, &stats.active_bytes,
+                        &stats.requested_bytes})
+      sizes->front() = bytes;
+    stats.num_device_alloc = count.allocated;
+    stats.num_device_free = count.freed;
+    stats.num_ooms = failures;
+    return stats;
+  }
+
+  void resetAccumulatedStats(c10::DeviceIndex index) override {
+    checkIndex(index);
+    const std::lock_guard lock(mutex);
+    count.reset_accumulated();
+    bytes.reset_accumulated();
+    failures = 0;
+  }
+
+  void resetPeakStats(c10::DeviceIndex index) override {
+    checkIndex(index);
+    const std::lock_guard lock(mutex);
+    count.reset_peak();
+    bytes.reset_peak();
+  }
+
+  std::pair<size_t, size_t> getMemoryInfo(c10::DeviceIndex index) override {
+    checkIndex(index);
+    size_t free = 0;
+    size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return {free, total};
+  }
+
+private:
+  void release(void *pointer) {
+    std::unique_lock lock(mutex);
+    const auto entry = blocks.extract(pointer);
+    if (!entry)
+      return;
+    const Block &block = entry.mapped();
+    count.decrease(1);
+    bytes.decrease(block.size);
+    c10::reportMemoryUsageToProfiler(pointer, -static_cast<int64_t>(block.size), bytes.current,
+                                     bytes.current, theDevice());
+    lock.unlock();
+    freeInOrder(pointer, block);
+  }
+
+  [[noreturn]] void throwOutOfMemory(size_t size) {
+    cudaGetLastError();
+    const auto [free, total] = getMemoryInfo(0);
+    const std::lock_guard lock(mutex);
+    ++failures;
+    C10_THROW_ERROR(OutOfMemoryError,
+                    c10::str("Vortex is out of memory. Tried to allocate ", format_size(size),
+                             ", with ", format_size(free), " of ", format_size(total),
+                             " free; tensors hold ", format_size(bytes.current)));
+  }
+
+  std::mutex mutex;
+  std::unordered_map<void *, Block> blocks;
+  Stat count;
+  Stat bytes;
+  int64_t failures = 0;
+};
+
+/// cudaFreeHost waits for the device, so memory never goes from under a non-blocking copy.
+class PinnedAllocator final : public c10::Allocator {
+public:
+  c10::DataPtr allocate(size_t size) override {
+    void *pointer = nullptr;
+    const cudaError_t error = cudaMallocHost(&pointer, size);
+    if (error == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      C10_THROW_ERROR(OutOfMemoryError, "Vortex cannot pin another " + format_size(size));
+    }
+    check(error);
+    return {pointer, pointer, raw_deleter(), c10::DeviceType::CPU};
+  }
+
+  c10::DeleterFnPtr raw_deleter() const override {
+    return [](void *pointer) { ignore(cudaFreeHost(pointer)); };
+  }
+
+  void copy_data(void *to, const void *from, size_t size) const override {
+    default_copy_data(to, from, size);
+  }
+};
+
+} // namespace
+
+c10::Allocator &deviceAllocator() { return DeviceAllocator::instance(); }
+
+c10::Allocator &pinnedAllocator() {
+  static auto *const allocator = new PinnedAllocator;
+  return *allocator;
+}
+
+void recordStream(const c10::DataPtr &memory, c10::Stream stream) {
+  DeviceAllocator::instance().recordStream(memory, stream);
+}
+
+bool isPinned(const void *pointer) {
+  cudaPointerAttributes attributes{};
+  ignore(cudaPointerGetAttributes(&attributes, pointer));
+  return attributes.type == cudaMemoryTypeHost;
+}
+
+} // namespace vx::pytorch
