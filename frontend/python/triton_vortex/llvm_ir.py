@@ -2,6 +2,11 @@
 
 import re
 
+from vxcc import versions
+
+from . import float_literals
+
+_FIRST_ON_LLVM_23 = (3, 8)
 _FUSABLE = re.compile(r"^(  %\S+ = (?:fadd|fsub|fmul)) ", re.MULTILINE)
 _TF32_PRODUCT = re.compile(r'(asm (?:sideeffect )?"mma\.sync\.aligned\.m16n8k8\.row\.col\.f32)\.tf32\.tf32')
 
@@ -17,5 +22,7 @@ def _multiply_in_full_precision(ir: str) -> str:
 
 
 def adapt(ir: str, *, may_fuse: bool) -> str:
+    if versions.require("triton") >= _FIRST_ON_LLVM_23:
+        ir = float_literals.downgrade(ir)
     ir = _multiply_in_full_precision(ir)
     return _allow_fusing(ir) if may_fuse else ir
