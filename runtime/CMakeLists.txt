@@ -22,7 +22,8 @@ foreach(library vortex-static vortex-shared)
   target_link_libraries(${library} PUBLIC vx-runtime-headers Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME vortex)
 endforeach()
-target_link_options(vortex-shared PRIVATE
+# Its calls to itself must not reach another library's functions of the same name, such as TileLang's.
+target_link_options(vortex-shared PRIVATE LINKER:-Bsymbolic-functions
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 # A sanitizer's own symbols are left for the executable to define.
 if(NOT VXCC_SANITIZE)

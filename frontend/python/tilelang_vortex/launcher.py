@@ -15,6 +15,7 @@ from tilelang.jit.adapter.cython import adapter as cython_adapter
 
 from tilelang_vortex import compiler
 from tilelang_vortex.target import NAME, is_vortex
+from vxcc import toolchain
 
 
 class LibraryGenerator(libgen.LibraryGenerator):
@@ -30,6 +31,12 @@ class LibraryGenerator(libgen.LibraryGenerator):
             source, library, self.pass_configs or {}, self.compile_flags or [], timeout
         )
         self.srcpath, self.libpath = str(source), str(library)
+
+    def load_lib(self, lib_path: str | None = None) -> Any:
+        if not is_vortex(self.target):
+            return super().load_lib(lib_path)
+        self.libpath = lib_path or self.libpath
+        return toolchain.load_client(self.libpath)
 
 
 class KernelAdapter(cython_adapter.CythonKernelAdapter):

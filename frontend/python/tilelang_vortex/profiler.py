@@ -1,14 +1,16 @@
-"""Points TileLang's profiler and autotuner at Vortex, where it is the only device.
+"""Points TileLang's profiler, autotuner and device queries at Vortex, where it is the only device.
 
 They know a fixed list of devices, and take what they need from it by name when they are imported.
 """
 
+import ctypes
 import importlib
 
 import torch
 from tilelang.jit.adapter import BaseKernelAdapter
 
 from tilelang_vortex.target import NAME
+from vxcc import toolchain
 
 
 def _synchronize(device: object = None) -> None:
@@ -26,6 +28,10 @@ def adapt() -> None:
         "_flush_cache": _keep_caches,
     }
     replacements: dict[str, dict[str, object]] = {
+        "tilelang.carver.arch.driver.cuda_driver": {
+            "get_cuda_device_properties": torch.vortex.get_device_properties,
+            "_load_cudart": lambda: ctypes.CDLL(str(toolchain.library("libvortex.so"))),
+        },
         "tilelang.utils.device": {"get_current_device": lambda: NAME},
         "tilelang.profiler.bench": {**timing, "device": NAME},
         "tilelang.profiler.torch_bench": timing,
