@@ -4,7 +4,9 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${PROJECT_BINARY_DIR}/lib/cmake/Vortex")
-configure_file(cmake/package/VortexConfig.cmake "${package_folder}/VortexConfig.cmake" COPYONLY)
+foreach(file IN ITEMS VortexConfig.cmake VortexOperators.cmake)
+  configure_file(cmake/package/${file} "${package_folder}/${file}" COPYONLY)
+endforeach()
 write_basic_package_version_file("${package_folder}/VortexConfigVersion.cmake"
   COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/package/vortex.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/vortex.pc" @ONLY)

@@ -2,6 +2,8 @@
 #   Vortex::vortex, Vortex::vortex_static   the runtime, with vortex.h and vortex2.h
 #   Vortex::vxcc                            the compiler
 #   vortex_add_image(NAME SOURCE [FLAG...]) a target that compiles SOURCE to NAME.vxbin
+#   Vortex::ops                             the operator library, with cuBLAS and CUDA's headers
+#   vortex_add_operator(NAME [FLAG...])     a library with the operator in the current folder
 
 get_filename_component(Vortex_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 if(TARGET Vortex::vortex)
@@ -23,6 +25,14 @@ set_target_properties(Vortex::vortex_static PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/include"
   INTERFACE_LINK_LIBRARIES "stdc++;m;pthread;dl"
   INTERFACE_LINK_OPTIONS "LINKER:-rpath,${Vortex_ROOT_DIR}/lib")
+
+add_library(Vortex::ops SHARED IMPORTED)
+set_target_properties(Vortex::ops PROPERTIES
+  IMPORTED_LOCATION "${Vortex_ROOT_DIR}/lib/libvxops.so"
+  INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/cuda/include"
+  INTERFACE_COMPILE_FEATURES cxx_std_17
+  INTERFACE_LINK_LIBRARIES Vortex::vortex)
+include("${CMAKE_CURRENT_LIST_DIR}/VortexOperators.cmake")
 
 function(vortex_add_image name source)
   get_filename_component(source "${source}" ABSOLUTE)

@@ -1,0 +1,106 @@
+// One kernel for each type serves all functions. All lanes take the same case of its switch.
+
+#include "Binary.h"
+
+#include <vxops/Definition.h>
+#include <vxops/Elementwise.cuh>
+#include <vxops/Math.cuh>
+
+namespace vx::ops {
+namespace {
+
+using Function = Binary::Function;
+
+constexpr FunctionRow kFunctions[] = {
+#define VXOPS_FUNCTION VXOPS_FUNCTION_ROW
+#define VXOPS_PREDICATE VXOPS_PREDICATE_ROW
+#include "BinaryFunctions.def"
+};
+
+template <class T> __device__ T truncatedQuotient(T a, T b) { return trunc(a / b); }
+template <class T> __device__ T truncatedRemainder(T a, T b) { return fmod(a, b); }
+
+// C++ leaves the division undefined for these two divisors.
+__device__ int64_t truncatedQuotient(int64_t a, int64_t b) {
+  return b == 0 || b == -1 ? static_cast<uint64_t>(a) * b : a / b;
+}
+__device__ int64_t truncatedRemainder(int64_t a, int64_t b) {
+  return b == 0 || b == -1 ? 0 : a % b;
+}
+
+/// True if rounding the quotient down differs from rounding it towards zero.
+template <class T> __device__ bool roundsDown(T remainder, T b) {
+  return remainder != 0 && (remainder < 0) != (b < 0);
+}
+
+template <class T> __device__ T flooredRemainder(T a, T b) {
+  const T remainder = truncatedRemainder(a, b);
+  return roundsDown(remainder, b) ? remainder + b : remainder;
+}
+
+/// As Python's //. floor(a / b) would be wrong where the division rounds up to an integer.
+template <class T> __device__ T flooredQuotient(T a, T b) {
+  const T remainder = truncatedRemainder(a, b);
+  if constexpr (std::is_integral_v<T>) {
+    return truncatedQuotient(a, b) - roundsDown(remainder, b);
+  } else {
+    const T quotient = rint((a - remainder) / b) - roundsDown(remainder, b);
+    return b == 0 ? a / b : copysign(quotient, a / b);
+  }
+}
+
+template <class T> __device__ T power(T base, T exponent) { return pow(base, exponent); }
+
+__device__ int64_t power(int64_t base, int64_t exponent) {
+  if (exponent < 0 && base != 1 && base != -1)
+    return 0;
+  uint64_t result = 1;
+  uint64_t square = base;
+  for (uint64_t bits = exponent; bits != 0; bits /= 2, square *= square)
+    result *= bits % 2 ? square : 1;
+  return result;
+}
+
+template <class T> struct Apply {
+  Function function;
+  Source<T> parameter;
+
+  __device__ T operator()(T a, T b) const {
+    const T alpha = parameter[0];
+    switch (function) {
+#define VXOPS_FUNCTION VXOPS_FUNCTION_CASE
+#include "BinaryFunctions.def"
+    }
+    return 0;
+  }
+};
+
+void describeOutput(Binary &op) {
+  const FunctionRow &row = kFunctions[static_cast<int>(op.function)];
+  op.out = requireAlike({{"a", op.a}, {"b", op.b}}, row.dtypes);
+  requireSingleValue("alpha", op.alpha, op.out.dtype);
+  if (row.isPredicate)
+    op.out.dtype = DType::Bool;
+}
+
+Tiling tile(const Binary &op) { return tileElements(op.out.elements()); }
+
+void launchStrided(const Binary &op, const Launch &launch) {
+  withComputeType((op.a.isTensor() ? op.a : op.b).tensor.dtype, [&]<class T>(T) {
+    launchElementwise<T>(launch, Apply<T>{op.function, op.alpha}, op.out, op.a, op.b);
+  });
+}
+
+} // namespace
+
+VXOPS_DEFINE(Binary) {
+  return {.name = "binary",
+          .summary = "out = function(a, b), element by element",
+          .parameters = {choice("function", &Binary::function, namesOf(kFunctions)),
+                         operand("a", &Binary::a), operand("b", &Binary::b),
+                         output("out", &Binary::out).inPlace(), operand("alpha", &Binary::alpha)},
+          .infer = describeOutput,
+          .kernels = {{"strided", always, tile, launchStrided}}};
+}
+
+} // namespace vx::ops

@@ -1,0 +1,20 @@
+// Writes or adds elements along an axis at their indices.
+#pragma once
+
+#include <vxops/Operator.h>
+
+namespace vx::ops {
+
+/// For axis 0, destination[index[i][j]][j] = source[i][j]. Elements with one index arrive in order.
+/// An index out of range fails a device assertion.
+struct Scatter {
+  Operand source; ///< Of the destination's dtype; broadcast to index's shape.
+  Tensor index;   ///< int64, with as many axes as the destination.
+  Tensor destination;
+  int64_t axis = 0;
+  bool accumulate = false; ///< Adds to the destination.
+
+  static const Operator &definition();
+};
+
+} // namespace vx::ops
