@@ -18,11 +18,11 @@ cuda.cudaMemcpyAsync.argtypes = [c_void_p, c_void_p, c_size_t, c_int, c_void_p]
 cuda.cudaMemsetAsync.argtypes = [c_void_p, c_int, c_size_t, c_void_p]
 cuda.cudaStreamSynchronize.argtypes = [c_void_p]
 
-_native_path = str(build.native_library())
+_native_path = build.native_library()
 torch.utils.rename_privateuse1_backend(DEVICE_TYPE)
-torch.ops.load_library(_native_path)
+toolchain.load_client(_native_path)
 # PyDLL keeps the interpreter's lock, which would take longer to hand over than the call takes.
-_native = ctypes.PyDLL(_native_path)
+_native = ctypes.PyDLL(str(_native_path))
 _native.torchVortexCurrentStream.restype = c_size_t
 
 DEVICE = torch.device(DEVICE_TYPE, 0)
