@@ -15,6 +15,7 @@
 #include "llvm/Support/Endian.h"
 
 #include <algorithm>
+#include <map>
 
 namespace vx {
 namespace {
@@ -59,6 +60,7 @@ public:
         return error;
     sort(image.relocations);
     readLines();
+    placeNotes(program.notes);
     if (Error error = placeProgram(program))
       return error;
     return std::move(image);
@@ -156,6 +158,38 @@ private:
     return entry->second;
   }
 
+  /// The linker has dropped the labels of unused functions, and keeps no symbol for a literal.
+  void placeNotes(ArrayRef<LabelledNote> notes) {
+    addNoteName("");
+    // Notes at one address keep their order.
+    std::multimap<uint64_t, isa::Note> byAddress;
+    for (const auto &[unplaced, label, name, places] : notes) {
+      const bool namesSymbol = unplaced.is(isa::NoteKind::InGlobalVariable);
+      if (!symbols.contains(label) || (namesSymbol && !symbols.contains(name)))
+        continue;
+      isa::Note &note = byAddress.emplace(symbols[label].address, unplaced)->second;
+      note.address = symbols[label].address;
+      note.name = addNoteName(name);
+      if (namesSymbol)
+        note.value = symbols[name].address - image.begin;
+      for (const auto &[file, line] : places) {
+        note.file = addSourceFile(file);
+        note.line = line;
+        if (!isSystemHeader(file))
+          break;
+      }
+    }
+    for (const isa::Note &note : make_second_range(byAddress))
+      image.notes.push_back(note);
+  }
+
+  uint32_t addNoteName(const std::string &name) {
+    const auto [entry, isNew] = noteNameNumbers.try_emplace(name, image.noteNames.size());
+    if (isNew)
+      image.noteNames.push_back(name);
+    return entry->second;
+  }
+
   Error placeProgram(const DeviceProgram &program) {
     auto missing = [](const std::string &name) {
       return failure("the linked device code has no symbol '" + name + "'");
@@ -179,6 +213,7 @@ private:
   const ELFObjectFileBase &elf;
   StringMap<isa::Symbol> symbols;
   StringMap<uint32_t> fileNumbers;
+  StringMap<uint32_t> noteNameNumbers;
   isa::Image image;
 };
 

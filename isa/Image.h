@@ -5,6 +5,8 @@
 // loader looks.
 #pragma once
 
+#include "isa/Notes.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -82,6 +84,9 @@ struct Image {
   /// The code reads ImageHeader::printBuffer, or ImageHeader::heap.
   bool usesPrintBuffer = false;
   bool usesHeap = false;
+  /// Sorted by address. The first name is empty; an image from before there were notes has none.
+  std::vector<Note> notes;
+  std::vector<std::string> noteNames;
 
   bool operator==(const Image &) const = default;
 };

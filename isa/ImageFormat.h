@@ -54,6 +54,14 @@ template <class Stream> void transfer(Stream &stream, MaybeConst<LineRow> auto &
   stream(row.address, row.file, row.line);
 }
 
+template <class Stream> void transfer(Stream &stream, MaybeConst<Note> auto &note) {
+  stream(note.address, note.kind, note.base, note.value, note.size, note.name, note.file,
+         note.line);
+}
+
+/// The one section that the first release did not write.
+inline constexpr std::string_view kNotesTag = "NOTE";
+
 /// Calls `section(tag, fields...)` for each metadata section. A released section never changes;
 /// new facts get a new tag, which older readers skip.
 template <class Visitor> void forEachSection(MaybeConst<Image> auto &image, Visitor section) {
@@ -63,6 +71,7 @@ template <class Visitor> void forEachSection(MaybeConst<Image> auto &image, Visi
   section("VARS", image.variables);
   section("FUNC", image.functions);
   section("LINE", image.sourceFiles, image.lines);
+  section(kNotesTag, image.noteNames, image.notes);
 }
 
 } // namespace vx::isa::format

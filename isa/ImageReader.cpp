@@ -20,6 +20,7 @@ using Bytes = std::span<const uint8_t>;
 using Problem = std::optional<std::string>;
 
 constexpr size_t kInstructionBytes = 4;
+constexpr uint32_t kRegisterCount = 32;
 constexpr uint32_t kJumpOverHeader = 0x0400006F;
 constexpr size_t kMagicOffset = format::kPrefixBytes + offsetof(ImageHeader, magic);
 constexpr size_t kMagicEnd = kMagicOffset + sizeof kImageMagic;
@@ -158,6 +159,8 @@ Problem readMetadata(const Parts &parts, Image &image) {
 
   Problem problem;
   format::forEachSection(image, [&](std::string_view tag, auto &...fields) {
+    if (tag == format::kNotesTag && !sections.contains(tag))
+      return;
     Reader section(sections[tag]);
     section(fields...);
     if (section.hasFailed())
@@ -222,6 +225,10 @@ Problem checkContents(const Image &image) {
   for (const LineRow &row : image.lines)
     if (row.line != 0 && row.file >= image.sourceFiles.size())
       return "the image's line table names a file that it does not list";
+  for (const Note &note : image.notes)
+    if (note.name >= image.noteNames.size() || note.base >= kRegisterCount ||
+        (note.line != 0 && note.file >= image.sourceFiles.size()))
+      return "a note of the image names something that the image lacks";
   if (!std::ranges::is_sorted(image.functions, {}, &Symbol::address) ||
       !std::ranges::is_sorted(image.lines, {}, &LineRow::address))
     return "the image's functions or lines are out of order";

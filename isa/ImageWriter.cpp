@@ -45,6 +45,8 @@ private:
 
 void writeMetadata(const Image &image, Writer &file) {
   auto writeSection = [&](std::string_view tag, const auto &...fields) {
+    if (tag == format::kNotesTag && image.noteNames.empty())
+      return;
     Writer body;
     body(fields...);
     file.append(tag);

@@ -29,6 +29,9 @@ add_library(vx-passes STATIC
   lower/SharedIndices.cpp
   lower/SharedMemory.cpp
   lower/ThreadExit.cpp
+  notes/Collect.cpp
+  notes/MarkIr.cpp
+  notes/Marks.cpp
   threads/CrossingMeetings.cpp
   threads/IndependentThreads.cpp
   threads/Meetings.cpp

@@ -8,6 +8,7 @@
 
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
+#include "passes/notes/Notes.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
@@ -30,14 +31,17 @@ constexpr NamedPass kPipeline[] = {
     {"link-scalar-library", linkScalarLibrary},
     {"define-arithmetic", defineArithmetic},
     {"retarget", retarget},
+    {"note-copies-and-calls", noteCopiesAndCalls},
     {"optimize", optimize},
     {"wrap-shared-indices", wrapSharedIndices},
+    {"note-source", noteSource},
     {"independent-threads", scheduleIndependentThreads},
     {"link-convergent-library", linkConvergentLibrary},
     {"check-resolved", checkResolved},
     {"strip-lines", stripUnwantedLines},
     {"kargs-unpack", unpackKernelArguments},
     {"lower-copies", lowerMemoryCopies},
+    {"note-shared-variables", noteSharedVariables},
     {"lay-out-shared", layOutSharedMemory},
     {"lower-atomics", lowerAtomics},
     {"tidy", tidy},

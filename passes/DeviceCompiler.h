@@ -28,6 +28,15 @@ struct DeviceOptions {
   IndependentThreads independentThreads = IndependentThreads::WhereNeeded;
 };
 
+/// A note whose addresses the linker has yet to settle.
+struct LabelledNote {
+  isa::Note note;
+  std::string label; ///< The symbol of the instruction.
+  std::string name;  ///< For a global variable, also its symbol.
+  /// The file and line of a meeting, and then of each call that it was inlined through.
+  std::vector<std::pair<std::string, uint32_t>> places;
+};
+
 /// What the image needs to know beyond the object file. Addresses and sizes are left to the linker.
 struct DeviceProgram {
   /// Each is a global symbol of the object file, under its own name.
@@ -36,6 +45,7 @@ struct DeviceProgram {
   std::vector<std::string> variables;
   bool usesPrintBuffer = false;
   bool usesHeap = false;
+  std::vector<LabelledNote> notes;
 };
 
 /// Turns a whole device program into optimised RISC-V IR. Kernels are the functions with the

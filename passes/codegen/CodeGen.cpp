@@ -9,6 +9,7 @@
 #include "passes/Target.h"
 #include "passes/codegen/StackUsage.h"
 #include "passes/divergence/Divergence.h"
+#include "passes/notes/Notes.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -45,6 +46,7 @@ public:
   StringRef getPassName() const override { return "Vortex divergence"; }
 
   bool runOnFunction(Function &function) override {
+    noteUsesOfLoads(function);
     handleDivergence(function);
     expandPrimitives(function);
     return true;
@@ -90,21 +92,25 @@ void refuseHelperCalls(const MachineFunction &function) {
 class FinalPass final : public MachineFunctionPass {
 public:
   static inline char ID = 0;
-  explicit FinalPass(StackUsage &stacks) : MachineFunctionPass(ID), stacks(stacks) {}
+  FinalPass(StackUsage &stacks, std::vector<LabelledNote> &notes)
+      : MachineFunctionPass(ID), stacks(stacks), notes(notes) {}
   StringRef getPassName() const override { return "Vortex final checks"; }
 
   bool runOnMachineFunction(MachineFunction &function) override {
     checkBranches(function);
     refuseHelperCalls(function);
     stacks.recordFrame(function);
-    return false;
+    collectNotes(function, notes);
+    return true;
   }
 
 private:
   StackUsage &stacks;
+  std::vector<LabelledNote> &notes;
 };
 
-void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, StackUsage &stacks) {
+void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, StackUsage &stacks,
+              std::vector<LabelledNote> &notes) {
   const std::unique_ptr<TargetMachine> machine = createTargetMachine();
   initializeCodeGen(*PassRegistry::getPassRegistry());
   const RegisterTargetPassConfigCallback hook(
@@ -115,7 +121,7 @@ void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, S
           config->disablePass(passNamed(name));
         config->insertPass(passNamed("callbrprepare"), new DivergencePass);
         config->insertPass(passNamed("finalize-isel"), new AfterSelectionPass);
-        config->insertPass(passNamed("riscv-expand-atomic-pseudo"), new FinalPass(stacks));
+        config->insertPass(passNamed("riscv-expand-atomic-pseudo"), new FinalPass(stacks, notes));
       });
 
   TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
@@ -156,7 +162,7 @@ Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &, Co
 
   ErrorCollector errors(module.getContext());
   StackUsage stacks;
-  generate(module, type, output, stacks);
+  generate(module, type, output, stacks, program.notes);
   for (Function *kernel : kernelsOf(module)) {
     program.kernels.push_back(describeKernel(*kernel));
     stacks.describe(*kernel, program.kernels.back());

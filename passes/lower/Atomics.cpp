@@ -5,6 +5,7 @@
 
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
+#include "passes/notes/Marks.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -32,7 +33,8 @@ Value *updateWithinWord(Instruction &atomic, Value *pointer, Type *type, AtomicO
   Value *address = builder.CreatePtrAdd(pointer, builder.CreateNeg(byte));
   Value *shift = builder.CreateShl(builder.CreateTrunc(byte, wordType), 3);
   LoadInst *first = builder.CreateAlignedLoad(wordType, address, Align(kWordBytes));
-  first->setAtomic(AtomicOrdering::Monotonic);
+  const SyncScope::ID scope = atomic.getContext().getOrInsertSyncScopeID(kPartialAtomicScope);
+  first->setAtomic(AtomicOrdering::Monotonic, scope);
 
   BasicBlock *before = atomic.getParent();
   BasicBlock *done = before->splitBasicBlock(&atomic, "atomic.done");
@@ -48,7 +50,7 @@ Value *updateWithinWord(Instruction &atomic, Value *pointer, Type *type, AtomicO
   Value *change = builder.CreateZExt(builder.CreateXor(oldBits, newBits), wordType);
   Value *swap = builder.CreateAtomicCmpXchg(
       address, word, builder.CreateXor(word, builder.CreateShl(change, shift)), Align(kWordBytes),
-      ordering, AtomicCmpXchgInst::getStrongestFailureOrdering(ordering));
+      ordering, AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), scope);
   word->addIncoming(first, before);
   word->addIncoming(builder.CreateExtractValue(swap, 0), retry);
   builder.CreateCondBr(builder.CreateExtractValue(swap, 1), done, retry);

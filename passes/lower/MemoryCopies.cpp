@@ -72,8 +72,10 @@ private:
     Value *source = operation.getArgOperand(1);
     Value *value = nullptr;
     if (llvm::isa<MemTransferInst>(operation)) {
-      value = builder.CreateAlignedLoad(type, builder.CreatePtrAdd(source, offset), bytes,
-                                        operation.isVolatile());
+      LoadInst *load = builder.CreateAlignedLoad(type, builder.CreatePtrAdd(source, offset), bytes,
+                                                 operation.isVolatile());
+      load->copyMetadata(operation, LLVMContext::MD_alias_scope);
+      value = load;
     } else {
       const APInt everyByte = APInt::getSplat(type->getBitWidth(), APInt(8, 1));
       value = builder.CreateMul(builder.CreateZExt(source, type), builder.getInt(everyByte));

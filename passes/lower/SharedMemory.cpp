@@ -27,8 +27,6 @@ namespace vx {
 namespace {
 
 constexpr uint64_t kMaxDeclaredBytes = uint64_t{48} * 1024;
-/// An sm_80 keeps this much in front of the variables, so reading `tile[-1]` is harmless there.
-constexpr uint64_t kLeadInBytes = 1024;
 /// Programs cast shared arrays to vector types, and get away with it on NVIDIA's layout.
 constexpr Align kArrayAlignment = Align::Constant<16>();
 
@@ -128,7 +126,7 @@ private:
   }
 
   static uint64_t firstFreeOffset(ArrayRef<Kernel *> users, Align alignment) {
-    uint64_t offset = kLeadInBytes;
+    uint64_t offset = isa::kSharedLeadInBytes;
     for (const Kernel *kernel : users)
       offset = std::max(offset, kernel->staticBytes);
     return alignTo(offset, alignment);

@@ -1,0 +1,75 @@
+// What the source said about an instruction, and its machine code does not: that a load is
+// volatile, say, or that __syncwarp stands in front of it. Notes cost a run nothing. Only vxcheck
+// reads them.
+#pragma once
+
+#include <cstdint>
+
+namespace vx::isa {
+
+/// The numbers are part of the image format. A reader ignores those that it does not know.
+enum class NoteKind : uint32_t {
+  /// The access is atomic, or is the load that gives a compare-and-swap its first guess.
+  Atomic = 0,
+  /// An atomic on part of a word, done as a compare-and-swap of the whole.
+  PartialAtomic = 1,
+  Volatile = 2,
+  /// The value of the volatile load decides a branch, as that of a flag does.
+  Decisive = 3,
+  /// The optimiser has moved the load to where the source might not have made it.
+  Speculative = 4,
+  /// The load is part of a copy of a whole object, and may be of padding.
+  RawBytes = 5,
+  /// The store stands for several in the source.
+  Merged = 6,
+
+  // The access is meant for the object `name`, which has `size` bytes.
+
+  /// It lies `value` bytes into the block's shared memory.
+  InSharedVariable = 7,
+  /// It is the block's dynamic shared memory.
+  InDynamicShared = 8,
+  /// It lies `value` bytes from the address in the register `base`.
+  InLocalVariable = 9,
+  /// It lies `value` bytes into the image.
+  InGlobalVariable = 10,
+
+  // These happen to the active lanes just before the instruction. Their operand is `value` plus the
+  // register `base`.
+
+  /// They arrive at the warp function `name`. The operand is its member mask.
+  WarpMeeting = 11,
+  /// They arrive at the barrier `name`, which the whole block must reach at the same place.
+  BlockMeeting = 12,
+  /// They arrive at any other barrier.
+  LooseMeeting = 13,
+  /// Their next fence reaches only the threads of their block.
+  BlockFence = 14,
+  /// They enter malloc, for that many bytes.
+  HeapRequest = 15,
+  /// They enter free, with that pointer.
+  HeapRelease = 16,
+  /// They leave either. The operand is malloc's result, or 0.
+  HeapReturn = 17,
+};
+
+struct Note {
+  uint64_t address = 0;
+  uint32_t kind = 0; ///< A NoteKind.
+  uint32_t base = 0; ///< The number of an integer register.
+  uint64_t value = 0;
+  uint64_t size = 0;
+  uint32_t name = 0; ///< Index into Image::noteNames.
+  /// A meeting has no instruction of its own, and so no LineRow. These are as in one.
+  uint32_t file = 0;
+  uint32_t line = 0;
+
+  bool is(NoteKind wanted) const { return kind == static_cast<uint32_t>(wanted); }
+  bool operator==(const Note &) const = default;
+};
+
+/// In a kernel that has shared variables, this much lies unused in front of them. An sm_80 does the
+/// same, so reading `tile[-1]` is harmless there.
+inline constexpr uint64_t kSharedLeadInBytes = 1024;
+
+} // namespace vx::isa

@@ -1,0 +1,215 @@
+// Finds the facts that only the IR holds, and marks them.
+
+#include "passes/Target.h"
+#include "passes/lower/Library.h"
+#include "passes/notes/Marks.h"
+#include "passes/notes/Notes.h"
+#include "passes/threads/Meetings.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using vx::isa::NoteKind;
+
+namespace vx {
+namespace {
+
+/// How far a search from one instruction goes.
+constexpr size_t kMaxRelatives = 64;
+
+/// What users call the operations. The first row whose text is in the intrinsic's name applies.
+constexpr std::pair<StringLiteral, StringLiteral> kMeetingNames[] = {
+    {"bar.warp.sync", "__syncwarp"},
+    {"shfl.sync.up", "__shfl_up_sync"},
+    {"shfl.sync.down", "__shfl_down_sync"},
+    {"shfl.sync.bfly", "__shfl_xor_sync"},
+    {"shfl.sync.idx", "__shfl_sync"},
+    {"vote.all", "__all_sync"},
+    {"vote.any", "__any_sync"},
+    {"vote.uni", "__uni_sync"},
+    {"vote.ballot", "__ballot_sync"},
+    {"match.any", "__match_any_sync"},
+    {"match.all", "__match_all_sync"},
+    {"redux", "__reduce_sync"},
+    {"barrier.cta.red.popc", "__syncthreads_count"},
+    {"barrier.cta.red.and", "__syncthreads_and"},
+    {"barrier.cta.red.or", "__syncthreads_or"},
+    {"barrier.cta.sync.aligned.all", "__syncthreads"},
+    {"barrier.cta", "barrier"},
+    {"", "matrix operation"},
+};
+
+void markMeeting(CallInst &call, Meeting meeting) {
+  const StringRef callee = call.getCalledFunction()->getName();
+  const StringRef name =
+      find_if(kMeetingNames, [&](const auto &row) { return callee.contains(row.first); })->second;
+  if (meeting == Meeting::Block) {
+    const auto *number = dyn_cast<ConstantInt>(call.getArgOperand(0));
+    const bool isStrict = callee.ends_with(".aligned.all") && number && number->isZero();
+    markPlace(call, call, isStrict ? NoteKind::BlockMeeting : NoteKind::LooseMeeting, name,
+              nullptr);
+    return;
+  }
+  markPlace(call, call, NoteKind::WarpMeeting, name, memberMask(call));
+  // Which lane stores which element is not the program's business.
+  if (meeting == Meeting::WholeWarp && callee.contains("store"))
+    markPlace(*call.getNextNode(), call, NoteKind::WarpMeeting, name, memberMask(call));
+}
+
+constexpr std::pair<StringLiteral, NoteKind> kLibraryMarks[] = {
+    {"__vx_nvvm_membar_cta", NoteKind::BlockFence},
+    {"__nv_aligned_device_malloc", NoteKind::HeapRequest},
+    {"free", NoteKind::HeapRelease},
+};
+
+void markLibraryFunction(Function &function, NoteKind kind) {
+  Instruction &first = *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  markPlace(first, first, kind, "", function.arg_empty() ? nullptr : function.getArg(0));
+  if (kind == NoteKind::BlockFence)
+    return;
+  for (BasicBlock &block : function)
+    if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()))
+      markPlace(*exit, *exit, NoteKind::HeapReturn, "", exit->getReturnValue());
+}
+
+using Relatives = SmallSetVector<const Instruction *, 16>;
+
+/// The instruction, then its users, and those of each user that `passesOn` its operand.
+Relatives usersOf(const Instruction &source, function_ref<bool(const Instruction &)> passesOn) {
+  Relatives users;
+  users.insert(&source);
+  for (size_t next = 0; next < std::min(users.size(), kMaxRelatives); ++next)
+    if (next == 0 || passesOn(*users[next]))
+      for (const User *user : users[next]->users())
+        users.insert(cast<Instruction>(user));
+  return users;
+}
+
+bool hasLine(const Instruction &instruction) {
+  return instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0;
+}
+
+/// The instruction, then what it is computed from. A phi also comes from the branches to it.
+Relatives sourcesOf(const Instruction &user) {
+  Relatives sources;
+  sources.insert(&user);
+  for (size_t next = 0; next < std::min(sources.size(), kMaxRelatives); ++next) {
+    if (const auto *phi = dyn_cast<PHINode>(sources[next]))
+      for (const BasicBlock *block : phi->blocks())
+        sources.insert(block->getTerminator());
+    for (const Value *operand : sources[next]->operand_values())
+      if (const auto *source = dyn_cast<Instruction>(operand))
+        sources.insert(source);
+  }
+  return sources;
+}
+
+/// The optimiser takes the line from an access that it moves or merges.
+bool hasLostItsLine(const Instruction &instruction) {
+  return llvm::isa<LoadInst, StoreInst>(instruction) && !hasLine(instruction) &&
+         instruction.getFunction()->getSubprogram();
+}
+
+/// A report is of more use with the line of the statement that wanted the access than with none.
+void borrowLine(Instruction &access) {
+  const Relatives relatives = llvm::isa<LoadInst>(access)
+                                  ? usersOf(access, [](const Instruction &) { return true; })
+                                  : sourcesOf(access);
+  const auto lender = find_if(relatives, [](const Instruction *other) { return hasLine(*other); });
+  if (lender != relatives.end())
+    access.setDebugLoc((*lender)->getDebugLoc());
+}
+
+void markMoved(Instruction &access) {
+  if (auto *load = dyn_cast<LoadInst>(&access); !load)
+    markAccess(access, NoteKind::Merged);
+  else if (isDereferenceablePointer(load->getPointerOperand(), load->getType(),
+                                    load->getDataLayout()))
+    markAccess(access, NoteKind::Speculative);
+}
+
+bool isSameValue(const Instruction &user) { return llvm::isa<PHINode, CastInst, FreezeInst>(user); }
+
+bool seedsCompareAndSwap(const LoadInst &load) {
+  const Relatives users = usersOf(load, isSameValue);
+  return any_of(users, [&](const Instruction *user) {
+    const auto *swap = dyn_cast<AtomicCmpXchgInst>(user);
+    return swap && is_contained(users, swap->getCompareOperand());
+  });
+}
+
+bool decidesBranch(const LoadInst &load) {
+  const auto computes = [](const Instruction &user) {
+    return !llvm::isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(user);
+  };
+  return any_of(usersOf(load, computes), [](const Instruction *user) {
+    return llvm::isa<BranchInst, SwitchInst, ICmpInst, ReturnInst>(user);
+  });
+}
+
+Value *accessedPointer(Instruction &instruction) {
+  if (llvm::isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return instruction.getOperand(0);
+  return getLoadStorePointerOperand(&instruction);
+}
+
+} // namespace
+
+void noteCopiesAndCalls(Module &module, const DeviceOptions &) {
+  for (const auto &[name, kind] : kLibraryMarks)
+    if (Function *function = module.getFunction(name);
+        function && function->hasFnAttribute(kFromLibrary))
+      markLibraryFunction(*function, kind);
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (const auto *copy = dyn_cast<MemTransferInst>(&instruction);
+          copy && !llvm::isa<AllocaInst>(getUnderlyingObject(copy->getRawSource())))
+        markAccess(instruction, NoteKind::RawBytes);
+}
+
+void noteSource(Module &module, const DeviceOptions &) {
+  for (Function &function : module) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      if (const std::optional<Meeting> meeting = meetingOf(instruction)) {
+        markMeeting(cast<CallInst>(instruction), *meeting);
+      } else if (hasLostItsLine(instruction)) {
+        markMoved(instruction);
+        borrowLine(instruction);
+      }
+    }
+  }
+}
+
+void noteSharedVariables(Module &module, const DeviceOptions &) {
+  for (Function &function : module) {
+    for (Instruction &instruction : instructions(function)) {
+      SmallVector<const Value *, 2> objects;
+      if (const Value *pointer = accessedPointer(instruction))
+        getUnderlyingObjects(pointer, objects);
+      const auto *variable = objects.size() == 1 ? dyn_cast<GlobalVariable>(objects[0]) : nullptr;
+      if (variable && variable->getAddressSpace() == kSharedAddressSpace)
+        markAccess(instruction, const_cast<GlobalVariable &>(*variable));
+    }
+  }
+}
+
+void noteUsesOfLoads(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    if (hasLostItsLine(instruction))
+      borrowLine(instruction);
+    const auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || load->isAtomic() || load->hasMetadata(LLVMContext::MD_invariant_load))
+      continue;
+    if (seedsCompareAndSwap(*load))
+      markAccess(instruction, NoteKind::Atomic);
+    else if (load->isVolatile() && decidesBranch(*load))
+      markAccess(instruction, NoteKind::Decisive);
+  }
+}
+
+} // namespace vx

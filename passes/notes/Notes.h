@@ -1,0 +1,29 @@
+// Makes the notes of isa/Notes.h. Each fact is marked in the IR at the last step that knows it, and
+// the marks are collected from the finished machine code.
+#pragma once
+
+#include "passes/Passes.h"
+
+namespace llvm {
+class Function;
+class MachineFunction;
+} // namespace llvm
+
+namespace vx {
+
+/// The copies of whole objects, and the calls of the heap. Must come before the optimiser takes the
+/// former apart and changes the parameters of the latter.
+PassFunction noteCopiesAndCalls;
+/// Where threads meet, and which accesses the optimiser has moved. Needs the line tables, and must
+/// come before lanes are scheduled.
+PassFunction noteSource;
+/// The shared variable that each access is meant for. Must come before they are laid out.
+PassFunction noteSharedVariables;
+
+/// What becomes of the value of each load, once LLVM has expanded the atomics.
+void noteUsesOfLoads(llvm::Function &function);
+
+/// Labels the instructions that have notes, and appends those.
+void collectNotes(llvm::MachineFunction &function, std::vector<LabelledNote> &notes);
+
+} // namespace vx
