@@ -19,7 +19,9 @@
 
 namespace vx::isa {
 
-inline constexpr uint32_t kBackendVersion = 1;
+class LaunchObserver;
+
+inline constexpr uint32_t kBackendVersion = 2;
 
 struct Launch {
   /// libvortex has checked the geometry and the sizes against the device's shape.
@@ -35,6 +37,8 @@ struct Launch {
   const char *kernelName = "";
   /// Once this is true, the launch soon ends with FaultKind::Interrupted. May be null.
   const std::atomic<bool> *stop = nullptr;
+  /// Since version 2. Only a tool sets this; see Observer.h.
+  LaunchObserver *observer = nullptr;
 };
 
 struct LaunchResult {

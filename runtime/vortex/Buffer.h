@@ -10,8 +10,16 @@ namespace vx {
 
 class Buffer : public RefCounted<Buffer> {
 public:
-  Buffer(GlobalMemory &memory, Block block) : memory(memory), block(std::move(block)) {}
-  ~Buffer() { memory.release(block); }
+  Buffer(GlobalMemory &memory, Block block, isa::MemoryUse use)
+      : memory(memory), block(std::move(block)), use(use) {
+    if (memory.tool)
+      memory.tool->allocated(describe());
+  }
+  ~Buffer() {
+    if (memory.tool)
+      memory.tool->freed(describe());
+    memory.release(block);
+  }
 
   uint64_t address() const { return block.address; }
   uint64_t size() const { return block.size; }
@@ -22,6 +30,14 @@ public:
     return block.host + offset;
   }
 
+  /// As bytes(), for a host that may write them other than by a transfer.
+  uint8_t *expose(uint64_t offset, uint64_t size) const {
+    uint8_t *view = bytes(offset, size);
+    if (memory.tool)
+      memory.tool->exposed(block.address + offset, size);
+    return view;
+  }
+
   /// To be called after the host has written at `target`: a backend may have decoded those bytes.
   void noteWrite(const void *target) const {
     if (target < block.host + block.readOnlyBytes)
@@ -30,7 +46,7 @@ public:
 
   /// The bytes already are host memory, so a mapping is no copy.
   void *map(uint64_t offset, uint64_t size) {
-    void *view = bytes(offset, size);
+    void *view = expose(offset, size);
     void *none = nullptr;
     require(mappedView.compare_exchange_strong(none, view), VX_ERR_NOT_SUPPORTED);
     return view;
@@ -55,8 +71,11 @@ public:
   }
 
 private:
+  isa::Allocation describe() const { return {block.address, block.size, block.host, use}; }
+
   GlobalMemory &memory;
   const Block block;
+  const isa::MemoryUse use;
   std::atomic<void *> mappedView = nullptr;
 };
 

@@ -11,11 +11,12 @@ namespace {
 
 /// `makeBlock` takes the device's GlobalMemory.
 template <class MakeBlock>
-vx_result_t createBuffer(vx_device_h device, uint64_t size, vx_buffer_h *out, MakeBlock makeBlock) {
+vx_result_t createBuffer(vx_device_h device, uint64_t size, isa::MemoryUse use, vx_buffer_h *out,
+                         MakeBlock makeBlock) {
   return guarded([&] {
     require(device && size > 0 && out);
     GlobalMemory &memory = objectOf<Device>(device).memory;
-    Ref<Buffer> buffer = makeRef<Buffer>(memory, makeBlock(memory));
+    Ref<Buffer> buffer = makeRef<Buffer>(memory, makeBlock(memory), use);
     logLine("create buffer: address=0x%" PRIx64 " size=%" PRIu64, buffer->address(), size);
     *out = buffer.detach();
   });
@@ -24,20 +25,22 @@ vx_result_t createBuffer(vx_device_h device, uint64_t size, vx_buffer_h *out, Ma
 } // namespace
 
 vx_result_t vx_buffer_create(vx_device_h device, uint64_t size, uint32_t flags, vx_buffer_h *out) {
-  return createBuffer(device, size, out, [&](GlobalMemory &memory) {
-    return flags & VX_MEM_HOST ? memory.allocateOnHost(size) : memory.allocate(size);
+  const bool isOnHost = (flags & VX_MEM_HOST) != 0;
+  const auto use = isOnHost ? isa::MemoryUse::Host : isa::MemoryUse::Device;
+  return createBuffer(device, size, use, out, [&](GlobalMemory &memory) {
+    return isOnHost ? memory.allocateOnHost(size) : memory.allocate(size);
   });
 }
 
 vx_result_t vx_buffer_reserve(vx_device_h device, uint64_t address, uint64_t size,
                               uint32_t /*flags*/, vx_buffer_h *out) {
-  return createBuffer(device, size, out,
+  return createBuffer(device, size, isa::MemoryUse::Reserved, out,
                       [&](GlobalMemory &memory) { return memory.reserve(address, size); });
 }
 
 vx_result_t vx_buffer_import(vx_device_h device, void *host_ptr, uint64_t size, uint32_t flags,
                              vx_buffer_h *out) {
-  return createBuffer(device, size, out, [&](GlobalMemory &memory) {
+  return createBuffer(device, size, isa::MemoryUse::Imported, out, [&](GlobalMemory &memory) {
     return memory.import(host_ptr, size, flags & VX_MEM_WRITE);
   });
 }

@@ -28,6 +28,9 @@ void blockProcessSignals() {
 
 } // namespace
 
+CommandQueue::CommandQueue(Device &device, uint32_t flags)
+    : device(device), flags(flags), number(++device.queuesMade) {}
+
 void CommandQueue::enqueue(Command command, std::vector<Ref<Event>> waitList, Ref<Event> event) {
   const auto isSignalled = [](const Ref<Event> &awaited) { return awaited->value() > 0; };
   const bool isQuick = command.isBrief && std::ranges::all_of(waitList, isSignalled);
@@ -144,6 +147,8 @@ vx_result_t CommandQueue::execute(const Entry &entry, Timing &timing) {
 
   if (entry.event)
     timing.host.submit_ns = timing.host.start_ns = hostNs();
+  if (device.memory.tool)
+    device.memory.tool->enteredQueue(number);
   const Command &command = entry.command;
   if (status == VX_SUCCESS && command.work)
     status = guarded(command.work);

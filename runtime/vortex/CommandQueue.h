@@ -26,7 +26,7 @@ struct Command {
 
 class CommandQueue : public std::enable_shared_from_this<CommandQueue> {
 public:
-  CommandQueue(Device &device, uint32_t flags) : device(device), flags(flags) {}
+  CommandQueue(Device &device, uint32_t flags);
 
   /// `event`, if any, becomes the command's.
   void enqueue(Command command, std::vector<Ref<Event>> waitList, Ref<Event> event);
@@ -41,6 +41,7 @@ public:
 
   Device &device;
   const uint32_t flags;
+  const uint64_t number;
 
 private:
   struct Entry {

@@ -47,7 +47,7 @@ uint64_t capacityOf(const Buffer &buffer) { return buffer.size() - sizeof(isa::P
 
 uint64_t Console::printBufferAddress() {
   if (!printBuffer)
-    printBuffer = makeRef<Buffer>(memory, allocatePrintBuffer(memory));
+    printBuffer = makeRef<Buffer>(memory, allocatePrintBuffer(memory), isa::MemoryUse::Runtime);
   headerOf(*printBuffer).capacity = capacityOf(*printBuffer);
   return printBuffer->address();
 }

@@ -1,6 +1,7 @@
 #include "runtime/vortex/Device.h"
 
 #include "runtime/common/Messages.h"
+#include "runtime/vortex/ToolLoader.h"
 
 #include <cinttypes>
 #include <cstdlib>
@@ -28,7 +29,11 @@ Device &Device::open() {
   if (state.device)
     return *state.device;
 
-  state.device = new Device(openBackend());
+  OpenBackend backend = openBackend();
+  isa::Tool *tool = attachTool();
+  if (tool)
+    tool->deviceOpened(backend.name, backend.interface);
+  state.device = new Device(backend, tool);
   claimProcess();
   // Registered after the backend's static destructors, so it runs before them.
   std::atexit(shutDownAtExit);

@@ -13,6 +13,7 @@ public:
   GlobalMemory memory;
   Console console;
   Launcher launcher;
+  std::atomic<uint64_t> queuesMade = 0;
 
   /// What vortex.h keeps between calls.
   struct {
@@ -21,8 +22,8 @@ public:
   } legacy;
 
 private:
-  explicit Device(const OpenBackend &backend)
-      : console(memory), launcher(backend, memory, console) {}
+  Device(const OpenBackend &backend, isa::Tool *tool)
+      : memory(tool), console(memory), launcher(backend, memory, console) {}
 };
 
 } // namespace vx

@@ -51,8 +51,8 @@ void sortAndClip(std::vector<isa::Region> &regions) {
 
 } // namespace
 
-GlobalMemory::GlobalMemory()
-    : devicePool(kDevicePoolBytes, false), io(isa::kIoEnd, HostMapping::Kind::Private) {
+GlobalMemory::GlobalMemory(isa::Tool *tool)
+    : tool(tool), devicePool(kDevicePoolBytes, false), io(isa::kIoEnd, HostMapping::Kind::Private) {
   require(bool(io), VX_ERR_OUT_OF_HOST_MEMORY);
 }
 
@@ -72,12 +72,20 @@ Block GlobalMemory::allocateOnHost(uint64_t size) {
 
 Block GlobalMemory::allocateFrom(MemoryPool &pool, uint64_t size, bool countsAgainstQuota) {
   const uint64_t rounded = roundUp(size, MemoryPool::kAlignment);
-  const std::optional<uint64_t> address = pool.allocate(rounded);
+  GuardedPool *guarded = guardsOf(pool);
+  const std::optional<uint64_t> address =
+      guarded ? guarded->allocate(rounded) : pool.allocate(rounded);
   if (!address)
     throw Failure{VX_ERR_OUT_OF_DEVICE_MEMORY};
   const uint64_t quotaBytes = countsAgainstQuota ? rounded : 0;
   used += quotaBytes;
   return {*address, size, pool.hostAddress(*address), 0, quotaBytes, &pool};
+}
+
+GuardedPool *GlobalMemory::guardsOf(MemoryPool &pool) {
+  if (!tool || !tool->wantsGuards())
+    return nullptr;
+  return &guardedPools.try_emplace(&pool, pool).first->second;
 }
 
 Block GlobalMemory::allocateApart(const Layout &layout) {
@@ -134,7 +142,10 @@ void GlobalMemory::release(const Block &block) {
   const std::lock_guard lock(mutex);
   used -= block.quotaBytes;
   if (block.pool) {
-    block.pool->release(block.address, roundUp(block.size, MemoryPool::kAlignment));
+    if (GuardedPool *guarded = guardsOf(*block.pool))
+      guarded->release(block.address);
+    else
+      block.pool->release(block.address, roundUp(block.size, MemoryPool::kAlignment));
     return;
   }
   blocksApart.erase(block.address);

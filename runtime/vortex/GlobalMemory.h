@@ -1,7 +1,8 @@
 // The device's global memory: which addresses exist, and the host memory behind them.
 #pragma once
 
-#include "runtime/vortex/MemoryPool.h"
+#include "isa/Tool.h"
+#include "runtime/vortex/GuardedPool.h"
 
 #include <atomic>
 #include <memory>
@@ -35,7 +36,10 @@ struct MemorySnapshot {
 /// Thread-safe. Every block must be given to release().
 class GlobalMemory {
 public:
-  GlobalMemory();
+  explicit GlobalMemory(isa::Tool *tool);
+
+  /// The attached tool, or null.
+  isa::Tool *const tool;
 
   Block allocate(uint64_t size);
   /// Host memory, which kernels reach at its host address. The quota does not apply.
@@ -68,6 +72,7 @@ public:
 
 private:
   Block allocateFrom(MemoryPool &pool, uint64_t size, bool countsAgainstQuota);
+  GuardedPool *guardsOf(MemoryPool &pool);
   Block addApart(const Block &block);
   void requireQuota(uint64_t bytes) const;
   bool isUnused(uint64_t address, uint64_t size) const;
@@ -76,6 +81,8 @@ private:
   std::mutex mutex;
   MemoryPool devicePool;
   std::optional<MemoryPool> hostPool;
+  /// One for each pool, if the tool wants guards.
+  std::map<const MemoryPool *, GuardedPool> guardedPools;
   HostMapping io;
   std::map<uint64_t, Block> blocksApart;              ///< By address.
   std::shared_ptr<const MemorySnapshot> snapshots[2]; ///< Without and with the I/O page, or null.

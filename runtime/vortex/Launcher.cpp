@@ -130,7 +130,8 @@ void Launcher::placeArguments(std::span<const uint8_t> bytes) {
   if (!argumentBlock || argumentBlock->size() < bytes.size()) {
     const uint64_t size = std::max(std::bit_ceil(bytes.size()), kSmallestArgumentBlock);
     argumentBlock =
-        makeRef<Buffer>(memory, memory.allocateApart({.size = size, .countsAgainstQuota = false}));
+        makeRef<Buffer>(memory, memory.allocateApart({.size = size, .countsAgainstQuota = false}),
+                        isa::MemoryUse::Runtime);
   }
   std::ranges::copy(bytes, argumentBlock->bytes(0, bytes.size()));
   dcrs.setAddress(Dcr::ArgumentsLow, argumentBlock->address());
@@ -153,7 +154,8 @@ void Launcher::prepareImage(const LoadedImage &image, const isa::Kernel &kernel,
     header.printBuffer = console.printBufferAddress();
   if (image.metadata().usesHeap) {
     if (!heap && heapLimit > 0)
-      heap = makeRef<Buffer>(memory, memory.allocateApart({.size = heapLimit}));
+      heap =
+          makeRef<Buffer>(memory, memory.allocateApart({.size = heapLimit}), isa::MemoryUse::Heap);
     header.heap = heap ? heap->address() : 0;
     header.heapBytes = heap ? heap->size() : 0;
   }
@@ -171,7 +173,10 @@ isa::Fault Launcher::runOnBackend(isa::Launch &launch, bool withIoPage) {
   stop = false;
   require(!hasShutDown, VX_ERR_DEVICE_LOST);
   isa::LaunchResult result;
-  backend.interface.run(backend.interface.device, &launch, &result);
+  if (memory.tool)
+    memory.tool->launch(backend.interface, launch, result);
+  else
+    backend.interface.run(backend.interface.device, &launch, &result);
   require(!hasShutDown, VX_ERR_DEVICE_LOST);
 
   if (result.cycles > 0) {
@@ -234,6 +239,8 @@ void Launcher::reset() {
   if (hasShutDown)
     return;
   const Turn turn(*this);
+  if (memory.tool)
+    memory.tool->deviceReset();
   heap = {};
   stackLimit = kDefaultStackLimit;
   heapLimit = kDefaultHeapLimit;
@@ -247,6 +254,8 @@ void Launcher::shutDown() {
   if (owner == std::this_thread::get_id())
     return;
   const std::lock_guard lock(mutex);
+  if (memory.tool)
+    memory.tool->deviceClosing();
   backend.interface.close(backend.interface.device);
 }
 

@@ -157,7 +157,7 @@ int vx_upload_bytes(vx_device_h device, const void *content, uint64_t size, vx_b
     require(content != nullptr);
     check(vx_buffer_create(device, size, VX_MEM_READ, buffer));
     std::copy_n(static_cast<const uint8_t *>(content), size,
-                objectOf<Buffer>(*buffer).bytes(0, size));
+                objectOf<Buffer>(*buffer).expose(0, size));
   });
 }
 

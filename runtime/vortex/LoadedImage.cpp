@@ -47,13 +47,16 @@ Block allocateAnywhere(GlobalMemory &memory, const isa::Image &image) {
 
 LoadedImage::LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Placement placement)
     : image(parse(file)), isRelocated(image.version > 0 && placement == Placement::Anywhere) {
-  storage = makeRef<Buffer>(memory, isRelocated ? allocateAnywhere(memory, image)
-                                                : reserveLinkRange(memory, image));
+  storage = makeRef<Buffer>(
+      memory, isRelocated ? allocateAnywhere(memory, image) : reserveLinkRange(memory, image),
+      isa::MemoryUse::Image);
   uint8_t *start = storage->bytes(0, image.memory.size());
   std::ranges::copy(std::exchange(image.memory, {}), start);
   if (isRelocated)
     relocate();
   storage->noteWrite(start);
+  if (memory.tool)
+    memory.tool->imageLoaded(file, storage->address());
   logLine("load image: address=0x%" PRIx64 " size=%" PRIu64 " kernels=%zu", storage->address(),
           image.end - image.begin, image.kernels.size());
 }

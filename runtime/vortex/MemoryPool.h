@@ -29,6 +29,8 @@ public:
   /// `size` is a multiple of kAlignment.
   std::optional<uint64_t> allocate(uint64_t size);
   void release(uint64_t address, uint64_t size);
+  /// Returns the pages of a range that stays allocated.
+  void discard(uint64_t address, uint64_t size) const { backing.discard(address - base(), size); }
 
   void appendRegions(std::vector<isa::Region> &regions) const;
   /// Whether the regions have changed since the last call.

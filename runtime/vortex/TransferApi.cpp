@@ -37,6 +37,11 @@ struct Side {
   uint8_t *row(uint64_t index, uint64_t slice) const {
     return first + index * placement.rowPitch + slice * placement.slicePitch;
   }
+
+  isa::Transfer::Side describe() const {
+    const uint64_t address = buffer ? buffer->address() + placement.offset : 0;
+    return {address, placement.rowPitch, placement.slicePitch};
+  }
 };
 
 Box boxOf(const vx_rect_info_t &rect) {
@@ -87,27 +92,40 @@ Side onHost(const void *memory, const Box &box, const Placement &at = {}) {
   return {static_cast<uint8_t *>(const_cast<void *>(memory)) + at.offset, at, {}};
 }
 
-/// The command that calls `writeRow(target, row, slice)` for each row of the box.
+/// The command that calls `writeRow(target, row, slice)` for each row of the box. A fill has no
+/// source.
 template <class WriteRow>
-Command writeRows(Device &device, Side target, const Box &box, WriteRow writeRow) {
+Command writeRows(Device &device, Side target, std::optional<isa::Transfer::Side> source,
+                  const Box &box, WriteRow writeRow) {
   if (box.width == 0)
     return {.isBrief = true};
-  auto work = [&device, target = std::move(target), box, writeRow = std::move(writeRow)] {
+  auto work = [&device, target = std::move(target), source, box, writeRow = std::move(writeRow)] {
+    const auto describe = [&] {
+      return isa::Transfer{target.describe(), source.value_or(isa::Transfer::Side{}),
+                           box.width,         box.rows,
+                           box.slices,        !source};
+    };
+    isa::Tool *tool = device.memory.tool;
+    if (tool)
+      tool->transferBegan(describe());
     for (uint64_t slice = 0; slice < box.slices; ++slice)
       for (uint64_t row = 0; row < box.rows; ++row)
         writeRow(target.row(row, slice), row, slice);
     if (target.buffer)
       target.buffer->noteWrite(target.first);
     device.launcher.accountForTransfer(box.bytes());
+    if (tool)
+      tool->transferEnded(describe());
   };
   return {.work = std::move(work), .isBrief = box.bytes() <= kBriefBytes};
 }
 
 Command copy(Device &device, Side target, Side source, const Box &box) {
+  const isa::Transfer::Side described = source.describe();
   auto copyRow = [source = std::move(source), box](uint8_t *to, uint64_t row, uint64_t slice) {
     std::memmove(to, source.row(row, slice), box.width);
   };
-  return writeRows(device, std::move(target), box, std::move(copyRow));
+  return writeRows(device, std::move(target), described, box, std::move(copyRow));
 }
 
 void repeat(const std::string &pattern, uint8_t *target, uint64_t size) {
@@ -124,7 +142,7 @@ Command fill(Device &device, Side target, const Box &box, const void *pattern, s
   require(pattern && patternSize > 0 && box.width % patternSize == 0);
   auto fillRow = [bytes = std::string(static_cast<const char *>(pattern), patternSize),
                   box](uint8_t *to, uint64_t, uint64_t) { repeat(bytes, to, box.width); };
-  return writeRows(device, std::move(target), box, std::move(fillRow));
+  return writeRows(device, std::move(target), std::nullopt, box, std::move(fillRow));
 }
 
 } // namespace

@@ -48,6 +48,8 @@ void Device::work(unsigned number, Dispatcher &dispatcher,
   try {
     if (!worker)
       worker = std::make_unique<Worker>(*options.engine, makeRunner(), workers.size());
+    isa::LaunchObserver *observer = dispatcher.launch.observer;
+    worker->observeWith(observer != nullptr ? &observer->forThread(number) : nullptr);
     worker->run(dispatcher, askForHelp);
   } catch (const std::exception &error) {
     std::fprintf(stderr, "simx: cannot go on with kernel '%s': %s\n", dispatcher.launch.kernelName,

@@ -1,5 +1,7 @@
 #include "simx/device/Worker.h"
 
+#include "simx/device/StepReporter.h"
+
 #include <algorithm>
 #include <cfenv>
 #include <thread>
@@ -40,7 +42,18 @@ private:
 } // namespace
 
 Worker::Worker(const Engine &engine, std::unique_ptr<Runner> runner, unsigned workerCount)
-    : context(engine), runner(std::move(runner)), workerCount(workerCount) {}
+    : context(engine), plainRunner(std::move(runner)), runner(plainRunner.get()),
+      workerCount(workerCount) {}
+
+void Worker::observeWith(isa::StepObserver *observer) {
+  if (observer == nullptr && !observingRunner)
+    return;
+  blocks.clear();
+  observingRunner = nullptr;
+  if (observer != nullptr)
+    observingRunner = std::make_unique<InterpretingRunner<StepReporter>>(StepReporter{observer});
+  runner = observingRunner ? observingRunner.get() : plainRunner.get();
+}
 
 void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
   const DefaultFloatEnvironment floatEnvironment;
@@ -51,7 +64,8 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
   coreCounters.resize(launch.grid.shape.cores);
   context.tracksFloatFlags = launch.tracksFloatFlags;
   context.startTime = launch.startTime;
-  runner->beginLaunch(context.beginLaunch(launch.grid, launch.launch.codeEpoch));
+  // Even when it rests, the plain runner must learn that its translations are void.
+  plainRunner->beginLaunch(context.beginLaunch(launch.grid, launch.launch.codeEpoch));
 
   while (!launch.hasFailed() && (running != 0 || startBlock())) {
     const uint64_t before = now();

@@ -5,6 +5,7 @@
 // another beside those that it has, and takes them in turn.
 #pragma once
 
+#include "isa/Observer.h"
 #include "simx/device/Block.h"
 
 #include <functional>
@@ -19,6 +20,9 @@ public:
   /// once, if the launch turns out to be worth waking other threads for.
   void run(Dispatcher &launch, const std::function<void()> &askForHelp);
 
+  /// The next launches tell `observer` of each instruction; null for none.
+  void observeWith(isa::StepObserver *observer);
+
   /// By core, since the device was opened.
   const std::vector<Counters> &counters() const { return coreCounters; }
 
@@ -31,7 +35,9 @@ private:
   uint64_t now() const { return context.counters.warpInstructions; }
 
   Context context;
-  std::unique_ptr<Runner> runner;
+  std::unique_ptr<Runner> plainRunner;
+  std::unique_ptr<Runner> observingRunner;
+  Runner *runner; ///< One of those.
   unsigned workerCount;
   std::vector<Counters> coreCounters;
 

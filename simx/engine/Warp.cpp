@@ -41,4 +41,21 @@ uint64_t Warp::peek(Reg reg, unsigned lane) const {
   return regs.wide[reg][lane];
 }
 
+Lanes<uint64_t> Warp::activeValues(Reg reg) const {
+  const Form form = regs.form[reg];
+  if (form == kWide)
+    return regs.wide[reg];
+  Lanes<uint64_t> values;
+  if (form == kNarrow) {
+    const Type type = isFloatReg(reg) ? Type::F32 : Type::I32;
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      values[lane] = extend(type, regs.narrow[reg][lane]);
+  } else {
+    const Lanes<uint64_t> &offsets = context->patterns[form].offsets;
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      values[lane] = regs.base[reg] + offsets[lane];
+  }
+  return values;
+}
+
 } // namespace vx::simx

@@ -66,6 +66,8 @@ struct Warp : WarpState {
 
   /// A lane's value in any register, whether the lane is active or not.
   uint64_t peek(Reg reg, unsigned lane) const;
+  /// A register that the instruction at hand reads. The inactive lanes' values mean nothing.
+  Lanes<uint64_t> activeValues(Reg reg) const;
 };
 
 /// The block's shared memory, or a region that the instruction may access. If any such window holds
