@@ -34,8 +34,8 @@ Metadata = dict[str, Any]
 
 
 @functools.cache
-def _fingerprint() -> str:
-    digest = hashlib.sha256(toolchain.fingerprint().encode())
+def _source_digest() -> str:
+    digest = hashlib.sha256()
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()
@@ -53,7 +53,7 @@ class VortexBackend(nvidia.CUDABackend):
         return bool(target.backend == TARGET.backend)
 
     def hash(self) -> str:
-        return f"vortex-{self.target.arch}-{self.binary_ext}-{_fingerprint()}"
+        return f"{self.target.arch}-{self.binary_ext}-{toolchain.fingerprint()}-{_source_digest()}"
 
     def parse_options(self, opts: dict[str, Any]) -> Any:
         defaults = {"supported_fp8_dtypes": _FP8_TYPES}

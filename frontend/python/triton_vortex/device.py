@@ -1,7 +1,10 @@
 """The calls that Triton needs from the CUDA runtime in libvortex.so."""
 
+import atexit
 import ctypes
 import functools
+import sys
+import time
 from ctypes import byref, c_char_p, c_int, c_void_p
 from typing import NamedTuple
 
@@ -24,7 +27,8 @@ _LOCAL_BYTES = 3
 _REGISTERS = 4
 _MAX_DYNAMIC_SHARED_BYTES = 8
 
-_MAX_THREADS_PER_BLOCK = 1024
+_NOT_READY = 600
+_POLL_SECONDS = 0.001
 _WORD_BYTES = 4
 
 
@@ -95,8 +99,25 @@ def get_device_properties(device: int) -> dict[str, int]:
     return {name: read(attribute) for name, attribute in _PROPERTIES.items()}
 
 
+def _finish_work() -> None:
+    """Lets queued kernels print their output and faults. Polling leaves Ctrl-C working."""
+    is_interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt)
+    has_own_ending = "torch_vortex" in sys.modules
+    if is_interrupted or has_own_ending:
+        return
+    while runtime().cudaStreamQuery(None) == _NOT_READY:
+        time.sleep(_POLL_SECONDS)
+    runtime().cudaStreamSynchronize(None)
+
+
+@functools.cache
+def _finish_work_at_exit() -> None:
+    atexit.register(_finish_work)
+
+
 def load_binary(name: str, image: bytes, shared_bytes: int, device: int) -> LoadedKernel:
     _enter_context()
+    _finish_work_at_exit()
     module, function = c_void_p(), c_void_p()
     action = f"load '{name}'"
     check(runtime().cuModuleLoadData(byref(module), image), action)
@@ -107,7 +128,7 @@ def load_binary(name: str, image: bytes, shared_bytes: int, device: int) -> Load
         function=function.value or 0,
         registers=_attribute(function, _REGISTERS),
         spilled_words=_attribute(function, _LOCAL_BYTES) // _WORD_BYTES,
-        max_threads=min(_attribute(function, _MAX_THREADS), _MAX_THREADS_PER_BLOCK),
+        max_threads=_attribute(function, _MAX_THREADS),
     )
 
 
