@@ -112,7 +112,7 @@ def test_a_fault_names_the_python_line(run):
         stray[(1,)](x, 2**40)
         x.cpu()
     """)
-    assert re.search(r"store in kernel 'stray'.* at .*a café.py:7", output)
+    assert re.search(r"illegal address in kernel 'stray'.* at .*a café.py:7", output)
     assert re.search(r"Error: .*illegal memory access", output)
 
 
