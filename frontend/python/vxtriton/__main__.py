@@ -1,0 +1,7 @@
+"""`python -m vxtriton` is the vxtriton command."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())
