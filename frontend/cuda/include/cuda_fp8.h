@@ -4,6 +4,9 @@
 
 #include "cuda_bf16.h"
 
+/* Undocumented, but TileLang's headers use it after including this one. */
+#define __CUDA_ALIGN__(bytes) __align__(bytes)
+
 typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
 typedef unsigned int __nv_fp8x4_storage_t;
