@@ -23,3 +23,5 @@ async def install(requirements: Path, folder: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]).absolute()))
+    # rattler's threads can abort an interpreter that is shutting down.
+    os._exit(0)
