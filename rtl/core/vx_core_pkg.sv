@@ -244,11 +244,13 @@ package vx_core_pkg;
   //////////////////////
 
   // A pass serves as many of a warp's threads as it can: from one line of global memory, or from
-  // one word in each bank of shared memory.
-  localparam int unsigned NumBanks  = NumLanes;
-  localparam int unsigned PassWords = NumBanks > LineWords ? NumBanks : LineWords;
+  // one row in each bank of shared memory. A bank holds half of a word, because CUDA programs pad
+  // their arrays for banks of 4 bytes.
+  localparam int unsigned RowWords  = NumLanes;
+  localparam int unsigned NumBanks  = 2 * RowWords;
+  localparam int unsigned PassWords = RowWords > LineWords ? RowWords : LineWords;
 
-  typedef logic [$clog2(SharedBytes / 8 / NumBanks)-1:0] bank_row_t;
+  typedef logic [$clog2(SharedBytes / 8 / RowWords)-1:0] bank_row_t;
   typedef word_t [PassWords-1:0]                         pass_data_t;
 
   typedef struct packed {

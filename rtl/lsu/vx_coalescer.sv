@@ -33,20 +33,23 @@ module vx_coalescer
 
   space_e        space;
   line_address_t line;
+  logic          is_atomic, takes_both_banks;
   thread_mask_t  candidates;
 
-  assign space      = spaces_i[leader_i];
-  assign line       = addresses_i[leader_i][AddressBits-1:OffsetBits];
-  assign candidates = op_i.access inside {AccessLoad, AccessStore} ? pending_i
-                                                                   : thread_mask_t'(1) << leader_i;
+  assign space            = spaces_i[leader_i];
+  assign line             = addresses_i[leader_i][AddressBits-1:OffsetBits];
+  assign is_atomic        = !(op_i.access inside {AccessLoad, AccessStore});
+  assign takes_both_banks = is_atomic || op_i.size == Size64;
+  assign candidates       = is_atomic ? thread_mask_t'(1) << leader_i : pending_i;
 
   always_comb begin
     word_t     address;
-    bank_t     bank;
+    bank_t     bank, other_bank;
     bank_row_t row;
 
     address     = '0;
     bank        = '0;
+    other_bank  = '0;
     row         = '0;
     threads_o   = '0;
     positions_o = '0;
@@ -55,14 +58,19 @@ module vx_coalescer
     if (valid_i) begin
       for (int t = 0; t < WarpThreads; t++) begin
         address = addresses_i[t];
-        bank    = bank_t'(address >> 3);
-        row     = bank_row_t'((address - SharedWindowBase) >> (3 + $bits(bank_t)));
+        bank    = bank_t'(address >> 2);
+        row     = bank_row_t'((address - SharedWindowBase) >> (2 + $bits(bank_t)));
         if (candidates[t] && spaces_i[t] == space) begin
           if (space == SpaceShared) begin
             if (!banks_o[bank]) rows_o[bank] = row;
             banks_o[bank]  = 1'b1;
             threads_o[t]   = rows_o[bank] == row;
-            positions_o[t] = position_t'({bank, address[2:0]});
+            positions_o[t] = position_t'({bank, address[1:0]});
+            if (takes_both_banks) begin
+              other_bank          = bank ^ bank_t'(1);
+              banks_o[other_bank] = 1'b1;
+              rows_o[other_bank]  = rows_o[bank];
+            end
           end else begin
             threads_o[t]   = address[AddressBits-1:OffsetBits] == line &&
                              (space == SpaceStack ||

@@ -195,7 +195,7 @@ module vx_load_store_unit
   // Bit 0 stands for the data cache, and bit 1 for shared memory.
   logic [1:0]           answer_taken;
   pass_t                cache_pass, shared_pass;
-  word_t [NumBanks-1:0] shared_data;
+  word_t [RowWords-1:0] shared_data;
 
   vx_fifo #(.data_t(pass_t), .Depth(InFlight)) u_cache_passes (
     .clk_i, .rst_ni,
@@ -206,8 +206,8 @@ module vx_load_store_unit
   vx_shared_memory u_shared_memory (
     .clk_i, .rst_ni,
     .in_valid_i(may_send && is_shared), .in_ready_o(shared_ready), .op_i(memory_op), .pass_i(pass),
-    .banks_i(banks), .rows_i(rows), .data_i(store_data[NumBanks-1:0]),
-    .strobes_i(strobes[NumBanks-1:0]),
+    .banks_i(banks), .rows_i(rows), .data_i(store_data[RowWords-1:0]),
+    .strobes_i(strobes[RowWords-1:0]),
     .atomic_position_i(positions[leader]), .atomic_operand_i(operands[leader]),
     .atomic_expected_i(atomic_expected),
     .out_valid_o(shared_answers), .out_ready_i(answer_taken[1]), .pass_o(shared_pass),

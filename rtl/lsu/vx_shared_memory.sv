@@ -1,5 +1,5 @@
-// A core's shared memory: NumBanks banks, interleaved in words of 8 bytes, each of which serves
-// one row in a pass. An atomic reads in its first cycle and writes in its second.
+// A core's shared memory: NumBanks banks, interleaved every 4 bytes, each of which serves one row
+// in a pass. An atomic reads a whole word in its first cycle and writes it in its second.
 
 module vx_shared_memory
   import vx_bits_pkg::*;
@@ -15,8 +15,8 @@ module vx_shared_memory
   input  pass_t                    pass_i,
   input  logic [NumBanks-1:0]      banks_i,
   input  bank_row_t [NumBanks-1:0] rows_i,
-  input  word_t [NumBanks-1:0]     data_i,
-  input  logic [NumBanks-1:0][7:0] strobes_i,
+  input  word_t [RowWords-1:0]     data_i,
+  input  logic [RowWords-1:0][7:0] strobes_i,
 
   // An atomic's one thread.
   input  position_t                atomic_position_i,
@@ -27,14 +27,14 @@ module vx_shared_memory
   output logic                     out_valid_o,
   input  logic                     out_ready_i,
   output pass_t                    pass_o,
-  output word_t [NumBanks-1:0]     data_o
+  output word_t [RowWords-1:0]     data_o
 );
 
-  typedef logic [$clog2(NumBanks)-1:0] bank_t;
+  typedef logic [$clog2(RowWords)-1:0] column_t;
 
   logic accepts, can_answer;
 
-  // The banks in which an atomic writes in this cycle: one, or none.
+  // The banks in which an atomic writes in this cycle: two, or none.
   logic [NumBanks-1:0] atomic_banks_q;
   position_t           position_q;
   bank_row_t           row_q;
@@ -60,7 +60,7 @@ module vx_shared_memory
   always_ff @(posedge clk_i) begin
     if (accepts && op_i == MemoryAtomic) begin
       position_q <= atomic_position_i;
-      row_q      <= rows_i[bank_t'(atomic_position_i.word)];
+      row_q      <= rows_i[{column_t'(atomic_position_i.word), 1'b0}];
       operand_q  <= atomic_operand_i;
       expected_q <= atomic_expected_i;
     end
@@ -70,7 +70,7 @@ module vx_shared_memory
     new_word = '0;
     if (atomic_banks_q != '0) begin
       new_word = apply_atomic(pass_o.op.atomic, pass_o.op.size, position_q.offset,
-                              data_o[bank_t'(position_q.word)], operand_q, expected_q);
+                              data_o[column_t'(position_q.word)], operand_q, expected_q);
     end
   end
 
@@ -80,13 +80,16 @@ module vx_shared_memory
   assign writes = accepts && op_i == MemoryWrite ? banks_i : atomic_banks_q;
 
   for (genvar bank = 0; bank < NumBanks; bank++) begin : gen_banks
-    vx_ram #(.Depth(2**$bits(bank_row_t))) u_bank (
+    localparam int unsigned Column = bank / 2;
+    localparam int unsigned Half   = bank % 2;
+
+    vx_ram #(.Depth(2**$bits(bank_row_t)), .Bytes(4)) u_bank (
       .clk_i,
-      .read_i(reads[bank]), .read_index_i(rows_i[bank]), .read_data_o(data_o[bank]),
+      .read_i(reads[bank]), .read_index_i(rows_i[bank]), .read_data_o(data_o[Column][32*Half+:32]),
       .write_i(writes[bank]),
       .write_index_i(atomic_banks_q[bank] ? row_q : rows_i[bank]),
-      .write_strobes_i(atomic_banks_q[bank] ? 8'hFF : strobes_i[bank]),
-      .write_data_i(atomic_banks_q[bank] ? new_word : data_i[bank])
+      .write_strobes_i(atomic_banks_q[bank] ? 4'hF : strobes_i[Column][4*Half+:4]),
+      .write_data_i(atomic_banks_q[bank] ? new_word[32*Half+:32] : data_i[Column][32*Half+:32])
     );
   end
 

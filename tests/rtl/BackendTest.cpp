@@ -94,6 +94,16 @@ TEST_F(Rtlsim, BroadcastTakesOnePassAndABankConflictOneForEachRow) {
   EXPECT_EQ(device->counter("shared memory passes"), 1U + 32U);
 }
 
+TEST_F(Rtlsim, ColumnOfAPaddedTileTakesOnePass) {
+  constexpr uint64_t kRowBytes = 33 * sizeof(float);
+  launch.sharedBytes = 32 * kRowBytes;
+  laneAddresses(Csr::BlockSharedBase, kRowBytes);
+  for (int column = 0; column < 32; ++column)
+    code.immediate(Opcode::Lw, A1, A0, column * sizeof(float));
+  runCleanly();
+  EXPECT_EQ(device->counter("shared memory passes"), 32U);
+}
+
 TEST_F(Rtlsim, WarpRunsOnPastALoad) {
   open({{"VORTEX_RTLSIM_DRAM_LATENCY", "500"}});
   code.readCsr(S0, Csr::Mscratch);
