@@ -64,9 +64,10 @@ module vx_gpu
   output logic          axi_rready_o,
   input  line_t         axi_rdata_i,
 
-  // For co-simulation; leave these open otherwise.
+  // For co-simulation and profiling; leave these open otherwise.
   output trace_t        trace_o[NumCores],
-  output warp_data_t    trace_data_o[NumCores]
+  output warp_data_t    trace_data_o[NumCores],
+  output warp_data_t    trace_operand_o[NumCores]
 );
 
   localparam int unsigned Ports = 2 * NumCores;
@@ -152,7 +153,8 @@ module vx_gpu
       .response_i(response), .snoop_i(snoop[Port+:2]), .snoop_line_i(snoop_line),
       .memory_events_i(core == 0 ? memory_events : '0),
       .counter_i(counter_q), .counter_o(counters_o[core]),
-      .trace_o(trace_o[core]), .trace_data_o(trace_data_o[core])
+      .trace_o(trace_o[core]), .trace_data_o(trace_data_o[core]),
+      .trace_operand_o(trace_operand_o[core])
     );
   end
 

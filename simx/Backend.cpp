@@ -1,9 +1,7 @@
 // libsimx.so's one entry point, which offers a Device through the interface of isa/Backend.h.
-#include "isa/Backend.h"
+#include "isa/BackendVersions.h"
 #include "simx/device/Device.h"
-#include "simx/device/Environment.h"
 
-#include <cstring>
 #include <stdexcept>
 
 namespace vx::simx {
@@ -35,13 +33,6 @@ void run(void *device, const isa::Launch *launch, isa::LaunchResult *result) {
   result->cycles = 0;
 }
 
-/// A launch of version 1 ends before its observer.
-void runVersion1(void *device, const isa::Launch *launch, isa::LaunchResult *result) {
-  isa::Launch whole;
-  std::memcpy(static_cast<void *>(&whole), launch, offsetof(isa::Launch, observer));
-  run(device, &whole, result);
-}
-
 bool readCounter(void *handle, uint32_t counterClass, uint32_t csr, uint32_t core,
                  uint64_t *value) {
   const auto &device = *static_cast<Device *>(handle);
@@ -64,14 +55,11 @@ void close(void *device) { delete static_cast<Device *>(device); }
 
 const char *vx_backend_open(uint32_t version, vx::isa::Backend *backend) {
   using namespace vx::simx;
-  if (version > vx::isa::kBackendVersion)
-    return "this libsimx.so is older than the program's runtime";
-  if (version == 1 && !variable("VORTEX_TOOL").empty())
-    return "this program was linked by vxcc 0.1, whose runtime cannot attach a tool such as "
-           "vxcheck or vxprof; build it again";
+  if (const char *reason = vx::isa::refuseVersion(version))
+    return reason;
   try {
     auto *device = new Device(Options::fromEnvironment());
-    *backend = {device,      device->shape(), version == 1 ? runVersion1 : run,
+    *backend = {device,      device->shape(), vx::isa::runForVersion<run>(version),
                 readCounter, counterName,     vx::simx::close};
     return nullptr;
   } catch (const std::exception &error) {

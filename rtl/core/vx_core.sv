@@ -58,7 +58,9 @@ module vx_core
   output word_t           counter_o,
 
   output trace_t          trace_o,
-  output warp_data_t      trace_data_o
+  // What is written, and the first operand of the instruction that retires.
+  output warp_data_t      trace_data_o,
+  output warp_data_t      trace_operand_o
 );
 
   localparam int unsigned InstructionPort = 0;
@@ -305,7 +307,10 @@ module vx_core
   assign trace_o = '{start: warp_start, issues: issues, issue_warp: issued.warp,
                      issue_threads: issued.threads, issue_pc: issued.pc,
                      issue_writes_rd: issued.op.registers.writes_rd,
-                     issue_rd: issued.op.registers.rd, writes: writes, write: write_destination};
-  assign trace_data_o = write_data;
+                     issue_rd: issued.op.registers.rd, writes: writes, write: write_destination,
+                     retires: executed, retire_threads: instruction.threads,
+                     retire_pc: instruction.pc};
+  assign trace_data_o    = write_data;
+  assign trace_operand_o = operand_a;
 
 endmodule

@@ -276,7 +276,8 @@ package vx_core_pkg;
 
   typedef logic [NumCounters-1:0] events_t;
 
-  // What a core shows of its work, for co-simulation. Nothing in the design depends on it.
+  // What a core shows of its work, for co-simulation and profiling. Nothing in the design depends
+  // on it.
   typedef struct packed {
     warp_start_t  start;
     logic         issues;
@@ -287,6 +288,9 @@ package vx_core_pkg;
     register_t    issue_rd;
     logic         writes;
     destination_t write;
+    logic         retires;
+    thread_mask_t retire_threads;
+    word_t        retire_pc;
   } trace_t;
 
 endpackage

@@ -1,8 +1,9 @@
 // librtlsim.so: the Verilated GPU behind the interface of isa/Backend.h.
-#include "isa/Backend.h"
+#include "isa/BackendVersions.h"
 #include "rtl/sim/Checker.h"
 #include "rtl/sim/Console.h"
 #include "rtl/sim/Gpu.h"
+#include "rtl/sim/StepReporter.h"
 
 #include <algorithm>
 #include <cinttypes>
@@ -87,8 +88,15 @@ private:
     ProgressLine progress(launch.kernelName);
 
     const uint64_t firstCycle = gpu.cycle();
+    std::unique_ptr<StepReporter> reporter;
+    if (launch.observer != nullptr) {
+      launch.observer->setSharedBanks(Gpu::sharedBanks());
+      reporter = std::make_unique<StepReporter>(launch.observer->forThread(0), memory.memory(),
+                                                shape.cores, firstCycle);
+    }
+
     gpu.start(launch, memory);
-    while (!gpu.run(kSliceCycles, dram, checker.get())) {
+    while (!gpu.run(kSliceCycles, dram, {checker.get(), reporter.get()})) {
       if (InterruptGuard::wasInterrupted() || (launch.stop != nullptr && *launch.stop))
         gpu.stop();
       progress.update(gpu.cycle() - firstCycle);
@@ -123,22 +131,24 @@ private:
   uint64_t checkedInstructions = 0;
 };
 
-isa::Backend backendFor(Device *device) {
-  return {
-      .device = device,
-      .shape = Gpu::shape(),
-      .run = [](void *self, const isa::Launch *launch,
-                isa::LaunchResult *result) { *result = static_cast<Device *>(self)->run(*launch); },
-      .readCounter =
-          [](void *self, uint32_t counterClass, uint32_t csr, uint32_t core, uint64_t *value) {
-            return static_cast<Device *>(self)->readCounter(counterClass, csr, core, *value);
-          },
-      .counterName =
-          [](uint32_t counterClass, uint32_t csr) {
-            const Counter *counter = findCounter(counterClass, csr);
-            return counter != nullptr ? counter->name : nullptr;
-          },
-      .close = [](void *self) { delete static_cast<Device *>(self); }};
+void run(void *device, const isa::Launch *launch, isa::LaunchResult *result) {
+  *result = static_cast<Device *>(device)->run(*launch);
+}
+
+isa::Backend backendFor(Device *device, uint32_t version) {
+  return {.device = device,
+          .shape = Gpu::shape(),
+          .run = isa::runForVersion<run>(version),
+          .readCounter =
+              [](void *self, uint32_t counterClass, uint32_t csr, uint32_t core, uint64_t *value) {
+                return static_cast<Device *>(self)->readCounter(counterClass, csr, core, *value);
+              },
+          .counterName =
+              [](uint32_t counterClass, uint32_t csr) {
+                const Counter *counter = findCounter(counterClass, csr);
+                return counter != nullptr ? counter->name : nullptr;
+              },
+          .close = [](void *self) { delete static_cast<Device *>(self); }};
 }
 
 } // namespace
@@ -146,10 +156,10 @@ isa::Backend backendFor(Device *device) {
 
 const char *vx_backend_open(uint32_t version, vx::isa::Backend *backend) {
   using namespace vx::rtl;
-  if (version > vx::isa::kBackendVersion)
-    return "rtlsim is older than this program; run it with the vxcc that built it";
+  if (const char *reason = vx::isa::refuseVersion(version))
+    return reason;
   try {
-    *backend = backendFor(new Device(Options::fromEnvironment()));
+    *backend = backendFor(new Device(Options::fromEnvironment()), version);
     return nullptr;
   } catch (const std::exception &error) {
     static std::string message;

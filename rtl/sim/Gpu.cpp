@@ -41,6 +41,7 @@ struct Gpu::State {
   void clock();
   void exchange(Dram &dram);
   void report(TraceObserver &observer, unsigned core) const;
+  void report(RetirementObserver &observer, unsigned core) const;
 
   WaveformOptions waveformOptions;
   int powerUpSeed;
@@ -138,7 +139,18 @@ void Gpu::State::report(TraceObserver &observer, unsigned core) const {
                             .rd = when(top->issue_writes_rd_o[core], top->issue_rd_o[core])});
 }
 
+void Gpu::State::report(RetirementObserver &observer, unsigned core) const {
+  if (top->retire_valid_o[core])
+    observer.retired(
+        cycle, {.core = core,
+                .pc = top->retire_pc_o[core],
+                .mask = top->retire_threads_o[core],
+                .firstOperand = fromPort<simx::Lanes<uint64_t>>(top->retire_operand_o[core])});
+}
+
 isa::DeviceShape Gpu::shape() { return kShape; }
+
+unsigned Gpu::sharedBanks() { return kSharedBanks; }
 
 Gpu::Gpu(const Options &options) : state(std::make_unique<State>(options)) {
   if (!options.waveform.path.empty())
@@ -189,10 +201,14 @@ void Gpu::start(const isa::Launch &launch, const LaunchMemory &memory) {
   state->recordsLaunch = state->waveform && state->waveformOptions.covers(launch.kernelName);
 }
 
-bool Gpu::run(unsigned cycles, Dram &dram, TraceObserver *observer) {
+bool Gpu::run(unsigned cycles, Dram &dram, Observers observers) {
   for (; cycles != 0 && state->top->busy_o; --cycles, ++state->cycle) {
-    for (unsigned core = 0; observer != nullptr && core < kShape.cores; ++core)
-      state->report(*observer, core);
+    for (unsigned core = 0; core < kShape.cores; ++core) {
+      if (observers.trace != nullptr)
+        state->report(*observers.trace, core);
+      if (observers.retirements != nullptr)
+        state->report(*observers.retirements, core);
+    }
     state->exchange(dram);
     state->clock();
   }

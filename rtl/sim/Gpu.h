@@ -13,6 +13,7 @@ namespace vx::rtl {
 class Gpu {
 public:
   static isa::DeviceShape shape();
+  static unsigned sharedBanks();
 
   /// Throws std::runtime_error if the waveform's file cannot be written.
   explicit Gpu(const Options &options);
@@ -24,9 +25,8 @@ public:
   void powerCycle();
 
   void start(const isa::Launch &launch, const LaunchMemory &memory);
-  /// Runs for so many cycles or until the launch ends, and tells whether it has. `observer` may be
-  /// null.
-  bool run(unsigned cycles, Dram &dram, TraceObserver *observer);
+  /// Runs for so many cycles or until the launch ends, and tells whether it has.
+  bool run(unsigned cycles, Dram &dram, Observers observers);
   /// Makes the launch end soon.
   void stop();
   isa::Fault fault(const isa::Launch &launch) const;

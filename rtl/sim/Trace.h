@@ -45,4 +45,25 @@ public:
   virtual void written(const Write &write) = 0;
 };
 
+/// An instruction leaves the execute stage, and the core's counter of instructions rises.
+struct Retirement {
+  unsigned core = 0;
+  uint64_t pc = 0;
+  simx::LaneMask mask = 0;
+  simx::Lanes<uint64_t> firstOperand{};
+};
+
+/// For profiling, which needs much less than co-simulation.
+class RetirementObserver {
+public:
+  virtual ~RetirementObserver() = default;
+  virtual void retired(uint64_t cycle, const Retirement &retirement) = 0;
+};
+
+/// Either may be null.
+struct Observers {
+  TraceObserver *trace = nullptr;
+  RetirementObserver *retirements = nullptr;
+};
+
 } // namespace vx::rtl

@@ -63,13 +63,17 @@ module vx_gpu_harness
   output warp_t        write_warp_o[NumCores],
   output register_t    write_rd_o[NumCores],
   output thread_mask_t write_threads_o[NumCores],
-  output warp_data_t   write_data_o[NumCores]
+  output warp_data_t   write_data_o[NumCores],
+  output logic         retire_valid_o[NumCores],
+  output thread_mask_t retire_threads_o[NumCores],
+  output word_t        retire_pc_o[NumCores],
+  output warp_data_t   retire_operand_o[NumCores]
 );
 
   trace_t trace[NumCores];
 
   vx_gpu u_gpu (
-    .*, .trace_o(trace), .trace_data_o(write_data_o),
+    .*, .trace_o(trace), .trace_data_o(write_data_o), .trace_operand_o(retire_operand_o),
     // These are constant.
     .axi_awlen_o(), .axi_awsize_o(), .axi_awburst_o(), .axi_awprot_o(), .axi_wlast_o(),
     .axi_arlen_o(), .axi_arsize_o(), .axi_arburst_o(), .axi_arprot_o()
@@ -95,6 +99,9 @@ module vx_gpu_harness
     assign write_warp_o[core]       = trace[core].write.warp;
     assign write_rd_o[core]         = trace[core].write.rd;
     assign write_threads_o[core]    = trace[core].write.threads;
+    assign retire_valid_o[core]     = trace[core].retires;
+    assign retire_threads_o[core]   = trace[core].retire_threads;
+    assign retire_pc_o[core]        = trace[core].retire_pc;
   end
 
 endmodule
