@@ -30,16 +30,6 @@ constexpr int kPassedSignals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIG
 constexpr timespec kPollInterval{.tv_sec = 0, .tv_nsec = 50'000'000};
 constexpr int kSignalStatusBase = 128;
 
-llvm::Expected<std::string> findLibrary(const std::string &name) {
-  static int anchor = 0;
-  const std::string tool = fs::getMainExecutable("", &anchor);
-  const llvm::StringRef root = llvm::sys::path::parent_path(llvm::sys::path::parent_path(tool));
-  std::string path = joinPath(root, "lib/" + name);
-  if (!fs::exists(path))
-    return failure("the installation lacks '" + path + "'");
-  return path;
-}
-
 /// Holds back signals for as long as it lives.
 class SignalWaiter {
 public:
@@ -147,6 +137,16 @@ llvm::Expected<Outcome> follow(const AttachedRun &run, const SignalWaiter &signa
 
 } // namespace
 
+llvm::Expected<std::string> findInLib(const std::string &name) {
+  static int anchor = 0;
+  const std::string tool = fs::getMainExecutable("", &anchor);
+  const llvm::StringRef root = llvm::sys::path::parent_path(llvm::sys::path::parent_path(tool));
+  std::string path = joinPath(root, "lib/" + name);
+  if (!fs::exists(path))
+    return failure("the installation lacks '" + path + "'");
+  return path;
+}
+
 std::string Outcome::describe() const {
   if (signal == 0)
     return "exited with status " + std::to_string(exitStatus);
@@ -154,7 +154,7 @@ std::string Outcome::describe() const {
 }
 
 llvm::Expected<Outcome> runAttached(const AttachedRun &run, RecordHandler handler) {
-  llvm::Expected<std::string> library = findLibrary(run.library);
+  llvm::Expected<std::string> library = findInLib(run.library);
   if (!library)
     return library.takeError();
 

@@ -12,6 +12,9 @@
 
 namespace vx::tools {
 
+/// The path of a file in the lib/ of the running tool's installation.
+llvm::Expected<std::string> findInLib(const std::string &name);
+
 struct AttachedRun {
   /// The program and its arguments. No shell sees them.
   std::vector<std::string> command;

@@ -12,16 +12,32 @@ using llvm::StringRef;
 
 constexpr int kUsageStatus = 2;
 
-bool takesNextWord(StringRef word) {
-  const cl::Option *option = cl::getRegisteredOptions().lookup(word.ltrim('-'));
-  return option != nullptr && option->getValueExpectedFlag() == cl::ValueRequired;
+[[noreturn]] void refuse(StringRef tool, const llvm::Twine &message) {
+  reportOutcome(tool, failure(message));
+  std::exit(kUsageStatus);
+}
+
+std::string hintFor(StringRef name, const cl::OptionCategory &category) {
+  constexpr unsigned kMaxEdits = 2;
+  for (const auto &[known, option] : cl::getRegisteredOptions())
+    if (llvm::is_contained(option->Categories, &category) && name.edit_distance(known) <= kMaxEdits)
+      return "did you mean '--" + known.str() + "'?";
+  return "--help lists the options";
 }
 
 /// LLVM's parser must not see the program's arguments: it would replace @FILE by the file's words.
-int countOwnWords(int argc, char **argv) {
+/// Nor may it see an unknown option, since it takes any that begins with h for -h.
+int countOwnWords(int argc, char **argv, StringRef tool, const cl::OptionCategory &category) {
   int count = 1;
-  while (count < argc && argv[count][0] == '-' && StringRef(argv[count]) != "--")
-    count += takesNextWord(argv[count]) ? 2 : 1;
+  while (count < argc && argv[count][0] == '-' && StringRef(argv[count]) != "--") {
+    const StringRef word = argv[count++];
+    const StringRef name = word.ltrim('-').split('=').first;
+    const cl::Option *option = cl::getRegisteredOptions().lookup(name == "h" ? "help" : name);
+    if (option == nullptr)
+      refuse(tool, "unknown option '" + word + "'\n  note: " + hintFor(name, category));
+    if (option->getValueExpectedFlag() == cl::ValueRequired && !word.contains('='))
+      ++count;
+  }
   return std::min(count, argc);
 }
 
@@ -35,16 +51,14 @@ std::vector<std::string> parseCommandLine(int argc, char **argv, StringRef tool,
   cl::HideUnrelatedOptions(category);
   cl::SetVersionPrinter([tool](llvm::raw_ostream &out) { out << tool << " " VXCC_VERSION "\n"; });
 
-  int first = countOwnWords(argc, argv);
+  int first = countOwnWords(argc, argv, tool, category);
   if (!cl::ParseCommandLineOptions(first, argv, overview, &llvm::errs()))
     std::exit(kUsageStatus);
   if (first < argc && StringRef(argv[first]) == "--")
     ++first;
-  if (first == argc) {
-    reportOutcome(tool, failure("no program to run\n  usage: " + tool +
-                                " [OPTION...] PROGRAM [ARGUMENT...]; --help lists the options"));
-    std::exit(kUsageStatus);
-  }
+  if (first == argc)
+    refuse(tool, "no program to run\n  usage: " + tool +
+                     " [OPTION...] PROGRAM [ARGUMENT...]; --help lists the options");
   return {argv + first, argv + argc};
 }
 

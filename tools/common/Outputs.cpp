@@ -17,7 +17,7 @@ constexpr const char *kStandardOutput = "-";
 
 /// A file is replaced by renaming another, which must not happen to a link.
 std::string resolve(const std::string &path) {
-  if (path == kStandardOutput || path == "/dev/stdout")
+  if (isStandardOutput(path))
     return kStandardOutput;
   if (std::string target = realPath(path); !target.empty())
     return target;
@@ -27,10 +27,27 @@ std::string resolve(const std::string &path) {
   return absolute.str().str();
 }
 
+bool isSpecial(const std::string &target) {
+  return fs::exists(target) && !fs::is_regular_file(target);
+}
+
+/// To a device, a pipe or the standard output.
+std::error_code writeInPlace(const std::string &target, llvm::StringRef contents) {
+  std::error_code code;
+  llvm::raw_fd_ostream out(target, code);
+  if (code)
+    return code;
+  out << contents;
+  out.flush();
+  code = out.error();
+  out.clear_error();
+  return code;
+}
+
 std::error_code probeWriting(const std::string &target) {
   if (fs::is_directory(target))
     return std::make_error_code(std::errc::is_a_directory);
-  if (fs::exists(target) && !fs::is_regular_file(target))
+  if (isSpecial(target))
     return fs::access(target, fs::AccessMode::Write);
   llvm::SmallString<128> probe;
   const std::string model = joinPath(llvm::sys::path::parent_path(target), ".vxcc-%%%%%%%%");
@@ -40,6 +57,10 @@ std::error_code probeWriting(const std::string &target) {
 }
 
 } // namespace
+
+bool isStandardOutput(const std::string &path) {
+  return path == kStandardOutput || path == "/dev/stdout";
+}
 
 llvm::Error checkOutputs(llvm::ArrayRef<std::string> paths, llvm::ArrayRef<std::string> command) {
   llvm::StringSet<> targets;
@@ -62,7 +83,12 @@ llvm::Error checkOutputs(llvm::ArrayRef<std::string> paths, llvm::ArrayRef<std::
 }
 
 llvm::Error writeOutput(const std::string &path, llvm::StringRef contents) {
-  return writeFile(resolve(path), contents);
+  const std::string target = resolve(path);
+  if (target != kStandardOutput && !isSpecial(target))
+    return writeFile(target, contents);
+  if (const std::error_code code = writeInPlace(target, contents))
+    return failure("cannot write '" + path + "': " + code.message());
+  return llvm::Error::success();
 }
 
 } // namespace vx::tools

@@ -8,6 +8,8 @@
 
 namespace vx::tools {
 
+bool isStandardOutput(const std::string &path);
+
 /// Refuses, before a run that may take hours, paths that cannot be written, that are named twice,
 /// or that the command names too. Empty paths are passed over.
 llvm::Error checkOutputs(llvm::ArrayRef<std::string> paths, llvm::ArrayRef<std::string> command);

@@ -7,10 +7,12 @@
 
 namespace vx::tools {
 
+std::string_view withoutPrivateSuffix(std::string_view symbol) {
+  return llvm::StringRef(symbol).split("__intern__").first.split("__static__").first;
+}
+
 std::string displayName(std::string_view symbol) {
-  // With -rdc, Clang adds a suffix to the names that are private to a file.
-  return llvm::demangle(
-      llvm::StringRef(symbol).split("__intern__").first.split("__static__").first);
+  return llvm::demangle(withoutPrivateSuffix(symbol));
 }
 
 Symbols::Symbols(std::span<const uint8_t> file) {

@@ -9,6 +9,9 @@
 
 namespace vx::tools {
 
+/// With -rdc, Clang adds a suffix to the names that are private to a file.
+std::string_view withoutPrivateSuffix(std::string_view symbol);
+
 /// The name of a function or a variable as its author wrote it.
 std::string displayName(std::string_view symbol);
 

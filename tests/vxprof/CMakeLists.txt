@@ -1,0 +1,9 @@
+vx_add_lit_suite(vxprof vxprof/simx)
+vx_add_unit_test(tool-common-test SOURCES CommonTest.cpp LIBRARIES vx-tool-common)
+
+if(VXCC_RTLSIM)
+  vx_add_lit_suite(vxprof-rtlsim vxprof/rtlsim)
+  vx_add_unit_test(vxprof-model-test
+    SOURCES MemoryModelTest.cpp
+    LIBRARIES vx-device-libraries vx-prof-memory-model vx-isa vx-instructions)
+endif()

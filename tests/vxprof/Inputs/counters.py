@@ -1,0 +1,28 @@
+"""counters.py PROFILE: what vxprof has counted on rtlsim agrees with the RTL's own counters."""
+
+import json
+import sys
+from pathlib import Path
+
+WARP_SLOTS = 32
+
+
+def transactions(kernel, *spaces):
+    return sum(kind["transactions"] for space in spaces for kind in kernel["memory"][space].values())
+
+
+profile = json.loads(Path(sys.argv[1]).read_text())
+assert profile["backend"] == "rtlsim" and profile["kernels"]
+for kernel in profile["kernels"]:
+    counters = kernel["counters"]
+    # vxprof leaves out the jump with which each warp slot begins a launch.
+    jumps = counters["warp instructions"] - kernel["instructions"]
+    assert 0 < jumps <= WARP_SLOTS * kernel["launches"], kernel["name"]
+    assert transactions(kernel, "shared") == counters["shared memory passes"], kernel["name"]
+    others = transactions(kernel, "global", "stack", "constant")
+    assert others == counters["global memory passes"], kernel["name"]
+
+    assert kernel["cycles"] == counters["cycles"], kernel["name"]
+    assert kernel["cycles"] == counters["warp instructions"] + sum(kernel["stalls"].values())
+    assert kernel["instructions"] <= sum(line["cycles"] for line in kernel["lines"]) <= kernel["cycles"]
+    assert kernel["caches"]["dcache"]["misses"] == counters["dcache read misses"] > 0

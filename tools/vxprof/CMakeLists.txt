@@ -1,0 +1,18 @@
+add_library(vx-prof-memory-model STATIC library/MemoryModel.cpp)
+target_link_libraries(vx-prof-memory-model PUBLIC vx-simx-model)
+
+add_library(vxprof-library MODULE
+  library/LaunchCounter.cpp library/Tool.cpp "${PROJECT_SOURCE_DIR}/runtime/common/Messages.cpp")
+target_link_libraries(vxprof-library PRIVATE vx-prof-memory-model vx-tool-records)
+target_link_options(vxprof-library PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(vxprof-library PROPERTIES OUTPUT_NAME vxprof CXX_VISIBILITY_PRESET hidden)
+
+add_executable(vxprof
+  Collector.cpp HtmlReport.cpp JsonReport.cpp Main.cpp Names.cpp Profile.cpp Table.cpp
+  TextReport.cpp TimelineReport.cpp Totals.cpp)
+target_link_libraries(vxprof PRIVATE vx-instructions vx-tool-common)
+set_target_properties(vxprof PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+vx_ship(vxprof vxprof-library)
+vx_ship_directory(vxprof-page "${CMAKE_CURRENT_SOURCE_DIR}/page" lib/vxprof)
+add_dependencies(vxprof vxprof-library vxprof-page)

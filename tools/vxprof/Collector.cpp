@@ -1,0 +1,198 @@
+#include "tools/vxprof/Collector.h"
+
+#include "tools/common/Sources.h"
+#include "tools/vxprof/Names.h"
+
+#include <algorithm>
+
+namespace vx::prof {
+namespace {
+
+using tools::Process;
+
+void addCounts(Site &sum, const Site &site) {
+  sum.offset = site.offset;
+  sum.word = site.word;
+  sum.instructions += site.instructions;
+  sum.threadInstructions += site.threadInstructions;
+  sum.cycles += site.cycles;
+  for (size_t space = 0; space < kSpaceCount; ++space)
+    sum.traffic[space] += site.traffic[space];
+}
+
+void addCounter(std::vector<Counter> &sums, const Counter &counter) {
+  const auto found = std::ranges::find(sums, counter.name, &Counter::name);
+  if (found == sums.end())
+    sums.push_back(counter);
+  else
+    found->value += counter.value;
+}
+
+Place placeOf(const Kernel &kernel, uint64_t offset) {
+  const tools::Symbols *symbols = kernel.symbols.get();
+  // Upstream's images have no symbols but their kernels.
+  if (symbols == nullptr || symbols->image().functions.empty())
+    return {.function = shortName(kernel.symbol)};
+  if (const std::optional<tools::SourceLine> source = symbols->lineAt(offset))
+    return {.file = std::string(source->file), .line = source->line};
+  const isa::Symbol *function = symbols->functionAt(offset);
+  return {.function = function != nullptr ? shortName(function->name) : kStartUpCode};
+}
+
+} // namespace
+
+void Collector::receive(const Process &process, uint32_t tag, std::string_view bytes) {
+  const auto handleIfTagged = [&]<class Message>(Message message) {
+    if (tag != Message::kTag)
+      return;
+    tools::Decoder(bytes).get(message);
+    handle(process, message);
+  };
+  handleIfTagged(DeviceOpened());
+  handleIfTagged(LaunchBegan());
+  handleIfTagged(Counts());
+  handleIfTagged(LaunchEnded());
+  handleIfTagged(Copied());
+}
+
+void Collector::handle(const Process &, const DeviceOpened &message) {
+  if (profile.device.backend.empty())
+    profile.device = message;
+}
+
+void Collector::handle(const Process &process, const LaunchBegan &message) {
+  const auto symbols =
+      message.image < process.images.size() ? process.images[message.image] : nullptr;
+  KernelCounts &counts = kernels[{symbols.get(), message.kernel}];
+  if (counts.kernel == nullptr) {
+    counts.kernel = profile.kernels.emplace_back(std::make_unique<Kernel>()).get();
+    counts.kernel->symbol = message.kernel;
+    counts.kernel->symbols = symbols;
+    counts.kernel->isCounted = message.isCounted;
+  }
+  ++counts.kernel->launches;
+  ++counts.kernel->shapes[message.shape];
+
+  const Event event{.track = trackOf(process, message.queue),
+                    .begin = message.time,
+                    .end = message.time,
+                    .kernel = counts.kernel,
+                    .shape = message.shape};
+  processes[process.number].running = Launch{&counts, event};
+}
+
+void Collector::handle(const Process &process, const Counts &message) {
+  std::optional<Launch> &launch = processes[process.number].running;
+  if (!launch)
+    return;
+  for (const Site &site : message.sites) {
+    addCounts(launch->counts->sites[site.offset], site);
+    launch->event.instructions += site.instructions;
+    launch->event.cycles += site.cycles;
+  }
+  for (size_t count = 0; count < message.lanes.size(); ++count)
+    launch->counts->kernel->lanes[count] += message.lanes[count];
+}
+
+void Collector::handle(const Process &process, const LaunchEnded &message) {
+  std::optional<Launch> launch = std::exchange(processes[process.number].running, std::nullopt);
+  if (!launch)
+    return;
+  Kernel &kernel = *launch->counts->kernel;
+  Event &event = launch->event;
+  event.end = message.time;
+  event.cycles = message.cycles;
+  if (message.fault != isa::FaultKind::None) {
+    event.problem = isa::describe(message.fault);
+    ++kernel.faultedLaunches;
+  }
+  kernel.nanoseconds += event.end - event.begin;
+  kernel.cycles += message.cycles;
+  for (const Counter &counter : message.counters)
+    addCounter(kernel.counters, counter);
+  addEvent(event);
+}
+
+void Collector::handle(const Process &process, const Copied &message) {
+  Copies &copies = profile.copies.at(static_cast<size_t>(message.kind));
+  ++copies.count;
+  copies.bytes += message.bytes;
+  copies.nanoseconds += message.end - message.begin;
+  addEvent({.track = trackOf(process, message.queue),
+            .begin = message.begin,
+            .end = message.end,
+            .copyKind = message.kind,
+            .bytes = message.bytes});
+}
+
+uint32_t Collector::trackOf(const Process &process, uint64_t queue) {
+  std::map<uint64_t, uint32_t> &tracks = processes[process.number].tracks;
+  const auto [entry, isNew] = tracks.try_emplace(queue, profile.tracks.size());
+  if (isNew)
+    profile.tracks.push_back(
+        {process.pid, tools::printable(process.name), static_cast<unsigned>(tracks.size() - 1)});
+  return entry->second;
+}
+
+void Collector::addEvent(const Event &event) {
+  if (profile.events.size() < Profile::kMaxEvents)
+    profile.events.push_back(event);
+  else
+    ++profile.droppedEvents;
+}
+
+void Collector::groupByLine(const KernelCounts &counts) const {
+  Kernel &kernel = *counts.kernel;
+  std::map<Place, Line> lines;
+  for (const auto &[offset, site] : counts.sites) {
+    Line &line = lines[placeOf(kernel, offset)];
+    line.totals.add(site);
+    line.sites.push_back(site);
+    kernel.totals.add(site);
+  }
+  for (auto &[place, line] : lines) {
+    line.place = place;
+    kernel.lines.push_back(std::move(line));
+  }
+  std::ranges::sort(kernel.lines, [&](const Line &a, const Line &b) {
+    const auto order = profile.costOf(b.totals) <=> profile.costOf(a.totals);
+    return order != 0 ? order < 0 : a.place < b.place;
+  });
+}
+
+void Collector::orderEvents() {
+  std::ranges::sort(profile.events, {}, [](const Event &event) {
+    return std::tie(event.begin, event.end, event.track);
+  });
+  const uint64_t origin = profile.events.empty() ? 0 : profile.events.front().begin;
+  for (Event &event : profile.events) {
+    event.begin -= origin;
+    event.end -= origin;
+  }
+}
+
+Profile Collector::finish() && {
+  for (auto &[number, process] : processes) {
+    if (!process.running)
+      continue;
+    Kernel &kernel = *process.running->counts->kernel;
+    Event &event = process.running->event;
+    event.problem = "unfinished";
+    event.cycles /= profile.device.cores;
+    ++kernel.unfinishedLaunches;
+    kernel.cycles += event.cycles;
+    addEvent(event);
+  }
+  orderEvents();
+
+  for (const auto &[key, counts] : kernels)
+    groupByLine(counts);
+  nameKernels(profile.kernels);
+  std::ranges::sort(profile.kernels, [&](const auto &a, const auto &b) {
+    const auto order = profile.costOf(*b) <=> profile.costOf(*a);
+    return order != 0 ? order < 0 : a->name < b->name;
+  });
+  return std::move(profile);
+}
+
+} // namespace vx::prof

@@ -1,0 +1,82 @@
+#include "tools/vxprof/library/LaunchCounter.h"
+
+#include "isa/Instruction.h"
+
+#include <utility>
+
+namespace vx::prof {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kFlushInterval{200};
+
+/// vxcc's images begin with a jump over their header. A warp slot takes it on its first use only,
+/// so how often it runs says how the device placed the blocks, and nothing about the kernel.
+uint64_t headerJumpOf(const isa::Launch &launch) {
+  return launch.dcrs[isa::Dcr::PrivateHarts] != 0 ? launch.dcrs.address(isa::Dcr::StartAddressLow)
+                                                  : UINT64_MAX;
+}
+
+} // namespace
+
+isa::StepObserver &LaunchCounter::forThread(unsigned /*number*/) {
+  const std::lock_guard lock(mutex);
+  return threads.emplace_back(*this);
+}
+
+void LaunchCounter::finish() {
+  for (ThreadCounter &thread : threads)
+    thread.flush();
+}
+
+LaunchCounter::ThreadCounter::ThreadCounter(const LaunchCounter &owner)
+    : writer(owner.writer), memory(owner.launch, owner.banks),
+      imageAddress(owner.launch.dcrs.address(isa::Dcr::StartAddressLow)),
+      uncountedPc(headerJumpOf(owner.launch)), nextFlush(Clock::now() + kFlushInterval) {}
+
+void LaunchCounter::ThreadCounter::executed(const isa::Step &step) {
+  if (step.pc == uncountedPc)
+    return;
+  Entry &entry = entryFor(step);
+  const int activeLanes = std::popcount(step.mask);
+  ++lanes[activeLanes];
+  ++entry.site.instructions;
+  entry.site.threadInstructions += activeLanes;
+  entry.site.cycles += step.cycles;
+  if (step.addresses != nullptr)
+    memory.charge(entry.form, step.mask, step.addresses, entry.site.traffic);
+
+  if (--stepsUntilClock == 0 && Clock::now() >= nextFlush) [[unlikely]]
+    flush();
+}
+
+inline auto LaunchCounter::ThreadCounter::entryFor(const isa::Step &step) -> Entry & {
+  const uint64_t offset = step.pc - imageAddress;
+  Entry *&recent = recents[offset / isa::kInstructionBytes % recents.size()];
+  if (recent == nullptr || recent->site.offset != offset) [[unlikely]]
+    recent = &findOrAdd(offset, step.word);
+  return *recent;
+}
+
+auto LaunchCounter::ThreadCounter::findOrAdd(uint64_t offset, uint32_t word) -> Entry & {
+  const auto [found, isNew] = entries.try_emplace(offset);
+  Entry &entry = found->second;
+  if (isNew)
+    entry = {{.offset = offset, .word = word}, AccessForm::of(word)};
+  return entry;
+}
+
+void LaunchCounter::ThreadCounter::flush() {
+  Counts counts{.lanes = std::exchange(lanes, {})};
+  counts.sites.reserve(entries.size());
+  for (const auto &[offset, entry] : entries)
+    counts.sites.push_back(entry.site);
+  entries.clear();
+  recents.fill(nullptr);
+  if (!counts.sites.empty())
+    send(writer, counts);
+  nextFlush = Clock::now() + kFlushInterval;
+}
+
+} // namespace vx::prof

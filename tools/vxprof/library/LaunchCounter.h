@@ -1,0 +1,61 @@
+// Counts the instructions of a launch, by address. Each host thread counts by itself and sends what
+// it has now and then, so threads share nothing, and a kernel that never ends still has a profile.
+#pragma once
+
+#include "isa/Observer.h"
+#include "tools/vxprof/library/MemoryModel.h"
+
+#include <chrono>
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+
+namespace vx::prof {
+
+class LaunchCounter final : public isa::LaunchObserver {
+public:
+  LaunchCounter(tools::RecordWriter &writer, const isa::Launch &launch)
+      : writer(writer), launch(launch) {}
+
+  void setSharedBanks(unsigned count) override { banks = count; }
+  isa::StepObserver &forThread(unsigned number) override;
+
+  /// Sends the rest, once the launch has ended.
+  void finish();
+
+private:
+  class ThreadCounter final : public isa::StepObserver {
+  public:
+    explicit ThreadCounter(const LaunchCounter &owner);
+
+    void executed(const isa::Step &step) override;
+    void flush();
+
+  private:
+    struct Entry {
+      Site site;
+      AccessForm form;
+    };
+
+    Entry &entryFor(const isa::Step &step);
+    Entry &findOrAdd(uint64_t offset, uint32_t word);
+
+    tools::RecordWriter &writer;
+    const MemoryModel memory;
+    const uint64_t imageAddress;
+    const uint64_t uncountedPc;
+    std::unordered_map<uint64_t, Entry> entries;
+    std::array<Entry *, 2048> recents{};
+    LaneHistogram lanes{};
+    uint16_t stepsUntilClock = 0;
+    std::chrono::steady_clock::time_point nextFlush;
+  };
+
+  tools::RecordWriter &writer;
+  const isa::Launch &launch;
+  unsigned banks = MemoryModel::kMaxBanks;
+  std::mutex mutex;
+  std::deque<ThreadCounter> threads;
+};
+
+} // namespace vx::prof
