@@ -5,7 +5,9 @@ target_link_libraries(vx-tool-support PUBLIC vx::llvm)
 add_library(vx-repairs OBJECT Repairs.cpp SourceText.cpp)
 target_link_libraries(vx-repairs PUBLIC vx::llvm)
 
-add_executable(vxcc
+# All of vxcc but its main function; vxrustc builds on it too.
+add_library(vx-driver STATIC
+  Cache.cpp
   CompileCommands.cpp
   DeviceCode.cpp
   Diagnostics.cpp
@@ -17,8 +19,8 @@ add_executable(vxcc
   HostFlags.cpp
   ImagePacker.cpp
   Installation.cpp
+  Jobs.cpp
   LinkCommands.cpp
-  Main.cpp
   MakeRules.cpp
   ManagedVariables.cpp
   OptionTable.cpp
@@ -27,7 +29,10 @@ add_executable(vxcc
   Process.cpp
   RelocatableCode.cpp
   Workspace.cpp)
-target_link_libraries(vxcc PRIVATE vx-isa vx-passes vx-repairs vx-tool-support vx::llvm)
+target_link_libraries(vx-driver PRIVATE vx-isa vx-passes vx-repairs vx-tool-support PUBLIC vx::llvm)
+
+add_executable(vxcc Main.cpp)
+target_link_libraries(vxcc PRIVATE vx-driver)
 set_source_files_properties(Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS VXCC_LLVM_ROOT="${VXCC_LLVM_ROOT}")
 set_source_files_properties(Main.cpp PROPERTIES

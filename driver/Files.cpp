@@ -57,7 +57,8 @@ std::string findLibrary(const std::string &directory, llvm::StringRef name) {
 }
 
 bool isSystemHeader(llvm::StringRef path) {
-  constexpr llvm::StringRef kFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/"};
+  constexpr llvm::StringRef kFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/",
+                                          "/rustc/library/", "/vxcc/rust/"};
   return std::ranges::any_of(kFolders,
                              [&](llvm::StringRef folder) { return path.contains(folder); });
 }

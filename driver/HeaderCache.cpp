@@ -10,6 +10,7 @@
 
 #include "driver/HeaderCache.h"
 
+#include "driver/Cache.h"
 #include "driver/Files.h"
 #include "driver/MakeRules.h"
 
@@ -20,7 +21,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/xxhash.h"
 
 namespace vx {
 namespace {
@@ -30,30 +30,6 @@ using llvm::StringRef;
 using llvm::sys::Process;
 
 constexpr uint64_t kMaxCacheBytes = uint64_t{512} << 20;
-
-/// Empty if the cache is turned off or cannot be written.
-std::string cacheDirectory() {
-  llvm::SmallString<128> path;
-  if (const auto chosen = Process::GetEnv("VXCC_CACHE_DIR"))
-    path = *chosen;
-  else if (llvm::sys::path::cache_directory(path))
-    llvm::sys::path::append(path, "vxcc");
-  const bool isUsable = !path.empty() && !fs::create_directories(path) && fs::can_write(path);
-  return isUsable ? path.str().str() : "";
-}
-
-std::string digest(const Arguments &parts) {
-  const std::string text = llvm::join(parts, StringRef("\0", 1));
-  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, /*Width=*/16);
-}
-
-std::string describeVersion(const std::string &file) {
-  fs::file_status status;
-  if (fs::status(file, status))
-    return "";
-  return std::to_string(status.getSize()) + " " +
-         std::to_string(status.getLastModificationTime().time_since_epoch().count());
-}
 
 /// The options that can change the prelude's meaning: no include folders, and no -include.
 Options preludeOptions(Options options) {

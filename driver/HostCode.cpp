@@ -19,6 +19,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Host.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 namespace vx {
@@ -72,11 +73,15 @@ GlobalVariable *addBytes(Module &module, StringRef bytes, const Twine &name) {
                             GlobalValue::PrivateLinkage, contents, name);
 }
 
-void replacePlaceholder(GlobalVariable &placeholder, StringRef image) {
-  GlobalVariable *variable = addBytes(*placeholder.getParent(), image, "__vx_image");
+GlobalVariable *addImage(Module &module, StringRef image, const Twine &name) {
+  GlobalVariable *variable = addBytes(module, image, name);
   variable->setSection(kImageSection);
   variable->setAlignment(Align(kEmbeddedImageAlignment));
-  placeholder.replaceAllUsesWith(variable);
+  return variable;
+}
+
+void replacePlaceholder(GlobalVariable &placeholder, StringRef image) {
+  placeholder.replaceAllUsesWith(addImage(*placeholder.getParent(), image, "__vx_image"));
   placeholder.eraseFromParent();
 }
 
@@ -153,6 +158,14 @@ Error embedBitcode(Module &module, const HostCodeJob &job, MemoryBufferRef bitco
   return Error::success();
 }
 
+Error writeModule(const Context &context, Module &module, const std::string &output) {
+  defineLibraryDirectory(module, context.installation);
+  std::string bitcode;
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(module, stream);
+  return writeFile(output, bitcode);
+}
+
 Error rewriteModule(const Context &context, const std::string &input, const std::string &output,
                     function_ref<Error(Module &)> change) {
   auto file = readFile(input);
@@ -164,12 +177,7 @@ Error rewriteModule(const Context &context, const std::string &input, const std:
     return createFileError(input, module.takeError());
   if (Error error = change(**module))
     return error;
-  defineLibraryDirectory(**module, context.installation);
-
-  std::string bitcode;
-  raw_string_ostream stream(bitcode);
-  WriteBitcodeToFile(**module, stream);
-  return writeFile(output, bitcode);
+  return writeModule(context, **module, output);
 }
 
 } // namespace
@@ -206,6 +214,20 @@ Error writeDeviceLinkCode(const Context &context, const std::string &image,
           ->setVisibility(GlobalValue::HiddenVisibility);
     return Error::success();
   });
+}
+
+Error writeImageCode(const Context &context, const std::string &image, const std::string &symbol,
+                     const std::string &output) {
+  auto file = readFile(image);
+  if (!file)
+    return file.takeError();
+  LLVMContext llvmContext;
+  Module module(symbol, llvmContext);
+  module.setTargetTriple(Triple(sys::getDefaultTargetTriple()));
+  GlobalVariable *variable = addImage(module, (*file)->getBuffer(), symbol);
+  variable->setLinkage(GlobalValue::ExternalLinkage);
+  variable->setVisibility(GlobalValue::HiddenVisibility);
+  return writeModule(context, module, output);
 }
 
 } // namespace vx

@@ -24,4 +24,8 @@ llvm::Error finishHostCode(const Context &context, const HostCodeJob &job);
 llvm::Error writeDeviceLinkCode(const Context &context, const std::string &image,
                                 const Arguments &unitIds, const std::string &output);
 
+/// Writes the bitcode of a host object that only holds `image`, under the name `symbol`.
+llvm::Error writeImageCode(const Context &context, const std::string &image,
+                           const std::string &symbol, const std::string &output);
+
 } // namespace vx

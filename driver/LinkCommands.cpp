@@ -105,7 +105,9 @@ Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
   if (options.isShared)
     command.emplace_back("-shared");
   append(command, options.hostFlags);
-  append(command, {"-o", output, cudaLibraryFlag(installation)});
+  if (!output.empty())
+    append(command, {"-o", output});
+  command.push_back(cudaLibraryFlag(installation));
   for (const std::string &directory : options.libraryDirectories)
     command.push_back("-L" + directory);
   command.push_back("-L" + installation.file("lib"));

@@ -11,6 +11,7 @@ Command imageLinkCommand(const Context &context, const std::string &object,
                          const std::string &roots, const std::string &output);
 
 /// Links a program or a shared library from objects, libraries and flags, and the runtime.
+/// Without an `output`, the command is for another driver to complete.
 Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
                         const std::string &output);
 

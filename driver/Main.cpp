@@ -1,6 +1,5 @@
 // vxcc: reads the options, plans the jobs, and runs them.
 
-#include "driver/Files.h"
 #include "driver/HostFlags.h"
 #include "driver/LinkCommands.h"
 #include "driver/OptionTable.h"
@@ -8,18 +7,12 @@
 #include "driver/Report.h"
 
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
-
-#include <cstring>
-#include <unistd.h>
 
 namespace vx {
 namespace {
 
-namespace fs = llvm::sys::fs;
 using llvm::Error;
 
 void answer(Query query) {
@@ -37,50 +30,11 @@ void answer(Query query) {
       << kCudaMajor << '.' << kCudaMinor << '.' << kCudaBuild << '\n';
 }
 
-void printLine(const llvm::Twine &line) { llvm::errs() << "#$ " << line << '\n'; }
-
 /// CMake reads these, even from a run that then fails.
 void printSettings(const Installation &installation) {
-  printLine("TOP=" + installation.file("cuda"));
-  printLine("INCLUDES=" + formatCommand({"-I" + installation.cudaIncludeDirectory()}));
-  printLine("LIBRARIES=" + formatCommand({cudaLibraryFlag(installation)}));
-}
-
-Error checkOutput(const Options &options, const std::string &output) {
-  for (const Input &input : options.inputs)
-    if (input.kind <= InputKind::Linkable && fs::equivalent(input.text, output))
-      return failure("the output '" + output + "' is also an input");
-  const llvm::StringRef directory = llvm::sys::path::parent_path(output);
-  if (!directory.empty() && !fs::is_directory(directory))
-    return failure("cannot write '" + output + "': there is no folder '" + directory + "'");
-  if (fs::is_directory(output))
-    return failure("cannot write '" + output + "': it is a directory");
-  return Error::success();
-}
-
-/// An output left from an earlier build would pass for the result of this one.
-void removeOutputs(llvm::ArrayRef<Job> jobs) {
-  for (const Job &job : jobs)
-    for (const std::string &output : job.outputs)
-      if (fs::get_file_type(output, /*Follow=*/false) == fs::file_type::regular_file)
-        std::ignore = fs::remove(output);
-}
-
-Error runJobs(const Options &options, llvm::ArrayRef<Job> jobs) {
-  for (const Job &job : jobs)
-    for (const std::string &output : job.outputs)
-      if (Error error = options.isDryRun ? Error::success() : checkOutput(options, output))
-        return error;
-
-  for (const Job &job : jobs) {
-    if (options.isVerbose || options.isDryRun)
-      llvm::for_each(job.lines, printLine);
-    if (Error error = options.isDryRun ? Error::success() : job.run()) {
-      removeOutputs(jobs);
-      return error;
-    }
-  }
-  return Error::success();
+  printStep("TOP=" + installation.file("cuda"));
+  printStep("INCLUDES=" + formatCommand({"-I" + installation.cudaIncludeDirectory()}));
+  printStep("LIBRARIES=" + formatCommand({cudaLibraryFlag(installation)}));
 }
 
 Error build(const Options &options, const char *argv0) {
@@ -93,22 +47,10 @@ Error build(const Options &options, const char *argv0) {
     return error;
   if (Error error = adaptHostFlags(context))
     return error;
-  auto jobs = planJobs(context);
-  if (!jobs)
-    return jobs.takeError();
-  return runJobs(options, *jobs);
-}
-
-/// Becomes the program, so that its exit status and its signals are the user's.
-Error runProgram(const Options &options) {
-  Arguments command = {realPath(programPath(options))};
-  append(command, options.runArguments);
-  std::vector<char *> argv;
-  for (std::string &argument : command)
-    argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  execv(argv[0], argv.data());
-  return failure("cannot run '" + command[0] + "': " + std::strerror(errno));
+  JobList jobs;
+  if (Error error = planJobs(context, jobs))
+    return error;
+  return jobs.run(options);
 }
 
 Error run(const char *argv0, const Arguments &arguments) {

@@ -26,6 +26,9 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <cstring>
+#include <unistd.h>
+
 namespace vx {
 namespace {
 
@@ -68,45 +71,57 @@ Error writeImageFile(const Context &context, const std::string &elf, const Devic
 
 class Planner {
 public:
-  explicit Planner(Context &context) : context(context), options(context.options) {}
+  Planner(Context &context, JobList &jobs)
+      : context(context), options(context.options), jobs(jobs) {}
 
-  Expected<std::vector<Job>> plan() {
-    if (llvm::any_of(options.inputs, [](const Input &input) { return isSource(input.kind); }))
-      hideForeignToolkit();
-    std::vector<Input> linkerInputs;
-    linkerInputs.reserve(options.inputs.size());
-    for (const Input &input : options.inputs)
-      linkerInputs.push_back(isSource(input.kind) ? compile(input) : input);
-
+  Error plan() {
+    if (options.goal > Goal::Archive)
+      return link();
+    const std::vector<Input> inputs = compileSources();
     if (options.goal == Goal::Archive)
-      archive(linkerInputs);
+      planArchive(context, jobs, inputs, jobs.claim(outputPath(options, "a.a")));
     else if (options.goal == Goal::DeviceLink)
-      linkDeviceCode(linkerInputs, claim(outputPath(options, "a_dlink.o")));
-    else if (options.goal > Goal::Archive)
-      if (Error error = link(std::move(linkerInputs)))
-        return error;
-    return std::move(jobs);
+      linkDeviceCode(inputs, jobs.claim(outputPath(options, "a_dlink.o")));
+    return Error::success();
+  }
+
+  Expected<std::vector<Input>> prepareLink() {
+    std::vector<Input> inputs = compileSources();
+    Expected<bool> hasRelocatableCode = needsDeviceLink();
+    if (!hasRelocatableCode)
+      return hasRelocatableCode.takeError();
+    if (*hasRelocatableCode) {
+      const std::string object = context.workspace.reserveStem("a_dlink") + ".o";
+      linkDeviceCode(inputs, object);
+      inputs.insert(inputs.begin(), {object, InputKind::Linkable});
+    }
+    return inputs;
+  }
+
+  void compileDevice(const std::string &module, const std::string &stem,
+                     const std::string &output) {
+    if (options.deviceOutput == DeviceOutput::Image)
+      buildImage({module}, compilationOf(module), stem, output);
+    else
+      addDeviceCompilation({module}, compilationOf(module), output);
+  }
+
+  void generateHostCode(const std::string &bitcode, const std::string &object) {
+    Command command = hostCodeCommand(context);
+    append(command, {"-c", "-x", "ir", bitcode, "-o", object});
+    jobs.addCommand(command);
   }
 
 private:
-  void addJob(Arguments lines, std::function<Error()> run) {
-    jobs.push_back({std::move(lines), std::move(run), std::exchange(claimed, {})});
-  }
-
-  void addCommand(const Command &command) {
-    addJob({formatCommand(command)}, [command] { return runCommand(command); });
-  }
-
-  void addStep(StringRef name, Arguments arguments, const std::string &output,
-               std::function<Error()> run) {
-    append(arguments, {"-o", output});
-    addJob({("(" + name + ") " + formatCommand(arguments)).str()}, std::move(run));
-  }
-
-  /// Marks a file as the user's, to be made from the next job on.
-  std::string claim(std::string path) {
-    claimed.push_back(path);
-    return path;
+  /// The inputs, with each source's output in its place.
+  std::vector<Input> compileSources() {
+    if (llvm::any_of(options.inputs, [](const Input &input) { return isSource(input.kind); }))
+      hideForeignToolkit();
+    std::vector<Input> inputs;
+    inputs.reserve(options.inputs.size());
+    for (const Input &input : options.inputs)
+      inputs.push_back(isSource(input.kind) ? compile(input) : input);
+    return inputs;
   }
 
   void hideForeignToolkit() {
@@ -114,9 +129,10 @@ private:
     if (directories.empty())
       return;
     context.toolkitOverlay = context.workspace.reserveStem("toolkit") + ".yaml";
-    addStep("hide-toolkit", directories, context.toolkitOverlay, [&context = context, directories] {
-      return writeToolkitOverlay(context.installation, directories, context.toolkitOverlay);
-    });
+    jobs.addStep(
+        "hide-toolkit", directories, context.toolkitOverlay, [&context = context, directories] {
+          return writeToolkitOverlay(context.installation, directories, context.toolkitOverlay);
+        });
   }
 
   /// One source file on its way to the goal.
@@ -130,11 +146,7 @@ private:
   };
 
   std::string outputSuffix() const {
-    if (options.goal != Goal::DeviceCode)
-      return ".o";
-    if (options.deviceOutput == DeviceOutput::Image)
-      return options.imageSuffix;
-    return options.deviceOutput == DeviceOutput::Assembly ? ".s" : ".ll";
+    return options.goal == Goal::DeviceCode ? deviceOutputSuffix(options) : ".o";
   }
 
   Unit makeUnit(const std::string &source) {
@@ -142,10 +154,10 @@ private:
     const std::string &ruleFile = options.dependencies.file;
     Unit unit{source, context.workspace.reserveStem(source), "", "", ""};
     if (options.goal <= Goal::Preprocess) {
-      unit.output = options.output.empty() ? "-" : claim(options.output);
+      unit.output = options.output.empty() ? "-" : jobs.claim(options.output);
       unit.ruleTarget = joinPath(options.outputDirectory, name);
     } else if (options.goal <= Goal::Object) {
-      unit.output = unit.ruleTarget = claim(outputPath(options, name));
+      unit.output = unit.ruleTarget = jobs.claim(outputPath(options, name));
     } else {
       unit.output = unit.stem + ".o";
       unit.ruleTarget = outputPath(options, name);
@@ -163,7 +175,7 @@ private:
   Input compile(const Input &input) {
     const Unit unit = makeUnit(input.text);
     if (input.kind == InputKind::Ir)
-      compileDevice(unit, unit.source);
+      compileDevice(unit.source, unit.stem, unit.output);
     else if (input.kind != InputKind::Cuda)
       compilePlain(unit, input.kind);
     else if (options.goal <= Goal::Preprocess)
@@ -179,7 +191,7 @@ private:
       append(command, dependencyFlags(options.dependencies, unit.ruleFile, unit.ruleTarget));
     append(command,
            {options.goal <= Goal::Preprocess ? "-E" : "-c", unit.source, "-o", unit.output});
-    addCommand(command);
+    jobs.addCommand(command);
   }
 
   void preprocessCuda(const Unit &unit) {
@@ -202,10 +214,10 @@ private:
       }
       lines.push_back(formatCommand(frontEndCommand(context, job, pass)));
     }
-    addJob(lines, [&context = context, job] { return runFrontEnd(context, job); });
+    jobs.add(lines, [&context = context, job] { return runFrontEnd(context, job); });
     if (rules.empty())
       return;
-    addStep("merge-rules", rules, unit.ruleFile, [&options = options, rules, unit]() -> Error {
+    jobs.addStep("merge-rules", rules, unit.ruleFile, [&options = options, rules, unit]() -> Error {
       Expected<MakeRule> rule = readMakeRules(rules);
       if (!rule)
         return rule.takeError();
@@ -239,7 +251,7 @@ private:
     runPasses(unit, passes);
 
     if (!hasHostSide)
-      return compileDevice(unit, deviceIr);
+      return compileDevice(deviceIr, unit.stem, unit.output);
     if (options.isRelocatable) {
       host.deviceCode = deviceIr;
     } else if (!options.isHostOnly) {
@@ -248,15 +260,9 @@ private:
     }
     Arguments inputs = {host.input, host.deviceCode};
     std::erase(inputs, "");
-    addStep("finish-host", inputs, host.output,
-            [&context = context, host] { return finishHostCode(context, host); });
+    jobs.addStep("finish-host", inputs, host.output,
+                 [&context = context, host] { return finishHostCode(context, host); });
     generateHostCode(host.output, unit.output);
-  }
-
-  void generateHostCode(const std::string &bitcode, const std::string &object) {
-    Command command = hostCodeCommand(context);
-    append(command, {"-c", "-x", "ir", bitcode, "-o", object});
-    addCommand(command);
   }
 
   DeviceCompilation compilationOf(const std::string &module) const {
@@ -277,7 +283,7 @@ private:
                            "--independent-threads=" + options.independentThreads};
     append(arguments, inputs);
     auto program = std::make_shared<DeviceProgram>();
-    addStep("compile-device", arguments, output, [compilation, program, output]() -> Error {
+    jobs.addStep("compile-device", arguments, output, [compilation, program, output]() -> Error {
       Expected<DeviceCode> code = compilation();
       if (!code)
         return code.takeError();
@@ -287,13 +293,6 @@ private:
     return program;
   }
 
-  void compileDevice(const Unit &unit, const std::string &module) {
-    if (options.deviceOutput == DeviceOutput::Image)
-      buildImage({module}, compilationOf(module), unit.stem, unit.output);
-    else
-      addDeviceCompilation({module}, compilationOf(module), unit.output);
-  }
-
   void buildImage(const Arguments &inputs, const DeviceCompilation &compilation,
                   const std::string &stem, const std::string &image) {
     const std::string object = stem + ".device.o";
@@ -301,12 +300,12 @@ private:
     const std::string elf = stem + ".device.elf";
     const auto program = addDeviceCompilation(inputs, compilation, object);
     const Command link = imageLinkCommand(context, object, roots, elf);
-    addJob({formatCommand(link)}, [link, roots, program]() -> Error {
+    jobs.add({formatCommand(link)}, [link, roots, program]() -> Error {
       if (Error error = writeFile(roots, formatRoots(*program)))
         return error;
       return runCommand(link);
     });
-    addStep("pack-image", {elf}, image, [&context = context, elf, program, image] {
+    jobs.addStep("pack-image", {elf}, image, [&context = context, elf, program, image] {
       return writeImageFile(context, elf, *program, image);
     });
   }
@@ -329,7 +328,7 @@ private:
       return compileDeviceCode(context, modules, DeviceOutput::Image);
     };
     buildImage(files, compilation, stem, image);
-    addStep("register-image", {image}, bitcode, [&context = context, image, ids, bitcode] {
+    jobs.addStep("register-image", {image}, bitcode, [&context = context, image, ids, bitcode] {
       return writeDeviceLinkCode(context, image, *ids, bitcode);
     });
     generateHostCode(bitcode, object);
@@ -349,42 +348,72 @@ private:
     return !units->empty();
   }
 
-  Error link(std::vector<Input> inputs) {
-    const std::string program = claim(programPath(options));
-    Expected<bool> hasRelocatableCode = needsDeviceLink();
-    if (!hasRelocatableCode)
-      return hasRelocatableCode.takeError();
-    if (*hasRelocatableCode) {
-      const std::string object = context.workspace.reserveStem("a_dlink") + ".o";
-      linkDeviceCode(inputs, object);
-      inputs.insert(inputs.begin(), {object, InputKind::Linkable});
-    }
-    addCommand(hostLinkCommand(context, inputs, program));
+  Error link() {
+    Expected<std::vector<Input>> inputs = prepareLink();
+    if (!inputs)
+      return inputs.takeError();
+    jobs.addCommand(hostLinkCommand(context, *inputs, jobs.claim(programPath(options))));
     return Error::success();
-  }
-
-  void archive(llvm::ArrayRef<Input> inputs) {
-    const std::string library = claim(outputPath(options, "a.a"));
-    Command command = {context.installation.tool("llvm-ar"), "qcsL", library};
-    for (const Input &input : inputs)
-      if (input.kind == InputKind::Linkable)
-        command.push_back(input.text);
-    addJob({formatCommand(command)}, [command, library] {
-      std::ignore = llvm::sys::fs::remove(library);
-      return runCommand(command);
-    });
   }
 
   Context &context;
   const Options &options;
-  std::vector<Job> jobs;
-  Arguments claimed;
+  JobList &jobs;
 };
 
 } // namespace
 
-Expected<std::vector<Job>> planJobs(Context &context) { return Planner(context).plan(); }
+Error planJobs(Context &context, JobList &jobs) { return Planner(context, jobs).plan(); }
+
+void planDeviceCode(Context &context, JobList &jobs, const std::string &module,
+                    const std::string &output) {
+  Planner(context, jobs).compileDevice(module, context.workspace.reserveStem(module), output);
+}
+
+Expected<std::vector<Input>> planLinkerInputs(Context &context, JobList &jobs) {
+  return Planner(context, jobs).prepareLink();
+}
+
+Input planImageObject(Context &context, JobList &jobs, const std::string &image,
+                      const std::string &symbol) {
+  const std::string stem = context.workspace.reserveStem("image");
+  const std::string bitcode = stem + ".bc";
+  jobs.addStep("embed-image", {image}, bitcode, [&context, image, symbol, bitcode] {
+    return writeImageCode(context, image, symbol, bitcode);
+  });
+  Planner(context, jobs).generateHostCode(bitcode, stem + ".o");
+  return {stem + ".o", InputKind::Linkable};
+}
+
+void planArchive(Context &context, JobList &jobs, llvm::ArrayRef<Input> inputs,
+                 const std::string &library) {
+  Command command = {context.installation.tool("llvm-ar"), "qcsL", library};
+  for (const Input &input : inputs)
+    if (input.kind == InputKind::Linkable)
+      command.push_back(input.text);
+  jobs.add({formatCommand(command)}, [command, library] {
+    std::ignore = llvm::sys::fs::remove(library);
+    return runCommand(command);
+  });
+}
+
+std::string deviceOutputSuffix(const Options &options) {
+  if (options.deviceOutput == DeviceOutput::Image)
+    return options.imageSuffix;
+  return options.deviceOutput == DeviceOutput::Assembly ? ".s" : ".ll";
+}
 
 std::string programPath(const Options &options) { return outputPath(options, "a.out"); }
+
+Error runProgram(const Options &options) {
+  Arguments command = {realPath(programPath(options))};
+  append(command, options.runArguments);
+  std::vector<char *> argv;
+  for (std::string &argument : command)
+    argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  execv(argv[0], argv.data());
+  return failure("cannot run '" + command[0] + "': " + std::strerror(errno));
+}
 
 } // namespace vx

@@ -25,7 +25,26 @@ namespace {
 std::array<std::atomic<pid_t>, 2> children;
 std::string doomedDirectory;
 
-// This runs in a signal handler, so it may make only system calls.
+// These two run in a signal handler, so they may make only system calls.
+
+/// Links are removed, and never followed.
+void removeTree(int parent, const char *name) {
+  const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  alignas(dirent64) char entries[1024];
+  ssize_t size = 0;
+  while ((size = getdents64(directory, entries, sizeof entries)) > 0) {
+    for (ssize_t offset = 0; offset < size;) {
+      const auto *entry = reinterpret_cast<const dirent64 *>(entries + offset);
+      const llvm::StringRef entryName = entry->d_name;
+      if (entryName != "." && entryName != ".." && unlinkat(directory, entry->d_name, 0) != 0)
+        removeTree(directory, entry->d_name);
+      offset += entry->d_reclen;
+    }
+  }
+  close(directory);
+  unlinkat(parent, name, AT_REMOVEDIR);
+}
+
 void cleanUp(void *) {
   for (std::atomic<pid_t> &child : children) {
     if (const pid_t pid = child.exchange(0)) {
@@ -33,17 +52,7 @@ void cleanUp(void *) {
       waitpid(pid, nullptr, 0);
     }
   }
-  const int directory = open(doomedDirectory.c_str(), O_RDONLY | O_DIRECTORY);
-  alignas(dirent64) char entries[4096];
-  ssize_t size = 0;
-  while ((size = getdents64(directory, entries, sizeof entries)) > 0) {
-    for (ssize_t offset = 0; offset < size;) {
-      const auto *entry = reinterpret_cast<const dirent64 *>(entries + offset);
-      unlinkat(directory, entry->d_name, 0);
-      offset += entry->d_reclen;
-    }
-  }
-  rmdir(doomedDirectory.c_str());
+  removeTree(AT_FDCWD, doomedDirectory.c_str());
 }
 
 void handleInterrupt(int number) {

@@ -24,8 +24,8 @@ struct CapturedCommand {
 /// Runs up to two programs side by side, and tells whether all of them succeeded.
 llvm::Expected<bool> runTogether(llvm::ArrayRef<CapturedCommand> commands);
 
-/// From now on an interrupt or a crash stops the running programs and removes `directory`, which
-/// may hold only files.
+/// From now on an interrupt or a crash stops the running programs and removes `directory` with
+/// all that is in it.
 void removeOnSignal(const std::string &directory);
 
 } // namespace vx

@@ -6,6 +6,7 @@
 namespace vx {
 namespace {
 
+llvm::StringRef programName = "vxcc";
 bool warningsAreSilenced = false;
 
 } // namespace
@@ -25,8 +26,10 @@ int reportOutcome(llvm::StringRef tool, llvm::Error error) {
 
 void warn(const llvm::Twine &message) {
   if (!warningsAreSilenced)
-    llvm::WithColor::warning(llvm::errs(), "vxcc") << message << '\n';
+    llvm::WithColor::warning(llvm::errs(), programName) << message << '\n';
 }
+
+void warnAs(llvm::StringRef tool) { programName = tool; }
 
 void silenceWarnings() { warningsAreSilenced = true; }
 

@@ -16,6 +16,8 @@ inline llvm::Error reportedFailure() { return failure(""); }
 int reportOutcome(llvm::StringRef tool, llvm::Error error);
 
 void warn(const llvm::Twine &message);
+/// The name before warnings, for a program that is not vxcc.
+void warnAs(llvm::StringRef tool);
 void silenceWarnings();
 
 } // namespace vx
