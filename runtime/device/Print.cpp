@@ -1,4 +1,4 @@
-// printf and assert. The host does the formatting; a thread only copies the format and its
+// printf, assert and panics. The host does the formatting; a thread only copies the format and its
 // arguments into a record, as isa/PrintBuffer.h lays it out.
 
 #include "isa/PrintBuffer.h"
@@ -150,7 +150,25 @@ struct Copied {
   return measured.arguments;
 }
 
+struct Position {
+  uint32_t block[3];
+  uint32_t thread[3];
+};
+
+VX_INLINE Position currentPosition() {
+  return {{uint32_t(__vx_csr(Csr::BlockIdX)), uint32_t(__vx_csr(Csr::BlockIdY)),
+           uint32_t(__vx_csr(Csr::BlockIdZ))},
+          {uint32_t(__vx_csr(Csr::ThreadIdX)), uint32_t(__vx_csr(Csr::ThreadIdY)),
+           uint32_t(__vx_csr(Csr::ThreadIdZ))}};
+}
+
 } // namespace
+
+/// The arguments of "%.*s".
+struct CountedText {
+  int32_t length;
+  const char *bytes;
+};
 
 extern "C" {
 
@@ -164,19 +182,29 @@ __assertfail(const char *condition, const char *file, uint32_t line, const char 
     const char *file;
     uint32_t line;
     const char *function;
-    uint32_t block[3];
-    uint32_t thread[3];
+    Position position;
     const char *condition;
-  } arguments = {file,
-                 line,
-                 function,
-                 {uint32_t(__vx_csr(Csr::BlockIdX)), uint32_t(__vx_csr(Csr::BlockIdY)),
-                  uint32_t(__vx_csr(Csr::BlockIdZ))},
-                 {uint32_t(__vx_csr(Csr::ThreadIdX)), uint32_t(__vx_csr(Csr::ThreadIdY)),
-                  uint32_t(__vx_csr(Csr::ThreadIdZ))},
-                 condition};
+  } arguments = {file, line, function, currentPosition(), condition};
   print(isa::PrintKind::Assertion,
         "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", &arguments);
+  __builtin_trap();
+}
+
+/// Rust's panic. Of the lanes that panic together, only the first is heard; the others print an
+/// empty text, since one that branched around the call could trap before the first had printed.
+[[noreturn, gnu::noinline, gnu::cold]] void
+__vx_panic(const CountedText *file, uint32_t line, uint32_t column, const CountedText *message) {
+  const struct {
+    Position position;
+    CountedText file;
+    uint32_t line;
+    uint32_t column;
+    CountedText message;
+  } arguments = {currentPosition(), *file, line, column, *message};
+  const bool isFirstLane = laneId() == uint32_t(__builtin_ctz(activeLanes()));
+  print(isa::PrintKind::Assertion,
+        isFirstLane ? "block (%u,%u,%u), thread (%u,%u,%u) panicked at %.*s:%u:%u:\n%.*s\n" : "",
+        &arguments);
   __builtin_trap();
 }
 }

@@ -68,7 +68,7 @@ Console::Findings Console::drainPrintBuffer() {
 
   hold(printed.output);
   std::fwrite(printed.assertions.data(), 1, printed.assertions.size(), stderr);
-  return {.assertionFailed = !printed.assertions.empty(), .overflowed = claimed > size};
+  return {.assertions = printed.assertions, .overflowed = claimed > size};
 }
 
 void Console::drainRings() {

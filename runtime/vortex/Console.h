@@ -17,7 +17,7 @@ public:
   uint64_t printBufferAddress();
 
   struct Findings {
-    bool assertionFailed = false;
+    std::string assertions;
     bool overflowed = false;
   };
   /// Empties that buffer. Failed assertions are printed at once, and the rest by flush().

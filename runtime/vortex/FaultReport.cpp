@@ -48,8 +48,8 @@ vx_fault_e classifyFault(FaultKind kind) {
   return VX_FAULT_TRAP;
 }
 
-void reportFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
-                 const LoadedImage *image) {
+std::string describeFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
+                          const LoadedImage *image) {
   if (image && fault.pc - image->buffer()->address() >= image->buffer()->size())
     image = nullptr;
   // The pc is given as vxdump shows it, wherever the image was loaded.
@@ -63,9 +63,9 @@ void reportFault(std::string_view what, const isa::Fault &fault, const char *ker
 
   const auto &[blockX, blockY, blockZ] = fault.block;
   const auto &[threadX, threadY, threadZ] = fault.thread;
-  reportError("%.*s in kernel '%s', block (%u,%u,%u), thread (%u,%u,%u), %s",
-              static_cast<int>(what.size()), what.data(), demangle(kernelName).c_str(), blockX,
-              blockY, blockZ, threadX, threadY, threadZ, place.c_str());
+  return formatText("%.*s in kernel '%s', block (%u,%u,%u), thread (%u,%u,%u), %s",
+                    static_cast<int>(what.size()), what.data(), demangle(kernelName).c_str(),
+                    blockX, blockY, blockZ, threadX, threadY, threadZ, place.c_str());
 }
 
 } // namespace vx

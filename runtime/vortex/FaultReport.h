@@ -8,9 +8,9 @@ namespace vx {
 
 vx_fault_e classifyFault(isa::FaultKind kind);
 
-/// Prints the one line that names `what`, the kernel, block, thread, address and, if `image` knows
+/// The one line that names `what`, the kernel, block, thread, address and, if `image` knows
 /// it, the source line.
-void reportFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
-                 const LoadedImage *image);
+std::string describeFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
+                          const LoadedImage *image);
 
 } // namespace vx

@@ -192,11 +192,17 @@ void Launcher::conclude(const isa::Fault &fault, const char *kernelName, const L
     return;
 
   // A failed assertion has printed its own line.
-  if (!findings.assertionFailed)
-    reportFault(findings.overflowed ? "too much printf output" : isa::describe(fault.kind), fault,
-                kernelName, image);
-  if (firstFault == VX_FAULT_NONE)
-    firstFault = findings.assertionFailed ? VX_FAULT_ASSERTION : classifyFault(fault.kind);
+  const bool isAssertion = !findings.assertions.empty();
+  std::string text = findings.assertions;
+  if (!isAssertion) {
+    text = describeFault(findings.overflowed ? "too much printf output" : isa::describe(fault.kind),
+                         fault, kernelName, image);
+    reportError("%s", text.c_str());
+  }
+  if (firstFault == VX_FAULT_NONE) {
+    firstFault = isAssertion ? VX_FAULT_ASSERTION : classifyFault(fault.kind);
+    firstFaultText = std::move(text);
+  }
   throw Failure{VX_ERR_DEVICE_LOST};
 }
 
@@ -233,6 +239,12 @@ void Launcher::setLimit(vx_limit_e limit, uint64_t value) {
 uint64_t Launcher::limit(vx_limit_e limit) const {
   require(limit == VX_LIMIT_STACK_SIZE || limit == VX_LIMIT_HEAP_SIZE);
   return limit == VX_LIMIT_STACK_SIZE ? stackLimit : heapLimit;
+}
+
+std::string Launcher::takeFault() {
+  const Turn turn(*this);
+  const bool hadFault = firstFault.exchange(VX_FAULT_NONE) != VX_FAULT_NONE;
+  return hadFault ? std::exchange(firstFaultText, {}) : "";
 }
 
 void Launcher::reset() {

@@ -51,6 +51,8 @@ public:
   uint64_t limit(vx_limit_e limit) const;
 
   vx_fault_e fault() const { return firstFault; }
+  /// Forgets the fault, and returns what was printed about it.
+  std::string takeFault();
   void reset();
   /// Safe in a signal handler.
   void interrupt() { stop = true; }
@@ -87,6 +89,7 @@ private:
   const isa::Kernel *previousKernel = nullptr;
   Ref<Buffer> argumentBlock;
   Ref<Buffer> heap;
+  std::string firstFaultText;
 
   std::atomic<std::thread::id> owner;
   std::atomic<uint64_t> stackLimit;

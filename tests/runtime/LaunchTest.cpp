@@ -187,6 +187,22 @@ TEST_F(Launches, AFailedAssertionSpeaksForItself) {
             "failed\n");
 }
 
+TEST_F(Launches, AFaultCanBeTakenOnce) {
+  runToFault(VX_FAULT_ASSERTION, [](auto &launch, isa::LaunchResult &result) {
+    print(launch, isa::PrintKind::Assertion, "failed at length\n");
+    result.fault.kind = isa::FaultKind::Trap;
+  });
+  char text[7];
+  EXPECT_OK(vx_device_take_fault(device, text, sizeof text));
+  EXPECT_STREQ(text, "failed");
+
+  vx_fault_e fault = VX_FAULT_TRAP;
+  EXPECT_OK(vx_device_get_fault(device, &fault));
+  EXPECT_EQ(fault, VX_FAULT_NONE);
+  EXPECT_OK(vx_device_take_fault(device, text, sizeof text));
+  EXPECT_STREQ(text, "");
+}
+
 TEST_F(Launches, OutputCanWaitForAFlush) {
   queue = makeQueue(VX_QUEUE_DEFER_OUTPUT);
   CaptureStdout();
