@@ -1,0 +1,232 @@
+// Adds to rustc's IR what stable Rust cannot say: which functions are kernels, which calls are
+// NVVM's intrinsics, which memory is shared, and that calls are convergent.
+//
+// That last is why the crates arrive unoptimised. Given a barrier between two tests of one
+// condition, both rustc's optimiser and an LLVM that does not know better make two barriers of it,
+// one on each side of a branch on which the lanes disagree.
+
+#include "frontend/rust/vxrustc/KernelModule.h"
+
+#include "driver/Files.h"
+#include "driver/Report.h"
+#include "frontend/rust/vxrustc/Signatures.h"
+#include "passes/Target.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace vx::rust {
+namespace {
+
+using namespace llvm;
+
+constexpr StringLiteral kStaticShared = "__vx_static_shared";
+constexpr StringLiteral kDynamicShared = "__vx_dynamic_shared";
+
+/// Function bodies are read only when they are wanted.
+Expected<std::unique_ptr<Module>> openCrate(const std::string &path, LLVMContext &context) {
+  auto file = readFile(path);
+  if (!file)
+    return file.takeError();
+  auto module = getOwningLazyBitcodeModule(std::move(*file), context);
+  if (!module)
+    return createFileError(path, module.takeError());
+  return module;
+}
+
+Error linkCrates(Module &program, const Arguments &paths, Linker::Flags flags) {
+  for (const std::string &path : paths) {
+    auto crate = openCrate(path, program.getContext());
+    if (!crate)
+      return crate.takeError();
+    if (Linker::linkModules(program, std::move(*crate), flags))
+      return failure("cannot link the device code of '" + path + "'");
+  }
+  return Error::success();
+}
+
+bool isMangled(const GlobalValue &value) { return value.getName().starts_with("_R"); }
+
+bool isPublic(const Function &function) {
+  return !function.isDeclaration() && !function.hasLocalLinkage() && function.getSubprogram();
+}
+
+std::vector<Function *> findExportedKernels(Module &crate) {
+  std::vector<Function *> kernels;
+  for (Function &function : crate)
+    if (isPublic(function) && !isMangled(function) && !returnsValue(function))
+      kernels.push_back(&function);
+    else if (isPublic(function) && !isMangled(function))
+      warn(placeOf(function) + "'" + function.getName() + "' returns a value, so it is no kernel");
+  return kernels;
+}
+
+/// A function without `#[no_mangle]` gets its plain name here.
+Expected<Function *> findNamedKernel(Module &crate, StringRef name) {
+  Function *found = crate.getFunction(name);
+  if (!found) {
+    for (Function &function : crate) {
+      if (!isPublic(function) || function.getSubprogram()->getName() != name)
+        continue;
+      if (std::exchange(found, &function))
+        return failure("--kernels names '" + name + "', which several functions are called\n" +
+                       "  note: put #[no_mangle] on the one that is meant");
+    }
+  }
+  if (!found || !isPublic(*found))
+    return failure("--kernels names '" + name + "', but the device side exports no such function" +
+                   "\n  note: a kernel is a `#[no_mangle] pub extern \"C\" fn`");
+  if (returnsValue(*found))
+    return failure(placeOf(*found) + "kernel '" + name + "' must not return a value");
+  found->setName(name);
+  return found;
+}
+
+Expected<std::vector<Function *>> findKernels(Module &crate, const Arguments &names) {
+  if (names.empty())
+    return findExportedKernels(crate);
+  std::vector<Function *> kernels;
+  for (const std::string &name : names) {
+    Expected<Function *> kernel = findNamedKernel(crate, name);
+    if (!kernel)
+      return kernel.takeError();
+    if (!is_contained(kernels, *kernel))
+      kernels.push_back(*kernel);
+  }
+  return kernels;
+}
+
+/// To Rust a kernel is a function like any other, so its callers get a copy that stays one.
+void makeKernel(Function &function) {
+  if (!function.use_empty()) {
+    ValueToValueMapTy values;
+    Function *copy = CloneFunction(&function, values);
+    copy->setLinkage(GlobalValue::InternalLinkage);
+    function.replaceAllUsesWith(copy);
+  }
+  function.setCallingConv(CallingConv::PTX_Kernel);
+}
+
+/// A `#[no_mangle] static mut` is for the host to find, as a `__device__` variable is.
+void exportVariables(Module &crate) {
+  for (GlobalVariable &variable : crate.globals())
+    if (variable.hasExternalLinkage() && variable.hasInitializer() && !variable.isConstant() &&
+        !isMangled(variable))
+      variable.setExternallyInitialized(true);
+}
+
+void allowFusing(Module &crate) {
+  for (Function &function : crate)
+    for (Instruction &instruction : instructions(function))
+      if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                       instruction.getOpcode()))
+        instruction.setHasAllowContract(true);
+}
+
+void declareIntrinsics(Module &program) {
+  for (Function &function : program) {
+    if (!function.isDeclaration() || !function.getName().starts_with("nvvm."))
+      continue;
+    function.setName("llvm." + function.getName().str());
+    if (const Intrinsic::ID id = function.getIntrinsicID())
+      function.setAttributes(
+          Intrinsic::getAttributes(program.getContext(), id, function.getFunctionType()));
+    for (User *call : function.users())
+      if (auto *instruction = dyn_cast<CallInst>(call))
+        instruction->setAttributes({});
+  }
+}
+
+/// As Clang does for CUDA. The optimiser takes the mark off what turns out not to need it.
+void markConvergent(Module &program) {
+  for (Function &function : program) {
+    if (!function.isDeclaration())
+      function.setConvergent();
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction); call && !call->getCalledFunction())
+        call->setConvergent();
+  }
+}
+
+uint64_t constantOperand(const CallInst &call, unsigned index) {
+  return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
+}
+
+/// Each call of a marker becomes a variable. Its last operand is the alignment, and for static
+/// memory its first is the size.
+void declareSharedMemory(Module &program, StringRef markerName) {
+  Function *marker = program.getFunction(markerName);
+  if (!marker)
+    return;
+  const bool isStatic = markerName == kStaticShared;
+  for (User *user : make_early_inc_range(marker->users())) {
+    auto &call = *cast<CallInst>(user);
+    Type *type = ArrayType::get(Type::getInt8Ty(program.getContext()),
+                                isStatic ? constantOperand(call, 0) : 0);
+    auto *variable =
+        new GlobalVariable(program, type, /*isConstant=*/false,
+                           isStatic ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+                           isStatic ? UndefValue::get(type) : nullptr, "shared", nullptr,
+                           GlobalValue::NotThreadLocal, kSharedAddressSpace);
+    variable->setAlignment(Align(constantOperand(call, call.arg_size() - 1)));
+    call.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(variable, call.getType()));
+    call.eraseFromParent();
+  }
+}
+
+Error writeBitcode(const Module &module, const std::string &path) {
+  std::string bitcode;
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(module, stream);
+  return writeFile(path, bitcode);
+}
+
+Error takeKernels(Module &crate, const RustOptions &options, const KernelModuleJob &job) {
+  Expected<std::vector<Function *>> kernels = findKernels(crate, options.kernels);
+  if (!kernels)
+    return kernels.takeError();
+  Expected<std::string> signatures = describeKernels(*kernels, options.crateName, job.imageSymbol);
+  if (!signatures)
+    return signatures.takeError();
+  stripNonLineTableDebugInfo(crate);
+  for (Function *kernel : *kernels)
+    makeKernel(*kernel);
+  return writeFile(job.signatures, *signatures);
+}
+
+} // namespace
+
+Error makeKernelModule(const RustOptions &options, const KernelModuleJob &job) {
+  LLVMContext context;
+  auto crate = openCrate(job.input, context);
+  if (!crate)
+    return crate.takeError();
+  Module &program = **crate;
+  if (Error error = program.materializeAll())
+    return error;
+  if (Error error = takeKernels(program, options, job))
+    return error;
+  exportVariables(program);
+
+  // These come in whole: only `core` calls the panic handler, and only `alloc` the allocator.
+  if (Error error = linkCrates(program, job.crates, Linker::None))
+    return error;
+  if (options.fusesMultiplyAdds)
+    allowFusing(program);
+  declareIntrinsics(program);
+  markConvergent(program);
+  declareSharedMemory(program, kStaticShared);
+  declareSharedMemory(program, kDynamicShared);
+  if (Error error = linkCrates(program, job.standardCrates, Linker::LinkOnlyNeeded))
+    return error;
+  return writeBitcode(program, job.output);
+}
+
+} // namespace vx::rust

@@ -1,0 +1,249 @@
+// A Rust program takes this way, of which the middle row is vxcc's:
+//
+//   rustc, device pass -> (make-kernels) -> signatures -------------------.
+//                              '-> (compile-device) -> ... -> image object -+-> rustc, host pass
+//   CUDA and C++ files -> objects ------------------------------------------'
+//
+// Under Cargo the host pass is Cargo's own, so the objects become a library for it to link.
+
+#include "frontend/rust/vxrustc/RustPlan.h"
+
+#include "driver/Cache.h"
+#include "driver/Files.h"
+#include "driver/LinkCommands.h"
+#include "driver/MakeRules.h"
+#include "driver/Plan.h"
+#include "driver/Report.h"
+#include "frontend/rust/vxrustc/KernelModule.h"
+#include "frontend/rust/vxrustc/Libraries.h"
+#include "frontend/rust/vxrustc/Signatures.h"
+#include "frontend/rust/vxrustc/SourceView.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <cstdlib>
+
+namespace vx::rust {
+namespace {
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+constexpr StringRef kDeviceFailure =
+    "the device side does not compile\n"
+    "  note: kernels have `core` and `alloc`; what only the host needs goes under "
+    "#[cfg(not(vx_kernel))]";
+
+class RustPlanner {
+public:
+  RustPlanner(Context &context, const RustOptions &options, JobList &jobs, Rustc rustc)
+      : context(context), driver(context.options), options(options), jobs(jobs),
+        rustc(std::move(rustc)), libraries(planLibraries(context, jobs, this->rustc)) {}
+
+  Error plan() {
+    if (options.onlyPrepares)
+      return Error::success();
+    stem = context.workspace.reserveStem(options.crateName);
+    passes = std::make_shared<PassRunner>(stem + ".log");
+    // Two libraries of one program may have the same crate name.
+    imageSymbol = "__vx_rust_image_" +
+                  digest({realPath(options.source), driver.output, options.cargoDirectory});
+    signatures = isForCargo() ? joinPath(options.cargoDirectory, options.crateName + ".kernels")
+                              : stem + ".kernels";
+    showSource();
+    const std::string module = compileDeviceSide();
+    if (driver.goal == Goal::DeviceCode) {
+      planDeviceCode(context, jobs, module, jobs.claim(driver.output));
+      return Error::success();
+    }
+
+    planDeviceCode(context, jobs, module, stem + ".vxbin");
+    Expected<std::vector<Input>> inputs = planLinkerInputs(context, jobs);
+    if (!inputs)
+      return inputs.takeError();
+    inputs->insert(inputs->begin(), planImageObject(context, jobs, stem + ".vxbin", imageSymbol));
+    if (isForCargo())
+      instructCargo(*inputs);
+    else if (driver.goal == Goal::Archive)
+      makeStaticLibrary(*inputs);
+    else
+      link(*inputs);
+    return Error::success();
+  }
+
+private:
+  bool isForCargo() const { return !options.cargoDirectory.empty(); }
+
+  /// Cargo's own rustc could not see through the view.
+  void showSource() {
+    Arguments folders = driver.includeDirectories;
+    folders.push_back(context.installation.file("lib/vxcc/rust/modules"));
+    const SourceView view(options.source, isForCargo() ? Arguments() : folders, stem + ".view");
+    source = view.rustcArguments();
+    source.push_back("--crate-name=" + options.crateName);
+    jobs.addStep("show-modules", folders, stem + ".view", [view] { return view.create(); });
+  }
+
+  std::string makeFolder(StringRef suffix) {
+    std::string folder = stem + suffix.str();
+    jobs.add({formatCommand({"mkdir", "-p", folder})}, [folder]() -> Error {
+      if (const std::error_code code = llvm::sys::fs::create_directories(folder))
+        return failure("cannot create '" + folder + "': " + code.message());
+      return Error::success();
+    });
+    return folder;
+  }
+
+  /// `complaint` follows rustc's own messages if it fails.
+  void addPass(llvm::ArrayRef<Arguments> parts, StringRef complaint = "") {
+    // Each side would call dead what only the other uses.
+    Command command = {rustc.program, "--edition=" + options.edition, "-Adead_code",
+                       "-Cdebug-assertions=off"};
+    if (driver.isQuiet)
+      command.emplace_back("-Awarnings");
+    for (const Arguments &part : parts)
+      append(command, part);
+    jobs.add({formatCommand(command)}, [passes = passes, command, complaint]() -> Error {
+      Expected<bool> succeeded = passes->run(command);
+      if (!succeeded)
+        return succeeded.takeError();
+      return *succeeded ? Error::success() : failure(complaint);
+    });
+  }
+
+  static Arguments dependencyFlags(const Dependency &dependency, const std::string &folder) {
+    return {dependency.root, "--crate-name=" + dependency.name, "--crate-type=rlib",
+            "--cap-lints=allow", "--out-dir=" + folder};
+  }
+
+  /// Returns the module. KernelModule.cpp says why rustc must not optimise it.
+  std::string compileDeviceSide() {
+    KernelModuleJob job{stem + ".rustc.bc", libraries.ownBitcode, libraries.standardBitcode,
+                        imageSymbol,        stem + ".nvvm.bc",    signatures};
+    Arguments flags = libraries.deviceFlags;
+    append(flags, {"-Copt-level=0", "-Cno-prepopulate-passes", "-Cpasses=name-anon-globals",
+                   "-Aunused_imports", "-Aunused_macros", "-Aimproper_ctypes_definitions"});
+    append(flags, options.flags);
+    const std::string folder = makeFolder(".device-crates");
+    for (const Dependency &dependency : options.dependencies) {
+      addPass({dependencyFlags(dependency, folder),
+               flags,
+               {"--emit=metadata,llvm-bc,dep-info", "-Cdebuginfo=line-tables-only"}},
+              kDeviceFailure);
+      append(flags, {"-L" + folder, "--extern=" + dependency.name});
+      job.crates.push_back(joinPath(folder, dependency.name + ".bc"));
+      makeRules.push_back(joinPath(folder, dependency.name + ".d"));
+    }
+
+    job.input = joinPath(folder, options.crateName + ".bc");
+    makeRules.push_back(joinPath(folder, options.crateName + ".d"));
+    // The signatures come from the debug information.
+    addPass(
+        {source,
+         flags,
+         {"--crate-type=rlib", "--emit=llvm-bc,dep-info", "-Cdebuginfo=2", "--out-dir=" + folder}},
+        kDeviceFailure);
+    jobs.addStep("make-kernels", {job.input}, job.output,
+                 [&options = options, job] { return makeKernelModule(options, job); });
+    return job.output;
+  }
+
+  void compileHostSide(const Arguments &outputFlags) {
+    setenv(kSignaturesVariable.data(), signatures.c_str(), /*overwrite=*/1);
+    Arguments flags = libraries.hostFlags;
+    append(flags, {"-Copt-level=" + driver.optLevel.value_or("2"),
+                   driver.hasDebugInfo ? "-Cdebuginfo=2" : "-Cdebuginfo=0"});
+    for (const std::string &directory : driver.libraryDirectories)
+      flags.push_back("-Ldependency=" + directory);
+    append(flags, options.flags);
+    append(flags, options.hostFlags);
+    const std::string folder = makeFolder(".host-crates");
+    for (const Dependency &dependency : options.dependencies) {
+      addPass({dependencyFlags(dependency, folder), flags});
+      append(flags, {"-L" + folder, "--extern=" + dependency.name});
+    }
+    addPass({source, outputFlags, flags});
+  }
+
+  /// Only rustc knows how to link its standard library, so it gets the rest of vxcc's command.
+  void link(llvm::ArrayRef<Input> inputs) {
+    Command command = hostLinkCommand(context, inputs, "");
+    // rustc turns the default libraries off, and the runtime is C++.
+    append(command, {"-lstdc++", "-lm", "-lgcc"});
+    Arguments flags = {driver.isShared ? "--crate-type=cdylib" : "--crate-type=bin", "-o",
+                       jobs.claim(driver.output), "-Clinker=" + command.front()};
+    if (!driver.hasDebugInfo)
+      flags.emplace_back("-Cstrip=debuginfo");
+    for (const std::string &argument : llvm::drop_begin(command))
+      flags.push_back("-Clink-arg=" + argument);
+    compileHostSide(flags);
+  }
+
+  void makeStaticLibrary(std::vector<Input> inputs) {
+    inputs.insert(inputs.begin(), {stem + ".rust.a", InputKind::Linkable});
+    compileHostSide({"--crate-type=staticlib", "-o", inputs.front().text});
+    planArchive(context, jobs, inputs, jobs.claim(driver.output));
+  }
+
+  void instructCargo(llvm::ArrayRef<Input> inputs) {
+    const std::string library = options.crateName + "_kernels";
+    planArchive(context, jobs, inputs,
+                jobs.claim(joinPath(options.cargoDirectory, "lib" + library + ".a")));
+    const std::string runtime = context.installation.file("lib");
+    Arguments lines = {("rustc-env=" + kSignaturesVariable + "=" + signatures).str(),
+                       "rustc-check-cfg=cfg(vx_kernel)",
+                       "rustc-link-search=native=" + options.cargoDirectory,
+                       "rustc-link-lib=static=" + library};
+    for (const std::string &directory : driver.libraryDirectories)
+      lines.push_back("rustc-link-search=native=" + directory);
+    for (const Input &input : driver.inputs)
+      if (input.kind == InputKind::Library)
+        lines.push_back("rustc-link-lib=" + input.text);
+      else if (input.kind == InputKind::LinkerFlag)
+        lines.push_back("rustc-link-arg=-Wl," + input.text);
+      else
+        lines.push_back("rerun-if-changed=" + input.text);
+    append(lines, {"rustc-link-search=native=" + runtime, "rustc-link-lib=static:-bundle=vortex",
+                   "rustc-link-lib=stdc++", "rerun-if-changed=" + joinPath(runtime, "libvortex.a"),
+                   "rerun-if-changed=" + context.installation.file("bin/vxrustc")});
+
+    jobs.addStep("instruct-cargo", makeRules, "-", [lines, makeRules = makeRules]() -> Error {
+      Expected<MakeRule> rule = readMakeRules(makeRules);
+      if (!rule)
+        return rule.takeError();
+      for (const std::string &line : lines)
+        llvm::outs() << "cargo:" << line << '\n';
+      for (const std::string &file : rule->prerequisites)
+        llvm::outs() << "cargo:rerun-if-changed=" << unescapeMakeWord(file) << '\n';
+      return Error::success();
+    });
+  }
+
+  Context &context;
+  const Options &driver;
+  const RustOptions &options;
+  JobList &jobs;
+  Rustc rustc;
+  Libraries libraries;
+
+  std::string stem;
+  std::string imageSymbol;
+  std::string signatures;
+  /// The arguments that give rustc the user's crate.
+  Arguments source;
+  /// The files in which rustc lists what the device side read.
+  Arguments makeRules;
+  std::shared_ptr<PassRunner> passes;
+};
+
+} // namespace
+
+Error planRustJobs(Context &context, const RustOptions &options, JobList &jobs) {
+  Expected<Rustc> rustc = findRustc(context);
+  if (!rustc)
+    return rustc.takeError();
+  return RustPlanner(context, options, jobs, std::move(*rustc)).plan();
+}
+
+} // namespace vx::rust
