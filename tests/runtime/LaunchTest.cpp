@@ -189,12 +189,12 @@ TEST_F(Launches, AFailedAssertionSpeaksForItself) {
 
 TEST_F(Launches, AFaultCanBeTakenOnce) {
   runToFault(VX_FAULT_ASSERTION, [](auto &launch, isa::LaunchResult &result) {
-    print(launch, isa::PrintKind::Assertion, "failed at length\n");
+    print(launch, isa::PrintKind::Assertion, "failed\n");
     result.fault.kind = isa::FaultKind::Trap;
   });
-  char text[7];
+  char text[5];
   EXPECT_OK(vx_device_take_fault(device, text, sizeof text));
-  EXPECT_STREQ(text, "failed");
+  EXPECT_STREQ(text, "fail");
 
   vx_fault_e fault = VX_FAULT_TRAP;
   EXPECT_OK(vx_device_get_fault(device, &fault));
