@@ -13,13 +13,14 @@ from vxcc import versions
 
 versions.require("torch")
 
-import torch  # noqa: E402
+import torch
 
-from . import autocast, device, kernels, printing  # noqa: E402, F401
-from .fallback import FallbackError  # noqa: E402
-from .runtime import DEVICE_TYPE  # noqa: E402
+from . import autocast, device, kernels, printing  # noqa: F401
+from .fallback import FallbackError
+from .namespace import load_operators
+from .runtime import DEVICE_TYPE
 
-__all__ = ["FallbackError"]
+__all__ = ["FallbackError", "load_operators"]
 
 torch._register_device_module(DEVICE_TYPE, device)
 torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)

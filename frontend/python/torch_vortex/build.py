@@ -82,7 +82,9 @@ def _make(product: Path, arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory(dir=product.parent, prefix="partial-") as scratch:
         partial = Path(scratch, product.name)
         command = [str(toolchain.llvm_program("clang++")), *arguments, "-o", str(partial)]
-        result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", check=False
+        )
         if result.returncode != 0:
             errors = "\n".join(result.stderr.splitlines()[:_ERROR_LINES])
             raise BuildError(

@@ -3,7 +3,6 @@
 import ctypes
 import dataclasses
 import os
-from typing import Any
 
 import torch
 from torch.accelerator import (
@@ -117,7 +116,7 @@ class device:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, *exception: Any) -> None:
+    def __exit__(self, *exception: object) -> None:
         pass
 
 

@@ -1,5 +1,6 @@
 """Registers Python functions as the device's kernels, with the CPU fallback behind them."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ _UPPER_LAYERS = (
 
 
 class Unsupported(Exception):
-    """A kernel leaves this call to the CPU. It raises this before it has written anything."""
+    """A kernel leaves this call to the CPU. It raises this before it changes any input."""
 
 
 def require(condition: object, reason: str = "no kernel takes these arguments") -> None:
@@ -42,9 +43,30 @@ def _fall_back(op: torch._ops.OpOverload, /, *args: Any, **kwargs: Any) -> Any:
         return run_on_cpu(op, args, kwargs, "it has no Vortex kernel")
 
 
+def _with_plain_out(op: torch._ops.OpOverload, function: Callable[..., Any]) -> Callable[..., Any]:
+    """Passes what the operator writes as `out`, whatever its name. Several make a tuple."""
+    outs = [parameter.name for parameter in op._schema.arguments if parameter.is_out]
+
+    def gather_outs(*args: Any, **kwargs: Any) -> Any:
+        tensors = tuple(kwargs.pop(name) for name in outs)
+        return function(*args, out=tensors if len(outs) > 1 else tensors[0], **kwargs)
+
+    if outs and outs != ["out"]:
+        return gather_outs
+    is_in_place = op._schema.name.endswith("_") and op._schema.arguments[0].is_write
+    if is_in_place and "out" in inspect.signature(function).parameters:
+        return lambda *args, **kwargs: function(*args, out=args[0], **kwargs)
+    return function
+
+
 def register(name: str, function: Callable[..., Any]) -> None:
-    """Makes the function the operator's kernel. It gets the arguments as the schema names them."""
+    """Makes the function the operator's kernel.
+
+    Most operators need only their `out` overload. PyTorch makes the others from it, and in those
+    has checked the arguments and allocated the result by the time that the function is called.
+    """
     op = overload(name)
+    function = _with_plain_out(op, function)
 
     def run(*args: Any, **kwargs: Any) -> Any:
         with torch._C._ExcludeDispatchKeyGuard(_UPPER_LAYERS), torch._C.DisableTorchFunction():
@@ -55,12 +77,6 @@ def register(name: str, function: Callable[..., Any]) -> None:
             return run_on_cpu(op, args, kwargs, reason)
 
     _aten.impl(op, run)
-
-
-def register_fallback(name: str) -> None:
-    """For an operator whose generic kernel would otherwise run, and knows only built-in devices."""
-    op = overload(name)
-    _aten.impl(op, lambda *args, **kwargs: _fall_back(op, *args, **kwargs))
 
 
 def kernel(*names: str) -> Callable[[Function], Function]:

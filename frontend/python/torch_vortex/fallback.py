@@ -7,6 +7,7 @@ call, though before anything on the device changes.
 
 import collections
 import contextlib
+import functools
 import os
 import sys
 from collections.abc import Callable
@@ -14,12 +15,14 @@ from typing import Any
 
 import torch
 
+from . import layout
 from .random import host_generator
 from .runtime import DEVICE, DEVICE_TYPE
 
 _VARIABLE = "TORCH_VORTEX_FALLBACK"
 _MODES = ("allow", "list", "forbid")
 _CPU = torch.device("cpu")
+_TENSOR = torch.TensorType.get()
 
 # Arguments that an operator writes although its schema does not say so.
 _UNDECLARED_WRITES = {
@@ -88,14 +91,17 @@ def _map(function: Callable[[Any], Any], value: Any) -> Any:
 class _HostCall:
     """One call's CPU copies. A tensor that is passed twice is copied once."""
 
-    def __init__(self, op: torch._ops.OpOverload) -> None:
+    def __init__(self, op: torch._ops.OpOverload, args: tuple[Any, ...]) -> None:
         self.op = op
+        self.first_tensor = next((arg for arg in args if isinstance(arg, torch.Tensor)), 0)
         self.copies: dict[int, torch.Tensor] = {}
         self.written: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
 
     def to_host(self, parameter: torch.Argument, value: Any) -> Any:
         if isinstance(value, torch.device) and value.type == DEVICE_TYPE:
             return _CPU
+        if isinstance(value, int | float | complex) and parameter.type == _TENSOR:
+            return self.wrap_number(value)
         if not isinstance(value, torch.Tensor):
             return value
         undeclared = _UNDECLARED_WRITES.get(self.op._schema.name, ())
@@ -109,8 +115,15 @@ class _HostCall:
             )
         copy = self.copies[id(value)]
         if is_written:
+            layout.check_writable(value)
             self.written[id(copy)] = value, copy
         return copy
+
+    def wrap_number(self, number: complex) -> Any:
+        """Python gets a tensor that was made from a number as that number, but cannot undo that."""
+        if torch._C._should_allow_numbers_as_tensors(self.op._schema.name.removeprefix("aten::")):
+            return number
+        return torch.tensor(number, dtype=torch.result_type(self.first_tensor, number), device=_CPU)
 
     def check_stranger(
         self, parameter: torch.Argument, tensor: torch.Tensor, is_written: bool
@@ -138,7 +151,7 @@ def run_on_cpu(
     if op.is_view:
         raise NotImplementedError(f"{op.name()} makes a view, and has no kernel for vortex")
 
-    call = _HostCall(op)
+    call = _HostCall(op, args)
     parameters = op._schema.arguments
     given = {parameter.name: value for parameter, value in zip(parameters, args)} | kwargs
     on_host = {}
@@ -148,7 +161,7 @@ def run_on_cpu(
             if name == "generator":
                 on_host[name] = borrowed.enter_context(host_generator(given.get(name)))
             elif name in given:
-                on_host[name] = _map(lambda value: call.to_host(parameter, value), given[name])
+                on_host[name] = _map(functools.partial(call.to_host, parameter), given[name])
         positional = [on_host.pop(parameter.name) for parameter in parameters[: len(args)]]
         results = op(*positional, **on_host)
         report(op.name(), reason)

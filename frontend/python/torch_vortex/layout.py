@@ -55,6 +55,10 @@ def check_writable(destination: Tensor) -> None:
         )
 
 
+def _extent(tensor: Tensor) -> tuple[int, int, tuple[int, ...]]:
+    return tensor.data_ptr(), tensor.nbytes, tensor.stride()
+
+
 def safe_to_read(source: Tensor, destination: Tensor) -> Tensor:
     """The source of an element-wise write, or a copy if the write could change it too early.
 
@@ -64,10 +68,9 @@ def safe_to_read(source: Tensor, destination: Tensor) -> Tensor:
         return source
     if is_same_view(source, destination):
         return source
-    if is_dense(source) and is_dense(destination):
-        if source.data_ptr() != destination.data_ptr() or source.stride() != destination.stride():
-            raise RuntimeError(
-                f"{_UNSUPPORTED}some elements of the input tensor and the written-to tensor refer "
-                f"to a single memory location.{_REMEDY}"
-            )
+    if is_dense(source) and is_dense(destination) and _extent(source) != _extent(destination):
+        raise RuntimeError(
+            f"{_UNSUPPORTED}some elements of the input tensor and the written-to tensor refer to a "
+            f"single memory location.{_REMEDY}"
+        )
     return source.clone()

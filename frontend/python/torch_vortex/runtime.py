@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from ctypes import c_int, c_size_t, c_void_p
+from typing import TypeAlias
 
 import torch
 from vxcc import toolchain
@@ -26,7 +27,7 @@ _native = ctypes.PyDLL(str(_native_path))
 _native.torchVortexCurrentStream.restype = c_size_t
 
 DEVICE = torch.device(DEVICE_TYPE, 0)
-DeviceLike = torch.device | str | int | None
+DeviceLike: TypeAlias = torch.device | str | int | None
 
 #: The calling thread's current stream, as a cudaStream_t.
 current_raw_stream: Callable[[], int] = _native.torchVortexCurrentStream
@@ -44,7 +45,7 @@ def check_device(device: DeviceLike) -> None:
         if torch.device(device).type != DEVICE_TYPE:
             raise ValueError(f"Expected a vortex device, but got: {device}")
         device = torch.device(device).index
-    if device is not None and device > 0:
+    if isinstance(device, int) and device > 0:
         raise RuntimeError(f"there is no device vortex:{device}, only vortex:0")
 
 

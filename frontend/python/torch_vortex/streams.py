@@ -15,11 +15,11 @@ _DEVICE_TYPE_NUMBER = int(torch._C._autograd.DeviceType.PrivateUse1)
 class Stream(torch.Stream):
     """A queue of work that does not wait for the default stream."""
 
-    def __new__(cls, device: DeviceLike = None, priority: int = 0, **identity: int) -> Any:
+    def __new__(cls, device: DeviceLike = None, priority: int = 0, **identity: int) -> "Stream":  # noqa: PYI034
         check_device(device)
-        if identity:
-            return super().__new__(cls, **identity)
-        return super().__new__(cls, DEVICE, priority=priority)
+        options = identity or {"device": DEVICE, "priority": priority}
+        stream: Stream = super().__new__(cls, **options)
+        return stream
 
     @property
     def cuda_stream(self) -> int:

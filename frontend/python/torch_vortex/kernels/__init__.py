@@ -1,7 +1,15 @@
 """PyTorch's operators on the device. Importing a module registers its kernels."""
 
-from . import copying, sampling  # noqa: F401
-from ..dispatch import register_fallback
-
-register_fallback("convolution")
-register_fallback("convolution_backward")
+from . import (  # noqa: F401
+    convolution,
+    copying,
+    decompositions,
+    elementwise,
+    indexing,
+    layers,
+    matrices,
+    pooling,
+    recurrent,
+    reductions,
+    sampling,
+)

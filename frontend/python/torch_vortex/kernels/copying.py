@@ -1,35 +1,69 @@
-"""Copies between the host and the device, and within the device.
+"""Copies between the host and the device and within the device, and fills.
 
 A copy between the two sides converts on the host and moves plain bytes, so it runs no kernel
 unless the device's side has gaps.
 """
 
+import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .. import layout, runtime
-from ..dispatch import kernel
+from .. import fallback, layout, operators, runtime
+from ..dispatch import kernel, require
 from ..waiting import wait_for_current_stream
+from .calling import Operand
+
+# Any dtype moves as the one of these that has its size.
+_CARRIERS = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64, 16: torch.complex128}
+# Reading gaps along with the elements is faster than a kernel, up to this many times the bytes.
+_WORTHWHILE_SPAN = 64
+
+
+def _have_same_meaning(a: Tensor, b: Tensor) -> bool:
+    return bool((a.dtype, a.is_conj(), a.is_neg()) == (b.dtype, b.is_conj(), b.is_neg()))
 
 
 def _have_same_bytes(a: Tensor, b: Tensor) -> bool:
     """Whether one memcpy copies one tensor to the other."""
-    return (
-        a.dtype == b.dtype
-        and (a.is_conj(), a.is_neg()) == (b.is_conj(), b.is_neg())
-        and layout.have_same_layout(a, b)
-        and layout.is_dense(a)
-    )
+    return _have_same_meaning(a, b) and layout.have_same_layout(a, b) and layout.is_dense(a)
 
 
-def _host_twin(tensor: Tensor) -> Tensor:
-    """An uninitialised CPU tensor whose bytes, gaps included, mean what the tensor's do."""
-    twin = torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype)
-    torch._C._set_conj(twin, tensor.is_conj())
-    torch._C._set_neg(twin, tensor.is_neg())
-    return twin
+def _as_stored(tensor: Tensor) -> Tensor:
+    """A view without the flags that conjugate or negate the elements as they are read."""
+    tensor = tensor.conj() if tensor.is_conj() else tensor
+    return tensor._neg_view() if tensor.is_neg() else tensor
+
+
+def _as_bits(tensor: Tensor) -> Tensor:
+    return _as_stored(tensor).view(_CARRIERS[tensor.itemsize])
+
+
+def _with_flags_of(model: Tensor, fresh: Tensor) -> Tensor:
+    torch._C._set_conj(fresh, model.is_conj())
+    torch._C._set_neg(fresh, model.is_neg())
+    return fresh
+
+
+def _pieces(*tensors: Tensor) -> Iterator[tuple[Tensor, ...]]:
+    """Cuts tensors of one shape to the library's limits, since a copy cannot fall back."""
+    first = tensors[0]
+    if first.dim() > operators.MAX_RANK:
+        parts = [tensor.unbind(first.shape.index(min(first.shape))) for tensor in tensors]
+    elif first.numel() > operators.MAX_ELEMENTS:
+        parts = [tensor.chunk(2, first.shape.index(max(first.shape))) for tensor in tensors]
+    else:
+        yield tensors
+        return
+    for piece in zip(*parts):
+        yield from _pieces(*piece)
+
+
+def _run_copy(destination: Tensor, source: Tensor) -> None:
+    for to, origin in _pieces(destination, source.expand_as(destination)):
+        operators.find("copy").run(source=origin, destination=to)
 
 
 def _transfer(destination: Tensor, source: Tensor, may_defer: bool = False) -> None:
@@ -45,36 +79,61 @@ def _transfer(destination: Tensor, source: Tensor, may_defer: bool = False) -> N
 
 
 def _download(destination: Tensor, source: Tensor, non_blocking: bool) -> None:
-    if _have_same_bytes(destination, source):
+    if destination.is_cpu and _have_same_bytes(destination, source):
         _transfer(destination, source, non_blocking and destination.is_pinned())
         return
-    twin = _host_twin(source)
+    if layout.span(source) > _WORTHWHILE_SPAN * source.numel():
+        source = source.clone()
+    twin = torch.empty_strided(source.shape, source.stride(), dtype=source.dtype, device="cpu")
     _transfer(twin, source)
-    destination.copy_(twin)
+    destination.copy_(_with_flags_of(source, twin))
 
 
 def _upload(destination: Tensor, source: Tensor, non_blocking: bool) -> None:
     if _have_same_bytes(destination, source):
         _transfer(destination, source, non_blocking and source.is_pinned())
         return
-    twin = _host_twin(destination)
-    if not layout.is_dense(destination):
-        _transfer(twin, destination)
-    _transfer(destination, twin.copy_(source))
+    # A source that broadcasts is repeated on the device.
+    is_whole = source.numel() == destination.numel()
+    staged = torch.empty_like(
+        destination if is_whole else source, dtype=destination.dtype, device="cpu"
+    )
+    _with_flags_of(destination, staged).copy_(source)
+    if _have_same_bytes(destination, staged):
+        _transfer(destination, staged)
+    else:
+        _run_copy(_as_bits(destination), _as_bits(staged).to(runtime.DEVICE))
+
+
+def _convert_on_device(destination: Tensor, source: Tensor) -> None:
+    if source.is_complex() and not destination.is_complex() and destination.dtype != torch.bool:
+        warnings.warn("Casting complex values to real discards the imaginary part", stacklevel=4)
+    stored = _as_stored(destination)
+    _run_copy(stored, _as_stored(source))
+    if source.is_neg() != destination.is_neg() and stored.dtype != torch.bool:
+        stored.neg_()
+    if source.is_conj() != destination.is_conj():
+        stored.conj_physical_()
 
 
 def _copy_on_device(destination: Tensor, source: Tensor) -> None:
     source = layout.safe_to_read(source, destination)
-    if not _have_same_bytes(destination, source):
+    if _have_same_bytes(destination, source):
+        if destination.data_ptr() != source.data_ptr():
+            runtime.copy_bytes(destination.data_ptr(), source.data_ptr(), source.nbytes)
+    elif _have_same_meaning(destination, source):
+        _run_copy(_as_bits(destination), _as_bits(source))
+    elif {destination.dtype, source.dtype} <= operators.DTYPE_NUMBERS.keys():
+        _convert_on_device(destination, source)
+    else:
+        fallback.report("aten::copy_", f"no kernel converts {source.dtype} to {destination.dtype}")
         _upload(destination, source.cpu(), False)
-    elif destination.data_ptr() != source.data_ptr():
-        runtime.copy_bytes(destination.data_ptr(), source.data_ptr(), source.nbytes)
 
 
 @kernel("copy_")
-def copy(destination: Tensor, source: Any, non_blocking: bool = False) -> Tensor:
+def copy(destination: Tensor, source: Operand, non_blocking: bool = False) -> Tensor:
     if not isinstance(source, Tensor):
-        source = torch.tensor(source, dtype=destination.dtype)
+        return destination.fill_(source)
     if source._is_zerotensor():
         return destination.zero_()
     if source.shape != destination.shape:
@@ -86,9 +145,7 @@ def copy(destination: Tensor, source: Any, non_blocking: bool = False) -> Tensor
     if source.device == destination.device:
         _copy_on_device(destination, source)
     elif source.device == runtime.DEVICE:
-        _download(destination, source, non_blocking) if destination.is_cpu else destination.copy_(
-            source.cpu()
-        )
+        _download(destination, source, non_blocking)
     else:
         _upload(destination, source.cpu(), non_blocking)
     return destination
@@ -97,3 +154,35 @@ def copy(destination: Tensor, source: Any, non_blocking: bool = False) -> Tensor
 @kernel("_local_scalar_dense")
 def item(tensor: Tensor) -> Any:
     return tensor.cpu().item()
+
+
+@kernel("fill_.Scalar", "fill_.Tensor")
+def fill(tensor: Tensor, value: Operand) -> Tensor:
+    require(tensor.device == runtime.DEVICE and (not isinstance(value, Tensor) or value.dim() == 0))
+    # Unlike other writes, a fill may go to an expanded tensor.
+    sizes = [
+        min(size, 1) if stride == 0 else size for size, stride in zip(tensor.shape, tensor.stride())
+    ]
+    target = tensor.as_strided(sizes, tensor.stride())
+    if isinstance(value, Tensor) and not value.is_cpu:
+        target.copy_(value.clone() if layout.may_overlap(value, target) else value)
+    else:
+        _fill_with(target, torch.empty(1, dtype=tensor.dtype, device="cpu").fill_(value))
+    return tensor
+
+
+def _fill_with(tensor: Tensor, element: Tensor) -> None:
+    first, *others = element.view(torch.uint8).tolist()
+    if layout.is_dense(tensor) and all(byte == first for byte in others):
+        runtime.set_bytes(tensor.data_ptr(), first, tensor.nbytes)
+        return
+    for (piece,) in _pieces(_as_bits(tensor)):
+        operators.find("fill").run(value=_as_bits(element).item(), out=piece)
+
+
+@kernel("zero_")
+def zero(tensor: Tensor) -> Tensor:
+    if not layout.is_dense(tensor):
+        return fill(tensor, 0)
+    runtime.set_bytes(tensor.data_ptr(), 0, tensor.nbytes)
+    return tensor

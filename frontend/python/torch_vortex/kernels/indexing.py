@@ -1,0 +1,256 @@
+"""Reads and writes through index tensors, and concatenation.
+
+The host checks the indices first. A bad one then raises the CPU's error, where on CUDA it would
+cost the process its device.
+"""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from .. import layout, operators
+from ..dispatch import Unsupported, kernel, require
+from ..runtime import DEVICE
+from .calling import Operand, checked_number, compute, deliver, prepare_out, require_on_device
+
+_INDEX_DTYPES = (torch.int64, torch.int32)
+
+
+def checked_index(index: Tensor, size: int, may_wrap: bool = False) -> Tensor:
+    """The index as int64 on the device, in [0, size). Negative ones may count from the end."""
+    require(index.dtype in _INDEX_DTYPES)
+    low, high = map(int, index.cpu().aminmax()) if index.numel() else (0, -1)
+    require((-size if may_wrap else 0) <= low and high < size, "an index is out of range")
+    index = index.to(DEVICE, torch.int64)
+    return index.remainder(size) if low < 0 else index
+
+
+def _axis(x: Tensor, dim: int) -> int:
+    require(-x.dim() <= dim < x.dim(), "the tensor has no such dimension")
+    return int(dim % x.dim())
+
+
+def _along(index: Tensor, axis: int, shape: Sequence[int]) -> Tensor:
+    """A vector of indices, repeated over every other dimension of the shape."""
+    sizes = [*shape[:axis], index.numel(), *shape[axis + 1 :]]
+    return index.reshape(-1, *[1] * (len(shape) - axis - 1)).expand(sizes)
+
+
+def _scatter(out: Tensor, axis: int, index: Tensor, source: Operand, accumulate: bool) -> Tensor:
+    layout.check_writable(out)
+    if isinstance(source, Tensor) and layout.may_overlap(source, out):
+        source = source.clone()
+    if layout.may_overlap(index, out):
+        index = index.clone()
+    operators.find("scatter").run(
+        source=source, index=index, destination=out, axis=axis, accumulate=accumulate
+    )
+    return out
+
+
+def _start_from(x: Tensor, out: Tensor) -> Tensor:
+    require(out.dtype == x.dtype)
+    return out if out is x else deliver(x, out)
+
+
+@kernel("gather.out")
+def gather(x: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor) -> Tensor:
+    require_on_device(index)
+    require(out.dtype == x.dtype)
+    axis = _axis(x, dim)
+    return compute("gather", out, x=x, index=checked_index(index, x.shape[axis]), axis=axis)
+
+
+@kernel("scatter.src_out", "scatter.value_out")
+def scatter(
+    x: Tensor, dim: int, index: Tensor, source: Operand, *, out: Tensor, accumulate: bool = False
+) -> Tensor:
+    require_on_device(x, index)
+    axis = _axis(x, dim)
+    index = checked_index(index, x.shape[axis])
+    if isinstance(source, Tensor):
+        require(source.dim() == index.dim())
+        source = source[tuple(map(slice, index.shape))]
+    else:
+        source = checked_number(source, x.dtype)
+    return _scatter(_start_from(x, out), axis, index, source, accumulate)
+
+
+@kernel("scatter_add.out")
+def scatter_add(x: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor) -> Tensor:
+    return scatter(x, dim, index, source, out=out, accumulate=True)
+
+
+@kernel("index_select", "index_select.out")
+def index_select(x: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    require_on_device(index)
+    require(index.dim() <= 1 and (out is None or out.dtype == x.dtype))
+    axis = _axis(x, dim)
+    index = _along(checked_index(index, x.shape[axis]), axis, x.shape)
+    return compute("gather", out, x=x, index=index, axis=axis)
+
+
+@kernel("index_copy.out")
+def index_copy(
+    x: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor, accumulate: bool = False
+) -> Tensor:
+    require_on_device(x, index)
+    axis = _axis(x, dim)
+    index = _along(checked_index(index, x.shape[axis]), axis, x.shape)
+    require(source.shape == index.shape)
+    return _scatter(_start_from(x, out), axis, index, source, accumulate)
+
+
+@kernel("index_add.out")
+def index_add(
+    x: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Operand = 1, out: Tensor
+) -> Tensor:
+    if alpha != 1:
+        source = source * checked_number(alpha, x.dtype)
+    return index_copy(x, dim, index, source, out=out, accumulate=True)
+
+
+class _Selection:
+    """What `x[indices]` selects, as rows of x with its indexed dimensions merged into the first."""
+
+    def __init__(self, x: Tensor, indices: Sequence[Tensor | None]) -> None:
+        require_on_device(x)
+        by_dim = self._by_dimension(x, indices)
+        require(by_dim)
+        try:
+            torch.broadcast_tensors(*by_dim.values())
+        except RuntimeError:
+            raise Unsupported("the indices do not broadcast") from None
+
+        row = None
+        for dim, index in by_dim.items():
+            index = checked_index(index, x.shape[dim], may_wrap=True)
+            row = index if row is None else torch.add(index, row, alpha=x.shape[dim])
+        assert row is not None
+        self.indexed_first = x.movedim(list(by_dim), list(range(len(by_dim))))
+        #: A view of x if its strides allow that, and otherwise a copy.
+        self.rows = self.indexed_first.flatten(0, len(by_dim) - 1)
+        self.index = _along(row, 0, self.rows.shape)
+
+        # Adjacent indices leave their dimensions in place, and scattered ones put them first.
+        first, last = min(by_dim), max(by_dim)
+        self.place = first if last - first + 1 == len(by_dim) else 0
+        before, after = self.rows.shape[1 : 1 + self.place], self.rows.shape[1 + self.place :]
+        self.shape = [*before, *row.shape, *after]
+        self.flat_shape = [*before, row.numel(), *after]
+
+    @staticmethod
+    def _by_dimension(x: Tensor, indices: Sequence[Tensor | None]) -> dict[int, Tensor]:
+        expanded: list[Tensor | None] = []
+        for index in indices:
+            if index is None or index.dtype != torch.bool:
+                expanded.append(index)
+                continue
+            require(index.dim() > 0 and index.shape == x.shape[len(expanded) :][: index.dim()])
+            expanded += index.nonzero().unbind(1)
+        require(len(expanded) <= x.dim())
+        return {dim: index for dim, index in enumerate(expanded) if index is not None}
+
+
+@kernel("index.Tensor_out")
+def read_index(x: Tensor, indices: Sequence[Tensor | None], *, out: Tensor) -> Tensor:
+    selection = _Selection(x, indices)
+    rows = compute("gather", None, x=selection.rows, index=selection.index, axis=0)
+    return deliver(rows.movedim(0, selection.place).reshape(selection.shape), out)
+
+
+@kernel("_index_put_impl_")
+def write_index(
+    x: Tensor,
+    indices: Sequence[Tensor | None],
+    values: Tensor,
+    accumulate: bool = False,
+    unsafe: bool = False,
+) -> Tensor:
+    require(values.dtype == x.dtype and (values.device == DEVICE or values.dim() == 0))
+    selection = _Selection(x, indices)
+    require(values.dim() <= len(selection.shape))
+    require(all(size in (1, full) for size, full in zip(values.shape[::-1], selection.shape[::-1])))
+    rows = values.to(DEVICE).expand(selection.shape).reshape(selection.flat_shape)
+    _scatter(selection.rows, 0, selection.index, rows.movedim(selection.place, 0), accumulate)
+    if not torch._C._is_alias_of(selection.rows, x):
+        selection.indexed_first.copy_(selection.rows.view_as(selection.indexed_first))
+    return x
+
+
+@kernel("nonzero", "nonzero.out")
+def nonzero(x: Tensor, *, out: Tensor | None = None) -> Tensor:
+    require(out is None or out.dtype == torch.int64)
+    is_kept = (x != 0).reshape(-1)
+    ranks = is_kept.cumsum(0)
+    count = int(ranks[-1]) if x.numel() else 0
+    # Ranks start at 1, which leaves slot 0 for the elements that are dropped.
+    places = ranks.new_empty(count + 1)
+    _scatter(places, 0, ranks.mul_(is_kept), torch.arange(x.numel(), device=DEVICE), False)
+    result = ranks.new_empty(count, x.dim())
+    for dim, size in enumerate(x.shape if count else ()):
+        torch.remainder(places[1:] // math.prod(x.shape[dim + 1 :]), size, out=result[:, dim])
+    return deliver(result, out)
+
+
+@kernel("masked_select", "masked_select.out")
+def masked_select(x: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    require_on_device(x, mask)
+    require(mask.dtype == torch.bool and (out is None or out.dtype == x.dtype))
+    x, mask = torch.broadcast_tensors(x, mask)
+    return deliver(x.reshape(-1)[mask.reshape(-1)], out)
+
+
+@kernel("masked_scatter_")
+def masked_scatter(x: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    require_on_device(x, mask, source)
+    require(mask.dtype == torch.bool and x.dtype == source.dtype and x.dim() > 0)
+    places = mask.expand_as(x).nonzero()
+    require(len(places) <= source.numel())
+    return write_index(x, places.unbind(1), source.reshape(-1)[: len(places)])
+
+
+@kernel("flip")
+def flip(x: Tensor, dims: Sequence[int]) -> Tensor:
+    axes = [_axis(x, dim) for dim in dims]
+    require(len(set(axes)) == len(axes))
+    result = x
+    for axis in axes:
+        backwards = torch.arange(x.shape[axis] - 1, -1, -1, device=DEVICE)
+        index = _along(backwards, axis, x.shape)
+        result = compute("gather", None, x=result, index=index, axis=axis)
+    return torch.empty_like(x).copy_(result)
+
+
+@kernel("cat.out")
+def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor) -> Tensor:
+    require_on_device(*tensors)
+    require(all(torch.can_cast(x.dtype, out.dtype) for x in tensors))
+    require(tensors and not any(layout.may_overlap(x, out) for x in tensors))
+    # For old programs' sake, an empty vector goes with any shape.
+    parts = [x for x in tensors if x.shape != (0,)]
+    if not parts:
+        return prepare_out(out, (0,))
+    axis = _axis(parts[0], dim)
+    before, after = parts[0].shape[:axis], parts[0].shape[axis + 1 :]
+    require(all(x.dim() > axis for x in parts))
+    require(all((x.shape[:axis], x.shape[axis + 1 :]) == (before, after) for x in parts))
+    lengths = [x.shape[axis] for x in parts]
+    prepare_out(out, (*before, sum(lengths), *after))
+    for place, part in zip(out.split(lengths, axis), parts):
+        place.copy_(part)
+    return out
+
+
+@kernel("arange.start_out")
+def arange(start: float, end: float, step: float = 1, *, out: Tensor) -> Tensor:
+    require(all(isinstance(x, int | float) and math.isfinite(x) for x in (start, end, step)))
+    require(step != 0 and (end - start) * step >= 0 and out.dtype != torch.bool)
+    are_integers = all(isinstance(x, int) for x in (start, end, step))
+    require(are_integers or out.is_floating_point(), "an integer range has fractional bounds")
+    count = -((start - end) // step) if are_integers else math.ceil((end - start) / step)
+    require(count <= operators.MAX_ELEMENTS)
+    operators.find("arange").run(start=start, step=step, out=prepare_out(out, (int(count),)))
+    return out

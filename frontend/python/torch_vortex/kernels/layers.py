@@ -1,0 +1,208 @@
+"""Softmax, layer and group norm, dropout, embeddings and the two commonest losses."""
+
+import functools
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from .. import operators
+from ..dispatch import kernel, register, require
+from ..runtime import DEVICE
+from .calling import compute, deliver, require_on_device, widened
+from .indexing import checked_index
+
+_NO_REDUCTION, _MEAN, _SUM = range(3)
+
+
+def _softmax(log: bool, x: Tensor, dim: int, to_float: bool, *, out: Tensor) -> Tensor:
+    if x.dim() == 0:
+        return deliver(_softmax(log, x[None], dim, to_float, out=out.new_empty(1))[0], out)
+    return compute("softmax", out, x=x.float() if to_float else x, axis=dim, log=log)
+
+
+def _softmax_backward(
+    log: bool, grad: Tensor, y: Tensor, dim: int, dtype: torch.dtype, *, out: Tensor
+) -> Tensor:
+    return compute("softmax_backward", out, grad=grad, y=y, axis=dim, log=log)
+
+
+for _name, _log in (("_softmax", False), ("_log_softmax", True)):
+    register(f"{_name}.out", functools.partial(_softmax, _log))
+    register(f"{_name}_backward_data.out", functools.partial(_softmax_backward, _log))
+
+
+@kernel("native_layer_norm")
+def layer_norm(
+    x: Tensor, shape: Sequence[int], weight: Tensor | None, bias: Tensor | None, epsilon: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    require(shape and list(x.shape[-len(shape) :]) == shape and x.is_floating_point())
+    # 16-bit inputs may have float32 parameters.
+    is_mixed = any(p is not None and p.dtype != x.dtype for p in (weight, bias))
+    inputs = {"x": widened(x) if is_mixed else x, "weight": weight, "bias": bias}
+    options = {"axes": len(shape), "epsilon": epsilon}
+    operator = operators.find("layer_norm")
+    outputs = {
+        name: torch.empty(sizes, dtype=dtype, device=DEVICE)
+        for name, (sizes, dtype) in operator.infer(**inputs, **options).items()
+    }
+    operator.run(**inputs, **outputs, **options)
+    return outputs["y"].to(x.dtype), outputs["mean"], outputs["rstd"]
+
+
+@kernel("native_layer_norm_backward")
+def layer_norm_backward(
+    grad: Tensor,
+    x: Tensor,
+    shape: Sequence[int],
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    wanted: Sequence[bool],
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    inner = list(range(-len(shape), 0))
+    grad = widened(grad)
+    normalised = (widened(x) - mean).mul_(rstd)
+    grad_x = grad_weight = grad_bias = None
+    if wanted[0]:
+        scaled = grad if weight is None else grad * weight
+        along_x = (scaled * normalised).mean(inner, keepdim=True)
+        centred = scaled - scaled.mean(inner, keepdim=True)
+        grad_x = centred.addcmul_(normalised, along_x, value=-1).mul_(rstd).to(x.dtype)
+    if wanted[1] and weight is not None:
+        grad_weight = (grad * normalised).sum_to_size(shape).to(weight.dtype)
+    if wanted[2] and bias is not None:
+        grad_bias = grad.sum_to_size(shape).to(bias.dtype, copy=True)
+    return grad_x, grad_weight, grad_bias
+
+
+@kernel("native_group_norm")
+def group_norm(
+    x: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    batch: int,
+    channels: int,
+    area: int,
+    groups: int,
+    epsilon: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    require(x.numel() > 0)
+    rows = widened(x).reshape(batch, groups, -1)
+    y, mean, rstd = layer_norm(rows, [rows.shape[-1]], None, None, epsilon)
+    y = y.view(batch, channels, area)
+    if weight is not None:
+        y *= weight.unsqueeze(1)
+    if bias is not None:
+        y += bias.unsqueeze(1)
+    return y.view(x.shape).to(x.dtype), mean.squeeze(2), rstd.squeeze(2)
+
+
+@kernel("native_dropout")
+def dropout(x: Tensor, probability: float, is_training: bool | None) -> tuple[Tensor, Tensor]:
+    if is_training is False:
+        return x.clone(), torch.ones_like(x, dtype=torch.bool)
+    mask = torch.empty_like(x, dtype=torch.bool).bernoulli_(1 - probability)
+    return dropout_backward(x, mask, 0.0 if probability == 1 else 1 / (1 - probability)), mask
+
+
+@kernel("native_dropout_backward")
+def dropout_backward(grad: Tensor, mask: Tensor, scale: float) -> Tensor:
+    return grad * mask * scale
+
+
+@kernel("embedding_dense_backward")
+def embedding_backward(
+    grad: Tensor, indices: Tensor, rows: int, padding_index: int, by_frequency: bool
+) -> Tensor:
+    indices = indices.reshape(-1)
+    each = widened(grad).reshape(len(indices), grad.shape[-1])
+    total = each.new_zeros(rows, grad.shape[-1]).index_add_(0, indices, each)
+    if by_frequency:
+        counts = each.new_zeros(rows).index_add_(0, indices, each.new_ones(len(indices)))
+        total /= counts.clamp_(min=1).unsqueeze(1)
+    if padding_index >= 0:
+        total[padding_index].zero_()
+    return total.to(grad.dtype)
+
+
+@kernel("mse_loss.out")
+def mse_loss(x: Tensor, target: Tensor, reduction: int = _MEAN, *, out: Tensor) -> Tensor:
+    require(x.is_floating_point())
+    losses = (widened(x) - widened(target)).square_()
+    if reduction != _NO_REDUCTION:
+        losses = losses.mean() if reduction == _MEAN else losses.sum()
+    # PyTorch allocates `out` for the elements' losses, even if it wants their mean.
+    return deliver(losses, out.resize_(losses.shape))
+
+
+@kernel("mse_loss_backward", "mse_loss_backward.grad_input")
+def mse_loss_backward(
+    grad: Tensor, x: Tensor, target: Tensor, reduction: int, *, out: Tensor | None = None
+) -> Tensor:
+    scale = 2 / max(x.numel(), 1) if reduction == _MEAN else 2
+    difference = (widened(x) - widened(target)).mul_(scale)
+    return deliver((difference * grad).to(x.dtype), out)
+
+
+def _classes_and_weights(
+    x: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The targets as an index into x's classes, with their weights, and which of them count."""
+    require_on_device(x, target, weight)
+    require(x.is_floating_point() and target.dtype in (torch.int64, torch.uint8))
+    axis = min(x.dim() - 1, 1)
+    require(x.dim() > 0 and target.numel() * x.shape[axis] == x.numel() and x.shape[axis] > 0)
+    require(x.dim() == 1 or target.shape == x.select(axis, 0).shape)
+    target = target.long().reshape(x.narrow(axis, 0, 1).shape)
+    counts = target != ignore_index
+    classes = checked_index(target * counts, x.shape[axis])
+    if weight is None:
+        return classes, counts.to(widened(x[:0]).dtype), counts
+    require(weight.shape == (x.shape[axis],) and weight.dtype == x.dtype)
+    weights = widened(weight).index_select(0, classes.reshape(-1)).view_as(classes)
+    return classes, weights.where(counts, 0), counts
+
+
+@kernel("nll_loss_forward.output", "nll_loss2d_forward")
+def nll_loss(
+    x: Tensor,
+    target: Tensor,
+    weight: Tensor | None,
+    reduction: int,
+    ignore_index: int,
+    *,
+    out: tuple[Tensor | None, Tensor | None] = (None, None),
+) -> tuple[Tensor, Tensor]:
+    classes, weights, counts = _classes_and_weights(x, target, weight, ignore_index)
+    axis = min(x.dim() - 1, 1)
+    losses = (x.gather(axis, classes) * weights).neg_().where(counts, 0)
+    total_weight = weights.sum()
+    if reduction == _NO_REDUCTION:
+        losses = losses.squeeze(axis)
+    else:
+        losses = losses.sum() / total_weight if reduction == _MEAN else losses.sum()
+    return deliver(losses.to(x.dtype), out[0]), deliver(total_weight.to(x.dtype), out[1])
+
+
+@kernel("nll_loss_backward.grad_input", "nll_loss2d_backward")
+def nll_loss_backward(
+    grad: Tensor,
+    x: Tensor,
+    target: Tensor,
+    weight: Tensor | None,
+    reduction: int,
+    ignore_index: int,
+    total_weight: Tensor,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    classes, weights, counts = _classes_and_weights(x, target, weight, ignore_index)
+    if reduction == _NO_REDUCTION:
+        grad = grad.reshape(classes.shape)
+    elif reduction == _MEAN:
+        grad = widened(grad) / total_weight
+    each = (weights * grad).neg_().where(counts, 0).to(x.dtype)
+    result = x.new_zeros(x.shape) if out is None else out.resize_(x.shape).zero_()
+    return result.scatter_(min(x.dim() - 1, 1), classes, each)
