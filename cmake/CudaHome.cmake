@@ -19,19 +19,23 @@ vx_add_linker_script(libcuda.so "${runtime}")
 vx_add_linker_script(libcudart_static.a "${runtime}")
 vx_add_linker_script(libcudart.so "${runtime} ${openmp}")
 vx_add_linker_script(libcudadevrt.a "${openmp}")
+vx_add_linker_script(libcublas.so "../../lib/libvxops.a ${runtime}")
+vx_add_linker_script(libcublas_static.a "../../lib/libvxops.a ${runtime}")
+file(CONFIGURE OUTPUT "${cuda_home}/lib64/libcublasLt_static.a" CONTENT "/* Vortex has no cublasLt. */\n")
 
 # Libraries that Vortex lacks are empty. A project that merely names one builds, a call to one fails
 # by name at the link, and CMake does not go on to find NVIDIA's.
-foreach(name IN ITEMS cublas cublasLt cufft cufftw cufile culibos cupti curand cusolver cusparse
+foreach(name IN ITEMS cublasLt cufft cufftw cufile culibos cupti curand cusolver cusparse
                       nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps
                       nvJitLink nvidia-ml nvjpeg nvrtc nvToolsExt)
   file(CONFIGURE OUTPUT "${cuda_home}/lib64/lib${name}.so" CONTENT "/* Vortex has no ${name}. */\n")
 endforeach()
 
-# The names that dlopen looks for are the shared runtime.
+# The names that dlopen looks for are the shared libraries.
 foreach(name IN ITEMS libcudart.so.12 libcuda.so.1)
   file(CREATE_LINK ../../lib/libvortex.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()
+file(CREATE_LINK ../../lib/libvxops.so "${cuda_home}/lib64/libcublas.so.12" SYMBOLIC)
 
 # CCCL opens the driver by this name, and lib/ is on a program's run path.
 file(CREATE_LINK libvortex.so "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" SYMBOLIC)

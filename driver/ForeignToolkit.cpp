@@ -48,6 +48,9 @@ constexpr StringRef kHeaderPrefixes[] = {"cooperative_groups",
                                          "surface_",
                                          "texture_"};
 
+/// Those of NVIDIA's libraries that Vortex has its own version of.
+constexpr StringRef kOwnLibraries[] = {"cublas", "cublas_static"};
+
 bool hasPrefix(StringRef name, llvm::ArrayRef<StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
 }
@@ -118,6 +121,8 @@ std::string findStandIn(const Context &context, StringRef name) {
     if (std::string file = findLibrary(directory, name); !file.empty() && !isToolkit)
       return file;
   }
+  if (llvm::is_contained(kOwnLibraries, name))
+    return findLibrary(context.installation.cudaLibraryDirectory(), name);
   return "";
 }
 

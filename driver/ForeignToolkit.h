@@ -15,7 +15,7 @@ llvm::Error writeToolkitOverlay(const Installation &installation, const Argument
 /// True if -l`name` means one of NVIDIA's libraries, such as cuBLAS.
 bool isNvidiaLibrary(llvm::StringRef name);
 
-/// The file of a library by that name that is not NVIDIA's, or "" if there is none.
+/// The file of a library by that name that is the user's or else ours; "" if there is none.
 std::string findStandIn(const Context &context, llvm::StringRef name);
 
 } // namespace vx

@@ -18,6 +18,8 @@ function(vortex_compile_operator result compiler)
     add_custom_command(OUTPUT "${object}"
       COMMAND ${compiler} -std=c++20 -O2 -fPIC ${ARGN} -MD -MF "${object}.d" -c "${kernel}"
               -o "${object}"
+      # The object must not tell a program that links it where this vxcc's backends are.
+      COMMAND "${CMAKE_OBJCOPY}" --redefine-sym=__vx_library_dir=__vx_operator_origin "${object}"
       DEPENDS "${kernel}" DEPFILE "${object}.d" COMMENT "Compiling ${name} with vxcc" VERBATIM)
     list(APPEND sources "${object}")
   endforeach()

@@ -67,6 +67,13 @@ Registry &registry() {
 /// Set while this thread loads a library, whose operators are held back until they are checked.
 thread_local std::vector<Definer> *arriving = nullptr;
 
+/// The library must reach our CUDA runtime even if the process has NVIDIA's, as it does with PyPI's
+/// PyTorch. Sanitizers forbid binding in that order.
+int loadingFlags() {
+  const bool isSanitized = dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") != nullptr;
+  return RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | (isSanitized ? 0 : RTLD_DEEPBIND);
+}
+
 } // namespace
 
 Registration::Registration(Definer definition) noexcept {
@@ -105,7 +112,7 @@ void loadOperators(const char *path) {
   const std::scoped_lock loading(oneAtATime);
   std::vector<Definer> definers;
   arriving = &definers;
-  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  void *library = dlopen(path, loadingFlags());
   arriving = nullptr;
   if (!library)
     throw Refusal{Code::NotFound, dlerror()};

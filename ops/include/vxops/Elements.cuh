@@ -58,7 +58,8 @@ template <class T> T valueOf(const Scalar &number) {
     return static_cast<T>(number.real);
 }
 
-/// A tensor's memory, for a kernel. Any type can also be read from and written to a bool tensor.
+/// A tensor's memory, for a kernel. Any type can also be read from bool or int8, and written to
+/// bool.
 struct Elements {
   void *data;
   DType dtype;
@@ -88,10 +89,10 @@ struct Elements {
         return at<int32_t>(offset);
       if (dtype == DType::Int16)
         return at<int16_t>(offset);
-      if (dtype == DType::Int8)
-        return at<int8_t>(offset);
+      if (dtype == DType::UInt8)
+        return at<uint8_t>(offset);
     }
-    return at<uint8_t>(offset);
+    return at<int8_t>(offset);
   }
 
   __device__ void store(int64_t offset, float value) const {

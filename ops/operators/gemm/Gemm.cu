@@ -50,7 +50,9 @@ void checkBatch(const char *name, const Tensor &factor, const Tensor &c) {
 void check(Gemm &op) {
   requireDType("a", op.a.dtype, kNumbers);
   requireSameDType("b", op.b.dtype, "a", op.a.dtype);
-  if (op.c.dtype != (op.a.dtype == DType::Int8 ? DType::Int32 : widened(op.a.dtype)))
+  const DTypeSet wider =
+      op.a.dtype == DType::Int8 ? DType::Int32 | DType::Float32 : widened(op.a.dtype);
+  if (!wider.contains(op.c.dtype))
     requireSameDType("c", op.c.dtype, "a", op.a.dtype);
   requireSingleValue("alpha", op.alpha, op.c.dtype);
   requireSingleValue("beta", op.beta, op.c.dtype);
@@ -120,8 +122,10 @@ template <class Op> bool isWorthTiling(const Op &op) {
   constexpr int kMostWaste = 8;
   constexpr int kLeastDepth = 4;
   const Problem problem = problemOf(op);
+  const bool hasKernel =
+      kFloats.contains(op.a.dtype) || (op.a.dtype == DType::Int8 && op.c.dtype != DType::Float32);
   const int64_t tiles = tilesAlong(problem.rows) * tilesAlong(problem.columns);
-  return (kFloats | DType::Int8).contains(op.a.dtype) && problem.depth >= kLeastDepth &&
+  return hasKernel && problem.depth >= kLeastDepth &&
          currentDevice().blockThreads >= tiled::kThreads &&
          tiles * tiled::kTile * tiled::kTile <=
              int64_t{kMostWaste} * problem.rows * problem.columns;
@@ -161,7 +165,7 @@ template <class Op> Tiling tileInnerProducts(const Op &op) {
 
 template <class Op> void launchInnerProducts(const Op &op, const Launch &launch) {
   const Problem problem = problemOf(op);
-  withComputeType(op.a.dtype, [&]<class T>(T) {
+  withComputeType(op.c.dtype, [&]<class T>(T) {
     launch(innerProducts<T>, problem, op.alpha, op.beta, Divisor(problem.columns),
            Divisor(problem.rows));
   });

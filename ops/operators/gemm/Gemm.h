@@ -11,7 +11,9 @@ namespace vx::ops {
 struct Gemm {
   Tensor a; ///< [m, k] or [batch, m, k]. One matrix serves a whole batch.
   Tensor b; ///< [k, n] or [batch, k, n], of a's dtype.
-  Tensor c; ///< [m, n] or [batch, m, n]; a's dtype, or float32 for 16-bit floats, int32 for int8.
+  /// [m, n] or [batch, m, n]. Of a's dtype, or float32 for int8 and 16-bit floats, or int32 for
+  /// int8.
+  Tensor c;
   Operand alpha = 1; ///< A single value.
   Operand beta = 0;  ///< The same.
   bool conjugateA = false;

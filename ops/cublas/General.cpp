@@ -1,0 +1,207 @@
+// The routines on general matrices. All the products are the operator Gemm with other strides.
+
+#include "ops/cublas/Routines.h"
+#include "ops/operators/axpby/Axpby.h"
+#include "ops/operators/binary/Binary.h"
+#include "ops/operators/gemm/Gemm.h"
+
+#include <algorithm>
+
+namespace vx::blas {
+namespace {
+
+struct TypeCombination {
+  DType compute; ///< The precision that the compute type names.
+  DType factors;
+  DType result;
+  DType scalars;
+};
+
+constexpr TypeCombination kGemmExTypes[] = {
+    {DType::Float16, DType::Float16, DType::Float16, DType::Float16},
+    {DType::Int32, DType::Int8, DType::Int32, DType::Int32},
+    {DType::Float32, DType::Int8, DType::Float32, DType::Float32},
+    {DType::Float32, DType::Float16, DType::Float16, DType::Float32},
+    {DType::Float32, DType::Float16, DType::Float32, DType::Float32},
+    {DType::Float32, DType::BFloat16, DType::BFloat16, DType::Float32},
+    {DType::Float32, DType::BFloat16, DType::Float32, DType::Float32},
+    {DType::Float32, DType::Float32, DType::Float32, DType::Float32},
+    {DType::Float32, DType::Complex64, DType::Complex64, DType::Complex64},
+    {DType::Float64, DType::Float64, DType::Float64, DType::Float64},
+    {DType::Float64, DType::Complex128, DType::Complex128, DType::Complex128},
+};
+
+DType precisionOf(cublasComputeType_t type) {
+  switch (type) {
+  case CUBLAS_COMPUTE_16F:
+  case CUBLAS_COMPUTE_16F_PEDANTIC:
+    return DType::Float16;
+  case CUBLAS_COMPUTE_32F:
+  case CUBLAS_COMPUTE_32F_PEDANTIC:
+  case CUBLAS_COMPUTE_32F_FAST_16F:
+  case CUBLAS_COMPUTE_32F_FAST_16BF:
+  case CUBLAS_COMPUTE_32F_FAST_TF32:
+    return DType::Float32;
+  case CUBLAS_COMPUTE_64F:
+  case CUBLAS_COMPUTE_64F_PEDANTIC:
+    return DType::Float64;
+  case CUBLAS_COMPUTE_32I:
+  case CUBLAS_COMPUTE_32I_PEDANTIC:
+    return DType::Int32;
+  }
+  return DType::None;
+}
+
+DType scalarTypeFor(cublasComputeType_t computeType, Pointer a, Pointer b, Pointer c) {
+  const DType compute = precisionOf(computeType);
+  for (const TypeCombination &row : kGemmExTypes)
+    if (row.compute == compute && row.factors == a.dtype && row.factors == b.dtype &&
+        row.result == c.dtype)
+      return row.scalars;
+  refuse("computeType",
+         std::string("(") + nameOf(compute) + ") does not go with 'Atype' (" + nameOf(a.dtype) +
+             "), 'Btype' (" + nameOf(b.dtype) + ") and 'Ctype' (" + nameOf(c.dtype) + ")",
+         Code::Unsupported);
+}
+
+Tensor repeated(const Tensor &matrix, int64_t count, int64_t stride) {
+  return {matrix.data,
+          matrix.dtype,
+          {count, matrix.shape[0], matrix.shape[1]},
+          {stride, matrix.strides[0], matrix.strides[1]}};
+}
+
+void requireOperation(const char *name, cublasOperation_t operation) {
+  requireUpTo(name, operation, CUBLAS_OP_C);
+}
+
+} // namespace
+
+void multiply(Call &call, Pointer alpha, Factor a, Factor b, Pointer beta, Tensor c,
+              const Batch &batch) {
+  requireAtLeast("batchCount", batch.count, 0);
+  if (c.elements() == 0 || batch.count == 0)
+    return;
+  Gemm product = {a.matrix,
+                  b.matrix,
+                  c,
+                  call.scalar("alpha", alpha, c.dtype),
+                  call.scalar("beta", beta, c.dtype),
+                  a.isConjugated,
+                  b.isConjugated};
+  // Factors that are not read may be null.
+  const bool readsFactors = !isKnownToBe(product.alpha, 0) && a.matrix.shape[1] > 0;
+  if (!readsFactors && isKnownToBe(product.beta, 1))
+    return;
+  if (!readsFactors)
+    product.a.shape[1] = product.b.shape[0] = 0;
+
+  if (batch.isListed) {
+    const auto listOf = [&](const Tensor &matrix) {
+      return Tensor(matrix.data, DType::Int64, {batch.count});
+    };
+    return call.run(GemmOnLists{product, listOf(product.a), listOf(product.b), listOf(c)});
+  }
+  product.a = repeated(product.a, batch.strides[0] ? batch.count : 1, batch.strides[0]);
+  product.b = repeated(product.b, batch.strides[1] ? batch.count : 1, batch.strides[1]);
+  product.c = repeated(c, batch.count, batch.strides[2]);
+  call.run(product);
+}
+
+void gemv(Call &call, cublasOperation_t trans, int64_t m, int64_t n, Pointer alpha, Pointer a,
+          int64_t lda, Pointer x, int64_t incx, Pointer beta, Pointer y, int64_t incy,
+          Batch batch) {
+  requireOperation("trans", trans);
+  requireAtLeast("m", m, 0);
+  requireAtLeast("n", n, 0);
+  const auto [rows, columns] = trans == CUBLAS_OP_N ? std::pair(m, n) : std::pair(n, m);
+  const Factor matrix = call.factor("A", a, trans, rows, columns, "lda", lda);
+  requireNonZero("incx", incx);
+  requireNonZero("incy", incy);
+  if (batch.isListed && (incx < 0 || incy < 0))
+    refuse(incx < 0 ? "incx" : "incy", "must be positive for a list", Code::Unsupported);
+  if (columns > 0)
+    multiply(call, alpha, matrix, {asColumn(call.vector("x", x, columns, incx))}, beta,
+             asColumn(call.vector("y", y, rows, incy)), batch);
+}
+
+void ger(Call &call, Form form, int64_t m, int64_t n, Pointer alpha, Pointer x, int64_t incx,
+         Pointer y, int64_t incy, Pointer a, int64_t lda) {
+  requireAtLeast("m", m, 0);
+  requireAtLeast("n", n, 0);
+  requireNonZero("incx", incx);
+  requireNonZero("incy", incy);
+  const Tensor matrix = call.matrix("A", a, m, n, "lda", lda);
+  if (matrix.elements() == 0)
+    return;
+  call.run(Gemm{.a = asColumn(call.vector("x", x, m, incx)),
+                .b = asColumn(call.vector("y", y, n, incy)).transposed(0, 1),
+                .c = matrix,
+                .alpha = call.scalar("alpha", alpha, a.dtype),
+                .beta = 1,
+                .conjugateB = form == kConjugated});
+}
+
+void gemm(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_t m, int64_t n,
+          int64_t k, Pointer alpha, Pointer a, int64_t lda, Pointer b, int64_t ldb, Pointer beta,
+          Pointer c, int64_t ldc, Batch batch) {
+  requireOperation("transa", transa);
+  requireOperation("transb", transb);
+  requireAtLeast("m", m, 0);
+  requireAtLeast("n", n, 0);
+  requireAtLeast("k", k, 0);
+  const Factor left = call.factor("A", a, transa, m, k, "lda", lda);
+  const Factor right = call.factor("B", b, transb, k, n, "ldb", ldb);
+  multiply(call, alpha, left, right, beta, call.matrix("C", c, m, n, "ldc", ldc), batch);
+}
+
+void gemmEx(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_t m, int64_t n,
+            int64_t k, const void *alpha, Pointer a, int64_t lda, Pointer b, int64_t ldb,
+            const void *beta, Pointer c, int64_t ldc, Batch batch, cublasComputeType_t computeType,
+            cublasGemmAlgo_t algo) {
+  const bool isAlgorithm =
+      (algo >= CUBLAS_GEMM_DEFAULT && algo <= CUBLAS_GEMM_ALGO23) ||
+      (algo >= CUBLAS_GEMM_DEFAULT_TENSOR_OP && algo <= CUBLAS_GEMM_ALGO15_TENSOR_OP);
+  if (!isAlgorithm)
+    refuse("algo", "is " + std::to_string(algo) + ", which is none of its values");
+  const DType scalars = scalarTypeFor(computeType, a, b, c);
+  gemm(call, transa, transb, m, n, k, {alpha, scalars}, a, lda, b, ldb, {beta, scalars}, c, ldc,
+       batch);
+}
+
+void geam(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_t m, int64_t n,
+          Pointer alpha, Pointer a, int64_t lda, Pointer beta, Pointer b, int64_t ldb, Pointer c,
+          int64_t ldc) {
+  requireOperation("transa", transa);
+  requireOperation("transb", transb);
+  requireAtLeast("m", m, 0);
+  requireAtLeast("n", n, 0);
+  const Factor left = call.factor("A", a, transa, m, n, "lda", lda);
+  const Factor right = call.factor("B", b, transb, m, n, "ldb", ldb);
+  const Tensor result = call.matrix("C", c, m, n, "ldc", ldc);
+  if (result.elements() == 0)
+    return;
+
+  // A term whose weight is zero may be null. The result stands in for it.
+  const auto termOf = [&](const Operand &weight, const Tensor &matrix) {
+    return isKnownToBe(weight, 0) || (weight.isTensor() && !matrix.data) ? result : matrix;
+  };
+  const Operand leftWeight = call.scalar("alpha", alpha, c.dtype);
+  const Operand rightWeight = call.scalar("beta", beta, c.dtype);
+  call.run(Axpby{leftWeight, termOf(leftWeight, left.matrix), rightWeight,
+                 termOf(rightWeight, right.matrix), result, left.isConjugated, right.isConjugated});
+}
+
+void dgmm(Call &call, cublasSideMode_t side, int64_t m, int64_t n, Pointer a, int64_t lda,
+          Pointer x, int64_t incx, Pointer c, int64_t ldc) {
+  const bool scalesRows = isLeft(side);
+  requireAtLeast("m", m, 0);
+  requireAtLeast("n", n, 0);
+  const Tensor matrix = call.matrix("A", a, m, n, "lda", lda);
+  const Tensor result = call.matrix("C", c, m, n, "ldc", ldc);
+  const Tensor diagonal = call.vector("x", x, scalesRows ? m : n, incx);
+  call.run(
+      Binary{Binary::Function::Mul, matrix, scalesRows ? asColumn(diagonal) : diagonal, result});
+}
+
+} // namespace vx::blas

@@ -1,0 +1,158 @@
+// Level 1. As in BLAS, a length below 1 is no error: there is nothing to do, and a result is 0.
+
+#include "ops/cublas/Routines.h"
+#include "ops/operators/axpby/Axpby.h"
+#include "ops/operators/binary/Binary.h"
+#include "ops/operators/copy/Copy.h"
+#include "ops/operators/dot/Dot.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vx::blas {
+namespace {
+
+void deliverZero(Call &call, Pointer result) {
+  call.deliver(result, [&](const Tensor &value) { call.run(Copy{0, value}); });
+}
+
+/// The Ex routines can be given a mixture.
+void requireType(const char *name, Pointer pointer, DType dtype) {
+  requireDType(name, pointer.dtype, dtype);
+}
+
+/// A complex vector as a real matrix with two columns; a real one as it is.
+Tensor partsOf(const Tensor &vector) {
+  if (!kComplexes.contains(vector.dtype))
+    return vector;
+  return {vector.data, realPartOf(vector.dtype), {vector.shape[0], 2}, {2 * vector.strides[0], 1}};
+}
+
+Tensor copyOf(Call &call, const Tensor &vector) {
+  const Tensor copy = call.scratch(vector.dtype, vector.shape);
+  call.run(Copy{vector, copy});
+  return copy;
+}
+
+template <class T>
+void makeRotation(Call &call, Pointer aPlace, Pointer bPlace, Pointer cPlace, Pointer sPlace) {
+  T a, b, c, s;
+  call.readScalar("a", aPlace, &a);
+  call.readScalar("b", bPlace, &b);
+  call.readScalar("c", cPlace, &c); // So that nothing is written if these two are wrong.
+  call.readScalar("s", sPlace, &s);
+
+  const bool aIsLarger = std::abs(a) > std::abs(b);
+  const T r = std::copysign(std::hypot(a, b), aIsLarger ? a : b);
+  c = r == 0 ? 1 : a / r;
+  s = r == 0 ? 0 : b / r;
+  T z = s;
+  if (!aIsLarger && r != 0)
+    z = c == 0 ? 1 : 1 / c;
+
+  call.writeScalar("a", aPlace, &r);
+  call.writeScalar("b", bPlace, &z);
+  call.writeScalar("c", cPlace, &c);
+  call.writeScalar("s", sPlace, &s);
+}
+
+} // namespace
+
+void findPosition(Call &call, Reduce::Function function, int64_t n, Pointer x, int64_t incx,
+                  Pointer result) {
+  if (n <= 0 || incx <= 0)
+    return deliverZero(call, result);
+  call.deliver(result, [&](const Tensor &fromOne) {
+    const Tensor position = call.scratch(DType::Int64, {});
+    call.run(Reduce{function, call.vector("x", x, n, incx), position, {}});
+    call.run(Binary{Binary::Function::Add, position, 1, position});
+    call.run(Copy{position, fromOne});
+  });
+}
+
+void norm(Call &call, Reduce::Function function, int64_t n, Pointer x, int64_t incx,
+          Pointer result) {
+  if (n <= 0 || incx <= 0)
+    return deliverZero(call, result);
+  const Tensor parts = partsOf(call.vector("x", x, n, incx));
+  requireType("result", result, parts.dtype);
+  call.deliver(result, [&](const Tensor &value) { call.run(Reduce{function, parts, value, {}}); });
+}
+
+void dot(Call &call, Form form, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy,
+         Pointer result) {
+  if (n <= 0)
+    return deliverZero(call, result);
+  const Tensor left = call.vector("x", x, n, incx);
+  const Tensor right = call.vector("y", y, n, incy);
+  requireType("y", y, x.dtype);
+  requireType("result", result, x.dtype);
+  call.deliver(
+      result, [&](const Tensor &value) { call.run(Dot{left, right, value, form == kConjugated}); });
+}
+
+void axpy(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx, Pointer y, int64_t incy) {
+  if (n <= 0)
+    return;
+  const Tensor source = call.vector("x", x, n, incx);
+  const Tensor target = call.vector("y", y, n, incy);
+  requireType("y", y, x.dtype);
+  call.run(Axpby{call.scalar("alpha", alpha, x.dtype), source, 1, target, target});
+}
+
+void copy(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy) {
+  if (n > 0)
+    call.run(Copy{call.vector("x", x, n, incx), call.vector("y", y, n, incy)});
+}
+
+void swap(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy) {
+  if (n <= 0)
+    return;
+  if (n > 1)
+    requireNonZero("incx", incx);
+  const Tensor first = call.vector("x", x, n, incx);
+  const Tensor second = call.vector("y", y, n, incy);
+  const Tensor oldSecond = copyOf(call, second);
+  call.run(Copy{first, second});
+  call.run(Copy{oldSecond, first});
+}
+
+void scal(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx) {
+  if (n <= 0 || incx <= 0)
+    return;
+  Tensor vector = call.vector("x", x, n, incx);
+  if (!kComplexes.contains(alpha.dtype))
+    vector = partsOf(vector);
+  Operand factor = call.scalar("alpha", alpha, vector.dtype);
+  // A factor on the device may be one of the elements, as when a column is divided by its pivot.
+  if (factor.isTensor())
+    factor = copyOf(call, factor.tensor);
+  call.run(Axpby{factor, vector, 0, 0, vector});
+}
+
+void rot(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy, Pointer c,
+         Pointer s) {
+  if (n <= 0)
+    return;
+  if (n > 1)
+    requireNonZero("incx", incx);
+  const Tensor first = call.vector("x", x, n, incx);
+  const Tensor second = call.vector("y", y, n, incy);
+  const Operand cosine = call.scalar("c", c, x.dtype);
+  const Operand sine = call.scalar("s", s, x.dtype);
+
+  // x = c x + s y, and y = c y - conj(s) x.
+  const Tensor newFirst = call.scratch(x.dtype, {n});
+  const Tensor weight = call.scratch(x.dtype, {});
+  call.run(Axpby{cosine, first, sine, second, newFirst});
+  call.run(Copy{sine, weight});
+  call.run(Axpby{.alpha = -1, .x = weight, .beta = 0, .y = 0, .out = weight, .conjugateX = true});
+  call.run(Axpby{weight, first, cosine, second, second});
+  call.run(Copy{newFirst, first});
+}
+
+void rotg(Call &call, Pointer a, Pointer b, Pointer c, Pointer s) {
+  (a.dtype == DType::Float32 ? makeRotation<float> : makeRotation<double>)(call, a, b, c, s);
+}
+
+} // namespace vx::blas
