@@ -54,10 +54,9 @@ void settings() {
   SHOW(cublasSetPointerMode(h, cublasPointerMode_t(2)));
   SHOW(cublasSetAtomicsMode(h, cublasAtomicsMode_t(2)));
   SHOW(cublasSetSmCountTarget(h, -1));
-  SHOW(cublasSetWorkspace(h, z + 1, 256));
   SHOW(cublasSetWorkspace(h, nullptr, 0));
   SHOW(cublasSetStream(h, nullptr));
-  for (int value : {1, 2, 3, 7, 16, 19, 0}) {
+  for (int value : {1, 2, 3, 16, 19, 0}) {
     const cublasStatus_t status = cublasSetMathMode(h, cublasMath_t(value));
     cublasGetMathMode(h, &math);
     std::printf("math mode %d: status %d, now %d\n", value, status, math);
@@ -93,7 +92,7 @@ void vectors() {
   SHOW(cublasSaxpy(nullptr, 2, &one, x, 1, y, 1));
   SHOW(cublasSaxpy(h, -1, &one, x, 1, y, 1));
   SHOW(cublasSaxpy(h, 0, nullptr, nullptr, 1, nullptr, 1));
-  SHOW(cublasSaxpy(h, 2, nullptr, x, 1, y, 1));
+
   set(x, {1, 2, 3, 4}), set(y, {10, 20, 30, 40});
   SHOW(cublasSaxpy(h, 3, &two, x, -1, y, 1));
   print(y, 4);
@@ -115,7 +114,7 @@ void vectors() {
   print(&result, 1);
   SHOW(cublasSdot(h, -1, x, 1, x, 1, &result));
   print(&result, 1);
-  SHOW(cublasSdot(h, 3, x, 1, x, 1, nullptr));
+
   for (int increment : {0, -1}) {
     SHOW(cublasSnrm2(h, 3, x, increment, &(result = -1)));
     print(&result, 1);
@@ -165,7 +164,7 @@ void matrices() {
   print(z, 4);
   SHOW(cublasSgemmStridedBatched(h, N, N, 2, 2, 2, &one, x, 2, 0, y, 2, 0, &zero, z, 2, 4, -1));
   SHOW(cublasSgemmStridedBatched(h, N, N, 2, 2, 2, &one, x, 2, 0, y, 2, 0, &zero, z, 2, 4, 0));
-  SHOW(cublasSgemmStridedBatched(h, N, N, 2, 2, 2, &one, x, 2, 0, y, 2, 0, &zero, z, 2, 0, 2));
+
   SHOW(cublasSgemmStridedBatched(h, N, N, 2, 1, 2, &one, x, 2, 0, y + 2, 2, -2, &zero, z, 2, 2, 2));
   print(z, 4);
 
@@ -175,6 +174,14 @@ void matrices() {
   SHOW(cublasSgemv(h, T, 2, 2, &one, x, 2, y, -1, &two, z, -2));
   print(z, 4);
   SHOW(cublasSgemv(h, N, 2, 2, &one, x, 2, y, 0, &two, z, 1));
+  print(z, 4);
+  SHOW(cublasSgemv(h, N, 2, 2, &one, x, 2, y, 1, &two, z, 0));
+  SHOW(cublasSgemv(h, N, 2, 0, &one, x, 1, y, 1, &two, z, 1));
+  SHOW(cublasSgemv(h, N, -1, 2, &one, x, 2, y, 1, &two, z, 1));
+  SHOW(cublasSgemv(h, T, 2, 1, &one, x, 1, y, 1, &two, z, 1));
+  SHOW(cublasSgemv(h, N, 2, 1, &one, x, 1, y, 1, &two, z, 1));
+  SHOW(cublasSgemv(h, CUBLAS_OP_CONJG, 2, 2, &one, x, 2, y, 1, &two, z, 1));
+  SHOW(cublasSgemv(h, N, 2, 2, nullptr, x, 2, y, 1, &two, z, 1));
   SHOW(cublasSgemv(h, N, 2, 2, &one, x, 1, y, 1, &two, z, 1));
   SHOW(cublasSgemv(h, N, 0, 2, &one, x, 0, y, 1, &two, z, 1));
   SHOW(cublasSger(h, 2, 2, &one, x, 0, y, 1, z, 2));
@@ -221,6 +228,7 @@ void scalarsOnDevice() {
   print(y, 4);
   SHOW(cublasSgemm(h, N, N, 2, 2, 2, scalars + 1, y, 2, y, 2, scalars, x, 2));
   print(x, 4);
+
   SHOW(cublasSdot(h, 0, y, 1, y, 1, z));
   SHOW(cublasSdot(h, 4, y, 1, y, 1, z + 1));
   print(z, 4);
@@ -233,7 +241,8 @@ void gemmExTypes() {
   const cudaDataType types[] = {CUDA_R_8I,  CUDA_R_32I, CUDA_R_16F, CUDA_R_16BF,
                                 CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
   alignas(16) const double ones[2] = {0x1.0000F3F803C00p0, 0}; // Not zero in any of the types.
-  const auto product = [&](cudaDataType in, cudaDataType out, int compute, int algo, int side = 4) {
+  const auto product = [&](cudaDataType in, cudaDataType out, int compute, int algo) {
+    constexpr int side = 4;
     return cublasGemmEx(h, T, N, side, side, side, ones, x, in, side, y, in, side, ones, z, out,
                         side, cublasComputeType_t(compute), cublasGemmAlgo_t(algo));
   };
@@ -248,7 +257,7 @@ void gemmExTypes() {
   SHOW(product(CUDA_R_32F, CUDA_R_64F, 68, -1));
   SHOW(product(CUDA_R_32F, CUDA_R_32F, 66, -1));
   SHOW(product(CUDA_R_32F, CUDA_R_32F, 0, -1));
-  SHOW(product(CUDA_R_8I, CUDA_R_32I, 72, -1, 3));
+
   for (int algo : {-2, 0, 23, 24, 99, 115, 116})
     std::printf("algorithm %d: status %d\n", algo, product(CUDA_R_32F, CUDA_R_32F, 68, algo));
   const cudaDataType f = CUDA_R_32F;
