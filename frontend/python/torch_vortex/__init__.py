@@ -15,7 +15,7 @@ versions.require("torch")
 
 import torch
 
-from . import autocast, device, kernels, printing  # noqa: F401
+from . import autocast, device, kernels, patches  # noqa: F401
 from .fallback import FallbackError
 from .namespace import load_operators
 from .runtime import DEVICE_TYPE

@@ -24,6 +24,8 @@ _MODES = ("allow", "list", "forbid")
 _CPU = torch.device("cpu")
 _TENSOR = torch.TensorType.get()
 
+# Operators that exist only for other devices, and what the CPU has with the same arguments.
+_CPU_COUNTERPARTS = {"aten::convolution_overrideable": torch.ops.aten.convolution.default}
 # Arguments that an operator writes although its schema does not say so.
 _UNDECLARED_WRITES = {
     "aten::native_batch_norm": ("running_mean", "running_var"),
@@ -163,7 +165,7 @@ def run_on_cpu(
             elif name in given:
                 on_host[name] = _map(functools.partial(call.to_host, parameter), given[name])
         positional = [on_host.pop(parameter.name) for parameter in parameters[: len(args)]]
-        results = op(*positional, **on_host)
+        results = _CPU_COUNTERPARTS.get(op.name(), op)(*positional, **on_host)
         report(op.name(), reason)
     call.write_back()
     return _map(call.to_device, results)

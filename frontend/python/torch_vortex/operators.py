@@ -113,13 +113,13 @@ def _c_string(text: str) -> ctypes.Array[ctypes.c_char]:
 def _pack_tensor(name: str, tensor: Tensor) -> bytes:
     rank = tensor.dim()
     if rank > MAX_RANK:
-        raise Unsupported(f"{name} has {rank} dimensions, and the limit is {MAX_RANK}")
+        raise Unsupported(f"'{name}' has {rank} dimensions, and the limit is {MAX_RANK}")
     if tensor.dtype not in DTYPE_NUMBERS:
-        raise Unsupported(f"{name} is {tensor.dtype}, which no Vortex kernel takes")
+        raise Unsupported(f"'{name}' is {tensor.dtype}, which no Vortex kernel takes")
     if tensor.device != runtime.DEVICE and not tensor.is_meta:
-        raise InvalidArgument(f"{name} is on {tensor.device}, not on {runtime.DEVICE}")
+        raise InvalidArgument(f"'{name}' is on {tensor.device}, not on {runtime.DEVICE}")
     if tensor.is_conj() or tensor.is_neg():
-        raise Unsupported(f"{name} is a conjugated or negated view")
+        raise Unsupported(f"'{name}' is a conjugated or negated view")
     padding = _ZEROS[rank:]
     header = (_Type.TENSOR, DTYPE_NUMBERS[tensor.dtype], tensor.data_ptr(), rank)
     return _ARGUMENT.pack(*header, *tensor.shape, *padding, *tensor.stride(), *padding, 0, 0, 0, 0)
@@ -132,7 +132,7 @@ def _pack(name: str, value: Any) -> bytes:
         return _pack_tensor(name, value)
     if isinstance(value, list | tuple):
         if len(value) > MAX_RANK:
-            raise Unsupported(f"{name} has {len(value)} items, and the limit is {MAX_RANK}")
+            raise Unsupported(f"'{name}' has {len(value)} items, and the limit is {MAX_RANK}")
         items = (*value, *_ZEROS[len(value) :])
         return _ARGUMENT.pack(_Type.LIST, 0, 0, len(value), *items, *_ZEROS, 0, 0, 0, 0)
 

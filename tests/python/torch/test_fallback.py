@@ -22,6 +22,10 @@ def test_writes_reach_the_original(matches_cpu, with_fallbacks):
     matches_cpu(write, torch.randn(3, 4), torch.empty(0))
 
 
+def test_convolution_of_integers(matches_cpu, with_fallbacks):
+    matches_cpu(F.conv2d, torch.randint(5, (1, 2, 4, 4)), torch.randint(5, (3, 2, 2, 2)))
+
+
 def test_undeclared_writes(matches_cpu, with_fallbacks):
     def update(x, mean, variance):
         return torch.batch_norm_update_stats(x, mean, variance, 0.1)

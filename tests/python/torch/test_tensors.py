@@ -147,6 +147,12 @@ def test_map_location(saved, loaded):
     assert weight.device.type == loaded and torch.equal(weight.cpu(), torch.eye(3))
 
 
+def test_dlpack():
+    x = torch.zeros(3, device="vortex")
+    torch.from_dlpack(x[1:]).fill_(2)
+    assert x.tolist() == [0, 2, 2]
+
+
 def test_printing():
     assert repr(torch.tensor([1.5, -2], device="vortex")) == (
         "tensor([ 1.5000, -2.0000], device='vortex:0')"

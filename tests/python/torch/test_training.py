@@ -79,6 +79,31 @@ def test_transformer():
     assert_trains_like_cpu(model, sgd, F.cross_entropy, randint(10, (2, 5)), randint(10, (10,)))
 
 
+@pytest.mark.parametrize("norm_first, activation", [(False, "relu"), (True, "gelu")])
+@pytest.mark.filterwarnings("ignore:enable_nested_tensor", "ignore:.*nested tensors")
+def test_transformer_inference(norm_first, activation, matches_cpu):
+    options = {"activation": activation, "norm_first": norm_first, "batch_first": True}
+    layer = nn.TransformerEncoderLayer(8, 2, 16, **options).eval()
+    encoder = nn.TransformerEncoder(layer, 2).eval()
+
+    @torch.no_grad()
+    def infer(x, padding, causal):
+        return [
+            encoder.to(x.device)(x, src_key_padding_mask=padding)[~padding],
+            encoder(x, causal),
+            layer.to(x.device).self_attn(x, x, x, attn_mask=causal),
+        ]
+
+    padding = torch.arange(5) >= torch.tensor([[5], [3]])
+    matches_cpu(infer, randn(2, 5, 8), padding, torch.ones(5, 5).triu(1).bool())
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+def test_tracing():
+    model, x = nn.Conv2d(1, 2, 2).vortex(), randn(2, 1, 1, 3, 3, device="vortex")
+    assert torch.equal(torch.jit.trace(model, x[0])(x[1]), model(x[1]))
+
+
 @pytest.mark.parametrize("kind", [nn.LSTM, nn.GRU, nn.RNN])
 def test_recurrent_networks(kind):
     def loss(outputs, target):

@@ -1,6 +1,7 @@
 """PyTorch's operators on the device. Importing a module registers its kernels."""
 
 from . import (  # noqa: F401
+    attention,
     convolution,
     copying,
     decompositions,

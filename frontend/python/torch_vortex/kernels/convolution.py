@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..dispatch import kernel, register, require
+from ..dispatch import kernel, require
 from .calling import require_on_device, widened
 from .windows import Windows, per_dimension
 
@@ -90,7 +90,7 @@ def _in_format_of(result: Tensor, x: Tensor, weight: Tensor) -> Tensor:
     return result.to(x.dtype)
 
 
-@kernel("convolution")
+@kernel("convolution_overrideable")
 def convolution(x: Tensor, weight: Tensor, bias: Tensor | None, *options: Any) -> Tensor:
     plan = _Convolution(x, weight, *options)
     result = plan.image(x) if plan.is_transposed else plan.features(x)
@@ -116,12 +116,3 @@ def convolution_backward(
     if wanted[2]:
         grad_bias = grad.sum([0, *range(2, grad.dim())])
     return grad_x, grad_weight, grad_bias
-
-
-# Traced models call _convolution, which sends every device that it does not know here.
-register("convolution_overrideable", torch.convolution)
-
-
-@kernel("convolution_backward_overrideable")
-def _backward_of_traced(grad: Tensor, x: Tensor, weight: Tensor, *rest: Any) -> Any:
-    return torch.ops.aten.convolution_backward(grad, x, weight, grad.shape[1:2], *rest)
