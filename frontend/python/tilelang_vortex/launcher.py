@@ -3,6 +3,7 @@
 The launcher has no hooks and is chosen by name, so subclasses take the place of its classes.
 """
 
+import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +18,9 @@ from tilelang_vortex import compiler
 from tilelang_vortex.target import NAME, is_vortex
 from vxcc import toolchain
 
+# TileLang's wrapper writes this for a kernel that has no parameters.
+_DANGLING_COMMA = re.compile(r"(cudaLaunchKernelEx\(&config, \w+), \)")
+
 
 class LibraryGenerator(libgen.LibraryGenerator):
     def compile_lib(self, timeout: float | None = None) -> None:
@@ -25,7 +29,7 @@ class LibraryGenerator(libgen.LibraryGenerator):
             return
         # TileLang's cache takes a copy. This one goes when the kernel does.
         self._folder = tempfile.TemporaryDirectory(prefix="tilelang-vortex-")
-        source = compiler.keep_source(self.lib_code)
+        source = compiler.keep_source(_DANGLING_COMMA.sub(r"\1)", self.lib_code))
         library = Path(self._folder.name, "kernel.so")
         compiler.build_library(
             source, library, self.pass_configs or {}, self.compile_flags or [], timeout

@@ -1,5 +1,6 @@
 """How the target fits into TileLang: imports, target names, the cache, errors and profiling."""
 
+import re
 import subprocess
 import sys
 
@@ -95,6 +96,18 @@ def test_kernel_comes_back_from_the_disk_cache(kernel, x, monkeypatch):
 def test_compile_error_carries_the_message():
     with pytest.raises(RuntimeError, match="no-such-flag"):
         tilelang.compile(doubling(), target="vortex", compile_flags=["--no-such-flag"])
+
+
+def test_kernel_without_parameters_prints(capfd):
+    @T.prim_func
+    def main():
+        with T.Kernel(1, threads=1):
+            value = T.alloc_var("float8_e4m3fn", init=1.5)
+            T.print(T.cast(value, "float32"), msg="from Vortex")
+
+    tilelang.compile(main, target="vortex")()
+    torch.vortex.synchronize()
+    assert re.search(r"from Vortex.*value=1\.5", capfd.readouterr().out)
 
 
 def test_profiler(kernel):
