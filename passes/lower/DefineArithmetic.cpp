@@ -10,7 +10,10 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -30,6 +33,31 @@ Value *saturate(IRBuilderBase &builder, Instruction &conversion, bool nanAsOnGpu
   return builder.CreateTrunc(result, conversion.getType());
 }
 
+/// For these the code generator would call a helper, whereas a plain conversion becomes IR.
+Value *expandWideSaturation(Instruction &instruction) {
+  auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (!call ||
+      !is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID()))
+    return nullptr;
+  const bool isSigned = call->getIntrinsicID() == Intrinsic::fptosi_sat;
+  Value *source = call->getArgOperand(0);
+  Type *type = call->getType();
+  const unsigned bits = type->getScalarSizeInBits();
+  const APInt least = isSigned ? APInt::getSignMask(bits) : APInt::getZero(bits);
+  const double limit = std::ldexp(1.0, bits - isSigned);
+
+  IRBuilder<> builder(call);
+  Value *isHigh = builder.CreateFCmpOGE(source, ConstantFP::get(source->getType(), limit));
+  Value *isLow =
+      builder.CreateFCmpOLE(source, ConstantFP::get(source->getType(), isSigned ? -limit : 0));
+  Value *result =
+      isSigned ? builder.CreateFPToSI(source, type) : builder.CreateFPToUI(source, type);
+  result = builder.CreateSelect(isHigh, ConstantInt::get(type, ~least), result);
+  result = builder.CreateSelect(isLow, ConstantInt::get(type, least), result);
+  return builder.CreateSelect(builder.CreateFCmpUNO(source, source), Constant::getNullValue(type),
+                              result);
+}
+
 Value *clampShift(IRBuilderBase &builder, BinaryOperator &shift) {
   Type *type = shift.getType();
   Value *value = shift.getOperand(0);
@@ -45,9 +73,9 @@ Value *clampShift(IRBuilderBase &builder, BinaryOperator &shift) {
 
 /// Null if the instruction can stay.
 Value *define(Instruction &instruction, bool isUserCode) {
-  // A GPU has no instruction for wider integers, and so gives them no meaning.
+  // A GPU has no instruction for wider integers, and so gives them no meaning of its own.
   if (instruction.getType()->getScalarSizeInBits() > 64)
-    return nullptr;
+    return expandWideSaturation(instruction);
   IRBuilder<> builder(&instruction);
   if (llvm::isa<FPToSIInst, FPToUIInst>(instruction))
     return saturate(builder, instruction, isUserCode);

@@ -25,3 +25,13 @@ define i32 @long_shifts(i32 %x, i32 %n) {
   %right = ashr i32 %left, %n
   ret i32 %right
 }
+
+; CHECK-LABEL: @wide_saturation(
+; CHECK: [[PLAIN:%.*]] = fptoui float %x to i128
+; CHECK: select i1 {{%.*}}, i128 -1, i128 [[PLAIN]]
+; CHECK-NOT: call
+; CHECK: ret
+define i128 @wide_saturation(float %x) {
+  %result = call i128 @llvm.fptoui.sat.i128.f32(float %x)
+  ret i128 %result
+}
