@@ -42,7 +42,13 @@ Arguments runtimeFlags(const Context &context, llvm::ArrayRef<Input> inputs) {
   }
   if (runtime == RuntimeLibrary::None)
     return {};
-  return {runtime == RuntimeLibrary::Static ? "-lcudart_static" : "-lvortex"};
+  if (runtime == RuntimeLibrary::Shared)
+    return {"-lvortex"};
+  // As with nvcc, a library keeps its runtime to itself, or another one in the process, such as
+  // the stubs that Python packages load, would capture its calls.
+  if (context.options.isShared)
+    return {"-lcudart_static", "-Xlinker", "--exclude-libs=libvortex.a"};
+  return {"-lcudart_static"};
 }
 
 /// As with nvcc, a library may come before the files that need it. Flags such as --whole-archive
