@@ -2,6 +2,7 @@
 
 add_executable(vxrustc
   vxrustc/KernelModule.cpp
+  vxrustc/Kernels.cpp
   vxrustc/Libraries.cpp
   vxrustc/Main.cpp
   vxrustc/RustOptions.cpp

@@ -9,6 +9,7 @@
 
 #include "driver/Files.h"
 #include "driver/Report.h"
+#include "frontend/rust/vxrustc/Kernels.h"
 #include "frontend/rust/vxrustc/Signatures.h"
 #include "passes/Target.h"
 
@@ -20,7 +21,6 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace vx::rust {
 namespace {
@@ -41,77 +41,30 @@ Expected<std::unique_ptr<Module>> openCrate(const std::string &path, LLVMContext
   return module;
 }
 
-Error linkCrates(Module &program, const Arguments &paths, Linker::Flags flags) {
+/// Rust does not inline these across crates either, and copies of `core::fmt` only cost time.
+void keepOutOfLine(Module &crate) {
+  for (Function &function : crate)
+    if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::AlwaysInline) &&
+        !function.hasFnAttribute(Attribute::InlineHint))
+      function.addFnAttr(Attribute::NoInline);
+}
+
+enum class Origin { Program, StandardLibrary };
+
+/// The program's crates come in whole, since only `core` calls the panic handler, and only `alloc`
+/// the allocator.
+Error linkCrates(Module &program, const Arguments &paths, Origin origin) {
   for (const std::string &path : paths) {
     auto crate = openCrate(path, program.getContext());
     if (!crate)
       return crate.takeError();
+    if (origin == Origin::StandardLibrary)
+      keepOutOfLine(**crate);
+    const auto flags = origin == Origin::Program ? Linker::None : Linker::LinkOnlyNeeded;
     if (Linker::linkModules(program, std::move(*crate), flags))
       return failure("cannot link the device code of '" + path + "'");
   }
   return Error::success();
-}
-
-bool isMangled(const GlobalValue &value) { return value.getName().starts_with("_R"); }
-
-bool isPublic(const Function &function) {
-  return !function.isDeclaration() && !function.hasLocalLinkage() && function.getSubprogram();
-}
-
-std::vector<Function *> findExportedKernels(Module &crate) {
-  std::vector<Function *> kernels;
-  for (Function &function : crate)
-    if (isPublic(function) && !isMangled(function) && !returnsValue(function))
-      kernels.push_back(&function);
-    else if (isPublic(function) && !isMangled(function))
-      warn(placeOf(function) + "'" + function.getName() + "' returns a value, so it is no kernel");
-  return kernels;
-}
-
-/// A function without `#[no_mangle]` gets its plain name here.
-Expected<Function *> findNamedKernel(Module &crate, StringRef name) {
-  Function *found = crate.getFunction(name);
-  if (!found) {
-    for (Function &function : crate) {
-      if (!isPublic(function) || function.getSubprogram()->getName() != name)
-        continue;
-      if (std::exchange(found, &function))
-        return failure("--kernels names '" + name + "', which several functions are called\n" +
-                       "  note: put #[no_mangle] on the one that is meant");
-    }
-  }
-  if (!found || !isPublic(*found))
-    return failure("--kernels names '" + name + "', but the device side exports no such function" +
-                   "\n  note: a kernel is a `#[no_mangle] pub extern \"C\" fn`");
-  if (returnsValue(*found))
-    return failure(placeOf(*found) + "kernel '" + name + "' must not return a value");
-  found->setName(name);
-  return found;
-}
-
-Expected<std::vector<Function *>> findKernels(Module &crate, const Arguments &names) {
-  if (names.empty())
-    return findExportedKernels(crate);
-  std::vector<Function *> kernels;
-  for (const std::string &name : names) {
-    Expected<Function *> kernel = findNamedKernel(crate, name);
-    if (!kernel)
-      return kernel.takeError();
-    if (!is_contained(kernels, *kernel))
-      kernels.push_back(*kernel);
-  }
-  return kernels;
-}
-
-/// To Rust a kernel is a function like any other, so its callers get a copy that stays one.
-void makeKernel(Function &function) {
-  if (!function.use_empty()) {
-    ValueToValueMapTy values;
-    Function *copy = CloneFunction(&function, values);
-    copy->setLinkage(GlobalValue::InternalLinkage);
-    function.replaceAllUsesWith(copy);
-  }
-  function.setCallingConv(CallingConv::PTX_Kernel);
 }
 
 /// A `#[no_mangle] static mut` is for the host to find, as a `__device__` variable is.
@@ -215,8 +168,7 @@ Error makeKernelModule(const RustOptions &options, const KernelModuleJob &job) {
     return error;
   exportVariables(program);
 
-  // These come in whole: only `core` calls the panic handler, and only `alloc` the allocator.
-  if (Error error = linkCrates(program, job.crates, Linker::None))
+  if (Error error = linkCrates(program, job.crates, Origin::Program))
     return error;
   if (options.fusesMultiplyAdds)
     allowFusing(program);
@@ -224,7 +176,7 @@ Error makeKernelModule(const RustOptions &options, const KernelModuleJob &job) {
   markConvergent(program);
   declareSharedMemory(program, kStaticShared);
   declareSharedMemory(program, kDynamicShared);
-  if (Error error = linkCrates(program, job.standardCrates, Linker::LinkOnlyNeeded))
+  if (Error error = linkCrates(program, job.standardCrates, Origin::StandardLibrary))
     return error;
   return writeBitcode(program, job.output);
 }

@@ -97,9 +97,10 @@ private:
 
   /// `complaint` follows rustc's own messages if it fails.
   void addPass(llvm::ArrayRef<Arguments> parts, StringRef complaint = "") {
-    // Each side would call dead what only the other uses.
-    Command command = {rustc.program, "--edition=" + options.edition, "-Adead_code",
-                       "-Cdebug-assertions=off"};
+    // Each side would call unused what only the other uses.
+    Command command = {rustc.program,     "--edition=" + options.edition,
+                       "-Adead_code",     "-Aunused_imports",
+                       "-Aunused_macros", "-Cdebug-assertions=off"};
     if (driver.isQuiet)
       command.emplace_back("-Awarnings");
     for (const Arguments &part : parts)
@@ -123,7 +124,7 @@ private:
                         imageSymbol,        stem + ".nvvm.bc",    signatures};
     Arguments flags = libraries.deviceFlags;
     append(flags, {"-Copt-level=0", "-Cno-prepopulate-passes", "-Cpasses=name-anon-globals",
-                   "-Aunused_imports", "-Aunused_macros", "-Aimproper_ctypes_definitions"});
+                   "-Aimproper_ctypes_definitions"});
     append(flags, options.flags);
     const std::string folder = makeFolder(".device-crates");
     for (const Dependency &dependency : options.dependencies) {

@@ -100,8 +100,4 @@ std::string placeOf(const Function &function) {
                     : "";
 }
 
-bool returnsValue(const Function &function) {
-  return !function.getReturnType()->isVoidTy() || function.hasStructRetAttr();
-}
-
 } // namespace vx::rust

@@ -29,6 +29,4 @@ llvm::Expected<std::string> describeKernels(llvm::ArrayRef<llvm::Function *> ker
 /// "FILE:LINE: ", or "" without debug information.
 std::string placeOf(const llvm::Function &function);
 
-bool returnsValue(const llvm::Function &function);
-
 } // namespace vx::rust

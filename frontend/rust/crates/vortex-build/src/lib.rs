@@ -57,9 +57,11 @@ impl Kernels {
 /// The one that `VXRUSTC` names, or that this crate came with, or that is on `PATH`.
 fn find_vxrustc() -> PathBuf {
     println!("cargo:rerun-if-env-changed=VXRUSTC");
-    let sibling = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../bin/vxrustc");
+    // This crate lies equally deep in an installation and in vxcc's source.
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../..");
+    let siblings = ["bin/vxrustc", "build/bin/vxrustc"].map(|path| root.join(path));
     let chosen = env::var_os("VXRUSTC").map(PathBuf::from);
-    chosen.or(sibling.exists().then_some(sibling)).unwrap_or("vxrustc".into())
+    chosen.or_else(|| siblings.into_iter().find(|path| path.exists())).unwrap_or("vxrustc".into())
 }
 
 fn package_flags() -> Vec<String> {

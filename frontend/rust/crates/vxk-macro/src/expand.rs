@@ -62,9 +62,9 @@ pub fn launch(input: TokenStream) -> Outcome<TokenStream> {
     let types = TypeNames { crate_name: &program.crate_name, declaration: &declaration };
     let launcher = define_launcher(name, program.kernel(name)?, &program.image, &types);
 
-    let place = launch.arguments.span();
+    let place = launch.last_chevron;
     let mut shape = placed_at(place, code(&format!("{SUPPORT}::IntoShape::into_shape")));
-    shape.extend(group(Delimiter::Parenthesis, group(Delimiter::Parenthesis, launch.shape)));
+    shape.extend(group(Delimiter::Parenthesis, TokenTree::from(launch.shape).into()));
     Ok(TokenStream::from_iter([
         group(Delimiter::Parenthesis, group(Delimiter::Brace, launcher)),
         group(Delimiter::Parenthesis, shape),

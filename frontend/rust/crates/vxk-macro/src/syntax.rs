@@ -96,7 +96,10 @@ impl Declaration {
 
 /// `<<<shape>>>(arguments)`.
 pub struct Launch {
-    pub shape: TokenStream,
+    /// In parentheses, as a tuple.
+    pub shape: Group,
+    /// Where the method's name is said to be, since rustc suggests edits from there on.
+    pub last_chevron: Span,
     pub arguments: Group,
 }
 
@@ -110,7 +113,9 @@ impl Launch {
                     && are('>', [x, y, z])
                     && arguments.delimiter() == Delimiter::Parenthesis =>
             {
-                Ok(Self { shape: shape.iter().cloned().collect(), arguments: arguments.clone() })
+                let mut shape = Group::new(Delimiter::Parenthesis, shape.iter().cloned().collect());
+                shape.set_span(a.span());
+                Ok(Self { shape, last_chevron: z.span(), arguments: arguments.clone() })
             }
             _ => Err(Complaint::new(
                 tokens.first().map_or(name.span(), TokenTree::span),

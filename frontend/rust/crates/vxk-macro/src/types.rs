@@ -35,7 +35,8 @@ impl TypeNames<'_> {
             return root + &path[parts[0].len()..];
         }
         // The standard library defines its types in private modules below the public ones.
-        let public = if modules.starts_with(&["sync", "atomic"]) { 2 } else { modules.len().min(1) };
+        let public =
+            if modules.starts_with(&["sync", "atomic"]) { 2 } else { modules.len().min(1) };
         [&["::std"], &modules[..public], &[last]].concat().join("::")
     }
 }

@@ -127,6 +127,9 @@ impl<T: Copy> Drop for Buffer<T> {
 
 impl<T: Copy> fmt::Debug for Buffer<T> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Buffer").field("start", &self.start).field("length", &self.length).finish()
+        out.debug_struct("Buffer")
+            .field("start", &self.start)
+            .field("length", &self.length)
+            .finish()
     }
 }

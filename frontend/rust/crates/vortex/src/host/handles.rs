@@ -9,9 +9,8 @@ use std::{ptr, slice};
 // A handle is looked up among the live ones before libvortex sees it.
 #[track_caller]
 fn with_buffer<T>(buffer: vx_buffer_h, action: impl FnOnce(&mut Device) -> Result<T>) -> T {
-    let outcome = with_device(|device| {
-        device.buffers.contains(&buffer).then(|| action(device)).transpose()
-    });
+    let outcome =
+        with_device(|device| device.buffers.contains(&buffer).then(|| action(device)).transpose());
     expect(outcome).expect("the buffer has been released, or is not from host::buffer")
 }
 

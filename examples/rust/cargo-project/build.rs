@@ -1,0 +1,3 @@
+fn main() {
+    vortex_build::Kernels::new("src/main.rs").file("src/count.cu").compile();
+}
