@@ -14,11 +14,6 @@ constexpr std::pair<cudaDataType, DType> kDTypes[] = {
     {CUDA_R_16BF, DType::BFloat16}, {CUDA_R_32F, DType::Float32},   {CUDA_R_64F, DType::Float64},
     {CUDA_C_32F, DType::Complex64}, {CUDA_C_64F, DType::Complex128}};
 
-DType dtypeOf(cudaDataType type) {
-  const auto *row = std::ranges::find(kDTypes, type, &std::pair<cudaDataType, DType>::first);
-  return row == std::end(kDTypes) ? DType::None : row->second;
-}
-
 void requireKnownType(const char *name, Pointer pointer) {
   if (pointer.dtype == DType::None)
     refuse(name, "has a type that this routine does not take", Code::Unsupported);
@@ -52,6 +47,11 @@ Scalar hostScalar(Pointer value) {
 
 } // namespace
 
+DType dtypeOf(cudaDataType type) {
+  const auto *row = std::ranges::find(kDTypes, type, &std::pair<cudaDataType, DType>::first);
+  return row == std::end(kDTypes) ? DType::None : row->second;
+}
+
 Pointer::Pointer(const void *data, cudaDataType type) : Pointer(data, dtypeOf(type)) {}
 
 Pointer::Pointer(const void *data, cudaDataType type, cudaDataType executionType)
@@ -66,9 +66,10 @@ void requireUpTo(const char *name, int value, int last) {
     refuse(name, "is " + std::to_string(value) + ", which is none of its values");
 }
 
-void requireAtLeast(const char *name, int64_t value, int64_t least) {
+void requireAtLeast(const char *name, int64_t value, int64_t least, Code code) {
   if (value < least)
-    refuse(name, "is " + std::to_string(value) + ", but must be at least " + std::to_string(least));
+    refuse(name, "is " + std::to_string(value) + ", but must be at least " + std::to_string(least),
+           code);
 }
 
 void requireNonZero(const char *name, int64_t increment) {
@@ -188,9 +189,9 @@ void Call::fail(const Status &status) const {
 cublasStatus_t conclude(const Status &status) {
   if (status.ok())
     return CUBLAS_STATUS_SUCCESS;
+  std::fprintf(stderr, "vortex: error: %s\n", status.message.c_str());
   if (status.code == Code::DeviceError)
     return CUBLAS_STATUS_EXECUTION_FAILED;
-  std::fprintf(stderr, "vortex: error: %s\n", status.message.c_str());
   if (status.code == Code::OutOfMemory)
     return CUBLAS_STATUS_ALLOC_FAILED;
   return status.code == Code::Unsupported ? CUBLAS_STATUS_NOT_SUPPORTED

@@ -22,8 +22,10 @@ namespace vx::blas {
 
 using namespace ops;
 
-/// A pointer to elements, or to a list of pointers to them. The dtype is None if cuBLAS has none
-/// like it.
+/// None if no routine takes the type.
+DType dtypeOf(cudaDataType type);
+
+/// A pointer to elements, or to a list of pointers to them.
 struct Pointer {
   void *data;
   DType dtype;
@@ -46,7 +48,8 @@ struct Factor {
 
 /// Requires an enum's value to be from 0 to `last`.
 void requireUpTo(const char *name, int value, int last);
-void requireAtLeast(const char *name, int64_t value, int64_t least);
+void requireAtLeast(const char *name, int64_t value, int64_t least,
+                    Code code = Code::InvalidArgument);
 void requireNonZero(const char *name, int64_t increment);
 void requireNonNull(const char *name, const void *pointer);
 
@@ -122,7 +125,7 @@ private:
   std::forward_list<StreamBuffer> buffers;
 };
 
-/// Prints why a routine failed, unless the device did, and gives cuBLAS's code for it.
+/// Prints why a routine failed, and gives cuBLAS's code for it.
 cublasStatus_t conclude(const Status &status);
 
 } // namespace vx::blas

@@ -31,25 +31,21 @@ constexpr TypeCombination kGemmExTypes[] = {
     {DType::Float64, DType::Complex128, DType::Complex128, DType::Complex128},
 };
 
-DType precisionOf(cublasComputeType_t type) {
-  switch (type) {
-  case CUBLAS_COMPUTE_16F:
-  case CUBLAS_COMPUTE_16F_PEDANTIC:
-    return DType::Float16;
-  case CUBLAS_COMPUTE_32F:
-  case CUBLAS_COMPUTE_32F_PEDANTIC:
-  case CUBLAS_COMPUTE_32F_FAST_16F:
-  case CUBLAS_COMPUTE_32F_FAST_16BF:
-  case CUBLAS_COMPUTE_32F_FAST_TF32:
-    return DType::Float32;
-  case CUBLAS_COMPUTE_64F:
-  case CUBLAS_COMPUTE_64F_PEDANTIC:
-    return DType::Float64;
-  case CUBLAS_COMPUTE_32I:
-  case CUBLAS_COMPUTE_32I_PEDANTIC:
-    return DType::Int32;
-  }
-  return DType::None;
+constexpr std::pair<cublasComputeType_t, DType> kPrecisions[] = {
+    {CUBLAS_COMPUTE_16F, DType::Float16},           {CUBLAS_COMPUTE_16F_PEDANTIC, DType::Float16},
+    {CUBLAS_COMPUTE_32F, DType::Float32},           {CUBLAS_COMPUTE_32F_PEDANTIC, DType::Float32},
+    {CUBLAS_COMPUTE_32F_FAST_16F, DType::Float32},  {CUBLAS_COMPUTE_32F_FAST_16BF, DType::Float32},
+    {CUBLAS_COMPUTE_32F_FAST_TF32, DType::Float32}, {CUBLAS_COMPUTE_64F, DType::Float64},
+    {CUBLAS_COMPUTE_64F_PEDANTIC, DType::Float64},  {CUBLAS_COMPUTE_32I, DType::Int32},
+    {CUBLAS_COMPUTE_32I_PEDANTIC, DType::Int32},
+};
+
+DType precisionOf(cublasComputeType_t computeType) {
+  for (const auto &[type, precision] : kPrecisions)
+    if (type == computeType)
+      return precision;
+  // Before cuBLAS 11 the parameter was a cudaDataType, and those numbers still work.
+  return realPartOf(dtypeOf(static_cast<cudaDataType>(computeType)));
 }
 
 DType scalarTypeFor(cublasComputeType_t computeType, Pointer a, Pointer b, Pointer c) {
@@ -114,15 +110,15 @@ void gemv(Call &call, cublasOperation_t trans, int64_t m, int64_t n, Pointer alp
   requireOperation("trans", trans);
   requireAtLeast("m", m, 0);
   requireAtLeast("n", n, 0);
+  if (m == 0 || n == 0)
+    return;
   const auto [rows, columns] = trans == CUBLAS_OP_N ? std::pair(m, n) : std::pair(n, m);
   const Factor matrix = call.factor("A", a, trans, rows, columns, "lda", lda);
-  requireNonZero("incx", incx);
   requireNonZero("incy", incy);
   if (batch.isListed && (incx < 0 || incy < 0))
     refuse(incx < 0 ? "incx" : "incy", "must be positive for a list", Code::Unsupported);
-  if (columns > 0)
-    multiply(call, alpha, matrix, {asColumn(call.vector("x", x, columns, incx))}, beta,
-             asColumn(call.vector("y", y, rows, incy)), batch);
+  multiply(call, alpha, matrix, {asColumn(call.vector("x", x, columns, incx))}, beta,
+           asColumn(call.vector("y", y, rows, incy)), batch);
 }
 
 void ger(Call &call, Form form, int64_t m, int64_t n, Pointer alpha, Pointer x, int64_t incx,
@@ -181,6 +177,10 @@ void geam(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_
   const Tensor result = call.matrix("C", c, m, n, "ldc", ldc);
   if (result.elements() == 0)
     return;
+  if (a.data == c.data && (transa != CUBLAS_OP_N || lda != ldc))
+    refuse("C", "is also 'A', which then must not be transposed or have another leading dimension");
+  if (b.data == c.data && (transb != CUBLAS_OP_N || ldb != ldc))
+    refuse("C", "is also 'B', which then must not be transposed or have another leading dimension");
 
   // A term whose weight is zero may be null. The result stands in for it.
   const auto termOf = [&](const Operand &weight, const Tensor &matrix) {

@@ -32,8 +32,9 @@ constexpr StatusText kStatuses[] = {
 #undef VX_STATUS
 
 StatusText textOf(cublasStatus_t status) {
+  constexpr const char *kUnknown = "unrecognized status";
   const auto *row = std::ranges::find(kStatuses, status, &StatusText::status);
-  return row != std::end(kStatuses) ? *row : StatusText{status, "<unknown>", "<unknown>"};
+  return row != std::end(kStatuses) ? *row : StatusText{status, kUnknown, kUnknown};
 }
 
 template <class Action>

@@ -6,6 +6,9 @@
 namespace vx::blas {
 namespace {
 
+/// NVIDIA's library leaves some mistakes for the copy to find, and so they have its status.
+constexpr Code kMappingError = Code::DeviceError;
+
 /// Copies `count` runs of `length` elements. The steps between runs are in elements too.
 void copyRuns(int64_t count, int64_t length, size_t elementBytes, const void *source,
               int64_t sourceStep, void *target, int64_t targetStep, MaybeStream stream) {
@@ -28,10 +31,11 @@ void copyRuns(int64_t count, int64_t length, size_t elementBytes, const void *so
 
 void copyVector(int64_t n, int64_t elemSize, const void *x, int64_t incx, void *y, int64_t incy,
                 MaybeStream stream) {
-  requireAtLeast("n", n, 0);
+
   requireAtLeast("elemSize", elemSize, 1);
   requireAtLeast("incx", incx, 1);
   requireAtLeast("incy", incy, 1);
+  requireAtLeast("n", n, 0, kMappingError);
   copyRuns(n, 1, elemSize, x, incx, y, incy, stream);
 }
 
@@ -40,8 +44,10 @@ void copyMatrix(int64_t rows, int64_t cols, int64_t elemSize, const void *a, int
   requireAtLeast("rows", rows, 0);
   requireAtLeast("cols", cols, 0);
   requireAtLeast("elemSize", elemSize, 1);
-  requireAtLeast("lda", lda, std::max<int64_t>(rows, 1));
-  requireAtLeast("ldb", ldb, std::max<int64_t>(rows, 1));
+  requireAtLeast("lda", lda, 1);
+  requireAtLeast("ldb", ldb, 1);
+  requireAtLeast("lda", lda, rows, kMappingError);
+  requireAtLeast("ldb", ldb, rows, kMappingError);
   copyRuns(cols, rows, elemSize, a, lda, b, ldb, stream);
 }
 

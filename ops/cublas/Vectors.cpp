@@ -127,7 +127,9 @@ void scal(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx) {
   // A factor on the device may be one of the elements, as when a column is divided by its pivot.
   if (factor.isTensor())
     factor = copyOf(call, factor.tensor);
-  call.run(Axpby{factor, vector, 0, 0, vector});
+  // Adding to -0 changes no bit. Unlike Axpby, a factor of 0 keeps NaNs, as in NVIDIA's library.
+  const Scalar nothing = kComplexes.contains(vector.dtype) ? Scalar(-0.0, -0.0) : Scalar(-0.0);
+  call.run(Binary{Binary::Function::Add, nothing, vector, vector, factor});
 }
 
 void rot(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy, Pointer c,

@@ -7,6 +7,7 @@
 namespace vx::ops {
 namespace {
 
+using Aliasing = Parameter::Aliasing;
 using Kind = Parameter::Kind;
 
 /// No two addresses are further apart, and below it no offset overflows.
@@ -117,7 +118,10 @@ void checkOverlaps(const Operator &op, const void *arguments, const Parameter &p
     const Tensor *tensor = tensorOf(arguments, other);
     if (&other == &parameter || !tensor || tensor->elements() == 0)
       continue;
-    if (parameter.mayBeInput && !isWritten(other) && isSameView(written, *tensor))
+    const bool isAllowed =
+        parameter.aliasing == Aliasing::Anything ||
+        (parameter.aliasing == Aliasing::SameView && isSameView(written, *tensor));
+    if (isAllowed && !isWritten(other))
       continue;
     if (surelyOverlap(written, *tensor))
       refuse(parameter.name, std::string("overlaps '") + other.name + "'");

@@ -1,23 +1,6 @@
 // Before cuBLAS 11, a cudaDataType named the type in which the GemmEx routines compute.
 #pragma once
 
-inline cublasComputeType_t __vxComputeTypeOf(cudaDataType type) {
-  switch (type) {
-  case CUDA_R_16F:
-    return CUBLAS_COMPUTE_16F;
-  case CUDA_R_32F:
-  case CUDA_C_32F:
-    return CUBLAS_COMPUTE_32F;
-  case CUDA_R_64F:
-  case CUDA_C_64F:
-    return CUBLAS_COMPUTE_64F;
-  case CUDA_R_32I:
-    return CUBLAS_COMPUTE_32I;
-  default:
-    return cublasComputeType_t();
-  }
-}
-
 inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa,
                                    cublasOperation_t transb, int m, int n, int k, const void *alpha,
                                    const void *A, cudaDataType Atype, int lda, const void *B,
@@ -25,7 +8,7 @@ inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t tran
                                    cudaDataType Ctype, int ldc, cudaDataType computeType,
                                    cublasGemmAlgo_t algo) {
   return cublasGemmEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C,
-                      Ctype, ldc, __vxComputeTypeOf(computeType), algo);
+                      Ctype, ldc, static_cast<cublasComputeType_t>(computeType), algo);
 }
 
 inline cublasStatus_t
@@ -35,7 +18,8 @@ cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOpera
                     const void *beta, void *const C[], cudaDataType Ctype, int ldc, int batchCount,
                     cudaDataType computeType, cublasGemmAlgo_t algo) {
   return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb,
-                             beta, C, Ctype, ldc, batchCount, __vxComputeTypeOf(computeType), algo);
+                             beta, C, Ctype, ldc, batchCount,
+                             static_cast<cublasComputeType_t>(computeType), algo);
 }
 
 inline cublasStatus_t cublasGemmStridedBatchedEx(
@@ -43,7 +27,7 @@ inline cublasStatus_t cublasGemmStridedBatchedEx(
     const void *alpha, const void *A, cudaDataType Atype, int lda, long long strideA, const void *B,
     cudaDataType Btype, int ldb, long long strideB, const void *beta, void *C, cudaDataType Ctype,
     int ldc, long long strideC, int batchCount, cudaDataType computeType, cublasGemmAlgo_t algo) {
-  return cublasGemmStridedBatchedEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, strideA,
-                                    B, Btype, ldb, strideB, beta, C, Ctype, ldc, strideC,
-                                    batchCount, __vxComputeTypeOf(computeType), algo);
+  return cublasGemmStridedBatchedEx(
+      handle, transa, transb, m, n, k, alpha, A, Atype, lda, strideA, B, Btype, ldb, strideB, beta,
+      C, Ctype, ldc, strideC, batchCount, static_cast<cublasComputeType_t>(computeType), algo);
 }

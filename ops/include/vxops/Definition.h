@@ -33,11 +33,14 @@ struct Parameter {
   /// The order is that of vxops_kind.
   enum class Kind { Input, Output, Updated, Operand, Integer, Real, Boolean, List, Choice };
 
+  /// What a written tensor may share with those that are read.
+  enum class Aliasing { Nothing, SameView, Anything };
+
   const char *name;
   Kind kind;
   size_t offset;
   bool isRequired;
-  bool mayBeInput = false;
+  Aliasing aliasing = Aliasing::Nothing;
   std::vector<const char *> choices = {};
 
   /// For a tensor that may be left out.
@@ -47,7 +50,12 @@ struct Parameter {
   }
   /// For a written tensor that may be the very same view as one that is read.
   Parameter inPlace() && {
-    mayBeInput = true;
+    aliasing = Aliasing::SameView;
+    return std::move(*this);
+  }
+  /// For a tensor that is written only when all reading is done, and so may overlap what is read.
+  Parameter writtenLast() && {
+    aliasing = Aliasing::Anything;
     return std::move(*this);
   }
 };

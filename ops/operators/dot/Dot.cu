@@ -43,7 +43,8 @@ void launchStrided(const Dot &op, const Launch &launch) {
 VXOPS_DEFINE(Dot) {
   return {.name = "dot",
           .summary = "out = the sum of a[i] * b[i]",
-          .parameters = {input("a", &Dot::a), input("b", &Dot::b), output("out", &Dot::out),
+          .parameters = {input("a", &Dot::a), input("b", &Dot::b),
+                         output("out", &Dot::out).writtenLast(),
                          attribute("conjugate_a", &Dot::conjugateA)},
           .infer = describeOutput,
           .kernels = {{"strided", always, tile, launchStrided}}};

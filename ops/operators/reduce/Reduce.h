@@ -18,7 +18,7 @@ struct Reduce {
     Min,
     ArgMax,    ///< A position, as int64.
     ArgMin,    ///< The same.
-    ArgMaxAbs, ///< The same, for |real part| + |imaginary part|, as in BLAS.
+    ArgMaxAbs, ///< The same, for |real part| + |imaginary part|. As in BLAS, NaNs do not count.
     ArgMinAbs, ///< The same.
     Norm1,
     Norm2 ///< Does not overflow or underflow unless the result does.

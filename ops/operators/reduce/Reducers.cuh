@@ -6,6 +6,8 @@
 #include <vxops/Elements.cuh>
 #include <vxops/Layout.cuh>
 
+#include <limits>
+
 namespace vx::ops {
 
 __device__ inline double magnitude(double value) { return fabs(value); }
@@ -59,10 +61,11 @@ template <class T> struct Extreme {
 
   __device__ State term(const Offsets<2> &offsets, uint32_t position) const {
     const T value = x.load<T>(offsets[0]);
-    if constexpr (std::is_same_v<T, Complex>)
-      return {magnitude(value), position};
-    else
-      return {usesMagnitude ? magnitude(value) : value, position};
+    if (!usesMagnitude)
+      return {realPart(value), position};
+    const Key size = magnitude(value);
+    const Key neverChosen = wantsLargest ? -1 : std::numeric_limits<Key>::infinity();
+    return {size == size ? size : neverChosen, position};
   }
 
   __device__ State combine(State a, State b) const {
@@ -110,8 +113,7 @@ struct Norm2 {
 
   __device__ void finish(const Offsets<2> &offsets, State sums) const {
     const double rest = hypot(sqrt(sums.usual), sqrt(sums.tiny) / kScale);
-    const double norm = hypot(sqrt(sums.huge) * kScale, rest);
-    y.store(offsets[1], isnan(rest) ? rest : norm);
+    y.store(offsets[1], hypot(sqrt(sums.huge) * kScale, rest));
   }
 };
 
