@@ -17,7 +17,7 @@ _EXAMPLE = """example:
   vxtriton add.py -n add -s "*fp32, *fp32, *fp32, i32, 1024" -g "cdiv(n, BLOCK)" -t rv64gcv
 """
 
-# For each target, the suffixes by which -o implies --emit. The first of a kind is its main file.
+# For each target, the suffixes by which -o implies --emit.
 _COMMON = {".ttir": "ttir", ".ll": "llvm"}
 _RISCV = {".o": "binary", ".h": "binary", ".s": "asm", ".c": "c", **_COMMON}
 _KINDS = {
@@ -91,6 +91,8 @@ def _output_plan(options: argparse.Namespace, name: str) -> tuple[str, str]:
     if options.emit and options.emit not in kinds.values():
         raise UserError(f"--emit {options.emit} is for the RISC-V targets")
     path: str = options.out_path or name
+    if path == os.devnull:
+        return options.emit or "binary", path
     if path == "-" and options.emit in (None, "binary"):
         raise UserError("-o - prints text, so needs an --emit such as llvm")
     if options.out_path and path != "-" and (path.endswith("/") or os.path.isdir(path)):
@@ -125,7 +127,7 @@ def _compile(options: argparse.Namespace) -> tuple[str, dict[str, bytes]]:
         grid=grid.parse(options.grid, bound),
         target=options.target,
         emit=emit,
-        debug=options.debug,
+        debug=options.debug or bool(kernel.debug),
         fp_fusion=not options.no_fp_fusion,
         num_warps=options.num_warps,
         num_stages=options.num_stages,

@@ -10,6 +10,8 @@ from .errors import UserError
 
 def write(stem: str, outputs: Mapping[str, bytes]) -> None:
     """With the stem "-", prints the first file."""
+    if stem == os.devnull:
+        return
     if stem == "-":
         sys.stdout.buffer.write(next(iter(outputs.values())))
         sys.stdout.buffer.flush()

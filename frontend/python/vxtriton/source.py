@@ -66,6 +66,8 @@ def find_kernel(module: ModuleType, name: str | None) -> tuple[str, Any]:
     if name is None and len(own) == 1:
         name = own[0]
     if name in kernels:
+        if kernels[name].is_gluon():
+            raise UserError(f"'{name}' is a Gluon kernel, and those are not supported")
         return name, kernels[name]
 
     file = Path(module.__file__ or "").name
@@ -91,8 +93,9 @@ def errors_located() -> Iterator[None]:
             chain.append(cause)
         errors = [error for error in chain if isinstance(error, CompilationError)]
         places = [place for error in errors if (place := _place_of(error))]
-        message = errors[-1].error_message or repr(chain[-1])
-        raise UserError(message, places[-1] if places else None) from None
+        if not places:
+            raise UserError(str(errors[-1])) from None
+        raise UserError(errors[-1].error_message or repr(chain[-1]), places[-1]) from None
 
 
 def _place_of(error: Any) -> Place | None:

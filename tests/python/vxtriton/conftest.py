@@ -119,11 +119,11 @@ def workshop(tmp_path, monkeypatch):
 def rvv(workshop):
     """rvv(kernel, grid, *arguments, **constants) runs at VLEN 128 and 256.
 
-    It fails if a loop that should be vectorised is not, unless `calls_libm` excuses that.
+    It fails if a loop that should be vectorised is not, unless `may_stay_scalar` excuses that.
     """
 
-    def launch(kernel, grid, *arguments, options=(), calls_libm=False, **constants):
-        strictness = [] if calls_libm else ["--clang-flag=-Werror=pass-failed"]
+    def launch(kernel, grid, *arguments, options=(), may_stay_scalar=False, **constants):
+        strictness = [] if may_stay_scalar else ["--clang-flag=-Werror=pass-failed"]
         options = ["-t", "rv64gcv", *strictness, *options]
         workshop.launch(kernel, grid, arguments, constants, options, machines=[128, 256])
 

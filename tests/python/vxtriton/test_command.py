@@ -78,6 +78,11 @@ def test_outputs(workshop, options, files, content):
     assert any(content in Path(name).read_bytes() for name in files)
 
 
+def test_the_null_device_takes_all_the_outputs(workshop):
+    assert workshop.vxtriton(*SCALE, *RISCV, "-o", os.devnull) == 0
+    assert written() == [] and not os.path.exists(f"{os.devnull}.o")
+
+
 def test_llvm_ir_goes_through_a_pipe_into_vxcc():
     hostile = {"PATH": os.defpath, "TRITON_INTERPRET": "1", "TRITON_CACHE_DIR": "cache"}
     Path("triton_vortex.py").write_text("raise SystemExit('the current folder is on the path')")

@@ -13,7 +13,7 @@ def entangled(out, n):
     a, b, square, count = i, i * i, tl.reshape(i, (8, 8)), 1
     late = tl.load(out + i)
     drifting, pointers = i, out + 256 + i
-    for step in range(n, 0, -2):
+    for step in tl.range(n, 0, -2, num_stages=2, disable_licm=True):
         a, b = b, a + b + late
         square = square.T + square * count
         drifting, count = drifting + step + 1, count + step

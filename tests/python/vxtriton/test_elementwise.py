@@ -230,7 +230,7 @@ def test_float_functions_are_within_three_units_in_the_last_place(rvv, rng):
 def test_double_functions(rvv, rng):
     x = rng.uniform(0.1, 9, 256)
     out = np.zeros((len(REFERENCES), 256))
-    rvv(functions, 1, x, out, calls_libm=True)
+    rvv(functions, 1, x, out, may_stay_scalar=True)
     assert_allclose(out, [reference(x) for reference in REFERENCES], rtol=1e-14)
 
 
@@ -245,7 +245,7 @@ def library_calls(xs, ns, out):
 def test_library_calls(rvv, rng):
     x, n = rng.uniform(0, 1, 16).astype("f4"), np.arange(16, dtype="i4") * 1000
     out = np.zeros((9, 16))
-    rvv(library_calls, 1, x, n, out, calls_libm=True)
+    rvv(library_calls, 1, x, n, out, may_stay_scalar=True)
     floats = [x**x, np.arcsin(x), np.fmod(x, np.float32(0.3)), 0 * x, 1 / (1 + np.exp(-x))]
     assert_allclose(out[:5], floats, rtol=1e-6)
     bits = [

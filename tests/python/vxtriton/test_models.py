@@ -9,6 +9,8 @@ import triton
 import triton.language as tl
 from numpy.testing import assert_allclose
 
+from vxcc import toolchain
+
 BENCH = Path(__file__).parents[3] / "bench/vxtriton/run"
 
 
@@ -141,6 +143,8 @@ def test_causal_attention(rvv, rng, dtype, tolerance):
     arguments, out, expected = attention_case(rng, dtype)
     rvv(attention, "cdiv(length, BLOCK), 2", *arguments, D=32, BLOCK=16)
     assert_allclose(out, expected, atol=tolerance)
+    undefined = [toolchain.llvm_program("llvm-nm"), "--undefined-only", "kernel.o"]
+    assert subprocess.check_output(undefined) == b""
 
 
 def test_causal_attention_on_vortex(workshop, rng):

@@ -71,6 +71,26 @@ def test_addresses_that_are_only_sometimes_consecutive(rvv, rng):
 
 
 @triton.jit
+def masks(x, out, low, high):
+    i = tl.program_id(0) * 16 + tl.arange(0, 16)
+    outside = (i < low) | (i > high)
+    holes = (i != low, outside, i % 7 < 6, (i + 100).to(tl.int8) > -100, i * 1103515245 < 2**30)
+    cases = holes + ((i >= low) & (i < high), i // 40 == 1, i % 40 < high - 20)
+    for which in tl.static_range(len(cases)):
+        tl.store(out + which * 64 + i, tl.load(x + i, cases[which], 0) + 1, ~(i == 33))
+
+
+@pytest.mark.parametrize(("low", "high"), [(5, 9), (5, 57)])
+def test_masks_that_are_true_at_both_ends_of_a_row(rvv, low, high):
+    i, out = np.arange(64, dtype="i4"), np.zeros((8, 64), "i4")
+    rvv(masks, 4, i + 1, out, low, high)
+    holes = [i != low, (i < low) | (i > high), i % 7 < 6, (i + 100).astype("i1") > -100]
+    ranges = [(i >= low) & (i < high), i // 40 == 1, i % 40 < high - 20]
+    cases = np.array([*holes, i * 1103515245 < 2**30, *ranges])
+    assert_array_equal(out, (cases * (i + 1) + 1) * (i != 33))
+
+
+@triton.jit
 def shift_in_place(x):
     i = tl.arange(0, 128)
     before = tl.load(x + i)

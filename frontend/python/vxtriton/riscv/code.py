@@ -67,6 +67,14 @@ class Code:
         self._scopes[-1] += [*heading[:-1], f"{heading[-1]} {{", *body, "}"]
 
     @contextmanager
+    def group(self) -> Iterator[None]:
+        """Lines that must stay together, such as an if and its else. `define` will not part them."""
+        self._scopes.append([])
+        yield
+        lines = self._scopes.pop()
+        self._scopes[-1] += lines
+
+    @contextmanager
     def loop(self, *heading: str) -> Iterator[None]:
         """A scope that repeats, so the older tiles that it uses are needed up to its end."""
         start = next(self._clock)

@@ -200,7 +200,8 @@ _FORMULAS: dict[str, _FormulaMaker] = {
 def _apply(
     translator: Translator, operation: Operation, operands: list[Tensor]
 ) -> Sequence[Tensor]:
-    rule = Rule(operation.name, _FORMULAS[operation.name](operation))
+    predicate = operation.integer("predicate") if "predicate" in operation.attributes else None
+    rule = Rule(operation.name, _FORMULAS[operation.name](operation), predicate)
     result = operation.results[0]
     element, width = result.type.element, result.type.width
     scalars = [scalar for operand in operands if (scalar := uniform_value(operand))]

@@ -36,10 +36,12 @@ class _Options:
     default_dot_input_precision: str = "ieee"
     max_num_imprecise_acc_default: int = 0
 
+    @property
+    def num_warps(self) -> int:
+        raise ValueError("asking for the number of warps or threads is not supported on RISC-V")
+
 
 def make_module(request: Request) -> Any:
-    if request.signature.kernel.is_gluon():
-        raise UserError("a Gluon kernel is written for a GPU, and is not supported on RISC-V")
     context = ir.context()
     ir.load_dialects(context)
     options = _Options(request.debug, request.target)

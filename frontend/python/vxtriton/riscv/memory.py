@@ -5,19 +5,20 @@ because the parts of a grid may run on several threads.
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from .code import Code
 from .conversions import narrowed, widened
 from .elements import Element
 from .indices import ZERO
-from .loops import Position, each_element, each_row
-from .strides import row_stride
+from .loops import Nest, Position, each_element, each_row
+from .strides import row_inside, row_stride
 from .tensors import Tensor
 from .translator import Handler, Translator
 from .ttir import Operation
 
-# Writes one access, given the position and the C for the element in memory.
-_Access = Callable[[Position, str], None]
+# Writes one access, given the C for the element in memory, and for its condition if it has one.
+_Access = Callable[[Position, str, str], None]
 
 # By Triton's numbers for them.
 _MEMORY_ORDERS = {1: "RELAXED", 2: "ACQUIRE", 3: "RELEASE", 4: "ACQ_REL"}
@@ -29,66 +30,88 @@ _FLOAT_ADD = 5
 _SIGNED_ATOMICS = (6, 7)
 
 
-def _each_address(code: Code, tensors: list[Tensor], access: _Access) -> None:
-    """Writes the loops over the pointers `tensors[0]`, with a version for consecutive ones."""
-    pointers = tensors[0]
-    with each_row(code, tensors) as nest:
+class _Version(NamedTuple):
+    """One loop over a row, and when it may be taken. With no step, each address is computed."""
 
-        def anywhere() -> None:
+    conditions: list[str]
+    step: str | None
+    is_masked: bool = True
+
+
+def _versions(nest: Nest, pointers: Tensor, mask: Tensor | None) -> list[_Version]:
+    """The loops that a row needs, from the fastest to the one that always works."""
+    stride = row_stride(nest, pointers)
+    if stride is None or stride.step == "0":
+        return [_Version([], None)]
+    if stride.step.isdigit():
+        versions = [_Version(stride.conditions, stride.step)]
+    else:
+        versions = [_Version([*stride.conditions, f"{stride.step} == 1"], "1")]
+    if versions[0].conditions:
+        versions.append(_Version([], None if stride.conditions else stride.step))
+    if mask and (inside := row_inside(nest, mask)):
+        versions.insert(0, _Version(versions[0].conditions + inside, versions[0].step, False))
+    return versions
+
+
+def _each_address(code: Code, operands: list[Tensor], mask: Tensor | None, access: _Access) -> None:
+    """Writes the loops over the pointers `operands[0]`."""
+    pointers = operands[0]
+    with each_row(code, operands) as nest:
+        versions = _versions(nest, pointers, mask)
+        start = nest.read(pointers, nest.index((ZERO,) * len(nest.row))) if versions[0].step else ""
+
+        def write_row(version: _Version) -> None:
             with nest.each_in_row() as position:
-                access(position, f"*{position.read(pointers)}")
+                if version.step is None:
+                    element = f"*{position.read(pointers)}"
+                else:
+                    scale = "" if version.step == "1" else f" * {version.step}"
+                    element = f"{start}[{position.column}{scale}]"
+                access(position, element, position.read(mask) if mask and version.is_masked else "")
 
-        stride = row_stride(nest, pointers)
-        if stride is None or stride.step == "0":
-            anywhere()
+        *special, general = versions
+        if not special:
+            write_row(general)
             return
-        start = nest.read(pointers, nest.index((ZERO,) * len(nest.row)))
-
-        def evenly(scale: str) -> None:
-            with nest.each_in_row() as position:
-                access(position, f"{start}[{position.column}{scale}]")
-
-        is_known = stride.step.isdigit()
-        scale = f" * {stride.step}" if is_known and stride.step != "1" else ""
-        conditions = stride.conditions + ([] if is_known else [f"{stride.step} == 1"])
-        if not conditions:
-            evenly(scale)
-            return
-        with code.scope(f"if ({' && '.join(conditions)})"):
-            evenly(scale)
-        with code.scope("else"):
-            if stride.conditions:
-                anywhere()
-            else:
-                evenly(f" * {stride.step}")
+        with code.group():
+            for number, version in enumerate(special):
+                keyword = "else if" if number else "if"
+                with code.scope(f"{keyword} ({' && '.join(version.conditions)})"):
+                    write_row(version)
+            with code.scope("else"):
+                write_row(general)
 
 
 def _load(translator: Translator, operation: Operation, operands: list[Tensor]) -> Sequence[Tensor]:
-    pointers, *optional = operands
+    pointers, mask, other = operands[0], _optional(operands, 1), _optional(operands, 2)
     (result,) = translator.new_storage(operation.results)
 
-    def access(position: Position, element: str) -> None:
-        if optional:
-            mask, other, *_ = [*map(position.read, optional), "0"]
-            element = f"{mask} ? {element} : {other}"
+    def access(position: Position, element: str, condition: str) -> None:
+        if condition:
+            element = f"{condition} ? {element} : {position.read(other) if other else 0}"
         position.write(result, element)
 
     if operation.flag("isVolatile"):
         with each_element(translator.code, operands, vector=False) as position:
-            access(position, f"*({result.element.c_type} volatile *){position.read(pointers)}")
+            element = f"*({result.element.c_type} volatile *){position.read(pointers)}"
+            access(position, element, position.read(mask) if mask else "")
     else:
-        _each_address(translator.code, operands, access)
+        _each_address(translator.code, operands, mask, access)
     return [result]
 
 
 def _store(translator: Translator, _: Operation, operands: list[Tensor]) -> Sequence[Tensor]:
-    def access(position: Position, element: str) -> None:
-        value, *mask = map(position.read, operands[1:])
-        guard = f"if ({mask[0]}) " if mask else ""
-        translator.code.line(f"{guard}{element} = {value};")
+    def access(position: Position, element: str, condition: str) -> None:
+        guard = f"if ({condition}) " if condition else ""
+        translator.code.line(f"{guard}{element} = {position.read(operands[1])};")
 
-    _each_address(translator.code, operands, access)
+    _each_address(translator.code, operands, _optional(operands, 2), access)
     return []
+
+
+def _optional(operands: list[Tensor], position: int) -> Tensor | None:
+    return operands[position] if position < len(operands) else None
 
 
 def _to_bits(element: Element, text: str) -> str:

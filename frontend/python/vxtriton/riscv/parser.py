@@ -26,8 +26,8 @@ def parse(text: str, is_users_file: Callable[[str], bool]) -> Operation:
 
 class _Parser:
     def __init__(self, text: str, is_users_file: Callable[[str], bool]) -> None:
-        alias = re.compile(r"^(#loc\d*) = (.*)$", re.MULTILINE)
-        self.locations: dict[str, str] = dict(alias.findall(text))
+        alias = re.compile(r"^(#\w+) = (.*)$", re.MULTILINE)
+        self.aliases: dict[str, str] = dict(alias.findall(text))
         self.is_users_file = is_users_file
         tokens = _TOKEN.findall(alias.sub("", text))
         self.tokens: list[str] = [token for token in tokens if not token.startswith("//")]
@@ -162,7 +162,7 @@ class _Parser:
             if match[2]:
                 yield Place(unquote(match[1]), int(match[2]))
             elif not match[1]:
-                yield from self.places(self.locations[match[0]])
+                yield from self.places(self.aliases[match[0]])
 
 
 def _parse_type(text: str, place: Place | None) -> Type:

@@ -22,7 +22,7 @@ class Program:
     parameters: list[tuple[Element, str]]
     body: list[str]
     tile_bytes: int
-    headers: set[str]
+    definitions: list[str]
 
 
 def translate(module: Operation) -> Program:
@@ -35,4 +35,4 @@ def translate(module: Operation) -> Program:
     ]
     translator.run(region, [Scalar(*parameter) for parameter in parameters])
     body, tile_bytes = translator.code.finish("tiles")
-    return Program(parameters, body, tile_bytes, translator.headers)
+    return Program(parameters, body, tile_bytes, list(translator.definitions.values()))

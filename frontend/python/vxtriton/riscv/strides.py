@@ -1,9 +1,9 @@
-"""Finds the step between the addresses in one row of a tensor of pointers.
+"""Finds the step between the addresses in one row of a load or store, and whether it needs its mask.
 
 Triton gives every element its own address, which at face value makes each load a gather. Most rows
 are really evenly spaced, though often only for the arguments at hand: a stride may turn out to be 1,
 and `offsets % n` may not wrap in this row. So the step is a C expression, and comes with conditions
-to test at run time.
+to test at run time. Likewise most rows lie wholly inside their mask, which their ends show.
 
 The analysis takes for granted that a signed offset of 32 bits or more does not overflow in mid-row.
 """
@@ -13,6 +13,9 @@ from typing import NamedTuple
 from .indices import ONE, ZERO, Counter, Index
 from .loops import Nest
 from .tensors import Map, Range, Tensor, View
+
+# MLIR's numbers for <, <=, > and >= on signed integers.
+_SIGNED_ORDERINGS = range(2, 6)
 
 
 class Stride(NamedTuple):
@@ -29,12 +32,35 @@ def row_stride(nest: Nest, pointers: Tensor) -> Stride | None:
     return None if step is None else Stride(step, finder.conditions)
 
 
+def row_inside(nest: Nest, mask: Tensor) -> list[str] | None:
+    """Conditions under which the mask is true all along the nest's current row, if there are any."""
+    finder = _Finder(nest)
+    is_known = finder.require_true(mask, nest.index(finder.column.bits()))
+    return list(dict.fromkeys(finder.conditions)) if is_known else None
+
+
 class _Finder:
     def __init__(self, nest: Nest) -> None:
         self.nest = nest
         self.column = Counter("column", len(nest.row), 0)
         self.conditions: list[str] = []
         self.known: dict[tuple[Tensor, Index], str | None] = {}
+
+    def require_true(self, mask: Tensor, index: Index) -> bool:
+        if self.step(mask, index) == "0":
+            self.conditions.append(self.at_end(mask, index, last=False))
+            return True
+        if isinstance(mask, View):
+            return self.require_true(mask.source, mask.source_index(index))
+        if not isinstance(mask, Map):
+            return False
+        if mask.rule.name == "arith.andi":
+            return all(self.require_true(operand, index) for operand in mask.operands)
+        is_ordering = mask.rule.name == "arith.cmpi" and mask.rule.predicate in _SIGNED_ORDERINGS
+        if is_ordering and all(self.step(side, index) in ("0", "1") for side in mask.operands):
+            self.conditions += [self.at_end(mask, index, last) for last in (False, True)]
+            return True
+        return False
 
     def step(self, tensor: Tensor, index: Index) -> str | None:
         if all(bit.counter != self.column for bit in index):

@@ -108,12 +108,12 @@ def _source(request: Request, program: Program, header: str) -> str:
         f"({element.c_type}){parameter.value()}"
         for parameter, (element, _) in zip(given, program.parameters, strict=True)
     ]
-    headers = ["floats.h", "integers.h", "maths.h", "grid.h", "program.h", *sorted(program.headers)]
+    support = c_text.support("floats.h", "integers.h", "maths.h", "grid.h", "program.h")
     return c_text.fill(
         "riscv.c.in",
         flags=c_text.comment([shlex.join(_flags(request))]),
         header=header,
-        support=c_text.support(*headers),
+        support="\n".join([support, *program.definitions]),
         program_parameters=", ".join(["vx_program program", "char *tiles", *declarations]),
         program_arguments=", ".join(["vx_next", "vx_tiles", *arguments]),
         part_arguments=", ".join(["0", "1", *request.grid.parameters, *(p.c_name for p in given)]),

@@ -60,6 +60,8 @@ class Rule:
 
     name: str
     formula: Formula
+    # Which comparison, by MLIR's number.
+    predicate: int | None = None
 
 
 class Map(Tensor):

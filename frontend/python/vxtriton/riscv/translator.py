@@ -26,7 +26,8 @@ class Translator:
         self, module: Operation, handlers: Mapping[str, Handler], worth_storing: set[Value]
     ) -> None:
         self.code = Code()
-        self.headers: set[str] = set()
+        # The C of the functions that only some kernels call, by name.
+        self.definitions: dict[str, str] = {}
         self.functions = {
             function.string("sym_name"): function for function in module.regions[0][0].operations
         }
