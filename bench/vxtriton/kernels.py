@@ -5,7 +5,7 @@ import triton.language as tl
 
 
 @triton.jit
-def add(x, y, out, n, BLOCK: tl.constexpr):
+def add(x: tl.tensor, y: tl.tensor, out: tl.tensor, n: int, BLOCK: tl.constexpr) -> None:
     offsets = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
     inside = offsets < n
     total = tl.load(x + offsets, mask=inside) + tl.load(y + offsets, mask=inside)
@@ -13,7 +13,7 @@ def add(x, y, out, n, BLOCK: tl.constexpr):
 
 
 @triton.jit
-def softmax(x, out, rows, columns, BLOCK: tl.constexpr):
+def softmax(x: tl.tensor, out: tl.tensor, rows: int, columns: int, BLOCK: tl.constexpr) -> None:
     start = tl.program_id(0) * columns
     offsets = tl.arange(0, BLOCK)
     inside = offsets < columns
@@ -23,7 +23,16 @@ def softmax(x, out, rows, columns, BLOCK: tl.constexpr):
 
 
 @triton.jit
-def matmul(a, b, c, M, N, K, TILE: tl.constexpr, DEPTH: tl.constexpr):
+def matmul(
+    a: tl.tensor,
+    b: tl.tensor,
+    c: tl.tensor,
+    M: int,
+    N: int,
+    K: int,
+    TILE: tl.constexpr,
+    DEPTH: tl.constexpr,
+) -> None:
     rows = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
     columns = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
     steps = tl.arange(0, DEPTH)

@@ -11,16 +11,17 @@ from .errors import UserError
 _PACKAGE = Path(__file__).parent
 
 # Headers are read by C and C++, after any of the standard headers.
-_RESERVED = frozenset(
-    """alignas alignof asm auto bool case catch char char8_t char16_t char32_t compl complex concept
+_RESERVED_WORDS = """
+    alignas alignof asm auto bool case catch char char8_t char16_t char32_t compl complex concept
     const const_cast consteval constexpr constinit decltype default delete do double dynamic_cast
     enum errno explicit export extern false float friend goto inline int linux long mutable
     namespace new noexcept nullptr operator private protected public register reinterpret_cast
     requires restrict short signed sizeof static static_assert static_cast stderr stdin stdout
     struct switch template this thread_local throw true typedef typeid typename typeof union unix
     unsigned using virtual void volatile wchar_t xor and break class continue else for if not or
-    return try while I NULL EOF NAN INFINITY""".split()
-)
+    return try while I NULL EOF NAN INFINITY
+"""
+_RESERVED = frozenset(_RESERVED_WORDS.split())
 
 
 def _is_free_identifier(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The vxtriton command: reads the options, has a target compile the kernel, and writes the files."""
+"""The vxtriton command: reads the options, has a target compile the kernel, and writes files."""
 
 import argparse
 import contextlib
@@ -16,6 +16,8 @@ from .errors import UserError
 _EXAMPLE = """example:
   vxtriton add.py -n add -s "*fp32, *fp32, *fp32, i32, 1024" -g "cdiv(n, BLOCK)" -t rv64gcv
 """
+
+_STACK_LIMIT = 64 * 1024
 
 # For each target, the suffixes by which -o implies --emit.
 _COMMON = {".ttir": "ttir", ".ll": "llvm"}
@@ -64,9 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--stack-limit",
         type=int,
-        default=64 * 1024,
+        default=_STACK_LIMIT,
         metavar="BYTES",
-        help="tensors that need more than this go on the heap; default: 65536",
+        help="tensors that need more than this go on the heap; default: %(default)s",
     )
     add(
         "--clang-flag",
@@ -138,7 +140,10 @@ def _compile(options: argparse.Namespace) -> tuple[str, dict[str, bytes]]:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.target == "vortex" and (options.clang_flag or options.stack_limit != _STACK_LIMIT):
+        parser.error("--clang-flag and --stack-limit are for the RISC-V targets")
     # Under the first, @triton.jit gives no kernel. Under the second, Triton keeps no IR.
     for variable in ("TRITON_INTERPRET", "TRITON_STORE_BINARY_ONLY"):
         os.environ.pop(variable, None)

@@ -29,7 +29,7 @@ _SYNTAX = "a size is made of integers, parameters, + - * / // % << >>, cdiv, min
 
 @dataclass(frozen=True)
 class Grid:
-    """Three sizes in C, and the parameters that the launcher needs for them besides the kernel's."""
+    """Three sizes in C, and the parameters that the launcher takes for them, if any."""
 
     sizes: tuple[str, ...] = _SIZE_PARAMETERS
     parameters: tuple[str, ...] = _SIZE_PARAMETERS

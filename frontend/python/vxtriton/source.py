@@ -41,7 +41,7 @@ def run_file(path: Path) -> ModuleType:
         loader.exec_module(module)
     except SyntaxError as error:
         raise UserError(error.msg, Place(error.filename or str(path), error.lineno or 1)) from None
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit) as error:  # noqa: BLE001 (the file may raise anything)
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         raise UserError(

@@ -4,7 +4,6 @@ from typing import Any
 
 import triton
 from triton.runtime.errors import PTXASError
-
 from triton_vortex.compiler import TARGET
 
 from . import c_text

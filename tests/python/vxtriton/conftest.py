@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from vxcc import toolchain
 from vxtriton import cli
 
@@ -65,7 +64,9 @@ class Workshop:
             vectors = f"v=true,vext_spec=v1.0,vlen={machine},rvv_ta_all_1s=true,rvv_ma_all_1s=true"
             cpu = f"rv64,{vectors if machine else 'v=false'}{extensions}"
             command, environment = ["qemu-riscv64", "-cpu", cpu, "./program"], None
-        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+        return subprocess.run(
+            command, env=environment, capture_output=True, text=True, timeout=300, check=False
+        )
 
     def build(self, kernel, grid, arguments, constants, options):
         """Makes a program that calls the kernel once. Returns the arrays, by file name."""

@@ -7,10 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from vxcc import toolchain
 
-SOURCE = '''\
+SOURCE = """\
 import triton
 import triton.language as tl
 from triton.language.extra import libdevice
@@ -45,7 +44,7 @@ def constants(x, absent, one, LIMIT: tl.constexpr, TEXT: tl.constexpr, SHAPE: tl
 
 if __name__ == "__main__":
     raise SystemExit("not to be run")
-'''
+"""
 SCALE = ["kernels.py", "-n", "scale", "-s", "*fp32, i32, 64"]
 RISCV = ["-t", "rv64gcv"]
 COMMAND = toolchain.root() / "bin/vxtriton"
@@ -57,7 +56,9 @@ def source_file(workshop):
 
 
 def written():
-    return sorted(path.name for path in Path().iterdir() if path.name not in ("kernels.py", "cache"))
+    return sorted(
+        path.name for path in Path().iterdir() if path.name not in ("kernels.py", "cache")
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,7 @@ def written():
         (["--emit", "ttir", "-on", "twice"], ["twice.ttir"], b"tt.func public @scale"),
         ([*RISCV, "-o", "v1.2"], ["v1.2.h", "v1.2.o"], b"int scale(int64_t grid_x,"),
         ([*RISCV, "-o", "a.s"], ["a.h", "a.s"], b"vle32.v"),
+        ([*RISCV, "-o", "a.s", "--clang-flag=-mcpu=spacemit-x60"], ["a.h", "a.s"], b"_zvl256b"),
         ([*RISCV, "--emit", "llvm", "-o", "."], ["scale.h", "scale.ll"], b"<vscale x"),
         ([*RISCV, "--emit", "c"], ["scale.c", "scale.h"], b"// line 14"),
     ],
@@ -102,13 +104,17 @@ def test_the_console_script_takes_files_as_people_save_them():
     text = "# é\nfrom helper import *\n@triton.jit\ndef only(x):\n    tl.store(x, relu(1.5))\n"
     (folder / "mon noyau.py").write_text(text, encoding="utf-8-sig", newline="\r\n")
     script = Path(sys.executable).with_name("vxtriton")
-    subprocess.run([script, folder / "mon noyau.py", "-s", "*fp32", *RISCV, "-o", folder], check=True)
+    subprocess.run(
+        [script, folder / "mon noyau.py", "-s", "*fp32", *RISCV, "-o", folder], check=True
+    )
     assert (folder / "only.o").read_bytes().startswith(b"\x7fELF")
 
 
 def test_without_python_the_command_says_what_to_run():
     Path("bin").mkdir()
-    result = subprocess.run([shutil.copy(COMMAND, "bin")], capture_output=True, text=True)
+    result = subprocess.run(
+        [shutil.copy(COMMAND, "bin")], capture_output=True, text=True, check=False
+    )
     assert result.returncode == 1 and "run scripts/setup --all" in result.stderr
 
 
@@ -153,7 +159,7 @@ def test_every_kind_of_constant(workshop):
         ([*SCALE, *RISCV, "-D", "MODE=mistake"], "kernels.py:23: error: invalid axis 3"),
         (
             [*SCALE, *RISCV, "-D", "MODE=assembly"],
-            "kernels.py:19: error: tl.inline_asm_elementwise is not supported on RISC-V\n    x = tl",
+            "kernels.py:19: error: tl.inline_asm_elementwise is not supported on RISC-V\n    x =",
         ),
         (
             [*SCALE, *RISCV, "-D", "MODE=bessel"],

@@ -1,6 +1,8 @@
 """Arithmetic, conversions and mathematical functions on rv64gcv, against NumPy."""
 
 import math
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -234,24 +236,56 @@ def test_double_functions(rvv, rng):
     assert_allclose(out, [reference(x) for reference in REFERENCES], rtol=1e-14)
 
 
-@triton.jit
-def library_calls(xs, ns, out):
-    x, n = load_block(xs, 16), load_block(ns, 16)
-    floats = (libdevice.pow(x, x), libdevice.asin(x), x % 0.3, libdevice.isnan(x), tl.sigmoid(x))
-    bits = (libdevice.popc(n), libdevice.clz(n), libdevice.ffs(n), tl.umulhi(n, n * 4096))
-    store_rows(out, floats + bits, 16)
+# Calls on a float x between 0 and 1 and a positive int32 n, and their values.
+LIBRARY_CALLS = {
+    **{
+        f"libdevice.{name}(x)": lambda x, n, name=name: getattr(math, name)(x)
+        for name in ("acos", "asin", "asinh", "atan", "atanh", "cosh", "erfc", "lgamma", "tan")
+    },
+    "x % 0.25": lambda x, n: x % 0.25,
+    "tl.sigmoid(x)": lambda x, n: 1 / (1 + math.exp(-x)),
+    "libdevice.pow(x, x)": lambda x, n: x**x,
+    "libdevice.pow(x, n % 5)": lambda x, n: x ** (n % 5),
+    "libdevice.atan2(x, -x)": lambda x, n: math.atan2(x, -x),
+    "libdevice.exp10(x)": lambda x, n: 10**x,
+    "libdevice.rcbrt(x)": lambda x, n: x ** (-1 / 3),
+    "libdevice.rhypot(x, x)": lambda x, n: 1 / math.hypot(x, x),
+    "libdevice.normcdf(x)": lambda x, n: (1 + math.erf(x / 2**0.5)) / 2,
+    "libdevice.ldexp(x, n % 5)": lambda x, n: x * 2 ** (n % 5),
+    "libdevice.ilogb(x)": lambda x, n: math.frexp(x)[1] - 1,
+    "libdevice.round(x * 9)": lambda x, n: round(x * 9),
+    "libdevice.rint(x * 9)": lambda x, n: round(x * 9),
+    "libdevice.llrint(x * 9)": lambda x, n: round(x * 9),
+    "libdevice.llround(x * 9)": lambda x, n: round(x * 9),
+    "libdevice.isnan(tl.sqrt(x - 0.5))": lambda x, n: x < 0.5,
+    "libdevice.isinf(-x / (n % 2))": lambda x, n: n % 2 == 0,
+    "libdevice.signbit(x - 0.5)": lambda x, n: x < 0.5,
+    "libdevice.saturatef(x.to(tl.float32) * 2)": lambda x, n: min(x * 2, 1),
+    "libdevice.fast_expf(x.to(tl.float32))": lambda x, n: math.exp(x),
+    "libdevice.popc(n)": lambda x, n: n.bit_count(),
+    "libdevice.clz(n)": lambda x, n: 32 - n.bit_length(),
+    "libdevice.ffs(n.to(tl.int64))": lambda x, n: (n & -n).bit_length(),
+    "libdevice.brev(n) >> 16 & 0xFFFF": lambda x, n: int(f"{n:016b}"[::-1], 2),
+    "libdevice.mulhi(n, n * -4096)": lambda x, n: -n * n >> 20,
+    "tl.umulhi(n, n * 4096)": lambda x, n: n * n >> 20,
+}
 
 
-def test_library_calls(rvv, rng):
-    x, n = rng.uniform(0, 1, 16).astype("f4"), np.arange(16, dtype="i4") * 1000
-    out = np.zeros((9, 16))
-    rvv(library_calls, 1, x, n, out, may_stay_scalar=True)
-    floats = [x**x, np.arcsin(x), np.fmod(x, np.float32(0.3)), 0 * x, 1 / (1 + np.exp(-x))]
-    assert_allclose(out[:5], floats, rtol=1e-6)
-    bits = [
-        [v.bit_count(), 32 - v.bit_length(), (v & -v).bit_length(), v * v >> 20] for v in n.tolist()
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_library_calls(rvv, rng, dtype):
+    lines = [
+        "import triton, triton.language as tl\nfrom triton.language.extra import libdevice",
+        "@triton.jit\ndef calls(xs, ns, out):\n    at = tl.arange(0, 16)",
+        "    x, n = tl.load(xs + at), tl.load(ns + at)",
+        *(f"    tl.store(out + {16 * row} + at, {call})" for row, call in enumerate(LIBRARY_CALLS)),
     ]
-    assert_array_equal(out[5:].T, bits)
+    Path("calls.py").write_text("\n".join(lines))
+    kernel = runpy.run_path(str(Path("calls.py").absolute()))["calls"]
+    x, n = rng.uniform(0, 1, 16).astype(dtype), np.arange(16, dtype="i4") * 1001
+    out = np.zeros((len(LIBRARY_CALLS), 16))
+    rvv(kernel, 1, x, n, out, may_stay_scalar=True)
+    for actual, (call, reference) in zip(out, LIBRARY_CALLS.items()):
+        assert_allclose(actual, [*map(reference, x.tolist(), n.tolist())], 1e-6, err_msg=call)
 
 
 @triton.jit

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import triton
 import triton.language as tl
-
 from vxcc import toolchain
 
 PRELUDE = """
@@ -50,7 +49,8 @@ def test_threads_share_a_grid(workshop):
     }
     int main(void) {
       pthread_t threads[7];
-      for (long part = 0; part < 7; ++part) pthread_create(threads + part, NULL, work, (void *)part);
+      for (long part = 0; part < 7; ++part)
+        pthread_create(threads + part, NULL, work, (void *)part);
       for (int part = 0; part < 7; ++part) pthread_join(threads[part], NULL);
 
       assert(kernel(3, 0, 5, NULL, NULL, 0) == VXTRITON_OK);

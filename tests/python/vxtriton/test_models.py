@@ -8,7 +8,6 @@ import pytest
 import triton
 import triton.language as tl
 from numpy.testing import assert_allclose
-
 from vxcc import toolchain
 
 BENCH = Path(__file__).parents[3] / "bench/vxtriton/run"

@@ -65,7 +65,10 @@ def random_block(generator, depth, length):
                 # The body may add to n, so the count of turns is kept apart.
                 turns = f"turns{depth}"
                 yield (f"{turns} = n",) * 2
-                heading, body = heading.replace("n %", f"{turns} %"), [*body, (f"{turns} += 1",) * 2]
+                heading, body = (
+                    heading.replace("n %", f"{turns} %"),
+                    [*body, (f"{turns} += 1",) * 2],
+                )
             yield (heading,) * 2
             yield from (("    " + ours, "    " + theirs) for ours, theirs in body)
             continue
@@ -91,7 +94,7 @@ def test_random_kernel(rvv, rng, seed):
     state, memory = rng.integers(-999, 999, (4, 8, 8), "i4"), rng.integers(-999, 999, 256, "i4")
     scope = {"np": np, "at": np.arange(64, dtype="i4").reshape(8, 8), "n": 1, "count": 3}
     scope |= dict(zip(VARIABLES, state.copy()), memory=memory.copy())
-    exec("\n".join(theirs), scope)
+    exec("\n".join(theirs), scope)  # noqa: S102 (the statements are the ones above)
 
     kernel = runpy.run_path(str(Path("mix.py").absolute()))["mix"]
     rvv(kernel, 1, state, memory, 1, 3, may_stay_scalar=True)

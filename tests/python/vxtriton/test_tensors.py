@@ -182,7 +182,10 @@ def collatz_step(x, limit):
 @triton.jit
 def lookups(xs, picks, out):
     x, flat = load_dense(xs, (8, 16)), load_dense(xs, (128,))
-    gathers = tl.gather(x, load_dense(picks, (2, 16)), 0), tl.gather(x, load_dense(picks, (8, 4)), 1)
+    gathers = (
+        tl.gather(x, load_dense(picks, (2, 16)), 0),
+        tl.gather(x, load_dense(picks, (8, 4)), 1),
+    )
     counts = tl.histogram(flat, 16), tl.histogram(flat, 32, mask=flat > 4)
     store_all(out, gathers + counts + (tl.map_elementwise(collatz_step, x, x * 0 + 15),))
 

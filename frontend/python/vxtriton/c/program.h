@@ -27,5 +27,7 @@ void *aligned_alloc(size_t alignment, size_t size);
 void free(void *memory);
 
 // The launcher's parameters have the user's names, which may hide those.
-VX_INLINE void *vx_allocate(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
+VX_INLINE void *vx_allocate(size_t alignment, size_t size) {
+  return aligned_alloc(alignment, size);
+}
 VX_INLINE void vx_free(void *memory) { free(memory); }

@@ -68,7 +68,7 @@ class Code:
 
     @contextmanager
     def group(self) -> Iterator[None]:
-        """Lines that must stay together, such as an if and its else. `define` will not part them."""
+        """Lines that `define` must not come between, such as an if and its else."""
         self._scopes.append([])
         yield
         lines = self._scopes.pop()

@@ -1,4 +1,4 @@
-"""Operations in which a result depends on many elements: reductions, scans, gathers and the like."""
+"""Operations that combine or look up many elements: reductions, scans, gathers and the like."""
 
 from collections.abc import Sequence
 

@@ -133,4 +133,9 @@ def _call(translator: Translator, operation: Operation, operands: list[Tensor]) 
     return translator.run(translator.functions[operation.string("callee")].regions[0], operands)
 
 
-HANDLERS: dict[str, Handler] = {"scf.for": _for, "scf.while": _while, "scf.if": _if, "tt.call": _call}
+HANDLERS: dict[str, Handler] = {
+    "scf.for": _for,
+    "scf.while": _while,
+    "scf.if": _if,
+    "tt.call": _call,
+}

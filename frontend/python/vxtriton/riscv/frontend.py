@@ -63,8 +63,8 @@ def make_module(request: Request) -> Any:
 def generic_text(module: Any) -> str:
     """The module in MLIR's generic form. It is no longer valid afterwards.
 
-    Triton has no call for this, but MLIR prints an invalid module that way, and an attribute with no
-    dialect's prefix makes it invalid.
+    Triton has no call for this, but MLIR prints an invalid module that way, and an attribute with
+    no dialect's prefix makes it invalid.
     """
     module.set_attr("generic", ir.builder(module.context).get_int32_attr(1))
     return str(module.str())

@@ -1,7 +1,7 @@
 """Writes the loop nests that compute tensors' elements.
 
-A nest has as few loops as the tensors' cuts allow. Its innermost loop, the row, is the one for Clang
-to vectorise. Each value is computed once, in the outermost loop in which it is known.
+A nest has as few loops as the tensors' cuts allow. Its innermost loop, the row, is the one for
+Clang to vectorise. Each value is computed once, in the outermost loop in which it is known.
 """
 
 from collections.abc import Iterator, Sequence

@@ -23,8 +23,15 @@ _Access = Callable[[Position, str, str], None]
 # By Triton's numbers for them.
 _MEMORY_ORDERS = {1: "RELAXED", 2: "ACQUIRE", 3: "RELEASE", 4: "ACQ_REL"}
 _ATOMIC_FUNCTIONS = {
-    **{1: "fetch_and", 2: "fetch_or", 3: "fetch_xor", 4: "fetch_add"},
-    **{6: "fetch_max", 7: "fetch_min", 8: "fetch_max", 9: "fetch_min", 10: "exchange_n"},
+    1: "fetch_and",
+    2: "fetch_or",
+    3: "fetch_xor",
+    4: "fetch_add",
+    6: "fetch_max",
+    7: "fetch_min",
+    8: "fetch_max",
+    9: "fetch_min",
+    10: "exchange_n",
 }
 _FLOAT_ADD = 5
 _SIGNED_ATOMICS = (6, 7)

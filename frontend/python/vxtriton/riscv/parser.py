@@ -1,6 +1,6 @@
 """Reads Triton's IR in MLIR's generic form, in which all operations share one syntax:
 
-    %r:2 = "name"(%a, %b)[^next] <{property = 1}> ({ regions }) {attribute} : (T, T) -> (T, T) loc(…)
+    %r:2 = "name"(%a, %b)[^next] <{property = 1}> ({region}) {attribute} : (T, T) -> (T, T) loc(L)
 
 Attributes stay text until someone asks for them.
 """

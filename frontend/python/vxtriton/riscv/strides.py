@@ -1,9 +1,9 @@
-"""Finds the step between the addresses in one row of a load or store, and whether it needs its mask.
+"""Finds how the addresses in a row of a load or store are spaced, and whether it needs its mask.
 
 Triton gives every element its own address, which at face value makes each load a gather. Most rows
-are really evenly spaced, though often only for the arguments at hand: a stride may turn out to be 1,
-and `offsets % n` may not wrap in this row. So the step is a C expression, and comes with conditions
-to test at run time. Likewise most rows lie wholly inside their mask, which their ends show.
+are really evenly spaced, though often only for the arguments at hand: a stride may turn out to be
+1, and `offsets % n` may not wrap in this row. So the step is a C expression, and comes with
+conditions to test at run time. Likewise most rows lie wholly inside their mask, as their ends show.
 
 The analysis takes for granted that a signed offset of 32 bits or more does not overflow in mid-row.
 """
@@ -33,7 +33,7 @@ def row_stride(nest: Nest, pointers: Tensor) -> Stride | None:
 
 
 def row_inside(nest: Nest, mask: Tensor) -> list[str] | None:
-    """Conditions under which the mask is true all along the nest's current row, if there are any."""
+    """Conditions under which the mask is true all along the nest's current row, if known."""
     finder = _Finder(nest)
     is_known = finder.require_true(mask, nest.index(finder.column.bits()))
     return list(dict.fromkeys(finder.conditions)) if is_known else None

@@ -45,9 +45,11 @@ def build(request: Request) -> Outputs:
 
 
 def _flags(request: Request) -> list[str]:
+    # An -march would switch off the extensions that a named processor has.
+    names_processor = any(flag.startswith("-mcpu=") for flag in request.clang_flags)
     return [
         *_FLAGS,
-        f"-march={request.target}",
+        *([] if names_processor else [f"-march={request.target}"]),
         f"-ffp-contract={'fast' if request.fp_fusion else 'off'}",
         *(_VECTOR_FLAGS if request.target.endswith("v") else ()),
         *request.clang_flags,

@@ -91,7 +91,9 @@ class View(Tensor):
         self.cuts = frozenset(bit for bit in range(1, width) if not self._is_smooth_at(bit))
 
     def source_index(self, index: Index) -> Index:
-        return tuple(index[origin] if isinstance(origin, int) else origin for origin in self.origins)
+        return tuple(
+            index[origin] if isinstance(origin, int) else origin for origin in self.origins
+        )
 
     def _is_smooth_at(self, bit: int) -> bool:
         below, above = (
