@@ -26,6 +26,24 @@ def test_convolution_of_integers(matches_cpu, with_fallbacks):
     matches_cpu(F.conv2d, torch.randint(5, (1, 2, 4, 4)), torch.randint(5, (3, 2, 2, 2)))
 
 
+def test_writes_to_overlapping_windows(matches_cpu, with_fallbacks):
+    def write(x):
+        x[:5].unfold(0, 3, 1).fill_(2)
+        x[5:].unfold(0, 3, 2).copy_(x[:3])
+
+    matches_cpu(write, torch.randn(12))
+
+
+def test_deterministic_mode_avoids_racing_kernels():
+    x, index = torch.ones(3, device="vortex"), torch.zeros(3, dtype=torch.int64, device="vortex")
+    torch.use_deterministic_algorithms(True)
+    try:
+        with pytest.raises(torch_vortex.FallbackError, match="not deterministic"):
+            x.index_add(0, index, x)
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
 def test_undeclared_writes(matches_cpu, with_fallbacks):
     def update(x, mean, variance):
         return torch.batch_norm_update_stats(x, mean, variance, 0.1)

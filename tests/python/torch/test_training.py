@@ -116,6 +116,12 @@ def test_recurrent_networks(kind):
         torch.testing.assert_close(model.vortex()(x.vortex())[0].cpu(), expected)
 
 
+def test_gradients_cross_between_devices():
+    x = torch.tensor([1.0, 2.0], requires_grad=True)
+    (x.to("vortex") * x.sum()).square().cpu().sum().backward()
+    assert x.grad.tolist() == [48, 66]
+
+
 def test_higher_derivatives(matches_cpu):
     def slope(x):
         return torch.autograd.grad((x**3).tanh().sum(), x, create_graph=True)

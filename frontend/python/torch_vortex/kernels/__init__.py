@@ -1,6 +1,7 @@
 """PyTorch's operators on the device. Importing a module registers its kernels."""
 
 from . import (  # noqa: F401
+    assembling,
     attention,
     convolution,
     copying,
@@ -8,6 +9,7 @@ from . import (  # noqa: F401
     elementwise,
     indexing,
     layers,
+    losses,
     matrices,
     pooling,
     recurrent,

@@ -25,6 +25,11 @@ def require_on_device(*tensors: Tensor | None) -> None:
     require(all(tensor is None or tensor.device == DEVICE for tensor in tensors))
 
 
+def axis_of(x: Tensor, dim: int) -> int:
+    require(-x.dim() <= dim < x.dim(), "the tensor has no such dimension")
+    return int(dim % x.dim())
+
+
 def prepare_out(out: Tensor, shape: Sequence[int]) -> Tensor:
     """Sizes an empty `out`. One with the wrong size is left to the CPU, which warns or refuses."""
     require_on_device(out)
@@ -110,5 +115,11 @@ def as_inexact(dtype: torch.dtype) -> torch.dtype:
 
 def checked_number(number: Number, dtype: torch.dtype) -> Number:
     """The number as the dtype holds it. Raises PyTorch's error if it does not fit."""
-    result: Number = torch.full((), number, dtype=dtype, device="cpu").item()
+    # The fill of a single element would not check.
+    result: Number = torch.full((2,), number, dtype=dtype, device="cpu")[0].item()
     return result
+
+
+def checked_factor(number: Number, dtype: torch.dtype) -> Number:
+    """An `alpha` or the like, which keeps its precision unless the dtype is an integer."""
+    return number if number == 1 or dtype == as_inexact(dtype) else checked_number(number, dtype)

@@ -78,15 +78,20 @@ def _transfer(destination: Tensor, source: Tensor, may_defer: bool = False) -> N
     runtime.check(runtime.cuda.cudaStreamSynchronize(runtime.current_raw_stream()))
 
 
+def _host_twin(tensor: Tensor) -> Tensor:
+    """A CPU copy that has the same strides, and the same bytes in its gaps."""
+    twin = torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype, device="cpu")
+    _transfer(twin, tensor)
+    return _with_flags_of(tensor, twin)
+
+
 def _download(destination: Tensor, source: Tensor, non_blocking: bool) -> None:
     if destination.is_cpu and _have_same_bytes(destination, source):
         _transfer(destination, source, non_blocking and destination.is_pinned())
         return
     if layout.span(source) > _WORTHWHILE_SPAN * source.numel():
         source = source.clone()
-    twin = torch.empty_strided(source.shape, source.stride(), dtype=source.dtype, device="cpu")
-    _transfer(twin, source)
-    destination.copy_(_with_flags_of(source, twin))
+    destination.copy_(_host_twin(source))
 
 
 def _upload(destination: Tensor, source: Tensor, non_blocking: bool) -> None:
@@ -101,8 +106,12 @@ def _upload(destination: Tensor, source: Tensor, non_blocking: bool) -> None:
     _with_flags_of(destination, staged).copy_(source)
     if _have_same_bytes(destination, staged):
         _transfer(destination, staged)
-    else:
+        return
+    try:
         _run_copy(_as_bits(destination), _as_bits(staged).to(runtime.DEVICE))
+    except operators.InvalidArgument:
+        # The library writes to no tensor whose elements may overlap, such as one from `unfold`.
+        _transfer(destination, _host_twin(destination).copy_(staged))
 
 
 def _convert_on_device(destination: Tensor, source: Tensor) -> None:
@@ -167,7 +176,9 @@ def fill(tensor: Tensor, value: Operand) -> Tensor:
     if isinstance(value, Tensor) and not value.is_cpu:
         target.copy_(value.clone() if layout.may_overlap(value, target) else value)
     else:
-        _fill_with(target, torch.empty(1, dtype=tensor.dtype, device="cpu").fill_(value))
+        # The CPU converts the value, and refuses one that overflows unless it fills one element.
+        sample = torch.empty(1 if tensor.numel() == 1 else 2, dtype=tensor.dtype, device="cpu")
+        _fill_with(target, sample.fill_(value)[:1])
     return tensor
 
 

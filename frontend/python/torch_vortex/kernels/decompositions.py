@@ -24,7 +24,7 @@ _NORMALISATIONS = """
     native_batch_norm native_batch_norm_backward native_group_norm_backward _weight_norm_interface
 """
 _OTHERS = """
-    frac.out logaddexp.out nan_to_num.out roll trace unfold_backward
+    frac.out logaddexp.out logit nan_to_num.out roll trace unfold_backward
 """
 
 

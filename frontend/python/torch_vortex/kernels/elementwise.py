@@ -14,6 +14,7 @@ from .calling import (
     Number,
     Operand,
     as_inexact,
+    checked_factor,
     checked_number,
     common_dtype,
     compute,
@@ -32,8 +33,8 @@ _COMPARISONS = "eq ne lt le gt ge"
 # The library's binary functions, and the operators that are just those.
 _BINARY = {
     "mul": "mul.out",
-    "maximum": "maximum.out clamp_min.out clamp_min.Tensor_out",
-    "minimum": "minimum.out clamp_max.out clamp_max.Tensor_out",
+    "maximum": "maximum.out",
+    "minimum": "minimum.out",
     "div_floor": "floor_divide floor_divide.out floor_divide_.Tensor",
     "remainder": "remainder.Tensor_out remainder.Scalar_Tensor",
     "fmod": "fmod.Tensor_out",
@@ -59,6 +60,7 @@ _BINARY_ON_FLOATS = ("div", "atan2")
 _KEEPING_PRECISION = ("add", "sub", "mul", "div", "div_trunc", "div_floor", "pow", "leaky_relu")
 _ON_BOOLS = {"mul": "logical_and", "minimum": "logical_and", "maximum": "logical_or"}
 _DIVISIONS = {None: "div", "trunc": "div_trunc", "floor": "div_floor"}
+_INTEGER_DIVISIONS = ("div_trunc", "div_floor", "remainder", "fmod")
 _GELUS = {"none": "gelu", "tanh": "gelu_tanh"}
 # Powers that have faster and more exact functions.
 _POWERS: dict[Number, str] = {2: "square", 0.5: "sqrt", -0.5: "rsqrt", -1: "reciprocal"}
@@ -111,6 +113,8 @@ def binary(
     if dtype == torch.bool:
         function = _ON_BOOLS.get(function, function)
     a, b = _convert_all((a, b), dtype, function in _KEEPING_PRECISION)
+    if function in _INTEGER_DIVISIONS and dtype != as_inexact(dtype):
+        require(isinstance(b, Tensor) or b != 0)
     return compute("binary", out, is_elementwise=True, function=function, a=a, b=b, alpha=alpha)
 
 
@@ -160,7 +164,9 @@ def isposinf(x: Tensor, *, out: Tensor) -> Tensor:
 
 def _check_alpha(alpha: Number, a: Operand, b: Operand) -> None:
     if alpha != 1:
-        require(torch.can_cast(common_dtype((alpha,)), common_dtype((a, b))))
+        dtype = common_dtype((a, b))
+        require(torch.can_cast(common_dtype((alpha,)), dtype))
+        checked_factor(alpha, dtype)
 
 
 @kernel("add.out")
@@ -195,7 +201,7 @@ def power(x: Tensor, exponent: Number, *, out: Tensor) -> Tensor:
     require(dtype == as_inexact(dtype) or exponent.real >= 0)
     if exponent in _POWERS:
         return unary(_POWERS[exponent], x.to(dtype), out=out)
-    return binary("pow", x, exponent, out=out)
+    return binary("pow", x, checked_factor(exponent, dtype), out=out)
 
 
 @kernel("relu", "relu_")
@@ -252,26 +258,33 @@ def masked_fill(x: Tensor, mask: Tensor, value: Operand) -> Tensor:
     return where(mask, checked_number(value, x.dtype), x, out=x)
 
 
-@kernel("clamp.out", "clamp.Tensor_out")
+@kernel("clamp.out", "clamp.Tensor_out", "clamp_min.out", "clamp_min.Tensor_out")
 def clamp(
     x: Tensor, low: Operand | None = None, high: Operand | None = None, *, out: Tensor
 ) -> Tensor:
-    if low is not None and high is not None:
-        return _ternary("clamp", (x, low, high), out)
-    if low is not None:
-        return binary("maximum", x, low, out=out)
-    require(high is not None)
-    return binary("minimum", x, high, out=out)
+    bounds = [bound for bound in (low, high) if bound is not None]
+    require(bounds)
+    for bound in bounds:
+        if not isinstance(bound, Tensor):
+            checked_number(bound, common_dtype((x, *bounds)))
+    if len(bounds) == 2:
+        return _ternary("clamp", (x, *bounds), out)
+    return binary("minimum" if low is None else "maximum", x, bounds[0], out=out)
+
+
+@kernel("clamp_max.out", "clamp_max.Tensor_out")
+def clamp_max(x: Tensor, high: Operand, *, out: Tensor) -> Tensor:
+    return clamp(x, None, high, out=out)
 
 
 @kernel("addcmul.out")
 def addcmul(x: Tensor, a: Tensor, b: Tensor, *, value: Number = 1, out: Tensor) -> Tensor:
-    return _ternary("addcmul", (x, a, b), out, alpha=value)
+    return _ternary("addcmul", (x, a, b), out, alpha=checked_factor(value, out.dtype))
 
 
 @kernel("addcdiv.out")
 def addcdiv(x: Tensor, a: Tensor, b: Tensor, *, value: Number = 1, out: Tensor) -> Tensor:
-    return _ternary("addcdiv", (x, a, b), out, alpha=value)
+    return _ternary("addcdiv", (x, a, b), out, alpha=checked_factor(value, out.dtype))
 
 
 @kernel("lerp.Scalar_out", "lerp.Tensor_out")

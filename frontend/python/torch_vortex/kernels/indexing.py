@@ -1,4 +1,4 @@
-"""Reads and writes through index tensors, and concatenation.
+"""Reads and writes through index tensors and masks.
 
 The host checks the indices first. A bad one then raises the CPU's error, where on CUDA it would
 cost the process its device.
@@ -13,7 +13,7 @@ from torch import Tensor
 from .. import layout, operators
 from ..dispatch import Unsupported, kernel, require
 from ..runtime import DEVICE
-from .calling import Operand, checked_number, compute, deliver, prepare_out, require_on_device
+from .calling import Operand, axis_of, checked_number, compute, deliver, require_on_device
 
 _INDEX_DTYPES = (torch.int64, torch.int32)
 
@@ -27,11 +27,6 @@ def checked_index(index: Tensor, size: int, may_wrap: bool = False) -> Tensor:
     return index.remainder(size) if low < 0 else index
 
 
-def _axis(x: Tensor, dim: int) -> int:
-    require(-x.dim() <= dim < x.dim(), "the tensor has no such dimension")
-    return int(dim % x.dim())
-
-
 def _along(index: Tensor, axis: int, shape: Sequence[int]) -> Tensor:
     """A vector of indices, repeated over every other dimension of the shape."""
     sizes = [*shape[:axis], index.numel(), *shape[axis + 1 :]]
@@ -39,6 +34,8 @@ def _along(index: Tensor, axis: int, shape: Sequence[int]) -> Tensor:
 
 
 def _scatter(out: Tensor, axis: int, index: Tensor, source: Operand, accumulate: bool) -> Tensor:
+    # Threads race for an element whose index is repeated.
+    require(not torch.are_deterministic_algorithms_enabled(), "its kernel is not deterministic")
     layout.check_writable(out)
     if isinstance(source, Tensor) and layout.may_overlap(source, out):
         source = source.clone()
@@ -59,7 +56,7 @@ def _start_from(x: Tensor, out: Tensor) -> Tensor:
 def gather(x: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor) -> Tensor:
     require_on_device(index)
     require(out.dtype == x.dtype)
-    axis = _axis(x, dim)
+    axis = axis_of(x, dim)
     return compute("gather", out, x=x, index=checked_index(index, x.shape[axis]), axis=axis)
 
 
@@ -68,7 +65,7 @@ def scatter(
     x: Tensor, dim: int, index: Tensor, source: Operand, *, out: Tensor, accumulate: bool = False
 ) -> Tensor:
     require_on_device(x, index)
-    axis = _axis(x, dim)
+    axis = axis_of(x, dim)
     index = checked_index(index, x.shape[axis])
     if isinstance(source, Tensor):
         require(source.dim() == index.dim())
@@ -87,7 +84,7 @@ def scatter_add(x: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tens
 def index_select(x: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     require_on_device(index)
     require(index.dim() <= 1 and (out is None or out.dtype == x.dtype))
-    axis = _axis(x, dim)
+    axis = axis_of(x, dim)
     index = _along(checked_index(index, x.shape[axis]), axis, x.shape)
     return compute("gather", out, x=x, index=index, axis=axis)
 
@@ -97,7 +94,7 @@ def index_copy(
     x: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor, accumulate: bool = False
 ) -> Tensor:
     require_on_device(x, index)
-    axis = _axis(x, dim)
+    axis = axis_of(x, dim)
     index = _along(checked_index(index, x.shape[axis]), axis, x.shape)
     require(source.shape == index.shape)
     return _scatter(_start_from(x, out), axis, index, source, accumulate)
@@ -214,7 +211,7 @@ def masked_scatter(x: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 
 @kernel("flip")
 def flip(x: Tensor, dims: Sequence[int]) -> Tensor:
-    axes = [_axis(x, dim) for dim in dims]
+    axes = [axis_of(x, dim) for dim in dims]
     require(len(set(axes)) == len(axes))
     result = x
     for axis in axes:
@@ -222,35 +219,3 @@ def flip(x: Tensor, dims: Sequence[int]) -> Tensor:
         index = _along(backwards, axis, x.shape)
         result = compute("gather", None, x=result, index=index, axis=axis)
     return torch.empty_like(x).copy_(result)
-
-
-@kernel("cat.out")
-def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor) -> Tensor:
-    require_on_device(*tensors)
-    require(all(torch.can_cast(x.dtype, out.dtype) for x in tensors))
-    require(tensors and not any(layout.may_overlap(x, out) for x in tensors))
-    # For old programs' sake, an empty vector goes with any shape.
-    parts = [x for x in tensors if x.shape != (0,)]
-    if not parts:
-        return prepare_out(out, (0,))
-    axis = _axis(parts[0], dim)
-    before, after = parts[0].shape[:axis], parts[0].shape[axis + 1 :]
-    require(all(x.dim() > axis for x in parts))
-    require(all((x.shape[:axis], x.shape[axis + 1 :]) == (before, after) for x in parts))
-    lengths = [x.shape[axis] for x in parts]
-    prepare_out(out, (*before, sum(lengths), *after))
-    for place, part in zip(out.split(lengths, axis), parts):
-        place.copy_(part)
-    return out
-
-
-@kernel("arange.start_out")
-def arange(start: float, end: float, step: float = 1, *, out: Tensor) -> Tensor:
-    require(all(isinstance(x, int | float) and math.isfinite(x) for x in (start, end, step)))
-    require(step != 0 and (end - start) * step >= 0 and out.dtype != torch.bool)
-    are_integers = all(isinstance(x, int) for x in (start, end, step))
-    require(are_integers or out.is_floating_point(), "an integer range has fractional bounds")
-    count = -((start - end) // step) if are_integers else math.ceil((end - start) / step)
-    require(count <= operators.MAX_ELEMENTS)
-    operators.find("arange").run(start=start, step=step, out=prepare_out(out, (int(count),)))
-    return out

@@ -1,6 +1,6 @@
-"""Products of matrices and vectors, triangles and identities.
+"""Products of matrices and vectors.
 
-PyTorch hands the products conjugated views as they are, for BLAS to exploit.
+PyTorch hands them conjugated views as they are, for BLAS to exploit.
 """
 
 import functools
@@ -10,7 +10,7 @@ from torch import Tensor
 
 from .. import layout, operators
 from ..dispatch import kernel, register, require
-from .calling import Number, compute, prepare_out, require_on_device
+from .calling import Number, checked_factor, compute, prepare_out, require_on_device
 
 
 def _gemm(
@@ -27,6 +27,7 @@ def _gemm(
     require(a.dim() == b.dim() == rank and a.shape[:-2] == b.shape[:-2])
     require(a.shape[-1] == b.shape[-2] and a.dtype == b.dtype == out.dtype)
     require_on_device(addend, a, b)
+    alpha, beta = checked_factor(alpha, out.dtype), checked_factor(beta, out.dtype)
     prepare_out(out, (*a.shape[:-1], b.shape[-1]))
     is_direct = not (out.is_conj() or layout.may_overlap(a, out) or layout.may_overlap(b, out))
     c = out if is_direct else torch.empty_like(out).resolve_conj()
@@ -65,21 +66,3 @@ def dot(a: Tensor, b: Tensor) -> Tensor:
 @kernel("vdot")
 def vdot(a: Tensor, b: Tensor) -> Tensor:
     return dot(a.conj(), b)
-
-
-def _triangle(upper: bool, x: Tensor, diagonal: int = 0, *, out: Tensor) -> Tensor:
-    x = layout.safe_to_read(x, prepare_out(out, x.shape))
-    operators.find("triangle").run(rest="zero", x=x, out=out, upper=upper, diagonal=diagonal)
-    return out
-
-
-register("tril.out", functools.partial(_triangle, False))
-register("triu.out", functools.partial(_triangle, True))
-
-
-@kernel("eye.out", "eye.m_out")
-def eye(rows: int, columns: int | None = None, *, out: Tensor) -> Tensor:
-    shape = (rows, rows if columns is None else columns)
-    require(min(shape) >= 0)
-    prepare_out(out, shape).zero_().diagonal().fill_(1)
-    return out

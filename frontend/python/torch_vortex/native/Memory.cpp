@@ -63,7 +63,13 @@ public:
       return {nullptr, theDevice()};
     void *pointer = nullptr;
     const cudaStream_t stream = currentStream();
-    const cudaError_t error = cudaMallocAsync(&pointer, size, stream);
+    cudaError_t error = cudaMallocAsync(&pointer, size, stream);
+    // Frees that are still queued may close the gaps between the free ranges.
+    if (error == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      check(cudaDeviceSynchronize());
+      error = cudaMallocAsync(&pointer, size, stream);
+    }
     if (error == cudaErrorMemoryAllocation)
       throwOutOfMemory(size);
     check(error);
