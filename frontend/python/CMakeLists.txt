@@ -14,4 +14,6 @@ if(SKBUILD)
   # A wheel turns links into copies, and a copy of vxcc would look for its files in the wrong place.
   install(CODE [[file(REMOVE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/cuda/bin/nvcc")]])
   install(PROGRAMS wheel-nvcc DESTINATION cuda/bin RENAME nvcc)
+  # Nor does it keep empty folders, and CMake knows a CUDA toolkit by this one.
+  install(CODE [[file(TOUCH "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/cuda/nvvm/libdevice/empty")]])
 endif()

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from tilelang import env
 from tilelang.transform import PassConfigKey
-
 from vxcc import toolchain
 
 _FLAGS = ("-std=c++20", "-w", "-lineinfo", "--shared", "-cudart=shared", "-Xcompiler=-fPIC")

@@ -13,10 +13,10 @@ import torch
 from tilelang.jit import kernel
 from tilelang.jit.adapter import libgen
 from tilelang.jit.adapter.cython import adapter as cython_adapter
+from vxcc import toolchain
 
 from tilelang_vortex import compiler
 from tilelang_vortex.target import NAME, is_vortex
-from vxcc import toolchain
 
 # TileLang's wrapper writes this for a kernel that has no parameters.
 _DANGLING_COMMA = re.compile(r"(cudaLaunchKernelEx\(&config, \w+), \)")

@@ -8,9 +8,9 @@ import importlib
 
 import torch
 from tilelang.jit.adapter import BaseKernelAdapter
+from vxcc import toolchain
 
 from tilelang_vortex.target import NAME
-from vxcc import toolchain
 
 
 def _synchronize(device: object = None) -> None:

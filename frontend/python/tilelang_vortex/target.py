@@ -9,7 +9,6 @@ from tilelang.backend import target as targets
 from tilelang.backend.execution_backend import ExecutionBackendSpec
 from tilelang.cuda import target as cuda_target
 from tvm.target import Target
-
 from vxcc import toolchain
 
 NAME = "vortex"

@@ -7,7 +7,6 @@ import warnings
 from pathlib import Path
 
 import pytest
-
 from vxcc import toolchain, versions
 
 CHECKOUT = Path(__file__).parents[3]

@@ -8,10 +8,9 @@ import pytest
 import tilelang
 import tilelang.language as T
 import torch
+import torch_vortex  # noqa: F401
 from tilelang.backend.module import create_backend_context
 from tilelang.carver.arch import driver
-
-import torch_vortex  # noqa: F401
 from tilelang_vortex import compiler
 
 SIZE = 1000

@@ -4,7 +4,6 @@ import pytest
 import tilelang
 import tilelang.language as T
 import torch
-
 import torch_vortex  # noqa: F401
 
 
