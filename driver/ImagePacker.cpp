@@ -8,6 +8,7 @@
 #include "driver/Files.h"
 #include "driver/Process.h"
 #include "driver/Report.h"
+#include "isa/Notes.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -26,17 +27,25 @@ using namespace llvm::object;
 /// Initialised data is copied several times on its way into a program.
 constexpr uint64_t kMaxInitialisedBytes = uint64_t{1} << 30;
 
-/// Code inlined from a system header, such as atomicAdd's, is put down to the line that called it.
+/// Of the files that code was inlined through, innermost first, the index of the one to put it down
+/// to. That is the user's, so an atomicAdd or a cub::BlockLoad has the line that called it.
+template <class Files> size_t findUserFrame(const Files &files) {
+  const auto isOutsideSystem = [](StringRef file) { return !isSystemHeader(file); };
+  auto found = find_if(files, [&](StringRef file) {
+    return isOutsideSystem(file) && !file.contains("/cccl/include/");
+  });
+  if (found == files.end())
+    found = find_if(files, isOutsideSystem);
+  return std::distance(files.begin(), found) - (found == files.end() ? 1 : 0);
+}
+
 DILineInfo findUserLine(DWARFContext &dwarf, SectionedAddress address) {
   const DIInliningInfo frames = dwarf.getInliningInfoForAddress(
       address, {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, DINameKind::None});
-  DILineInfo place;
-  for (uint32_t index = 0; index < frames.getNumberOfFrames(); ++index) {
-    place = frames.getFrame(index);
-    if (!isSystemHeader(place.FileName))
-      break;
-  }
-  return place;
+  SmallVector<StringRef> files;
+  for (uint32_t index = 0; index < frames.getNumberOfFrames(); ++index)
+    files.push_back(frames.getFrame(index).FileName);
+  return files.empty() ? DILineInfo() : frames.getFrame(findUserFrame(files));
 }
 
 // The file is lld's own output, so reading it cannot fail.
@@ -172,11 +181,10 @@ private:
       note.name = addNoteName(name);
       if (namesSymbol)
         note.value = symbols[name].address - image.begin;
-      for (const auto &[file, line] : places) {
+      if (!places.empty()) {
+        const auto &[file, line] = places[findUserFrame(make_first_range(places))];
         note.file = addSourceFile(file);
         note.line = line;
-        if (!isSystemHeader(file))
-          break;
       }
     }
     for (const isa::Note &note : make_second_range(byAddress))

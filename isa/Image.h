@@ -5,8 +5,6 @@
 // loader looks.
 #pragma once
 
-#include "isa/Notes.h"
-
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -60,6 +58,24 @@ struct LineRow {
   uint32_t line = 0;
 
   bool operator==(const LineRow &) const = default;
+};
+
+enum class NoteKind : uint32_t;
+
+/// A fact about the instruction at `address`; see Notes.h.
+struct Note {
+  uint64_t address = 0;
+  uint32_t kind = 0; ///< A NoteKind.
+  uint32_t base = 0; ///< The number of an integer register.
+  uint64_t value = 0;
+  uint64_t size = 0;
+  uint32_t name = 0; ///< Index into Image::noteNames.
+  /// A meeting has no instruction of its own, and so no LineRow. These are as in one.
+  uint32_t file = 0;
+  uint32_t line = 0;
+
+  bool is(NoteKind wanted) const { return kind == static_cast<uint32_t>(wanted); }
+  bool operator==(const Note &) const = default;
 };
 
 /// All addresses are those of the image at `begin`.

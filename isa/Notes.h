@@ -51,22 +51,28 @@ enum class NoteKind : uint32_t {
   HeapRelease = 16,
   /// They leave either. The operand is malloc's result, or 0.
   HeapReturn = 17,
+
+  /// The update is one of CUDA's atomic functions. Those are relaxed, whatever the instruction
+  /// says.
+  Relaxed = 18,
+  /// The update is atomic only among the threads of its block.
+  BlockAtomic = 19,
+  /// The store is part of a cp.async.
+  AsyncStore = 20,
+
+  // These two happen before the instruction, as the meetings do.
+
+  /// They commit their asynchronous copies as a group.
+  AsyncCommit = 21,
+  /// They wait until no more than that many groups are pending.
+  AsyncWait = 22,
 };
 
-struct Note {
-  uint64_t address = 0;
-  uint32_t kind = 0; ///< A NoteKind.
-  uint32_t base = 0; ///< The number of an integer register.
-  uint64_t value = 0;
-  uint64_t size = 0;
-  uint32_t name = 0; ///< Index into Image::noteNames.
-  /// A meeting has no instruction of its own, and so no LineRow. These are as in one.
-  uint32_t file = 0;
-  uint32_t line = 0;
-
-  bool is(NoteKind wanted) const { return kind == static_cast<uint32_t>(wanted); }
-  bool operator==(const Note &) const = default;
-};
+/// Whether the note tells of something that happens before its instruction, not of that itself.
+constexpr bool isEvent(NoteKind kind) {
+  return (NoteKind::WarpMeeting <= kind && kind <= NoteKind::HeapReturn) ||
+         kind == NoteKind::AsyncCommit || kind == NoteKind::AsyncWait;
+}
 
 /// In a kernel that has shared variables, this much lies unused in front of them. An sm_80 does the
 /// same, so reading `tile[-1]` is harmless there.

@@ -30,6 +30,7 @@ add_library(vx-passes STATIC
   lower/SharedMemory.cpp
   lower/ThreadExit.cpp
   notes/Collect.cpp
+  notes/MarkCalls.cpp
   notes/MarkIr.cpp
   notes/Marks.cpp
   threads/CrossingMeetings.cpp

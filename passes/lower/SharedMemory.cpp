@@ -8,6 +8,7 @@
 // that is past the other variables of each kernel that uses it. Dynamic shared memory comes after
 // the static.
 
+#include "isa/Notes.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"

@@ -91,7 +91,9 @@ private:
     const std::optional<StringRef> scope =
         module.getContext().getSyncScopeName(access.getSyncScopeID());
     const bool updates = access.isLoad() && access.isStore();
-    if (access.isAtomic() && scope == kPartialAtomicScope)
+    if (updates && (scope == kRelaxedScope || scope == kBlockScope))
+      add(instruction, makeNote(scope == kBlockScope ? NoteKind::BlockAtomic : NoteKind::Relaxed));
+    else if (access.isAtomic() && scope == kPartialAtomicScope)
       add(instruction, makeNote(NoteKind::PartialAtomic));
     else if (access.isAtomic() && !updates)
       add(instruction, makeNote(NoteKind::Atomic));

@@ -1,7 +1,6 @@
-// Finds the facts that only the IR holds, and marks them.
+// Finds the facts that only the optimised IR holds, and marks them.
 
 #include "passes/Target.h"
-#include "passes/lower/Library.h"
 #include "passes/notes/Marks.h"
 #include "passes/notes/Notes.h"
 #include "passes/threads/Meetings.h"
@@ -10,7 +9,7 @@
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -59,22 +58,6 @@ void markMeeting(CallInst &call, Meeting meeting) {
   // Which lane stores which element is not the program's business.
   if (meeting == Meeting::WholeWarp && callee.contains("store"))
     markPlace(*call.getNextNode(), call, NoteKind::WarpMeeting, name, memberMask(call));
-}
-
-constexpr std::pair<StringLiteral, NoteKind> kLibraryMarks[] = {
-    {"__vx_nvvm_membar_cta", NoteKind::BlockFence},
-    {"__nv_aligned_device_malloc", NoteKind::HeapRequest},
-    {"free", NoteKind::HeapRelease},
-};
-
-void markLibraryFunction(Function &function, NoteKind kind) {
-  Instruction &first = *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-  markPlace(first, first, kind, "", function.arg_empty() ? nullptr : function.getArg(0));
-  if (kind == NoteKind::BlockFence)
-    return;
-  for (BasicBlock &block : function)
-    if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()))
-      markPlace(*exit, *exit, NoteKind::HeapReturn, "", exit->getReturnValue());
 }
 
 using Relatives = SmallSetVector<const Instruction *, 16>;
@@ -160,18 +143,6 @@ Value *accessedPointer(Instruction &instruction) {
 
 } // namespace
 
-void noteCopiesAndCalls(Module &module, const DeviceOptions &) {
-  for (const auto &[name, kind] : kLibraryMarks)
-    if (Function *function = module.getFunction(name);
-        function && function->hasFnAttribute(kFromLibrary))
-      markLibraryFunction(*function, kind);
-  for (Function &function : module)
-    for (Instruction &instruction : instructions(function))
-      if (const auto *copy = dyn_cast<MemTransferInst>(&instruction);
-          copy && !llvm::isa<AllocaInst>(getUnderlyingObject(copy->getRawSource())))
-        markAccess(instruction, NoteKind::RawBytes);
-}
-
 void noteSource(Module &module, const DeviceOptions &) {
   for (Function &function : module) {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
@@ -181,6 +152,9 @@ void noteSource(Module &module, const DeviceOptions &) {
         markMoved(instruction);
         borrowLine(instruction);
       }
+      // A narrow compare-and-swap is about to become a wide one, which hides this.
+      if (const auto *load = dyn_cast<LoadInst>(&instruction); load && seedsCompareAndSwap(*load))
+        markAccess(instruction, NoteKind::Atomic);
     }
   }
 }

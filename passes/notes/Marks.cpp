@@ -115,10 +115,16 @@ void markPlace(Instruction &before, const Instruction &source, NoteKind kind, St
   builder.SetCurrentDebugLocation(source.getDebugLoc());
   auto *type = isVariable ? FunctionType::get(builder.getVoidTy(), operand->getType(), false)
                           : FunctionType::get(builder.getVoidTy(), false);
+  // Accesses must stay on their side of a wait for copies.
+  const bool ordersMemory = kind == NoteKind::AsyncCommit || kind == NoteKind::AsyncWait;
+  const std::string constraints = std::string(isVariable ? "r" : "") +
+                                  (isVariable && ordersMemory ? "," : "") +
+                                  (ordersMemory ? "~{memory}" : "");
   CallInst *call =
-      builder.CreateCall(InlineAsm::get(type, text, isVariable ? "r" : "", /*hasSideEffects=*/true),
+      builder.CreateCall(InlineAsm::get(type, text, constraints, /*hasSideEffects=*/true),
                          isVariable ? ArrayRef(operand) : ArrayRef<Value *>());
-  call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+  if (!ordersMemory)
+    call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   for (const auto attribute : {Attribute::NoMerge, Attribute::NoUnwind, Attribute::WillReturn})
     call->addFnAttr(attribute);
   if (const auto *meeting = dyn_cast<CallBase>(&source); meeting && meeting->isConvergent())

@@ -5,6 +5,7 @@
 // merges accesses. Anything else is marked by inline assembly in front of it.
 #pragma once
 
+#include "isa/Notes.h"
 #include "passes/DeviceCompiler.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -22,6 +23,10 @@ namespace vx {
 
 /// The synchronisation scope of the accesses that stand for an atomic on part of a word.
 inline constexpr llvm::StringLiteral kPartialAtomicScope = "vx-partial";
+
+/// Those of CUDA's atomic functions, and of their _block forms. RISC-V has only one scope.
+inline constexpr llvm::StringLiteral kRelaxedScope = "vx-relaxed";
+inline constexpr llvm::StringLiteral kBlockScope = "vx-block";
 
 LabelledNote makeNote(isa::NoteKind kind, llvm::StringRef name = "");
 

@@ -11,8 +11,8 @@ class MachineFunction;
 
 namespace vx {
 
-/// The copies of whole objects, and the calls of the heap. Must come before the optimiser takes the
-/// former apart and changes the parameters of the latter.
+/// The copies of whole objects, and the functions of the heap and of atomics. Must come before the
+/// optimiser takes them apart.
 PassFunction noteCopiesAndCalls;
 /// Where threads meet, and which accesses the optimiser has moved. Needs the line tables, and must
 /// come before lanes are scheduled.

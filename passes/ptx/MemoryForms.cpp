@@ -175,6 +175,12 @@ Value *arrive(Operation &op) {
   return op.callLibrary(op.callee(), op.builder.getInt64Ty(), {op[0], count});
 }
 
+/// The barrier's phase ends only when the copies have, so for a checker this is a wait.
+Value *arriveAfterCopies(Operation &op) {
+  op.callIntrinsic("nvvm.cp.async.wait.all", {});
+  return op.has("noinc") ? arrive(op) : nullptr;
+}
+
 // clang-format off
 constexpr Form kForms[] = {
     {"ld{.weak|volatile}{.SPACE}{.ca|cg|cs|lu|cv}{.nc}{.EVICT}{.PRIORITY}{.HINT}{.PREFETCH}{.v2|v4}.STORED", "T=a", load},
@@ -208,12 +214,12 @@ constexpr Form kForms[] = {
     {"createpolicy.range{.global}.PRIORITY{.PRIORITY}.b64", "T=auu", anyPolicy},
     {"createpolicy.cvt.L2.b64",                             "T=T",   anyPolicy},
 
-    // A copy is done at once, so there is never anything to wait for.
+    // A copy is done at once, so waiting makes no code, only a note.
     {"cp.async.ca|cg.SHARED.global{.HINT}{.PREFETCH}", "=agu?u", copyAsync},
-    {"cp.async.commit_group|wait_all",                 "=",      nothing},
-    {"cp.async.wait_group",                            "=u",     nothing},
-    {"cp.async.mbarrier.arrive{.SHARED}.b64",          "=a",     nothing},
-    {"cp.async.mbarrier.arrive.noinc{.SHARED}.b64",    "=a",     arrive, "mbarrier_arrive"},
+    {"cp.async.commit_group",                          "=",      intrinsic, "nvvm.cp.async.commit.group"},
+    {"cp.async.wait_all",                              "=",      intrinsic, "nvvm.cp.async.wait.all"},
+    {"cp.async.wait_group",                            "=u",     intrinsic, "nvvm.cp.async.wait.group"},
+    {"cp.async.mbarrier.arrive{.noinc}{.SHARED}.b64",  "=a",     arriveAfterCopies, "mbarrier_arrive"},
 
     {"mbarrier.init{.SHARED}.b64",                                            "=au",   library, "mbarrier_init"},
     {"mbarrier.inval{.SHARED}.b64",                                           "=a",    nothing},

@@ -1,5 +1,5 @@
 // The primitives of asynchronous copies to shared memory. Vortex copies at once, so every batch is
-// complete by the time it is committed.
+// complete by the time it is committed. The waits are there for vxcheck.
 #ifndef _CUDA_PIPELINE_PRIMITIVES_H_
 #define _CUDA_PIPELINE_PRIMITIVES_H_
 
@@ -9,13 +9,22 @@
 // Copies 4, 8 or 16 aligned bytes, of which the last `__zeros` are zeros instead.
 __VX_DEVICE void __pipeline_memcpy_async(void *__restrict__ __to, const void *__restrict__ __from,
                                          size_t __bytes, size_t __zeros = 0) {
-  __to = __builtin_assume_aligned(__to, 4);
-  memcpy(__to, __builtin_assume_aligned(__from, 4), __bytes - __zeros);
-  memset((char *)__to + __bytes - __zeros, 0, __zeros);
+  // A word at a time, which asks no more alignment than that.
+  for (size_t __done = 0; __done < __bytes; __done += 4) {
+    const size_t __left = __done + __zeros < __bytes ? __bytes - __zeros - __done : 0;
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(
+                     unsigned(__cvta_generic_to_shared(__to) + __done)),
+                 "l"((const char *)__from + __done), "r"(unsigned(__left < 4 ? __left : 4))
+                 : "memory");
+  }
 }
 
-__VX_DEVICE void __pipeline_commit() {}
-__VX_DEVICE void __pipeline_wait_prior(size_t) {}
-__VX_DEVICE void __pipeline_arrive_on(__mbarrier_t *) {}
+__VX_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+__VX_DEVICE void __pipeline_wait_prior(size_t __batches) {
+  asm volatile("cp.async.wait_group %0;" ::"r"(unsigned(__batches)) : "memory");
+}
+__VX_DEVICE void __pipeline_arrive_on(__mbarrier_t *) {
+  asm volatile("cp.async.wait_all;" ::: "memory");
+}
 
 #endif
