@@ -20,9 +20,18 @@ add_library(vx-simx OBJECT
   interpreter/Portable.cpp)
 target_link_libraries(vx-simx PUBLIC vx-simx-model Threads::Threads)
 
+# vx_embed_simx(TARGET): gives a shared library a private copy of the simulator.
+function(vx_embed_simx target)
+  target_link_libraries(${target} PRIVATE vx-simx)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/simx/translator/StderrCopy.cpp")
+    target_link_options(${target} PRIVATE LINKER:--wrap=stderr)
+  endif()
+endfunction()
+
 add_library(simx SHARED Backend.cpp)
-target_link_libraries(simx PRIVATE vx-simx)
-target_link_options(simx PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+vx_embed_simx(simx)
 vx_ship(simx)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -38,6 +47,4 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # Single loads are quicker than a gather instruction on most hosts.
   set_source_files_properties(interpreter/Avx512.cpp PROPERTIES
     COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512;-mno-gather")
-  target_sources(simx PRIVATE translator/StderrCopy.cpp)
-  target_link_options(simx PRIVATE LINKER:--wrap=stderr)
 endif()

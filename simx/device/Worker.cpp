@@ -1,9 +1,9 @@
 #include "simx/device/Worker.h"
 
+#include "simx/device/FloatEnvironment.h"
 #include "simx/device/StepReporter.h"
 
 #include <algorithm>
-#include <cfenv>
 #include <thread>
 
 namespace vx::simx {
@@ -23,21 +23,6 @@ constexpr uint64_t kPatience = 4 << 20;
 
 /// Over all workers, which bounds the memory that waiting blocks take.
 constexpr uint64_t kMaxResidentWarps = 4096;
-
-/// Puts the host's floating point in its default state: round to nearest, no flushing, no traps.
-class DefaultFloatEnvironment {
-public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment &) = delete;
-  DefaultFloatEnvironment &operator=(const DefaultFloatEnvironment &) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved); }
-
-private:
-  std::fenv_t saved{};
-};
 
 } // namespace
 

@@ -1,0 +1,29 @@
+add_library(vx-check-finding OBJECT Finding.cpp)
+
+add_library(vx-check-structures OBJECT
+  checker/Definedness.cpp checker/History.cpp checker/Knowledge.cpp)
+
+# The checker runs inside the user's program, on its own copy of simx's interpreter.
+add_library(vx-checker OBJECT
+  checker/Accesses.cpp checker/Areas.cpp checker/AsyncCopies.cpp checker/BlockBarriers.cpp
+  checker/Buffers.cpp checker/Checker.cpp checker/Deadlock.cpp checker/Heap.cpp checker/Launch.cpp
+  checker/Order.cpp checker/Program.cpp checker/Races.cpp checker/Reporter.cpp checker/Scheduler.cpp
+  checker/Session.cpp checker/Taint.cpp checker/Values.cpp checker/WarpMeetings.cpp
+  checker/Watchdog.cpp "${PROJECT_SOURCE_DIR}/runtime/common/Messages.cpp")
+target_compile_options(vx-checker PRIVATE -fno-strict-aliasing)
+set_target_properties(vx-checker vx-check-finding vx-check-structures PROPERTIES
+  CXX_VISIBILITY_PRESET hidden)
+
+add_library(vxcheck-library MODULE)
+target_link_libraries(vxcheck-library PRIVATE
+  vx-checker vx-check-finding vx-check-structures vx-isa vx-tool-records ${CMAKE_DL_LIBS})
+vx_embed_simx(vxcheck-library)
+set_target_properties(vxcheck-library PROPERTIES OUTPUT_NAME vxcheck)
+
+add_executable(vxcheck Main.cpp report/HostSymbols.cpp report/Json.cpp report/Report.cpp report/Text.cpp)
+target_link_libraries(vxcheck PRIVATE vx-check-finding vx-tool-common)
+set_source_files_properties(report/Json.cpp PROPERTIES COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
+set_target_properties(vxcheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+vx_ship(vxcheck vxcheck-library)
+add_dependencies(vxcheck vxcheck-library)

@@ -1,0 +1,186 @@
+#include "tools/vxcheck/checker/BlockBarriers.h"
+
+#include <algorithm>
+
+namespace vx::check {
+namespace {
+
+using simx::lowestLane;
+using simx::SetBits;
+using simx::WarpSet;
+
+constexpr size_t kMaxMisses = 255;
+constexpr const char *kHint =
+    "every thread of the block that has not returned must reach the same barrier";
+
+bool isSamePlace(const Site &a, const Site &b) { return a.sourceKey() == b.sourceKey(); }
+
+} // namespace
+
+void BlockBarriers::start(Launch &newLaunch, BlockOrder &newOrder) {
+  launch = &newLaunch;
+  order = &newOrder;
+  warps.resize(launch->grid.shape.warpsPerCore);
+  for (Warp &warp : warps)
+    warp.storingLanes = warp.missingLanes = 0;
+  waitingWarps = 0;
+  brought.clear();
+  misses.clear();
+  isBroken = false;
+}
+
+void BlockBarriers::arrive(const simx::Warp &arriving, const simx::Op &op, const Site &site,
+                           std::vector<Arrival> arrivals) {
+  const unsigned rank = arriving.placement.rank;
+  const unsigned lane = simx::highestLane(arriving.mask);
+  const auto request = simx::BarrierRequest::parse(
+      arriving, op.operation.action, arriving.peek(op.a, lane), arriving.peek(op.b, lane));
+  if (request.acrossCores)
+    return;
+
+  Warp &warp = warps[rank];
+  // A reducing barrier is three instructions, of which the first has the arrivals.
+  if (!arrivals.empty() || !launch->program->hasNotes())
+    warp.site = arrivals.empty() ? &site : arrivals.front().site;
+  warp.arrivals = std::move(arrivals);
+  warp.number = request.number;
+  warp.isForWholeBlock = request.operand == launch->grid.blockWarps;
+  warp.lanes = arriving.mask;
+  if (const LaneMask late = warp.lanes & warp.missingLanes; late != 0 && !warp.arrivals.empty())
+    reportMiss(rank, lowestLane(late), "goes on to a later barrier", *warp.site);
+
+  const LaneMask storing = warp.storingLanes & warp.lanes;
+  warp.storeBeforeBarrier = storing != 0 ? warp.lastStores[lowestLane(storing)] : nullptr;
+  warp.storingLanes &= ~warp.lanes;
+  if (op.operation.action != simx::Action::BarArrive)
+    waitingWarps |= 1U << rank;
+  else if (launch->findsRaces)
+    brought[request.number] |= order->bring(rank);
+}
+
+void BlockBarriers::open(const simx::Barriers &barriers) {
+  while (const WarpSet released = waitingWarps & barriers.runnable()) {
+    const Warp &first = warps[lowestLane(released)];
+    WarpSet opened = 0;
+    for (const unsigned rank : SetBits(released))
+      opened |= WarpSet{warps[rank].number == first.number} << rank;
+    waitingWarps &= ~opened;
+
+    auto unwaited = brought.extract(first.number);
+    if (first.isForWholeBlock && !unwaited && !first.arrivals.empty() && !isBroken) {
+      checkPlaces(opened);
+      noteAbsentees(opened);
+    }
+    if (opened == barriers.live()) {
+      order->syncBlock();
+    } else if (launch->findsRaces) {
+      Knowledge all = unwaited ? unwaited.mapped() : Knowledge();
+      for (const unsigned rank : SetBits(opened))
+        all |= order->bring(rank);
+      for (const unsigned rank : SetBits(opened))
+        order->take(rank, all);
+    }
+  }
+}
+
+void BlockBarriers::checkPlaces(WarpSet opened) {
+  struct Party {
+    const Arrival *arrival = nullptr;
+    ThreadId thread = 0;
+  };
+  Party first;
+  for (const unsigned rank : SetBits(opened)) {
+    for (const Arrival &arrival : warps[rank].arrivals) {
+      if (!arrival.mark->note.is(isa::NoteKind::BlockMeeting))
+        continue;
+      Party other{&arrival, order->threadOf(rank, lowestLane(arrival.lanes))};
+      if (!first.arrival)
+        first = other;
+      if (isSamePlace(*first.arrival->site, *arrival.site))
+        continue;
+
+      // The earlier of the two is the one that some threads have passed by.
+      if (other.arrival->site->sourceKey() < first.arrival->site->sourceKey())
+        std::swap(first, other);
+      isBroken = true;
+      return launch->reporter.report(Kind::Barrier, *first.arrival->site, other.arrival->site, [&] {
+        return Finding{.message = "threads of one block wait at different calls of " +
+                                  std::string(first.arrival->mark->name),
+                       .events = {launch->event("waits", *first.arrival->site, first.thread),
+                                  launch->event("waits", *other.arrival->site, other.thread)},
+                       .hint = kHint};
+      });
+    }
+  }
+}
+
+void BlockBarriers::noteAbsentees(WarpSet opened) {
+  bool isMissed = false;
+  for (unsigned rank = 0; rank < launch->grid.blockWarps && misses.size() < kMaxMisses; ++rank) {
+    Warp &warp = warps[rank];
+    const LaneMask present = simx::contains(opened, rank) ? warp.lanes : 0;
+    const LaneMask absent = launch->grid.lanesOf(rank) & ~present & ~warp.missingLanes;
+    for (const unsigned lane : SetBits(absent))
+      warp.missed[lane] = misses.size();
+    warp.missingLanes |= absent;
+    isMissed |= absent != 0;
+  }
+  if (!isMissed)
+    return;
+
+  const unsigned firstRank = lowestLane(opened);
+  const Warp &first = warps[firstRank];
+  Miss &miss = misses.emplace_back(Miss{first.site,
+                                        first.arrivals.front().mark->name,
+                                        order->threadOf(firstRank, lowestLane(first.lanes)),
+                                        0,
+                                        {}});
+  for (const unsigned rank : SetBits(opened)) {
+    miss.waiterCount += std::popcount(warps[rank].lanes);
+    miss.earlierStores.push_back(warps[rank].storeBeforeBarrier);
+  }
+}
+
+void BlockBarriers::noteStore(unsigned rank, LaneMask lanes, const Site *site) {
+  Warp &warp = warps[rank];
+  warp.storingLanes = site ? warp.storingLanes | lanes : warp.storingLanes & ~lanes;
+  for (const unsigned lane : SetBits(lanes))
+    warp.lastStores[lane] = site;
+}
+
+void BlockBarriers::finish() {
+  if (misses.empty())
+    return;
+  // The last stores of the threads that were at every barrier.
+  std::set<const Site *> endings;
+  for (const Warp &warp : warps)
+    for (const unsigned lane : SetBits(warp.storingLanes & ~warp.missingLanes))
+      endings.insert(warp.lastStores[lane]);
+
+  for (unsigned rank = 0; rank < launch->grid.blockWarps; ++rank) {
+    const Warp &warp = warps[rank];
+    for (const unsigned lane : SetBits(warp.storingLanes & warp.missingLanes)) {
+      const Site *store = warp.lastStores[lane];
+      if (endings.contains(store) &&
+          std::ranges::count(misses[warp.missed[lane]].earlierStores, store) == 0)
+        return reportMiss(rank, lane, "goes on to the same store as those that waited", *store);
+    }
+  }
+}
+
+void BlockBarriers::reportMiss(unsigned rank, unsigned lane, const char *action, const Site &site) {
+  if (std::exchange(isBroken, true))
+    return;
+  const Miss &miss = misses[warps[rank].missed[lane]];
+  launch->reporter.report(Kind::Barrier, *miss.site, nullptr, [&] {
+    return Finding{.message = "only " + std::to_string(miss.waiterCount) + " of the block's " +
+                              std::to_string(launch->grid.blockThreads) + " threads reach " +
+                              std::string(miss.name),
+                   .events = {launch->event("waits", *miss.site, miss.waiter),
+                              launch->event(std::string("passes it by, and ") + action, site,
+                                            order->threadOf(rank, lane))},
+                   .hint = kHint};
+  });
+}
+
+} // namespace vx::check

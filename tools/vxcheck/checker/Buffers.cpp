@@ -1,0 +1,159 @@
+#include "tools/vxcheck/checker/Buffers.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace vx::check {
+namespace {
+
+using isa::MemoryUse;
+
+constexpr size_t kMaxFreedBuffers = 1 << 16;
+
+/// Whether the program asked for it, and is to free it.
+bool isOwnedByProgram(const isa::Allocation &allocation) {
+  return allocation.use == MemoryUse::Device || allocation.use == MemoryUse::Host;
+}
+
+HostStack currentStack() {
+  constexpr int kMaxFrames = 40;
+  HostStack stack(kMaxFrames);
+  stack.resize(backtrace(stack.data(), kMaxFrames));
+  return stack;
+}
+
+std::vector<HostFrame> framesOf(const HostStack &stack) {
+  std::error_code ignored;
+  const std::string executable = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  std::vector<HostFrame> frames;
+  for (void *address : stack) {
+    Dl_info symbol;
+    link_map *object = nullptr;
+    if (dladdr1(address, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP) != 0)
+      frames.push_back({*object->l_name != '\0' ? object->l_name : executable,
+                        reinterpret_cast<uint64_t>(address) - object->l_addr});
+  }
+  return frames;
+}
+
+} // namespace
+
+void Buffer::defineResidentPages() {
+  if (!definedness || definedness->isComplete())
+    return;
+  const uint64_t page = sysconf(_SC_PAGESIZE);
+  std::vector<unsigned char> pages((size + page - 1) / page);
+  const auto isResident = [](unsigned char state) { return (state & 1) != 0; };
+  if (mincore(host, size, pages.data()) != 0 || std::ranges::all_of(pages, isResident))
+    return definedness->define(0, size);
+  for (uint64_t offset = 0; offset < size; offset += page)
+    if (isResident(pages[offset / page]))
+      definedness->define(offset, std::min(page, size - offset));
+}
+
+Object Buffer::describe(uint64_t accessed) const {
+  return {.space = "global",
+          .address = address,
+          .size = size,
+          .offset = static_cast<int64_t>(accessed - address),
+          .allocatedBy = framesOf(allocatedBy),
+          .freedBy = framesOf(freedBy)};
+}
+
+void Buffers::add(const isa::Allocation &allocation) {
+  const auto buffer = std::make_shared<Buffer>(allocation);
+  if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Heap)
+    buffer->definedness = std::make_unique<Definedness>(allocation.size);
+  if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Imported)
+    buffer->allocatedBy = currentStack();
+
+  const std::lock_guard lock(mutex);
+  auto next = byAddress.lower_bound(allocation.address + allocation.size);
+  while (next != byAddress.begin()) {
+    const Buffer &former = *std::prev(next)->second;
+    if (former.address + former.size <= allocation.address)
+      break;
+    next = byAddress.erase(std::prev(next));
+  }
+  byAddress.emplace(allocation.address, buffer);
+}
+
+void Buffers::remove(const isa::Allocation &allocation) {
+  // A running launch may hold the live one, so its record is a new object.
+  const auto record = std::make_shared<Buffer>(allocation);
+  record->freedBy = currentStack();
+  record->isFreed = true;
+
+  const std::lock_guard lock(mutex);
+  const auto entry = byAddress.extract(allocation.address);
+  if (!entry || !isOwnedByProgram(allocation))
+    return;
+  record->allocatedBy = entry.mapped()->allocatedBy;
+  entry.mapped()->isFreed = true;
+  byAddress.emplace(allocation.address, record);
+
+  freedAddresses.push_back(allocation.address);
+  if (freedAddresses.size() <= kMaxFreedBuffers)
+    return;
+  const auto oldest = byAddress.find(freedAddresses.front());
+  if (oldest != byAddress.end() && oldest->second->isFreed)
+    byAddress.erase(oldest);
+  freedAddresses.pop_front();
+}
+
+void Buffers::define(uint64_t address, uint64_t size) {
+  if (const std::shared_ptr<Buffer> buffer = find(address); buffer && buffer->definedness)
+    buffer->definedness->define(address - buffer->address, size);
+}
+
+void Buffers::apply(const isa::Transfer &transfer) {
+  const std::shared_ptr<Buffer> target = find(transfer.target.address);
+  if (!target || !target->definedness)
+    return;
+  // Of memory that the host writes unseen, too little is known to pass on or to keep.
+  const std::shared_ptr<Buffer> source = find(transfer.source.address);
+  const bool passesOn = source && source->definedness && source->use != MemoryUse::Host &&
+                        target->use != MemoryUse::Host;
+
+  for (uint64_t slice = 0; slice < transfer.slices; ++slice) {
+    for (uint64_t row = 0; row < transfer.rows; ++row) {
+      const auto offsetIn = [&](const Buffer &buffer, const isa::Transfer::Side &side) {
+        return side.address - buffer.address + row * side.rowPitch + slice * side.slicePitch;
+      };
+      const uint64_t offset = offsetIn(*target, transfer.target);
+      if (passesOn)
+        target->definedness->copy(offset, *source->definedness, offsetIn(*source, transfer.source),
+                                  transfer.width);
+      else
+        target->definedness->define(offset, transfer.width);
+    }
+  }
+}
+
+std::shared_ptr<Buffer> Buffers::nearest(uint64_t address) const {
+  const std::lock_guard lock(mutex);
+  const auto found = nearestIn(byAddress, address, [](const auto &buffer) { return buffer->size; });
+  return found != byAddress.end() ? found->second : nullptr;
+}
+
+std::shared_ptr<Buffer> Buffers::find(uint64_t address) const {
+  std::shared_ptr<Buffer> buffer = nearest(address);
+  return buffer && address - buffer->address < buffer->size ? buffer : nullptr;
+}
+
+std::vector<std::shared_ptr<Buffer>> Buffers::live() const {
+  const std::lock_guard lock(mutex);
+  std::vector<std::shared_ptr<Buffer>> result;
+  for (const auto &[address, buffer] : byAddress)
+    if (!buffer->isFreed)
+      result.push_back(buffer);
+  return result;
+}
+
+} // namespace vx::check

@@ -1,0 +1,76 @@
+// The global memory that the program has, and that it has had.
+#pragma once
+
+#include "isa/Tool.h"
+#include "tools/vxcheck/checker/Definedness.h"
+#include "tools/vxcheck/checker/Program.h"
+
+#include <deque>
+#include <map>
+#include <mutex>
+
+namespace vx::check {
+
+/// The host's return addresses, innermost first.
+using HostStack = std::vector<void *>;
+
+/// What malloc has given to a kernel.
+struct HeapBlock {
+  uint64_t size = 0;
+  const Site *allocatedAt = nullptr;
+  const Site *freedAt = nullptr; ///< Null while it is live.
+};
+
+struct Buffer : isa::Allocation {
+  explicit Buffer(const isa::Allocation &allocation) : Allocation(allocation) {}
+
+  /// Null if all of it counts as defined.
+  std::unique_ptr<Definedness> definedness;
+  HostStack allocatedBy;
+  HostStack freedBy;
+  std::atomic<bool> isFreed = false;
+
+  /// For an image, itself. For the heap, those that its blocks name.
+  std::vector<std::shared_ptr<Program>> programs;
+  /// For the heap, by address. A freed block stays until its bytes are used again.
+  std::map<uint64_t, HeapBlock> heapBlocks;
+
+  /// The host writes such a buffer unseen, but cannot do so without making its pages resident.
+  void defineResidentPages();
+  Object describe(uint64_t accessed) const;
+};
+
+/// Thread-safe.
+class Buffers {
+public:
+  void add(const isa::Allocation &allocation);
+  void remove(const isa::Allocation &allocation);
+  void define(uint64_t address, uint64_t size);
+  void apply(const isa::Transfer &transfer);
+
+  /// The buffer, live or freed, that holds the address; else the nearest, if there is any.
+  std::shared_ptr<Buffer> nearest(uint64_t address) const;
+  /// Null if none holds it.
+  std::shared_ptr<Buffer> find(uint64_t address) const;
+  std::vector<std::shared_ptr<Buffer>> live() const;
+
+private:
+  mutable std::mutex mutex;
+  std::map<uint64_t, std::shared_ptr<Buffer>> byAddress;
+  /// Oldest first.
+  std::deque<uint64_t> freedAddresses;
+};
+
+/// Of a map's values that have a `sizeOf`, and lie at their keys, the nearest to an address.
+template <class Map, class SizeOf> auto nearestIn(Map &map, uint64_t address, SizeOf sizeOf) {
+  const auto next = map.upper_bound(address);
+  if (next == map.begin())
+    return next;
+  const auto previous = std::prev(next);
+  const uint64_t end = previous->first + sizeOf(previous->second);
+  const bool isPrevious =
+      next == map.end() || address < end || address - end < next->first - address;
+  return isPrevious ? previous : next;
+}
+
+} // namespace vx::check

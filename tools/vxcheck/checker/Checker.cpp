@@ -1,0 +1,261 @@
+#include "tools/vxcheck/checker/Checker.h"
+
+#include "simx/model/Semantics.h"
+#include "tools/vxcheck/checker/Heap.h"
+
+namespace vx::check {
+namespace {
+
+using isa::FaultKind;
+using isa::NoteKind;
+using simx::Action;
+using simx::Op;
+using simx::Warp;
+
+constexpr simx::Reg kStackPointer = 2;
+/// In the immediate of a fence: it orders the writes before it.
+constexpr int32_t kAfterWritesBit = 1 << 4;
+/// More ticks than all of a block's warps can make in a round.
+constexpr Clock kClockMargin = Stamp::kClockLimit / 2;
+/// A shuffled turn has up to 2 to the power of this many instructions.
+constexpr unsigned kLongestTurnLog2 = 10;
+
+uint64_t operandOf(const Warp &warp, const Mark &mark, unsigned lane) {
+  return mark.note.value + warp.peek(mark.note.base, lane);
+}
+
+} // namespace
+
+void Checker::startBlock(CheckedBlock &starting, uint64_t number) {
+  if (launch.isOutOfThreads()) {
+    accesses.forgetHistory();
+    launch.restartThreads();
+  }
+  // Upstream's kernels can spawn warps beyond their block's.
+  const unsigned warpCount =
+      launch.grid.privateHarts ? launch.grid.blockWarps : launch.grid.shape.warpsPerCore;
+  const ThreadId first = launch.addBlock(number);
+  starting.order.start(first, warpCount);
+  starting.barriers.start(launch, starting.order);
+  starting.warps.resize(warpCount);
+  for (unsigned rank = 0; rank < warpCount; ++rank) {
+    CheckedWarp &warp = starting.warps[rank];
+    warp.warp = nullptr;
+    warp.firstThread = first + std::min(rank, launch.grid.blockWarps - 1) * kLanes;
+    warp.caller = warp.watch.read = warp.watch.poll = nullptr;
+    warp.inAllocator = warp.blockFencing = 0;
+    warp.copies.reset();
+    warp.taint.reset();
+    warp.meetings.start(launch, starting.order, rank);
+  }
+  starting.storedTaint.clear();
+  starting.sharedDefinedness.undefine(0, starting.shared.size);
+  starting.shared.definedness = &starting.sharedDefinedness;
+  starting.shared.history.forget();
+}
+
+void Checker::enterBlock(CheckedBlock &entered) {
+  block = &entered;
+  if (block->order.now() > Stamp::kClockLimit - kClockMargin) {
+    accesses.forgetHistory();
+    block->shared.history.forget();
+    block->order.restartClock();
+  }
+  if (accesses.areas.boundHistory())
+    launch.reporter.warn(
+        "a kernel touches more memory than --history-memory can follow at once, so "
+        "races between accesses far apart in time may go unreported");
+}
+
+template <class Steps> void Checker::takeTurn(Warp &warp, Steps steps) {
+  checked = &block->warps[warp.placement.rank];
+  checked->warp = &warp;
+  block->shared.address = block->shared.racesFrom = warp.sharedWindow.begin;
+  block->shared.host = warp.sharedWindow.host;
+  // A warp that retires may open a barrier.
+  block->barriers.update(*warp.barriers);
+  try {
+    steps();
+  } catch (const simx::WarpFault &fault) {
+    reportFault(warp, fault);
+    throw;
+  }
+}
+
+void Checker::run(Warp &warp) {
+  if (random) {
+    const bool missesTurn = random->below(2) == 0;
+    const uint64_t longest = uint64_t{1} << random->below(kLongestTurnLog2 + 1);
+    warp.fuel = warp.fuelWhenCounted = missesTurn ? 0 : 1 + random->below(longest);
+    if (missesTurn)
+      return;
+  }
+  takeTurn(warp, [&] {
+    // A plain turn ends at a control instruction, so that a loop soon repeats its states.
+    const bool endsAnywhere = random && !watchdog.isWatching();
+    for (bool mayEnd = false;
+         warp.status == simx::WarpStatus::Running && (warp.fuel > 0 || !mayEnd);) {
+      Op &op = *warp.next;
+      warp.next = step(warp, op);
+      mayEnd = op.isControl || endsAnywhere;
+    }
+  });
+  if (warp.status == simx::WarpStatus::Retired)
+    watchdog.noteProgress();
+  else
+    watchdog.endTurn(warp, checked->watch);
+}
+
+void Checker::runOne(Warp &warp) {
+  takeTurn(warp, [&] { warp.next = step(warp, *warp.next); });
+}
+
+inline Op *Checker::step(Warp &warp, Op &op) {
+  simx::prepare(warp, op);
+  --warp.fuel;
+  if (const std::vector<Mark> *marks = program.marksAt(op.pc)) [[unlikely]]
+    for (const Mark &mark : *marks)
+      executeMark(warp, mark);
+  const bool isPlain = op.operation.action < Action::Load || op.operation.isBranch();
+  return isPlain && !checked->taint.touches(op) ? op.handler(warp, op) : executeChecked(warp, op);
+}
+
+const Site &Checker::placeOf(const Site &site) const {
+  if (site.line != 0 || !program.hasLines())
+    return site;
+  // The compiler's own instructions have no line, and nor have whole functions of the library.
+  if (!site.nearestWithLine)
+    site.nearestWithLine = &program.siteNear(site.pc);
+  if (site.nearestWithLine->line != 0)
+    return *site.nearestWithLine;
+  return checked->caller ? *checked->caller : site;
+}
+
+Op *Checker::executeChecked(Warp &warp, Op &op) {
+  const simx::Operation operation = op.operation;
+  if (operation.accessesMemory()) {
+    const bool isPlainSpill =
+        op.a == kStackPointer && !checked->taint.touches(op) && block->storedTaint.empty();
+    const Site &notes = program.siteAt(op.pc);
+    if (isPlainSpill && !notes.variable)
+      return op.handler(warp, op);
+    return accesses.execute(warp, op, notes, placeOf(notes), *block);
+  }
+
+  if (checked->taint.touches(op))
+    checked->taint.propagate(
+        warp, op, accesses.values.sinkAt(placeOf(program.siteAt(op.pc)), checked->firstThread));
+  if (operation.action == Action::Jal || operation.action == Action::Jalr) {
+    if (const Site &site = program.siteAt(op.pc); site.line != 0)
+      checked->caller = &site;
+  } else if (operation.action == Action::Fence) {
+    fence(warp, op);
+  } else if (operation.isShuffle()) {
+    taintShuffle(warp, op);
+  } else if (operation.isIn(Action::Bar, Action::BarWait)) {
+    block->barriers.arrive(warp, op, placeOf(program.siteAt(op.pc)),
+                           checked->meetings.takeBarrierArrivals(warp.mask));
+    Op *next = op.handler(warp, op);
+    block->barriers.update(*warp.barriers);
+    return next;
+  }
+  return op.handler(warp, op);
+}
+
+void Checker::executeMark(const Warp &warp, const Mark &mark) {
+  const Site &site = placeOf(mark.site);
+  switch (NoteKind{mark.note.kind}) {
+  case NoteKind::BlockFence:
+    checked->blockFencing |= warp.mask;
+    break;
+  case NoteKind::AsyncCommit:
+    checked->copies.commit(warp.mask);
+    break;
+  case NoteKind::AsyncWait:
+    checked->copies.wait(warp.mask,
+                         static_cast<uint32_t>(operandOf(warp, mark, simx::lowestLane(warp.mask))),
+                         block->shared);
+    break;
+  case NoteKind::HeapRequest:
+    for (const unsigned lane : SetBits(warp.mask))
+      checked->requests[lane] = operandOf(warp, mark, lane);
+    checked->inAllocator |= warp.mask;
+    break;
+  case NoteKind::HeapRelease:
+    for (const unsigned lane : SetBits(warp.mask))
+      noteFree(launch, accesses.areas, operandOf(warp, mark, lane), site,
+               checked->firstThread + lane);
+    checked->inAllocator |= warp.mask;
+    break;
+  case NoteKind::HeapReturn:
+    for (const unsigned lane : SetBits(warp.mask))
+      noteMalloc(launch, accesses.areas, operandOf(warp, mark, lane), checked->requests[lane],
+                 site);
+    checked->inAllocator &= ~warp.mask;
+    break;
+  default:
+    meet(warp, mark, site);
+  }
+}
+
+void Checker::meet(const Warp &warp, const Mark &mark, const Site &site) {
+  if (!mark.note.is(NoteKind::WarpMeeting))
+    return checked->meetings.arrive({&mark, &site, warp.mask});
+  // Each group of lanes may have a mask of its own.
+  for (LaneMask rest = warp.mask; rest != 0;) {
+    const LaneMask members = operandOf(warp, mark, simx::lowestLane(rest));
+    LaneMask lanes = rest;
+    for (const unsigned lane : SetBits(mark.note.base != 0 ? rest : 0))
+      if (static_cast<LaneMask>(operandOf(warp, mark, lane)) != members)
+        lanes &= ~(1U << lane);
+    checked->meetings.arrive({&mark, &site, lanes, members});
+    rest &= ~lanes;
+  }
+}
+
+void Checker::fence(const Warp &warp, const Op &op) {
+  const bool isForBlock = (checked->blockFencing & warp.mask) != 0;
+  checked->blockFencing &= ~warp.mask;
+  const bool releases = (op.instruction.immediate & kAfterWritesBit) != 0 ||
+                        op.instruction.opcode == isa::Opcode::FenceTso;
+  if (releases && launch.findsRaces)
+    block->order.fence(warp.placement.rank, warp.mask, isForBlock ? Scope::Block : Scope::Device);
+}
+
+/// The device gives a lane its own value in place of an inactive lane's, which CUDA does not.
+void Checker::taintShuffle(const Warp &warp, const Op &op) {
+  if (warp.mask == simx::kAllLanes)
+    return;
+  for (const unsigned lane : SetBits(checked->meetings.shufflingLanes() & warp.mask)) {
+    const unsigned source =
+        simx::shuffleSource(op.operation.action, lane, warp.peek(op.b, lane), simx::kAllLanes);
+    if (!simx::contains(warp.mask, source))
+      checked->taint.set(op.d, lane,
+                         {~uint64_t{0},
+                          {.site = checked->meetings.shuffleSite(),
+                           .address = source,
+                           .thread = checked->firstThread + lane,
+                           .cause = Origin::Cause::AbsentLane}});
+  }
+}
+
+void Checker::reportFault(const Warp &warp, const simx::WarpFault &fault) {
+  // A trap is the program's own wish, as that of a failed assert is.
+  const Op &op = *warp.next;
+  const bool isKnown =
+      op.operation.accessesMemory() && op.a != kStackPointer && accesses.areas.foundStrays();
+  if (fault.kind == FaultKind::Trap || isKnown)
+    return;
+
+  const bool overflows = fault.kind == FaultKind::StackOverflow;
+  const Site &site = placeOf(program.siteAt(op.pc));
+  launch.reporter.report(overflows ? Kind::OutOfBounds : Kind::Fault, site, nullptr, [&] {
+    const std::string what(isa::describe(fault.kind));
+    return Finding{.message = fault.address ? what + " at " + formatAddress(*fault.address) : what,
+                   .events = {launch.event(what, site, checked->firstThread + fault.lane)},
+                   .hint = overflows ? "cudaLimitStackSize gives a kernel that recurses more room"
+                                     : ""};
+  });
+}
+
+} // namespace vx::check

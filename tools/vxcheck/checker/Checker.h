@@ -1,0 +1,45 @@
+// Runs the warps of one launch on simx's interpreter, and shows each instruction to the checks.
+#pragma once
+
+#include "simx/engine/Runner.h"
+#include "tools/vxcheck/checker/Accesses.h"
+#include "tools/vxcheck/checker/Random.h"
+
+namespace vx::check {
+
+class Checker final : public simx::Runner {
+public:
+  /// With `random`, warps miss turns and have short ones.
+  Checker(Launch &launch, Buffers &buffers, Watchdog &watchdog, Random *random)
+      : launch(launch), program(*launch.program), watchdog(watchdog), random(random),
+        accesses(launch, buffers, watchdog) {}
+
+  void startBlock(CheckedBlock &starting, uint64_t number);
+  /// The warps that run next are this block's.
+  void enterBlock(CheckedBlock &entered);
+  void finishBlock() { block->barriers.finish(); }
+
+  void run(simx::Warp &warp) override;
+  void runOne(simx::Warp &warp) override;
+
+private:
+  template <class Steps> void takeTurn(simx::Warp &warp, Steps steps);
+  simx::Op *step(simx::Warp &warp, simx::Op &op);
+  simx::Op *executeChecked(simx::Warp &warp, simx::Op &op);
+  void executeMark(const simx::Warp &warp, const Mark &mark);
+  void meet(const simx::Warp &warp, const Mark &mark, const Site &site);
+  void fence(const simx::Warp &warp, const simx::Op &op);
+  void taintShuffle(const simx::Warp &warp, const simx::Op &op);
+  void reportFault(const simx::Warp &warp, const simx::WarpFault &fault);
+  const Site &placeOf(const Site &site) const;
+
+  Launch &launch;
+  Program &program;
+  Watchdog &watchdog;
+  Random *random;
+  Accesses accesses;
+  CheckedBlock *block = nullptr;
+  CheckedWarp *checked = nullptr;
+};
+
+} // namespace vx::check

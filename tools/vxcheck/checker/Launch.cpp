@@ -1,0 +1,43 @@
+#include "tools/vxcheck/checker/Launch.h"
+
+namespace vx::check {
+
+Launch::Launch(const Settings &settings, Reporter &reporter, std::shared_ptr<Program> newProgram,
+               const simx::Grid &grid, uint32_t sharedBytes)
+    : settings(settings), reporter(reporter), program(std::move(newProgram)), grid(grid),
+      sharedEnd(sharedBytes),
+      findsRaces(settings.findsRaces && program->hasNotes() && grid.privateHarts) {
+  // The runtime makes one launch at a time.
+  static uint64_t launches = 0;
+  serial = ++launches;
+  sites.push_back(&program->siteAt(0));
+
+  const isa::Kernel *kernel = grid.privateHarts ? program->kernelAt(grid.kernelEntry) : nullptr;
+  if (kernel && kernel->staticSharedBytes >= isa::kSharedLeadInBytes) {
+    sharedBegin = isa::kSharedLeadInBytes;
+    dynamicSharedBegin = kernel->staticSharedBytes;
+  }
+}
+
+ThreadId Launch::addBlock(uint64_t number) {
+  if (nextBlock == blockNumbers.size())
+    blockNumbers.emplace_back();
+  blockNumbers[nextBlock] = number;
+  return nextBlock++ * blockLanes();
+}
+
+uint16_t Launch::addSite(const Site &site) {
+  site.numberedInLaunch = serial;
+  site.number = sites.size() < Stamp::kSiteLimit ? sites.size() : 0;
+  if (site.number != 0)
+    sites.push_back(&site);
+  return site.number;
+}
+
+Event Launch::event(std::string action, const Site &site, ThreadId thread) const {
+  const ThreadId inBlock = thread % blockLanes();
+  return {std::move(action), site.place(), grid.blockIndex(blockNumbers[thread / blockLanes()]),
+          grid.threadIndex(inBlock / simx::kLanes, inBlock % simx::kLanes)};
+}
+
+} // namespace vx::check
