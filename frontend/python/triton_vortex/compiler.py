@@ -20,15 +20,12 @@ from triton.backends.nvidia import compiler as nvidia
 from vxcc import toolchain, versions
 
 from . import image, llvm_ir
+from .options import DEFAULTS, FIXED, VortexOptions
 
 TARGET = GPUTarget("vortex", 80, 32)
 
-# With a version given, Triton does not run ptxas to ask for one.
-_PTX_VERSION = 86
-
 # Compute capability 8.9 differs from 8.0 in converting fp8, which vxcc can do.
 _FP8_CAPABILITY = 89
-_FP8_TYPES = ("fp8e4b15", "fp8e4nv", "fp8e5")
 
 Metadata = dict[str, Any]
 
@@ -55,35 +52,22 @@ class VortexBackend(nvidia.CUDABackend):
     def hash(self) -> str:
         return f"{self.target.arch}-{self.binary_ext}-{toolchain.fingerprint()}-{_source_digest()}"
 
-    def parse_options(self, opts: dict[str, Any]) -> Any:
-        defaults = {"supported_fp8_dtypes": _FP8_TYPES}
-        fixed = {
-            "backend_name": TARGET.backend,
-            "enable_reflect_ftz": False,
-            "ptx_version": _PTX_VERSION,
-        }
-        return _without_libdevice(super().parse_options(defaults | opts | fixed))
+    def parse_options(self, opts: dict[str, Any]) -> VortexOptions:
+        return VortexOptions.extending(super().parse_options(DEFAULTS | opts | FIXED), opts)
 
-    def add_stages(self, stages: dict[str, Callable[..., Any]], options: Any, language: Any) -> None:
+    def add_stages(self, stages: dict[str, Callable[..., Any]], options: VortexOptions, language: Any) -> None:
         super().add_stages(stages, options, language)
         del stages["ptx"], stages["cubin"]
         stages[self.binary_ext] = lambda ir, metadata: image.build(ir, metadata["name"])
 
-    def make_ttgir(self, module: Any, metadata: Metadata, options: Any, capability: int) -> Any:
+    def make_ttgir(self, module: Any, metadata: Metadata, options: VortexOptions, capability: int) -> Any:
         # Copies on Vortex are synchronous, so more stages would only cost code and shared memory.
         unpipelined = dataclasses.replace(options, num_stages=1)
         return super().make_ttgir(module, metadata, unpipelined, capability)
 
-    def make_llir(self, module: Any, metadata: Metadata, options: Any, capability: int) -> str:
+    def make_llir(self, module: Any, metadata: Metadata, options: VortexOptions, capability: int) -> str:
         metadata["name"] = module.get_entry_func_name()
         if capability == TARGET.arch:
             capability = _FP8_CAPABILITY
         ir = super().make_llir(module, metadata, options, capability)
         return llvm_ir.adapt(ir, may_fuse=options.enable_fp_fusion)
-
-
-def _without_libdevice(options: Any) -> Any:
-    """vxcc has libdevice's functions itself. The options' constructor always adds NVIDIA's."""
-    others = tuple((name, path) for name, path in options.extern_libs if name != "libdevice")
-    object.__setattr__(options, "extern_libs", others)
-    return options

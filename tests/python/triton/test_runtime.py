@@ -36,6 +36,13 @@ def test_pinned_memory_is_reached():
     assert pinned.tolist() == [6] * 32
 
 
+def test_hints_for_amd_are_accepted_and_others_are_not(cells):
+    increment[(1,)](cells, 2, waves_per_eu=2, matrix_instr_nonkdim=16, kpack=2)
+    assert cells.tolist() == [2] * 32
+    with pytest.raises(KeyError, match="num_wraps"):
+        increment[(1,)](cells, 2, num_wraps=2)
+
+
 def test_an_empty_grid_does_nothing(cells):
     increment[(4, 0)](cells, 2)
     assert cells.tolist() == [0] * 32

@@ -1,0 +1,31 @@
+"""Lets torch.compile turn graphs of `vortex` tensors into Triton kernels.
+
+Dynamo and Inductor take seconds to import, and most programs need neither. So each learns of Vortex
+when something else imports it.
+"""
+
+import functools
+import importlib
+import importlib.util
+import sys
+
+from vxcc.import_hook import call_after_import
+
+_PARTS = {"torch._dynamo": "interface", "torch._inductor.compile_fx": "codegen"}
+
+
+def _register(part: str) -> None:
+    if not importlib.util.find_spec("triton"):
+        return
+    from triton_vortex import selection
+
+    if selection.is_chosen():
+        importlib.import_module(f"{__name__}.{part}").register()
+
+
+def install() -> None:
+    for module, part in _PARTS.items():
+        if module in sys.modules:
+            _register(part)
+        else:
+            call_after_import(module, functools.partial(_register, part))

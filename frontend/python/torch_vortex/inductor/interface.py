@@ -1,0 +1,53 @@
+"""torch.vortex, as Dynamo and Inductor ask about a device."""
+
+from typing import Any
+
+import torch
+from torch._dynamo.device_interface import DeviceInterface, register_interface_for_device
+
+
+def get_raw_stream(device_idx: int) -> int:
+    return int(torch.vortex.current_raw_stream())
+
+
+class VortexInterface(DeviceInterface):
+    device = torch.vortex.device
+    Event = torch.vortex.Event
+    Stream = torch.vortex.Stream
+
+    class Worker:
+        set_device = staticmethod(torch.vortex.set_device)
+        current_device = staticmethod(torch.vortex.current_device)
+        get_device_properties = staticmethod(torch.vortex.get_device_properties)
+
+    current_device = staticmethod(torch.vortex.current_device)
+    set_device = staticmethod(torch.vortex.set_device)
+    device_count = staticmethod(torch.vortex.device_count)
+    is_available = staticmethod(torch.vortex.is_available)
+    is_bf16_supported = staticmethod(torch.vortex.is_bf16_supported)
+    stream = staticmethod(torch.vortex.stream)
+    current_stream = staticmethod(torch.vortex.current_stream)
+    set_stream = staticmethod(torch.vortex.set_stream)
+    get_raw_stream = staticmethod(get_raw_stream)
+    synchronize = staticmethod(torch.vortex.synchronize)
+
+    @staticmethod
+    def exchange_device(device: int) -> int:
+        torch.vortex.set_device(device)
+        return 0
+
+    maybe_exchange_device = exchange_device
+
+    @staticmethod
+    def get_compute_capability(device: Any = None) -> int:
+        major, minor = torch.vortex.get_device_capability(device)
+        return int(10 * major + minor)
+
+    @staticmethod
+    def is_triton_capable(device: Any = None) -> bool:
+        return True
+
+
+def register() -> None:
+    for name in ("vortex", "vortex:0"):
+        register_interface_for_device(name, VortexInterface)
