@@ -55,17 +55,23 @@ class VortexBackend(nvidia.CUDABackend):
     def parse_options(self, opts: dict[str, Any]) -> VortexOptions:
         return VortexOptions.extending(super().parse_options(DEFAULTS | opts | FIXED), opts)
 
-    def add_stages(self, stages: dict[str, Callable[..., Any]], options: VortexOptions, language: Any) -> None:
+    def add_stages(
+        self, stages: dict[str, Callable[..., Any]], options: VortexOptions, language: Any
+    ) -> None:
         super().add_stages(stages, options, language)
         del stages["ptx"], stages["cubin"]
         stages[self.binary_ext] = lambda ir, metadata: image.build(ir, metadata["name"])
 
-    def make_ttgir(self, module: Any, metadata: Metadata, options: VortexOptions, capability: int) -> Any:
+    def make_ttgir(
+        self, module: Any, metadata: Metadata, options: VortexOptions, capability: int
+    ) -> Any:
         # Copies on Vortex are synchronous, so more stages would only cost code and shared memory.
         unpipelined = dataclasses.replace(options, num_stages=1)
         return super().make_ttgir(module, metadata, unpipelined, capability)
 
-    def make_llir(self, module: Any, metadata: Metadata, options: VortexOptions, capability: int) -> str:
+    def make_llir(
+        self, module: Any, metadata: Metadata, options: VortexOptions, capability: int
+    ) -> str:
         metadata["name"] = module.get_entry_func_name()
         if capability == TARGET.arch:
             capability = _FP8_CAPABILITY

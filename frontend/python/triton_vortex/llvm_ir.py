@@ -8,7 +8,9 @@ from . import float_literals
 
 _FIRST_ON_LLVM_23 = (3, 8)
 _FUSABLE = re.compile(r"^(  %\S+ = (?:fadd|fsub|fmul)) ", re.MULTILINE)
-_TF32_PRODUCT = re.compile(r'(asm (?:sideeffect )?"mma\.sync\.aligned\.m16n8k8\.row\.col\.f32)\.tf32\.tf32')
+_TF32_PRODUCT = re.compile(
+    r'(asm (?:sideeffect )?"mma\.sync\.aligned\.m16n8k8\.row\.col\.f32)\.tf32\.tf32'
+)
 
 
 def _allow_fusing(ir: str) -> str:

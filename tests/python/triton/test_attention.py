@@ -11,7 +11,9 @@ TILE = 32
 
 
 @triton.jit
-def attend(Q, K, V, Out, length, scale, WIDTH: tl.constexpr, TILE: tl.constexpr, CAUSAL: tl.constexpr):
+def attend(
+    Q, K, V, Out, length, scale, WIDTH: tl.constexpr, TILE: tl.constexpr, CAUSAL: tl.constexpr
+):
     head = tl.program_id(1) * length * WIDTH + tl.arange(0, WIDTH)[None, :]
     query = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
     q = tl.load(Q + head + query * WIDTH, query < length, other=0.0)

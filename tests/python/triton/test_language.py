@@ -87,7 +87,9 @@ def test_atomics(operation, reduction, dtype):
 
 
 @triton.jit
-def echo(result, flag, byte: tl.int8, half: tl.float16, brain: tl.bfloat16, nested, wide: tl.float64):
+def echo(
+    result, flag, byte: tl.int8, half: tl.float16, brain: tl.bfloat16, nested, wide: tl.float64
+):
     values = (flag, byte, half, brain, nested[0], nested[1][0], nested[1][1], wide)
     for index in tl.static_range(len(values)):
         tl.store(result + index, values[index])

@@ -26,7 +26,9 @@ def normalize(X, Y, Weight, Bias, Mean, Scale, columns, epsilon, BLOCK: tl.const
 
 
 @triton.jit
-def differentiate(DY, X, Weight, Mean, Scale, DX, DWeight, DBias, Lock, columns, BLOCK: tl.constexpr):
+def differentiate(
+    DY, X, Weight, Mean, Scale, DX, DWeight, DBias, Lock, columns, BLOCK: tl.constexpr
+):
     row = tl.program_id(0)
     column = tl.arange(0, BLOCK)
     inside = column < columns
