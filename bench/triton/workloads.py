@@ -9,10 +9,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
-
-import torch_vortex  # noqa: F401
 
 DEVICE = "cpu" if triton.knobs.runtime.interpret else "vortex"
 FEWEST_RUNS = 3

@@ -4,7 +4,6 @@ Triton's own pipeline for compute capability 8.0 makes TTIR, TTGIR and LLVM IR. 
 place of PTX, ptxas and libdevice.
 """
 
-import dataclasses
 import functools
 import hashlib
 from collections.abc import Callable
@@ -16,7 +15,6 @@ from triton.backends.compiler import GPUTarget
 
 # Triton wants one backend class in this module, so NVIDIA's is not imported by name.
 from triton.backends.nvidia import compiler as nvidia
-
 from vxcc import toolchain, versions
 
 from . import image, llvm_ir
@@ -66,7 +64,7 @@ class VortexBackend(nvidia.CUDABackend):
         self, module: Any, metadata: Metadata, options: VortexOptions, capability: int
     ) -> Any:
         # Copies on Vortex are synchronous, so more stages would only cost code and shared memory.
-        unpipelined = dataclasses.replace(options, num_stages=1)
+        unpipelined = VortexOptions(**vars(options) | {"num_stages": 1})
         return super().make_ttgir(module, metadata, unpipelined, capability)
 
     def make_llir(

@@ -7,7 +7,6 @@ from typing import Any
 
 from triton.backends.compiler import GPUTarget
 from triton.backends.driver import DriverBase
-
 from vxcc import versions
 
 from . import arguments, device, selection

@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 from triton.runtime.errors import PTXASError
-
 from vxcc import toolchain
 
 

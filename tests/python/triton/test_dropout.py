@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
-
-import torch_vortex  # noqa: F401
 
 
 @triton.jit

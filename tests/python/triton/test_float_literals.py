@@ -1,7 +1,6 @@
 """The constants of newer Tritons, rewritten for LLVM 22."""
 
 import pytest
-
 from triton_vortex.float_literals import downgrade
 
 

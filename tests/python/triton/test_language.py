@@ -2,11 +2,10 @@
 
 import pytest
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
 from triton.tools.tensor_descriptor import TensorDescriptor
-
-import torch_vortex  # noqa: F401
 
 
 @triton.jit

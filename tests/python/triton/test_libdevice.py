@@ -7,12 +7,11 @@ import subprocess
 
 import pytest
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
 from triton.language.extra import libdevice
 from triton.language.extra.cuda import libdevice as declarations
-
-import torch_vortex  # noqa: F401
 from vxcc import toolchain
 
 IR_TYPES = {"fp32": "float", "fp64": "double", "int1": "i32"}

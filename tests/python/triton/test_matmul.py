@@ -2,10 +2,9 @@
 
 import pytest
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
-
-import torch_vortex  # noqa: F401
 
 TILE = 32
 RAGGED = (70, 45, 99)

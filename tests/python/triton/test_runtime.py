@@ -5,10 +5,9 @@ import subprocess
 
 import pytest
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
-
-import torch_vortex  # noqa: F401
 from triton_vortex import compiler
 from triton_vortex.image import VxccError
 from vxcc import toolchain

@@ -4,10 +4,9 @@ import copy
 
 import pytest
 import torch
+import torch_vortex  # noqa: F401
 import triton
 import triton.language as tl
-
-import torch_vortex  # noqa: F401
 
 
 @pytest.fixture
