@@ -23,6 +23,7 @@ _QUERIES = {
     "cudaEventSynchronize": cuda.cudaEventQuery,
 }
 _INTERRUPT_SECONDS = 0.05
+_unfinished: set["_Call"] = set()
 
 
 class _Call:
@@ -31,6 +32,7 @@ class _Call:
     def __init__(self, function: Callable[[], int]) -> None:
         self.function = function
         self.error = 0
+        _unfinished.add(self)
         self.running = threading.Lock()
         self.running.acquire()
         _helper(os.getpid()).put(self)
@@ -43,6 +45,7 @@ def _serve(calls: "queue.SimpleQueue[_Call]") -> None:
     while True:
         call = calls.get()
         call.error = call.function()
+        _unfinished.discard(call)
         call.running.release()
 
 
@@ -92,7 +95,8 @@ def _finish_at_exit(process: int) -> None:
     """Lets queued kernels print their output and their faults, unless the user has had enough."""
     if os.getpid() != process:
         return
-    if isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
+    # An unfinished call is a wait that was interrupted, in a program that caught the exception.
+    if _unfinished or isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
         _abandon_work()
         return
     try:

@@ -44,6 +44,14 @@ def test_deterministic_mode_avoids_racing_kernels():
         torch.use_deterministic_algorithms(False)
 
 
+@pytest.mark.filterwarnings("ignore:ComplexHalf")
+def test_casts_of_other_dtypes(matches_cpu, with_fallbacks):
+    def cast(x):
+        return x.real.to(torch.float8_e5m2).float(), x.chalf().conj().resolve_conj().cfloat()
+
+    matches_cpu(cast, torch.randn(5, dtype=torch.complex64))
+
+
 def test_undeclared_writes(matches_cpu, with_fallbacks):
     def update(x, mean, variance):
         return torch.batch_norm_update_stats(x, mean, variance, 0.1)

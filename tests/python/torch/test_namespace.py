@@ -1,6 +1,8 @@
 """torch.ops.vortex, with the library's operators and one from outside."""
 
+import runpy
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -50,24 +52,26 @@ def test_errors_name_the_argument():
         torch_vortex.load_operators("libabsent.so")
 
 
-def test_an_outside_operator_needs_no_binding(tmp_path, monkeypatch):
-    source = Path(__file__).parent / "Inputs/Affine.cu"
-    libraries = [toolchain.library("libvxops.so"), toolchain.library("libvortex.so")]
-    command = [toolchain.program("vxcc"), "-std=c++20", "-shared", "-Xcompiler", "-fPIC", source]
-    subprocess.run([*command, *libraries, "-o", tmp_path / "libaffine é.so"], check=True)
+def test_the_tutorials_operator_needs_no_binding(tmp_path, monkeypatch):
+    example = Path(__file__).parents[3] / "examples/ops"
+    prefix = f"-DCMAKE_PREFIX_PATH={toolchain.root()}"
+    subprocess.run(["cmake", "-GNinja", "-S", example, "-B", tmp_path, prefix], check=True)
+    subprocess.run(["cmake", "--build", tmp_path, "--target", "softshrink"], check=True)
     monkeypatch.chdir(tmp_path)
 
-    assert torch_vortex.load_operators("libaffine é.so") == ["affine"]
-    assert torch_vortex.load_operators(tmp_path / "libaffine é.so") == []
-    x = torch.arange(6.0, device="vortex")[::2]
-    assert ops.affine(x).tolist() == [0, 2, 4]
-    assert ops.affine(x, 0.5, offset=3).tolist() == [3, 4, 5]
-
-    def backward(context, gradient):
-        return gradient * context.slope, None
+    assert torch_vortex.load_operators("libsoftshrink.so") == ["softshrink"]
+    assert torch_vortex.load_operators(tmp_path / "libsoftshrink.so") == []
+    monkeypatch.setattr(sys, "argv", ["check.py", "libsoftshrink.so"])
+    runpy.run_path(str(example / "tests/check.py"))
 
     def remember(ctx, inputs, output):
-        ctx.slope = inputs[1]
+        ctx.save_for_backward(output)
 
-    torch.library.register_autograd("vortex::affine", backward, setup_context=remember)
-    assert torch.autograd.grad(ops.affine(x.requires_grad_(), 3).sum(), x)[0].tolist() == [3] * 3
+    def backward(ctx, gradient):
+        return gradient * (ctx.saved_tensors[0] != 0), None
+
+    torch.library.register_autograd("vortex::softshrink", backward, setup_context=remember)
+    x = torch.tensor([-3, 0.5, 2], device="vortex", requires_grad=True)
+    y = ops.softshrink(x, 1)
+    assert y.tolist() == [-2, 0, 1]
+    assert torch.autograd.grad(y.sum(), x)[0].tolist() == [1, 0, 1]

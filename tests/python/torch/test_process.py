@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import os
-import signal
 import subprocess
 import sys
 import textwrap
@@ -72,10 +71,13 @@ def test_ctrl_c_ends_waits_and_the_process(run):
 
         launch("hold", flag.zero_().data_ptr())
         interrupt_soon()
-        x.item()
+        try:
+            x.item()
+        finally:
+            sys.exit(7)
     """)
     assert result.stdout.split() == ["interrupted"] * 3 + ["2.0"], result.stderr
-    assert result.returncode == -signal.SIGINT
+    assert result.returncode == 7 and "holdUntilSet" in result.stderr
 
 
 def test_fork_and_exit(run):

@@ -55,6 +55,18 @@ def test_events_order_streams(held):
     assert filled.query() and consumer.query() and y.tolist() == [6] * 8
 
 
+def test_threads_compute_at_once():
+    def work(seed):
+        with torch.vortex.Stream():
+            x = torch.full((50,), float(seed), device="vortex", requires_grad=True)
+            for _ in range(20):
+                (x * x).sum().backward()
+            return x.grad.mean().item()
+
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(4))) == [0, 40, 80, 120]
+
+
 def test_timing():
     start, end = (torch.vortex.Event(enable_timing=True) for _ in range(2))
     start.record()

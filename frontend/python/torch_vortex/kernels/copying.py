@@ -136,7 +136,7 @@ def _copy_on_device(destination: Tensor, source: Tensor) -> None:
         _convert_on_device(destination, source)
     else:
         fallback.report("aten::copy_", f"no kernel converts {source.dtype} to {destination.dtype}")
-        _upload(destination, source.cpu(), False)
+        _upload(destination, _host_twin(source), False)
 
 
 @kernel("copy_")
