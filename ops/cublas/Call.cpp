@@ -96,6 +96,13 @@ Tensor asColumn(const Tensor &vector) {
   return {vector.data, vector.dtype, {vector.shape[0], 1}, {vector.strides[0], 0}};
 }
 
+Tensor repeated(const Tensor &matrix, int64_t count, int64_t stride) {
+  return {matrix.data,
+          matrix.dtype,
+          {count, matrix.shape[0], matrix.shape[1]},
+          {stride, matrix.strides[0], matrix.strides[1]}};
+}
+
 bool isKnownToBe(const Operand &scalar, double value) {
   return !scalar.isTensor() && scalar.number.real == value && scalar.number.imaginary == 0;
 }
@@ -165,13 +172,6 @@ Tensor Call::scratch(DType dtype, const Dims &shape) {
     throw Refusal{Code::Unsupported, "the limit is " + std::to_string(kMaxElements) + " elements"};
   tensor.data = buffers.emplace_front(tensor.elements() * sizeOf(dtype), handle.stream).data();
   return tensor;
-}
-
-std::vector<void *> Call::readList(const char *name, Pointer list, int64_t count) {
-  requireDeviceMemory(name, list.data, alignof(void *));
-  std::vector<void *> addresses(count);
-  copyAndWait(addresses.data(), list.data, count * sizeof(void *));
-  return addresses;
 }
 
 void Call::copyAndWait(void *target, const void *source, size_t bytes) const {

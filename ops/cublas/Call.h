@@ -59,6 +59,9 @@ bool isLeft(cublasSideMode_t side);
 /// A vector as a matrix with one column.
 Tensor asColumn(const Tensor &vector);
 
+/// A batch of matrices like this one, a stride apart.
+Tensor repeated(const Tensor &matrix, int64_t count, int64_t stride);
+
 /// True only for a scalar on the host, since one on the device cannot be seen.
 bool isKnownToBe(const Operand &scalar, double value);
 
@@ -94,8 +97,8 @@ public:
   /// A contiguous tensor that lasts for the work of this call.
   Tensor scratch(DType dtype, const Dims &shape);
 
-  /// The addresses in a list on the device. It waits for the stream.
-  std::vector<void *> readList(const char *name, Pointer list, int64_t count);
+  /// Copies between any two places, after the work on the stream.
+  void copyAndWait(void *target, const void *source, size_t bytes) const;
 
   template <class Op> void run(const Op &op) {
     Status status = ops::run(op, handle.stream, workspaceFor(op));
@@ -112,7 +115,6 @@ private:
   }
 
   void requireScalarPlace(const char *name, Pointer scalar) const;
-  void copyAndWait(void *target, const void *source, size_t bytes) const;
   [[noreturn]] void fail(const Status &status) const;
 
   struct Named {

@@ -3,6 +3,7 @@
 #include "ops/cublas/Routines.h"
 #include "ops/operators/axpby/Axpby.h"
 #include "ops/operators/binary/Binary.h"
+#include "ops/operators/copy/Copy.h"
 #include "ops/operators/gemm/Gemm.h"
 
 #include <algorithm>
@@ -58,13 +59,6 @@ DType scalarTypeFor(cublasComputeType_t computeType, Pointer a, Pointer b, Point
          std::string("(") + nameOf(compute) + ") does not go with 'Atype' (" + nameOf(a.dtype) +
              "), 'Btype' (" + nameOf(b.dtype) + ") and 'Ctype' (" + nameOf(c.dtype) + ")",
          Code::Unsupported);
-}
-
-Tensor repeated(const Tensor &matrix, int64_t count, int64_t stride) {
-  return {matrix.data,
-          matrix.dtype,
-          {count, matrix.shape[0], matrix.shape[1]},
-          {stride, matrix.strides[0], matrix.strides[1]}};
 }
 
 void requireOperation(const char *name, cublasOperation_t operation) {
@@ -182,14 +176,17 @@ void geam(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_
   if (b.data == c.data && (transb != CUBLAS_OP_N || ldb != ldc))
     refuse("C", "is also 'B', which then must not be transposed or have another leading dimension");
 
-  // A term whose weight is zero may be null. The result stands in for it.
+  // A term whose weight is zero may be null.
   const auto termOf = [&](const Operand &weight, const Tensor &matrix) {
-    return isKnownToBe(weight, 0) || (weight.isTensor() && !matrix.data) ? result : matrix;
+    return isKnownToBe(weight, 0) || (weight.isTensor() && !matrix.data) ? Operand(0) : matrix;
   };
   const Operand leftWeight = call.scalar("alpha", alpha, c.dtype);
   const Operand rightWeight = call.scalar("beta", beta, c.dtype);
-  call.run(Axpby{leftWeight, termOf(leftWeight, left.matrix), rightWeight,
-                 termOf(rightWeight, right.matrix), result, left.isConjugated, right.isConjugated});
+  const Operand x = termOf(leftWeight, left.matrix);
+  const Operand y = termOf(rightWeight, right.matrix);
+  if (!x.isTensor() && !y.isTensor())
+    return call.run(Copy{0, result});
+  call.run(Axpby{leftWeight, x, rightWeight, y, result, left.isConjugated, right.isConjugated});
 }
 
 void dgmm(Call &call, cublasSideMode_t side, int64_t m, int64_t n, Pointer a, int64_t lda,

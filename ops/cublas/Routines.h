@@ -14,6 +14,9 @@ enum Form { kPlain, kConjugated };
 /// Whether a rank update adds its product's transpose too.
 enum Products { kOneProduct, kTwoProducts };
 
+/// What an inversion starts from.
+enum Given { kFactors, kMatrices };
+
 inline constexpr auto kLargest = Reduce::Function::ArgMaxAbs;
 inline constexpr auto kSmallest = Reduce::Function::ArgMinAbs;
 inline constexpr auto kNorm1 = Reduce::Function::Norm1;
@@ -109,5 +112,14 @@ void trsm(Call &call, cublasSideMode_t side, Triangular shape, int64_t m, int64_
           Pointer a, int64_t lda, Pointer b, int64_t ldb);
 void trsmBatched(Call &call, cublasSideMode_t side, Triangular shape, int64_t m, int64_t n,
                  Pointer alpha, Pointer a, int64_t lda, Pointer b, int64_t ldb, int64_t batchCount);
+
+// Factorisations.cpp
+
+void getrf(Call &call, int64_t n, Pointer a, int64_t lda, int *pivots, int *info,
+           int64_t batchSize);
+void getrs(Call &call, cublasOperation_t trans, int64_t n, int64_t nrhs, Pointer a, int64_t lda,
+           const int *pivots, Pointer b, int64_t ldb, int *info, int64_t batchSize);
+void invert(Call &call, Given given, int64_t n, Pointer a, int64_t lda, const int *pivots,
+            Pointer c, int64_t ldc, int *info, int64_t batchSize);
 
 } // namespace vx::blas

@@ -42,7 +42,8 @@ void apply(Call &call, const RankUpdate &update) {
     const Tensor product = std::exchange(sum, call.scratch(c.dtype, c.shape));
     call.run(Axpby{1, product, 1, product.transposed(0, 1), sum, false, isHermitian});
   }
-  call.run(Axpby{1, sum, beta, c, sum});
+  if (!isKnownToBe(beta, 0))
+    call.run(Axpby{1, sum, beta, c, sum});
   if (isHermitian)
     call.run(Triangle{Triangle::Rest::Hermitian, sum, sum, isUpper});
   call.run(Triangle{Triangle::Rest::Unchanged, sum, c, isUpper});

@@ -1,6 +1,7 @@
 // The routines on triangular matrices. With the matrix on the right, the whole equation is
 // transposed, so that only the left-hand case is left.
 
+#include "ops/cublas/MatrixList.h"
 #include "ops/cublas/Routines.h"
 #include "ops/operators/copy/Copy.h"
 #include "ops/operators/gemm/Gemm.h"
@@ -108,11 +109,11 @@ void trsmBatched(Call &call, cublasSideMode_t side, Triangular shape, int64_t m,
   if (equation.b.elements() == 0 || batchCount == 0)
     return;
   const Operand weight = call.scalar("alpha", alpha, b.dtype);
-  const std::vector<void *> factors = call.readList("A", a, batchCount);
-  const std::vector<void *> sides = call.readList("B", b, batchCount);
+  const MatrixList factors(call, "A", equation.a.factor.matrix, batchCount);
+  const MatrixList sides(call, "B", equation.b, batchCount);
   for (int64_t index = 0; index < batchCount; ++index) {
-    equation.a.factor.matrix.data = factors[index];
-    equation.b.data = sides[index];
+    equation.a.factor.matrix = factors[index];
+    equation.b = sides[index];
     solve(call, weight, equation);
   }
 }

@@ -64,6 +64,11 @@ bool Tensor::isContiguous() const {
 }
 
 Tensor Tensor::transposed(int axis, int otherAxis) const {
+  for (int *each : {&axis, &otherAxis}) {
+    if (*each < -rank() || *each >= rank())
+      return {data, dtype, shape, {}};
+    *each += *each < 0 ? rank() : 0;
+  }
   Tensor result = *this;
   std::swap(result.shape[axis], result.shape[otherAxis]);
   std::swap(result.strides[axis], result.strides[otherAxis]);

@@ -7,6 +7,7 @@
 
 #include <cblas.h>
 
+#include <algorithm>
 #include <deque>
 #include <tuple>
 
@@ -191,6 +192,7 @@ protected:
   void checkMatrixRankUpdates();
   void checkTriangularVectors();
   void checkTriangularMatrices();
+  void checkFactorisations();
 
   cublasHandle_t handle = nullptr;
   int m = 0, n = 0, k = 0;
@@ -520,6 +522,58 @@ BLAS_TEST(TriangularMatrices) {
   onDevice(DEVICE(trsmBatched), as.data(), a.step, bs.data(), batch.step, 2);
   onHost(HOST(trsm), batch);
   onHost(HOST(trsm), batch, strideOf(batch, 2));
+}
+
+// The host makes right-hand sides from known solutions. Reversing a dominant matrix's rows leaves
+// it well conditioned, and makes every step swap.
+BLAS_TEST(Factorisations) {
+  constexpr int kCount = 3;
+  n = std::clamp(n, 1, 40), k = k % 5;
+  const auto trans = operation();
+  const Weight<T> none = weightOf(number<T>(0)), all = weightOf(number<T>(0, 1));
+  std::vector<T> matrix = dominant(n).values, identity(n * n, none.value);
+  for (int row = 0; row < n / 2; ++row)
+    HOST(swap)(n, &matrix[row], n + 1, &matrix[n - 1 - row], n + 1);
+  HOST(copy)(n, &all.value, 0, identity.data(), n + 1);
+
+  std::vector<T *> factors, sides, inverses;
+  std::deque<DeviceArray<T>> memory;
+  for (int index = 0; index < kCount; ++index) {
+    std::vector<T> solution = numbers(n * k + 1), side = solution;
+    HOST(gemm)(kColumns, trans.host, CblasNoTrans, n, k, n, all.host(), matrix.data(), n + 1,
+               solution.data(), n, none.host(), side.data(), n);
+    sides.push_back(add(side, n).device());
+    arrays.back().values = solution;
+    factors.push_back(memory.emplace_back(matrix).data());
+  }
+  for (int index = 0; index < kCount; ++index)
+    inverses.push_back(memory.emplace_back(identity).data());
+  const DeviceArray<T *> as(factors), bs(sides), cs(inverses);
+  const DeviceArray<int> pivots(std::vector<int>(kCount * n)), info({7, 7, 7});
+  const auto expectInverses = [&] {
+    EXPECT_EQ(info.read(), std::vector<int>(kCount));
+    for (int index = kCount; index < 2 * kCount; ++index) {
+      std::vector<T> product = identity;
+      HOST(gemm)(kColumns, CblasNoTrans, CblasNoTrans, n, n, n, all.host(), matrix.data(), n + 1,
+                 memory[index].read().data(), n, none.host(), product.data(), n);
+      expectClose(product, identity);
+      EXPECT_EQ(cudaMemset(memory[index].data(), 0, n * n * sizeof(T)), cudaSuccess);
+    }
+  };
+
+  EXPECT_OK(DEVICE(matinvBatched)(handle, n, as.data(), n + 1, cs.data(), n, info.data(), kCount));
+  expectInverses();
+  EXPECT_OK(DEVICE(getrfBatched)(handle, n, as.data(), n + 1, pivots.data(), info.data(), kCount));
+  EXPECT_EQ(pivots.read()[n], n);
+  int onHost = 7;
+  EXPECT_OK(DEVICE(getrsBatched)(handle, trans.device, n, k, as.data(), n + 1, pivots.data(),
+                                 bs.data(), n, &onHost, kCount));
+  EXPECT_EQ(onHost, 0);
+  EXPECT_OK(DEVICE(getriBatched)(handle, n, as.data(), n + 1, pivots.data(), cs.data(), n,
+                                 info.data(), kCount));
+  expectInverses();
+  EXPECT_OK(DEVICE(getrfBatched)(handle, n, cs.data(), n, nullptr, info.data(), kCount));
+  EXPECT_EQ(info.read(), std::vector<int>(kCount, 1)) << "a matrix of zeros is singular";
 }
 
 // Small integers are exact in every type, so the narrow types must match the host's float.

@@ -57,6 +57,8 @@ TEST_F(Refusals, WrongShapes) {
          "softmax: 'y' has shape [3, 2], but must have [2, 3]");
   expect(Softmax{at(0, {2, 3}), at(8, {2, 3}), 2},
          "softmax: 'axis' names axis 2, but the axes go from -2 to 1");
+  expect(Softmax{at(0, {2, 3}).transposed(0, 2), at(8, {2, 3})},
+         "softmax: 'x' has shape [2, 3] but strides []");
   expect(Softmax{at(0, {2, 3}), {}}, "softmax: 'y' is missing");
   expect(Copy{at(0, {3}), at(8, {3, 2})},
          "copy: 'source' has shape [3], which does not broadcast with [3, 2]");

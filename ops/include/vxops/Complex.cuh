@@ -43,6 +43,13 @@ __device__ inline Complex operator/(Complex a, Complex b) {
 template <class T> __device__ T realPart(T value) { return value; }
 __device__ inline double realPart(Complex value) { return value.real; }
 
+/// BLAS's measure of size: |real part| + |imaginary part|.
+__device__ inline double magnitude(double value) { return fabs(value); }
+__device__ inline int64_t magnitude(int64_t value) { return value < 0 ? -value : value; }
+__device__ inline double magnitude(Complex value) {
+  return fabs(value.real) + fabs(value.imaginary);
+}
+
 /// The conjugate if it is wanted. A real number is its own.
 template <class T> __device__ T conjugateIf(bool, T value) { return value; }
 __device__ inline Complex conjugateIf(bool isWanted, Complex value) {

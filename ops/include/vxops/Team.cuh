@@ -17,6 +17,14 @@ struct Team {
   }
   __device__ static Steps elements(uint32_t count) { return elements(0, count); }
 
+  /// Waits for all members, and lets each see what the others have written.
+  __device__ static void sync() {
+    if (blockDim.x > kWarpThreads)
+      __syncthreads();
+    else if (blockDim.x == kWarpThreads)
+      __syncwarp();
+  }
+
   /// Gives every member the combination of all members' values. `combine` must be commutative.
   template <class T, class Combine> __device__ static T reduce(T value, Combine combine) {
     if (blockDim.x == 1)

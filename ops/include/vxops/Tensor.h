@@ -3,8 +3,6 @@
 
 #include "vxops/DType.h"
 
-#include <initializer_list>
-
 namespace vx::ops {
 
 inline constexpr int kMaxRank = 8;
@@ -15,9 +13,9 @@ inline constexpr int64_t kMaxElements = INT32_MAX;
 class Dims {
 public:
   Dims() = default;
-  Dims(std::initializer_list<int64_t> list) {
-    for (const int64_t item : list)
-      append(item);
+  template <class... Items, std::enable_if_t<(std::is_integral_v<Items> && ...), int> = 0>
+  Dims(Items... list) {
+    (append(static_cast<int64_t>(list)), ...);
   }
 
   /// An item beyond kMaxRank is lost, and an operator then refuses the list.
@@ -71,7 +69,8 @@ struct Tensor {
   bool isContiguous() const;
   template <class T> T *as() const { return static_cast<T *>(data); }
 
-  /// The same elements with two axes swapped.
+  /// The same elements with two axes swapped; a negative one counts from the end. An axis that the
+  /// tensor lacks leaves it without strides, which operators refuse.
   Tensor transposed(int axis, int otherAxis) const;
   /// The same elements, repeated as NumPy does to fill a shape that they broadcast to.
   Tensor broadcastTo(const Dims &fullShape) const;

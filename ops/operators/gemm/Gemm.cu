@@ -94,15 +94,13 @@ Matrices matricesOf(const Tensor &tensor, const Tensor &list, bool isConjugated)
 /// Neighbouring lanes take neighbouring columns. So if c's columns are not the closer together in
 /// memory, the transposed product is computed.
 Problem problemOf(const GemmOnLists &op) {
-  const int lastAxis = op.b.rank() - 1;
-  Problem problem = {
-      .a = matricesOf(op.a, op.aList, op.conjugateA),
-      .b = matricesOf(op.b.transposed(lastAxis - 1, lastAxis), op.bList, op.conjugateB),
-      .c = matricesOf(op.c, op.cList, false),
-      .batches = static_cast<uint32_t>(op.cList.elements() * sizeAt(op.c, -3)),
-      .rows = static_cast<uint32_t>(sizeAt(op.c, -2)),
-      .columns = static_cast<uint32_t>(sizeAt(op.c, -1)),
-      .depth = static_cast<uint32_t>(sizeAt(op.a, -1))};
+  Problem problem = {.a = matricesOf(op.a, op.aList, op.conjugateA),
+                     .b = matricesOf(op.b.transposed(-2, -1), op.bList, op.conjugateB),
+                     .c = matricesOf(op.c, op.cList, false),
+                     .batches = static_cast<uint32_t>(op.cList.elements() * sizeAt(op.c, -3)),
+                     .rows = static_cast<uint32_t>(sizeAt(op.c, -2)),
+                     .columns = static_cast<uint32_t>(sizeAt(op.c, -1)),
+                     .depth = static_cast<uint32_t>(sizeAt(op.a, -1))};
   const bool rowsAreCloser = std::abs(problem.c.outerStride) < std::abs(problem.c.innerStride);
   if (problem.columns == 1 || (problem.rows > 1 && rowsAreCloser)) {
     std::swap(problem.a, problem.b);

@@ -10,12 +10,6 @@
 
 namespace vx::ops {
 
-__device__ inline double magnitude(double value) { return fabs(value); }
-__device__ inline int64_t magnitude(int64_t value) { return value < 0 ? -value : value; }
-__device__ inline double magnitude(Complex value) {
-  return fabs(value.real) + fabs(value.imaginary);
-}
-
 /// Sums and products. `any` and `all` count the elements that are not zero.
 template <class T> struct Fold {
   using State = T;
