@@ -1,7 +1,7 @@
 """Rewrites the floating-point constants of LLVM 23, which Triton 3.8 and later print, for LLVM 22.
 
-The new forms are `+inf`, `-qnan`, `+nan(0x1)`, `f0x3C00`, and decimals that are not exact. What they
-mean depends on the type, which is always the last floating-point type named before them.
+The new forms are `+inf`, `-qnan`, `+nan(0x1)`, `f0x3C00`, and decimals that are not exact. What
+they mean depends on the type, which is always the last floating-point type named before them.
 """
 
 import re

@@ -19,7 +19,7 @@ def _allow_fusing(ir: str) -> str:
 
 
 def _multiply_in_full_precision(ir: str) -> str:
-    """Without tensor cores, cutting the operands of tl.dot to tf32 would lose digits for nothing."""
+    """Without tensor cores, cutting the operands to tf32 would lose digits for nothing."""
     return _TF32_PRODUCT.sub(r"\1.f32.f32", ir)
 
 
