@@ -1,5 +1,5 @@
 vx_add_lit_suite(vxprof vxprof/simx)
-vx_add_unit_test(tool-common-test SOURCES CommonTest.cpp LIBRARIES vx-tool-common)
+vx_add_unit_test(vxprof-test SOURCES CommonTest.cpp NamesTest.cpp LIBRARIES vx-prof-reports)
 
 if(VXCC_RTLSIM)
   vx_add_lit_suite(vxprof-rtlsim vxprof/rtlsim)

@@ -32,6 +32,23 @@ std::optional<SourceLine> Symbols::lineAt(uint64_t offset) const {
   return SourceLine{contents.sourceFiles[row.file], row.line};
 }
 
+std::optional<SourceLine> Symbols::lineNear(uint64_t offset) const {
+  const isa::Symbol *function = functionAt(offset);
+  if (const std::optional<SourceLine> exact = lineAt(offset); exact || function == nullptr)
+    return exact;
+
+  std::optional<SourceLine> nearest;
+  const auto end = contents.lines.end();
+  auto row = std::ranges::lower_bound(contents.lines, function->address, {}, &isa::LineRow::address);
+  for (; row != end && row->address < function->address + function->size; ++row) {
+    if (nearest && row->address > linkedAddress(offset))
+      break;
+    if (row->line != 0)
+      nearest = SourceLine{contents.sourceFiles[row->file], row->line};
+  }
+  return nearest;
+}
+
 const isa::Symbol *Symbols::functionAt(uint64_t offset) const {
   const uint64_t address = linkedAddress(offset);
   const auto next =

@@ -40,6 +40,10 @@ public:
   /// For code inlined from one of CUDA's headers, this is the user's line that called it.
   std::optional<SourceLine> lineAt(uint64_t offset) const;
 
+  /// The same, but code that the compiler has made or merged, and that so has no line, gets that of
+  /// the code before it in its function, or else after it.
+  std::optional<SourceLine> lineNear(uint64_t offset) const;
+
   /// Null in the start-up code.
   const isa::Symbol *functionAt(uint64_t offset) const;
 

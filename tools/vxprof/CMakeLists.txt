@@ -7,10 +7,13 @@ target_link_libraries(vxprof-library PRIVATE vx-prof-memory-model vx-tool-record
 target_link_options(vxprof-library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(vxprof-library PROPERTIES OUTPUT_NAME vxprof CXX_VISIBILITY_PRESET hidden)
 
-add_executable(vxprof
-  Collector.cpp HtmlReport.cpp JsonReport.cpp Main.cpp Names.cpp Profile.cpp Table.cpp
-  TextReport.cpp TimelineReport.cpp Totals.cpp)
-target_link_libraries(vxprof PRIVATE vx-instructions vx-tool-common)
+add_library(vx-prof-reports STATIC
+  Collector.cpp HtmlReport.cpp JsonReport.cpp Names.cpp Profile.cpp Table.cpp TextReport.cpp
+  TimelineReport.cpp Totals.cpp)
+target_link_libraries(vx-prof-reports PUBLIC vx-instructions vx-tool-common)
+
+add_executable(vxprof Main.cpp)
+target_link_libraries(vxprof PRIVATE vx-prof-reports)
 set_target_properties(vxprof PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 vx_ship(vxprof vxprof-library)

@@ -28,15 +28,23 @@ void addCounter(std::vector<Counter> &sums, const Counter &counter) {
     found->value += counter.value;
 }
 
+uint32_t reservedSharedBytesOf(const Kernel &kernel) {
+  if (kernel.symbols)
+    for (const isa::Kernel &inImage : kernel.symbols->image().kernels)
+      if (inImage.name == kernel.symbol)
+        return inImage.staticSharedBytes - inImage.declaredSharedBytes;
+  return 0;
+}
+
 Place placeOf(const Kernel &kernel, uint64_t offset) {
   const tools::Symbols *symbols = kernel.symbols.get();
   // Upstream's images have no symbols but their kernels.
   if (symbols == nullptr || symbols->image().functions.empty())
-    return {.function = shortName(kernel.symbol)};
-  if (const std::optional<tools::SourceLine> source = symbols->lineAt(offset))
+    return {.function = plainName(kernel.symbol)};
+  if (const std::optional<tools::SourceLine> source = symbols->lineNear(offset))
     return {.file = std::string(source->file), .line = source->line};
   const isa::Symbol *function = symbols->functionAt(offset);
-  return {.function = function != nullptr ? shortName(function->name) : kStartUpCode};
+  return {.function = function != nullptr ? plainName(function->name) : kStartUpCode};
 }
 
 } // namespace
@@ -69,15 +77,18 @@ void Collector::handle(const Process &process, const LaunchBegan &message) {
     counts.kernel->symbol = message.kernel;
     counts.kernel->symbols = symbols;
     counts.kernel->isCounted = message.isCounted;
+    counts.reservedSharedBytes = reservedSharedBytesOf(*counts.kernel);
   }
+  LaunchShape shape = message.shape;
+  shape.sharedBytes -= std::min(shape.sharedBytes, counts.reservedSharedBytes);
   ++counts.kernel->launches;
-  ++counts.kernel->shapes[message.shape];
+  ++counts.kernel->shapes[shape];
 
   const Event event{.track = trackOf(process, message.queue),
                     .begin = message.time,
                     .end = message.time,
                     .kernel = counts.kernel,
-                    .shape = message.shape};
+                    .shape = shape};
   processes[process.number].running = Launch{&counts, event};
 }
 

@@ -56,6 +56,7 @@ private:
 
   void writeKernel(const Kernel &kernel) {
     json.attribute("name", kernel.name);
+    json.attribute("label", kernel.label);
     json.attribute("signature", kernel.signature);
     json.attribute("symbol", printable(kernel.symbol));
     json.attribute("launches", kernel.launches);

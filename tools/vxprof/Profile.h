@@ -40,8 +40,9 @@ struct Cache {
 struct Kernel {
   std::string symbol;
   std::string signature;
-  /// Short, but unlike that of any other kernel of the run.
+  /// These two are unlike those of any other kernel of the run. The label fits into a table.
   std::string name;
+  std::string label;
   std::shared_ptr<const tools::Symbols> symbols; ///< May be null.
   /// False if the user chose other kernels. It is then only timed.
   bool isCounted = true;

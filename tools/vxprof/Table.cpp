@@ -8,7 +8,7 @@
 namespace vx::prof {
 namespace {
 
-constexpr size_t kMaxNameWidth = 36;
+constexpr size_t kMaxNameWidth = 52;
 constexpr size_t kGap = 2;
 
 size_t widthOf(llvm::StringRef text) {

@@ -1,4 +1,5 @@
 #include "tools/common/Sources.h"
+#include "tools/vxprof/Names.h"
 #include "tools/vxprof/Reports.h"
 #include "tools/vxprof/Table.h"
 
@@ -14,7 +15,7 @@ namespace {
 using std::to_string;
 
 constexpr const char *kNothing = "-";
-constexpr size_t kMaxNameBytes = 200;
+constexpr size_t kMaxNameBytes = 400;
 constexpr size_t kMaxSourceBytes = 72;
 
 std::string fixed(double value, int decimals) {
@@ -48,8 +49,6 @@ std::string shortened(std::string_view text, size_t maxBytes) {
   return std::string(text.substr(0, maxBytes)) + "...";
 }
 
-std::string nameOf(const Kernel &kernel) { return shortened(kernel.name, kMaxNameBytes); }
-
 class TextReport {
 public:
   TextReport(const Profile &profile, size_t maxLines, llvm::raw_ostream &out)
@@ -71,6 +70,7 @@ public:
     printHottestLines();
     printWastefulLines();
     printCopies();
+    printFullNames();
     printNotes();
   }
 
@@ -110,7 +110,7 @@ private:
     for (const Kernel *kernel : kernels) {
       const Totals &totals = kernel->totals;
       const Traffic global = totals.traffic(Space::Global);
-      table.add({nameOf(*kernel), to_string(kernel->launches),
+      table.add({kernel->label, to_string(kernel->launches),
                  percent(profile.costOf(*kernel), costOfKernels), to_string(totals.instructions),
                  fixed(totals.activeLanes(), 1), average(global.transactions, global.accesses),
                  to_string(totals.bankConflicts()), to_string(totals.spills())});
@@ -124,7 +124,7 @@ private:
       headings.push_back(capitalised(name));
     Table table(headings);
     for (const Kernel *kernel : kernels) {
-      Table::Row row{nameOf(*kernel)};
+      Table::Row row{kernel->label};
       for (const uint64_t count : kernel->totals.mix)
         row.push_back(count == 0 ? kNothing : percent(count, kernel->totals.instructions));
       table.add(row);
@@ -136,7 +136,7 @@ private:
     Table table({"Kernel", "Global\nloads", "each", "Global\nstores", "each", "Shared\nloads",
                  "each", "Shared\nstores", "each"});
     for (const Kernel *kernel : kernels) {
-      Table::Row row{nameOf(*kernel)};
+      Table::Row row{kernel->label};
       for (const Space space : {Space::Global, Space::Shared}) {
         for (const AccessKind kind : {AccessKind::Load, AccessKind::Store}) {
           const Traffic &traffic = kernel->totals.traffic(space, kind);
@@ -161,7 +161,7 @@ private:
     }
     Table table(headings);
     for (const Kernel *kernel : kernels) {
-      Table::Row row{nameOf(*kernel), to_string(kernel->cycles),
+      Table::Row row{kernel->label, to_string(kernel->cycles),
                      average(kernel->totals.instructions, kernel->cycles)};
       for (const Counter &stall : kernel->stalls())
         row.push_back(percent(stall.value, kernel->cycles * profile.device.cores));
@@ -179,7 +179,7 @@ private:
       headings.insert(headings.end(), {cache.name + "\nreads", "hits"});
     Table table(headings);
     for (const Kernel *kernel : kernels) {
-      Table::Row row{nameOf(*kernel)};
+      Table::Row row{kernel->label};
       for (const Cache &cache : kernel->caches()) {
         const uint64_t reads = cache.hits + cache.misses;
         row.insert(row.end(), {to_string(reads), percent(cache.hits, reads)});
@@ -206,7 +206,7 @@ private:
 
   std::string labelOf(const Place &place) const {
     if (place.line == 0)
-      return shortened(place.function, kMaxNameBytes) + " (no line)";
+      return abbreviated(place.function) + " (no line)";
     const llvm::StringRef name = llvm::sys::path::filename(place.file);
     const bool isAmbiguous = llvm::any_of(llvm::make_first_range(lines), [&](const Place &other) {
       return other.file != place.file && llvm::sys::path::filename(other.file) == name;
@@ -257,6 +257,14 @@ private:
     table.print(out, "Copies");
   }
 
+  void printFullNames() {
+    const char *title = "\n== Full names ==\n";
+    for (const Kernel *kernel : kernels)
+      if (kernel->label != kernel->name)
+        out << std::exchange(title, "") << kernel->label << "\n  "
+            << shortened(kernel->name, kMaxNameBytes) << '\n';
+  }
+
   void printNotes() {
     const std::vector<std::string> notes = notesOn(profile);
     if (!notes.empty())
@@ -289,7 +297,7 @@ std::vector<std::string> notesOn(const Profile &profile) {
   for (const std::unique_ptr<Kernel> &kernel : profile.kernels) {
     const auto noteLaunches = [&](uint64_t count, const char *fate) {
       if (count != 0)
-        notes.push_back(counted(count, "launch", "launches") + " of " + nameOf(*kernel) + fate);
+        notes.push_back(counted(count, "launch", "launches") + " of " + kernel->label + fate);
     };
     noteLaunches(kernel->faultedLaunches, " ended in a fault; the counts stop there");
     noteLaunches(kernel->unfinishedLaunches, " did not finish; the counts are of a part");

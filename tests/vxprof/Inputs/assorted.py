@@ -18,6 +18,9 @@ def line(kernel, number):
 assert kernels["quarter"]["shapes"] == [
     {"grid": [1, 1, 1], "block": [64, 1, 1], "sharedBytes": 0, "launches": 3}
 ]
+# The splits and joins that the compiler adds have no line, and are put down to their neighbours'.
+for kernel in kernels.values():
+    assert [line["function"] for line in kernel["lines"] if "line" not in line] == ["start-up code"]
 assert line("quarter", 6)["activeLanes"] == 8
 assert kernels["quarter"]["flops"] == 3 * 16 * 2
 

@@ -20,6 +20,7 @@ EXPECTED = {
     "transpose<0>": COPY | {("shared", "store"): 1, ("shared", "load"): UNPADDED_COLUMN},
     "transpose<1>": COPY | {("shared", "store"): 1, ("shared", "load"): 1},
 }
+SHARED_BYTES = {"transpose<0>": 32 * 32 * FLOAT, "transpose<1>": 32 * 33 * FLOAT}
 
 kernels = {kernel["name"]: kernel for kernel in json.loads(Path(sys.argv[1]).read_text())["kernels"]}
 assert kernels.keys() == EXPECTED.keys()
@@ -36,6 +37,7 @@ for name, expected in EXPECTED.items():
                 "bytes": accesses * 32 * FLOAT,
             }, (name, space, kind, traffic)
 
+    assert kernel["shapes"][0]["sharedBytes"] == SHARED_BYTES.get(name, 0), name
     # Two pointers, and the start-up code's size of a stack.
     assert kernel["memory"]["constant"]["load"]["transactions"] == 3 * WARPS, name
     assert kernel["laneHistogram"] == [0] * 32 + [kernel["instructions"]], name

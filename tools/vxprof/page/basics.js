@@ -19,6 +19,8 @@ const percent = (fraction) => `${(100 * fraction).toFixed(1)}%`;
 const brief = (value) => String(Number(value.toFixed(2)));
 const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
 
+const clipped = (text, most = 400) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
 function scaled(value, step, units, digits = 3) {
   let index = 0;
   for (; value >= step && index + 1 < units.length; ++index) value /= step;

@@ -1,16 +1,32 @@
 // Just enough of a lexer to colour C++, Rust and Python.
 
-const KEYWORDS = `__\\w+__ and as auto bool break case char class const constexpr continue def do double
-  elif else enum extern false False float fn for if impl import in inline int let long loop match mut
-  namespace None not or pub return short signed sizeof static struct switch template true True typedef
-  typename unsafe unsigned use using void volatile while with`.split(/\s+/);
+const BRACES = { comment: /\/\/.*|\/\*[^]*?\*\//, quoted: /'(?:\\.|[^'\\\n])'/ };
+
+/** By the suffix of a file. Any other is taken for CUDA. */
+const LANGUAGES = {
+  cu: {
+    ...BRACES,
+    keywords: `__\\w+__ auto bool break case char class const constexpr continue do double else enum
+      extern false float for if inline int long namespace return short sizeof static struct switch
+      template true typedef typename unsigned using void volatile while`,
+  },
+  rs: {
+    ...BRACES,
+    keywords: `as break const continue else enum extern false fn for if impl in let loop match mod
+      mut pub return static struct true unsafe use while`,
+  },
+  py: {
+    comment: /#.*|"""[^]*?"""/,
+    quoted: /'(?:\\.|[^'\\\n])*'/,
+    keywords: `and as assert class def elif else False for from if import in is lambda None not or
+      return True while with`,
+  },
+};
 
 function lexerFor(file) {
-  const isPython = file.endsWith(".py");
-  const comment = isPython ? /#.*|"""[^]*?"""/ : /\/\/.*|\/\*[^]*?\*\//;
-  const quoted = isPython ? /'(?:\\.|[^'\\\n])*'/ : /'(?:\\.|[^'\\\n])'/;
-  const literal = `"(?:\\\\.|[^"\\\\\\n])*"|${quoted.source}|\\b\\d[\\w.]*`;
-  const keyword = `\\b(?:${KEYWORDS.join("|")})\\b|#\\w+`;
+  const { comment, quoted, keywords } = LANGUAGES[/\.(rs|py)$/.exec(file)?.[1] ?? "cu"];
+  const literal = [/"(?:\\.|[^"\\\n])*"/, quoted, /\b\d[\w.]*/].map((part) => part.source).join("|");
+  const keyword = `\\b(?:${keywords.split(/\s+/).join("|")})\\b|#\\w+`;
   return new RegExp(`(?<comment>${comment.source})|(?<literal>${literal})|(?<keyword>${keyword})`, "g");
 }
 

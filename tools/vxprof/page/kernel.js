@@ -59,7 +59,7 @@ function hottestLinesCard(kernel, linkTo) {
     label: linkTo(line),
     count: costOf(line),
     colour: "var(--heat)",
-    tip: `${whole(costOf(line))} ${COST_UNIT}`,
+    tip: `${whole(costOf(line))} ${COST_UNIT}\n${clipped(sourceText(line))}`,
   }));
   return card("Hottest lines", `by ${COST_UNIT}`, shareChart(entries, sum(kernel.lines, costOf)));
 }
@@ -116,7 +116,7 @@ function cachesCard(kernel) {
 function kernelSection(kernel) {
   const source = new SourceView(kernel);
   const linkTo = (line) => link(placeName(line), () => source.reveal(line));
-  const signature = kernel.signature !== kernel.name && element("p", {}, element("code", {}, kernel.signature));
+  const signature = kernel.signature !== kernel.label && element("p", {}, element("code", {}, kernel.signature));
   const charts = [
     hottestLinesCard(kernel, linkTo),
     mixCard(kernel),
@@ -127,7 +127,7 @@ function kernelSection(kernel) {
   return element(
     "section",
     { id: "kernel", class: "stack" },
-    element("hgroup", {}, element("h2", {}, kernel.name), signature, element("p", { class: "muted" }, describeLaunches(kernel))),
+    element("hgroup", {}, element("h2", {}, kernel.label), signature, element("p", { class: "muted" }, describeLaunches(kernel))),
     findingsCard(kernel, linkTo),
     element("div", { class: hasCycles ? "columns of-three" : "columns" }, charts),
     source.nodes,

@@ -36,8 +36,8 @@ const KERNEL_COLUMNS = [
   {
     title: "Kernel",
     isText: true,
-    value: (kernel) => kernel.name,
-    show: (kernel) => [swatch(kernelColour(kernel)), element("span", { tip: kernel.signature }, kernel.name)],
+    value: (kernel) => kernel.label,
+    show: (kernel) => [swatch(kernelColour(kernel)), element("span", { tip: clipped(kernel.signature) }, kernel.label)],
   },
   { title: "Launches", value: (kernel) => kernel.launches },
   {
@@ -141,7 +141,7 @@ class KernelTable {
   }
 
   filter(text) {
-    for (const [kernel, row] of this.rows) row.hidden = !kernel.signature.toLowerCase().includes(text);
+    for (const [kernel, row] of this.rows) row.hidden = !`${kernel.label} ${kernel.signature}`.toLowerCase().includes(text);
   }
 
   mark(chosen) {

@@ -8,7 +8,12 @@ function tokensOf(source) {
 }
 
 function placeName(line) {
-  return line.file ? `${sources.get(line.file).name.split("/").at(-1)}:${line.line}` : line.function;
+  return line.file ? `${sources.get(line.file).name.split("/").at(-1)}:${line.line}` : clipped(line.function, 60);
+}
+
+function sourceText(line) {
+  const pieces = (line.file && tokensOf(sources.get(line.file))[line.line - 1]) || [];
+  return pieces.map(([text]) => text).join("").trim();
 }
 
 function trafficBadge(label, traffic) {
@@ -86,7 +91,7 @@ class SourceView {
   }
 
   functionCard(lines) {
-    const rows = lines.map((line) => this.lineRow(line, "", line.function));
+    const rows = lines.map((line) => this.lineRow(line, "", clipped(line.function)));
     return card("Code without a source line", "by function", this.table("", "Function", rows));
   }
 

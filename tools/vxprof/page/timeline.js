@@ -4,7 +4,7 @@ const events = data.events.map(([track, begin, end, kernelIndex, amount, text]) 
   const kernel = profile.kernels[kernelIndex];
   if (!kernel) return { track, begin, end, name: text, colour: "#8793a3", detail: byteSize(amount) };
   const detail = [kernel.counted && counted(amount, "warp instruction"), text].filter(Boolean).join("\n");
-  return { track, begin, end, name: kernel.name, colour: colourAt(kernelIndex), detail, kernel };
+  return { track, begin, end, name: kernel.label, colour: colourAt(kernelIndex), detail, kernel };
 });
 
 class Timeline {
