@@ -74,23 +74,42 @@ module vx_shared_memory
     end
   end
 
-  logic [NumBanks-1:0] reads, writes;
+  logic [NumBanks-1:0]       reads, writes;
+  bank_row_t [NumBanks-1:0]  write_rows;
+  logic [NumBanks-1:0][3:0]  write_strobes;
+  logic [NumBanks-1:0][31:0] write_data;
+  logic [31:0]               read_data[NumBanks];
 
   assign reads  = accepts && is_answered(op_i) ? banks_i : '0;
   assign writes = accepts && op_i == MemoryWrite ? banks_i : atomic_banks_q;
 
-  for (genvar bank = 0; bank < NumBanks; bank++) begin : gen_banks
-    localparam int unsigned Column = bank / 2;
-    localparam int unsigned Half   = bank % 2;
+  always_comb begin
+    write_rows    = rows_i;
+    write_strobes = strobes_i;
+    write_data    = data_i;
+    if (atomic_banks_q != '0) begin
+      for (int bank = 0; bank < NumBanks; bank++) write_rows[bank] = row_q;
+      for (int column = 0; column < RowWords; column++) write_data[2*column+:2] = new_word;
+      write_strobes = '1;
+    end
+  end
 
+  for (genvar bank = 0; bank < NumBanks; bank++) begin : gen_banks
     vx_ram #(.Depth(2**$bits(bank_row_t)), .Bytes(4)) u_bank (
       .clk_i,
-      .read_i(reads[bank]), .read_index_i(rows_i[bank]), .read_data_o(data_o[Column][32*Half+:32]),
-      .write_i(writes[bank]),
-      .write_index_i(atomic_banks_q[bank] ? row_q : rows_i[bank]),
-      .write_strobes_i(atomic_banks_q[bank] ? 4'hF : strobes_i[Column][4*Half+:4]),
-      .write_data_i(atomic_banks_q[bank] ? new_word[32*Half+:32] : data_i[Column][32*Half+:32])
+      .read_i(reads[bank]), .read_index_i(rows_i[bank]), .read_data_o(read_data[bank]),
+      .write_i(writes[bank]), .write_index_i(write_rows[bank]),
+      .write_strobes_i(write_strobes[bank]), .write_data_i(write_data[bank])
     );
+  end
+
+  always_comb begin
+    data_o = '0;
+    if (out_valid_o) begin
+      for (int column = 0; column < RowWords; column++) begin
+        data_o[column] = {read_data[2*column+1], read_data[2*column]};
+      end
+    end
   end
 
 endmodule
