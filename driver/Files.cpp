@@ -57,8 +57,8 @@ std::string findLibrary(const std::string &directory, llvm::StringRef name) {
 }
 
 bool isSystemHeader(llvm::StringRef path) {
-  constexpr llvm::StringRef kFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/",
-                                          "/rustc/library/", "/vxcc/rust/"};
+  constexpr llvm::StringRef kFolders[] = {"/cuda/include/",  "/lib/clang/", "/include/c++/",
+                                          "/rustc/library/", "/vxcc/rust/", "/triton/language/"};
   return std::ranges::any_of(kFolders,
                              [&](llvm::StringRef folder) { return path.contains(folder); });
 }
