@@ -24,8 +24,8 @@ struct Sample {
 };
 
 TEST(Records, DecodingUndoesEncoding) {
-  std::mt19937_64 random(1);
   for (int round = 0; round < 200; ++round) {
+    std::mt19937_64 random(round);
     Sample sample{std::string(random() % 300, static_cast<char>(random())), {}, {-round, round}};
     for (size_t count = random() % 20; count != 0; --count)
       sample.numbers.push_back(random() >> (random() % 64));

@@ -1,5 +1,5 @@
 // vxprof works out transactions from addresses. The RTL counts its own, and the two must agree.
-#include "tools/vxprof/library/MemoryModel.h"
+#include "tools/vxprof/library/AccessMeter.h"
 
 #include "isa/Observer.h"
 #include "simx/model/Operation.h"
@@ -23,8 +23,10 @@ public:
 
   void executed(const isa::Step &step) override {
     ++instructions;
+    // By word and not by pc, so that each meter meets many patterns, positions and spaces.
     if (step.addresses != nullptr)
-      model.charge(prof::AccessForm::of(step.word), step.mask, step.addresses, traffic);
+      meters.try_emplace(step.word, step.word)
+          .first->second.charge(model, step.mask, step.addresses, traffic);
   }
 
   uint64_t transactions(Space space) const {
@@ -32,11 +34,12 @@ public:
   }
 
   uint64_t instructions = 0;
-  std::array<prof::Traffic, prof::kSpaceCount> traffic;
+  prof::TrafficBySpace traffic;
 
 private:
   const isa::Launch &launch;
   prof::MemoryModel model;
+  std::map<uint32_t, prof::AccessMeter> meters;
 };
 
 struct Kind {
@@ -69,14 +72,17 @@ protected:
     return fault;
   }
 
-  /// Each lane accesses an element that depends on its number, in the bytes from `base` on.
-  void accessAtRandom(unsigned base, unsigned bytes) {
-    const Kind kind = kKinds[random() % std::size(kKinds)];
-    code.readCsr(A0, Csr::LaneId);
-    code.immediate(Opcode::Srli, A0, A0, random() % 4 == 0 ? random() % 6 : 0);
+  /// a2 = for each lane, the offset of an element of that kind.
+  void choosePattern(Kind kind) {
+    code.readCsr(A2, Csr::LaneId);
+    code.immediate(Opcode::Srli, A2, A2, random() % 4 == 0 ? random() % 6 : 0);
     code.constant(T0, (random() % 2 == 0 ? random() % 4 : random() % 130) * kind.bytes);
-    code.registers(Opcode::Mul, A0, A0, T0);
-    code.immediate(Opcode::Addi, A0, A0, random() % 64 * kind.bytes);
+    code.registers(Opcode::Mul, A2, A2, T0);
+  }
+
+  /// Accesses the pattern, somewhere in the bytes from `base` on.
+  void access(Kind kind, unsigned base, unsigned bytes) {
+    code.immediate(Opcode::Addi, A0, A2, random() % 64 * kind.bytes);
     code.constant(T0, bytes - 1);
     code.registers(Opcode::And, A0, A0, T0);
     code.registers(Opcode::Add, A0, A0, base);
@@ -90,7 +96,7 @@ protected:
       code.immediate(kind.opcode, A1, A0, 0);
   }
 
-  std::mt19937 random{1};
+  std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed): a test must repeat.
 };
 
 TEST_P(MemoryModel, AgreesWithTheCountersOnRandomAccesses) {
@@ -100,10 +106,18 @@ TEST_P(MemoryModel, AgreesWithTheCountersOnRandomAccesses) {
   code.immediate(Opcode::Addi, Sp, Sp, -static_cast<int>(kStackBytes));
   code.readCsr(S0, Csr::Mscratch);
   code.readCsr(S1, Csr::BlockSharedBase);
-  for (int round = 0; round < 150; ++round) {
-    accessAtRandom(S0, kSharedAndGlobalBytes);
-    accessAtRandom(S1, kSharedAndGlobalBytes);
-    accessAtRandom(Sp, kStackBytes);
+  // s2 = shared memory in the odd lanes, and global memory in the even ones.
+  code.readCsr(T0, Csr::LaneId);
+  code.immediate(Opcode::Andi, T0, T0, 1);
+  code.registers(Opcode::Sub, S2, S1, S0);
+  code.registers(Opcode::Mul, S2, S2, T0);
+  code.registers(Opcode::Add, S2, S2, S0);
+
+  for (int round = 0; round < 60; ++round) {
+    const Kind kind = kKinds[random() % std::size(kKinds)];
+    choosePattern(kind);
+    for (const unsigned base : {S0, S0, S0, S1, S1, S1, S2, Sp, Sp})
+      access(kind, base, base == Sp ? kStackBytes : kSharedAndGlobalBytes);
   }
   runCleanly();
 }

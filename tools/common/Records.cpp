@@ -93,8 +93,9 @@ void RecordWriter::append(uint32_t tag, std::string_view bytes) {
     return;
 
   const RecordHeader header{tag, static_cast<uint32_t>(bytes.size())};
-  if (file < 0 || !writeAll(file, {reinterpret_cast<const char *>(&header), sizeof header}) ||
-      !writeAll(file, bytes)) {
+  std::string record(reinterpret_cast<const char *>(&header), sizeof header);
+  record += bytes;
+  if (file < 0 || !writeAll(file, record)) {
     std::fprintf(stderr, "vortex: error: cannot write '%s': %s\n", path.c_str(),
                  std::strerror(errno));
     std::_Exit(EXIT_FAILURE);

@@ -39,7 +39,8 @@ std::optional<SourceLine> Symbols::lineNear(uint64_t offset) const {
 
   std::optional<SourceLine> nearest;
   const auto end = contents.lines.end();
-  auto row = std::ranges::lower_bound(contents.lines, function->address, {}, &isa::LineRow::address);
+  auto row =
+      std::ranges::lower_bound(contents.lines, function->address, {}, &isa::LineRow::address);
   for (; row != end && row->address < function->address + function->size; ++row) {
     if (nearest && row->address > linkedAddress(offset))
       break;

@@ -1,4 +1,4 @@
-add_library(vx-prof-memory-model STATIC library/MemoryModel.cpp)
+add_library(vx-prof-memory-model STATIC library/AccessMeter.cpp library/MemoryModel.cpp)
 target_link_libraries(vx-prof-memory-model PUBLIC vx-simx-model)
 
 add_library(vxprof-library MODULE

@@ -63,9 +63,16 @@ void Collector::receive(const Process &process, uint32_t tag, std::string_view b
   handleIfTagged(Copied());
 }
 
-void Collector::handle(const Process &, const DeviceOpened &message) {
-  if (profile.device.backend.empty())
-    profile.device = message;
+void Collector::handle(const Process &process, const DeviceOpened &message) {
+  processes[process.number].hasDeviceTime = message.clockMhz != 0;
+  DeviceOpened &device = profile.device;
+  if (device.backend.empty()) {
+    device = message;
+  } else if (!llvm::StringRef(device.backend).contains(message.backend)) {
+    // Cycles that only some kernels have would be no measure of all.
+    device.backend += " and " + message.backend;
+    device.clockMhz = 0;
+  }
 }
 
 void Collector::handle(const Process &process, const LaunchBegan &message) {
@@ -137,11 +144,11 @@ void Collector::handle(const Process &process, const Copied &message) {
 }
 
 uint32_t Collector::trackOf(const Process &process, uint64_t queue) {
-  std::map<uint64_t, uint32_t> &tracks = processes[process.number].tracks;
-  const auto [entry, isNew] = tracks.try_emplace(queue, profile.tracks.size());
+  ProcessState &state = processes[process.number];
+  const auto [entry, isNew] = state.tracks.try_emplace(queue, profile.tracks.size());
   if (isNew)
-    profile.tracks.push_back(
-        {process.pid, tools::printable(process.name), static_cast<unsigned>(tracks.size() - 1)});
+    profile.tracks.push_back({process.pid, tools::printable(process.name),
+                              static_cast<unsigned>(state.tracks.size() - 1), state.hasDeviceTime});
   return entry->second;
 }
 
@@ -172,14 +179,20 @@ void Collector::groupByLine(const KernelCounts &counts) const {
 }
 
 void Collector::orderEvents() {
-  std::ranges::sort(profile.events, {}, [](const Event &event) {
-    return std::tie(event.begin, event.end, event.track);
+  // A device's clock starts at 0, but the host's has run since it booted.
+  auto onHostClock = llvm::make_filter_range(profile.events, [&](const Event &event) {
+    return !profile.tracks[event.track].hasDeviceTime;
   });
-  const uint64_t origin = profile.events.empty() ? 0 : profile.events.front().begin;
-  for (Event &event : profile.events) {
+  uint64_t origin = UINT64_MAX;
+  for (const Event &event : onHostClock)
+    origin = std::min(origin, event.begin);
+  for (Event &event : onHostClock) {
     event.begin -= origin;
     event.end -= origin;
   }
+  std::ranges::sort(profile.events, {}, [](const Event &event) {
+    return std::tie(event.begin, event.end, event.track);
+  });
 }
 
 Profile Collector::finish() && {

@@ -29,6 +29,7 @@ private:
   struct ProcessState {
     std::map<uint64_t, uint32_t> tracks; ///< By queue.
     std::optional<Launch> running;
+    bool hasDeviceTime = false;
   };
 
   void handle(const tools::Process &process, const DeviceOpened &message);

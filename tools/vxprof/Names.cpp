@@ -42,7 +42,8 @@ std::string elided(std::string_view name, unsigned maxDepth, unsigned maxArgumen
   unsigned arguments = 0;
   bool isEliding = false;
   for (const char c : name) {
-    if ((c == '>' || c == ')') && depth > 0 && --depth == 0)
+    depth -= (c == '>' || c == ')') && depth > 0;
+    if (depth == 0)
       arguments = 0;
     const bool hides = depth > maxDepth || arguments >= maxArguments;
     if (!hides)

@@ -80,6 +80,7 @@ struct Track {
   uint64_t pid = 0;
   std::string process;
   unsigned stream = 0; ///< From 0 in each process, in the order of first use.
+  bool hasDeviceTime = false;
 };
 
 /// A launch or a copy.
@@ -108,7 +109,7 @@ struct Profile {
 
   std::vector<std::string> command;
   tools::Outcome outcome;
-  /// That of the first process. Its backend is empty if none opened a device.
+  /// Its backend is empty if no process opened one.
   DeviceOpened device;
 
   std::vector<std::unique_ptr<Kernel>> kernels; ///< The hottest first.

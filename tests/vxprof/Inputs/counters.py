@@ -8,7 +8,9 @@ WARP_SLOTS = 32
 
 
 def transactions(kernel, *spaces):
-    return sum(kind["transactions"] for space in spaces for kind in kernel["memory"][space].values())
+    return sum(
+        kind["transactions"] for space in spaces for kind in kernel["memory"][space].values()
+    )
 
 
 profile = json.loads(Path(sys.argv[1]).read_text())
@@ -24,5 +26,9 @@ for kernel in profile["kernels"]:
 
     assert kernel["cycles"] == counters["cycles"], kernel["name"]
     assert kernel["cycles"] == counters["warp instructions"] + sum(kernel["stalls"].values())
-    assert kernel["instructions"] <= sum(line["cycles"] for line in kernel["lines"]) <= kernel["cycles"]
+    assert (
+        kernel["instructions"]
+        <= sum(line["cycles"] for line in kernel["lines"])
+        <= kernel["cycles"]
+    )
     assert kernel["caches"]["dcache"]["misses"] == counters["dcache read misses"] > 0

@@ -1,10 +1,13 @@
-"""textbook.py PROFILE: holds a profile of textbook.cu to the figures of docs/vxprof.md."""
+"""textbook.py PROGRAM PROFILE: holds a profile of textbook.cu to the figures of docs/vxprof.md."""
 
 import json
+import re
+import subprocess
 import sys
 from pathlib import Path
 
 WARPS = 4096 // 32
+START_UP = 12
 LINE_BYTES, BANKS, BANK_BYTES, FLOAT = 64, 64, 4, 4
 
 ROW = 32 * FLOAT // LINE_BYTES
@@ -22,7 +25,16 @@ EXPECTED = {
 }
 SHARED_BYTES = {"transpose<0>": 32 * 32 * FLOAT, "transpose<1>": 32 * 33 * FLOAT}
 
-kernels = {kernel["name"]: kernel for kernel in json.loads(Path(sys.argv[1]).read_text())["kernels"]}
+
+def length_of(kernel):
+    command = ["vxdump", "-d", "--mangled", "--name", kernel["symbol"], sys.argv[1]]
+    listing = subprocess.check_output(command, text=True)
+    return len(re.findall(r"^  [0-9a-f]+:  ", listing, re.MULTILINE))
+
+
+kernels = {
+    kernel["name"]: kernel for kernel in json.loads(Path(sys.argv[2]).read_text())["kernels"]
+}
 assert kernels.keys() == EXPECTED.keys()
 for name, expected in EXPECTED.items():
     kernel = kernels[name]
@@ -40,6 +52,7 @@ for name, expected in EXPECTED.items():
     assert kernel["shapes"][0]["sharedBytes"] == SHARED_BYTES.get(name, 0), name
     # Two pointers, and the start-up code's size of a stack.
     assert kernel["memory"]["constant"]["load"]["transactions"] == 3 * WARPS, name
+    assert kernel["instructions"] == WARPS * (START_UP + length_of(kernel)), name
     assert kernel["laneHistogram"] == [0] * 32 + [kernel["instructions"]], name
     assert sum(kernel["mix"].values()) == kernel["instructions"], name
     assert sum(line["instructions"] for line in kernel["lines"]) == kernel["instructions"], name

@@ -44,8 +44,11 @@ void LaunchCounter::ThreadCounter::executed(const isa::Step &step) {
   ++entry.site.instructions;
   entry.site.threadInstructions += activeLanes;
   entry.site.cycles += step.cycles;
-  if (step.addresses != nullptr)
-    memory.charge(entry.form, step.mask, step.addresses, entry.site.traffic);
+  if (step.addresses != nullptr) {
+    if (!entry.meter) [[unlikely]]
+      entry.meter = std::make_unique<AccessMeter>(step.word);
+    entry.meter->charge(memory, step.mask, step.addresses, entry.site.traffic);
+  }
 
   if (--stepsUntilClock == 0 && Clock::now() >= nextFlush) [[unlikely]]
     flush();
@@ -55,15 +58,15 @@ inline auto LaunchCounter::ThreadCounter::entryFor(const isa::Step &step) -> Ent
   const uint64_t offset = step.pc - imageAddress;
   Entry *&recent = recents[offset / isa::kInstructionBytes % recents.size()];
   if (recent == nullptr || recent->site.offset != offset) [[unlikely]]
-    recent = &findOrAdd(offset, step.word);
+    recent = &findOrAdd(offset, step);
   return *recent;
 }
 
-auto LaunchCounter::ThreadCounter::findOrAdd(uint64_t offset, uint32_t word) -> Entry & {
+auto LaunchCounter::ThreadCounter::findOrAdd(uint64_t offset, const isa::Step &step) -> Entry & {
   const auto [found, isNew] = entries.try_emplace(offset);
   Entry &entry = found->second;
   if (isNew)
-    entry = {{.offset = offset, .word = word}, AccessForm::of(word)};
+    entry.site = {.offset = offset, .word = step.word};
   return entry;
 }
 

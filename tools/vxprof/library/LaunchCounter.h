@@ -3,10 +3,11 @@
 #pragma once
 
 #include "isa/Observer.h"
-#include "tools/vxprof/library/MemoryModel.h"
+#include "tools/vxprof/library/AccessMeter.h"
 
 #include <chrono>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 
@@ -34,11 +35,11 @@ private:
   private:
     struct Entry {
       Site site;
-      AccessForm form;
+      std::unique_ptr<AccessMeter> meter; ///< Of a memory instruction.
     };
 
     Entry &entryFor(const isa::Step &step);
-    Entry &findOrAdd(uint64_t offset, uint32_t word);
+    Entry &findOrAdd(uint64_t offset, const isa::Step &step);
 
     tools::RecordWriter &writer;
     const MemoryModel memory;

@@ -1,7 +1,6 @@
 #include "tools/vxprof/library/MemoryModel.h"
 
 #include "simx/model/Grid.h"
-#include "simx/model/Operation.h"
 
 #include <algorithm>
 
@@ -24,31 +23,38 @@ unsigned countPieces(std::span<const uint64_t> sortedAddresses, uint64_t pieceBy
 
 } // namespace
 
-AccessForm AccessForm::of(uint32_t instructionWord) {
-  const std::optional<isa::Instruction> instruction = isa::decode(instructionWord);
-  if (!instruction)
-    return {};
-  const simx::Operation operation = simx::operationOf(instruction->opcode);
-  return {static_cast<uint8_t>(simx::bytesOf(operation.type)), operation.isAtomic()};
-}
-
 MemoryModel::MemoryModel(const isa::Launch &launch, unsigned banks) : banks(banks) {
   const simx::Grid grid({}, launch);
   stackLog2 = grid.stackLog2;
+  hasPrivateStacks = grid.privateHarts;
+
+  auto &[shared, stacks, arguments, constants] = windows;
+  shared = {isa::kSharedWindowBase, isa::kSharedWindowBytes, Space::Shared};
+  stacks = {isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase, Space::Stack};
   // Other code than vxcc's may take its arguments from the midst of its data.
   if (const isa::Region *region = grid.findRegion(grid.arguments); region && grid.privateHarts)
-    arguments = {region->address, region->size};
+    arguments = {region->address, region->size, Space::Constant};
   if (const isa::Region *region = grid.findRegion(grid.startAddress); region && !region->writable)
-    constants = {region->address, region->size};
+    constants = {region->address, region->size, Space::Constant};
 }
 
 Space MemoryModel::spaceOf(uint64_t address) const {
-  if (Range{isa::kSharedWindowBase, isa::kSharedWindowBytes}.contains(address))
-    return Space::Shared;
-  if (Range{isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase}.contains(address))
-    return Space::Stack;
-  return arguments.contains(address) || constants.contains(address) ? Space::Constant
-                                                                    : Space::Global;
+  for (const Window &window : windows)
+    if (window.contains(address))
+      return window.space;
+  return Space::Global;
+}
+
+std::optional<Space> MemoryModel::uniformSpace(uint64_t first, uint64_t last) const {
+  for (const Window &window : windows) {
+    // A move from one thread's stack to another's is no move by whole lines.
+    const bool isUniform = window.space != Space::Stack || hasPrivateStacks;
+    if (window.contains(first))
+      return isUniform && window.contains(last) ? std::optional(window.space) : std::nullopt;
+    if (window.size != 0 && window.begin - first <= last - first)
+      return std::nullopt;
+  }
+  return Space::Global;
 }
 
 /// The device stores a warp's stacks side by side, a word of each in turn.
@@ -60,21 +66,19 @@ uint64_t MemoryModel::interleaved(uint64_t stackAddress) const {
   return ((hart - hart % kLanes) << stackLog2) + word * kStackWordBytes + inStack % kStackWordBytes;
 }
 
-void MemoryModel::charge(AccessForm form, LaneMask mask, const uint64_t *addresses,
-                         std::array<Traffic, kSpaceCount> &traffic) const {
+void MemoryModel::charge(const Access &access, TrafficBySpace &traffic) const {
   std::array<LaneMask, kSpaceCount> lanes{};
-  for (const unsigned lane : SetBits(mask))
-    lanes[static_cast<size_t>(spaceOf(addresses[lane]))] |= LaneMask{1} << lane;
+  for (const unsigned lane : SetBits(access.mask))
+    lanes[static_cast<size_t>(spaceOf(access.addresses[lane]))] |= LaneMask{1} << lane;
   for (size_t space = 0; space < kSpaceCount; ++space)
     if (lanes[space] != 0)
-      traffic[space] += costOf(form, static_cast<Space>(space), lanes[space], addresses);
+      traffic[space] += costOf(access, static_cast<Space>(space), lanes[space]);
 }
 
-Traffic MemoryModel::costOf(AccessForm form, Space space, LaneMask lanes,
-                            const uint64_t *addresses) const {
+Traffic MemoryModel::costOf(const Access &access, Space space, LaneMask lanes) const {
   const uint64_t laneCount = std::popcount(lanes);
-  Traffic cost{.accesses = 1, .bytes = laneCount * form.bytes};
-  if (form.isAtomic) {
+  Traffic cost{.accesses = 1, .bytes = laneCount * access.bytes};
+  if (access.isAtomic) {
     cost.transactions = cost.fewestTransactions = laneCount;
     return cost;
   }
@@ -82,7 +86,7 @@ Traffic MemoryModel::costOf(AccessForm form, Space space, LaneMask lanes,
   simx::Lanes<uint64_t> storage;
   size_t count = 0;
   for (const unsigned lane : SetBits(lanes)) {
-    const uint64_t address = addresses[lane];
+    const uint64_t address = access.addresses[lane];
     storage[count++] = space == Space::Stack ? interleaved(address) : address;
   }
   const std::span sorted(storage.data(), count);
@@ -93,7 +97,7 @@ Traffic MemoryModel::costOf(AccessForm form, Space space, LaneMask lanes,
   cost.transactions = isShared ? busiestBank(sorted) : countPieces(sorted, kLineBytes);
 
   // No program can make a lane's stack lie closer to its neighbour's than a word.
-  const uint64_t unitBytes = space == Space::Stack ? kStackWordBytes : form.bytes;
+  const uint64_t unitBytes = space == Space::Stack ? kStackWordBytes : access.bytes;
   const uint64_t distinctBytes = countPieces(sorted, unitBytes) * unitBytes;
   const uint64_t passBytes = isShared ? banks * kBankBytes : kLineBytes;
   cost.fewestTransactions = (distinctBytes + passBytes - 1) / passBytes;

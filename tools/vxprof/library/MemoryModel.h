@@ -6,13 +6,18 @@
 #include "simx/model/Lanes.h"
 #include "tools/vxprof/Messages.h"
 
+#include <optional>
+
 namespace vx::prof {
 
-struct AccessForm {
+using TrafficBySpace = std::array<Traffic, kSpaceCount>;
+
+/// One warp's access.
+struct Access {
   uint8_t bytes = 0; ///< For each lane.
   bool isAtomic = false;
-
-  static AccessForm of(uint32_t instructionWord);
+  simx::LaneMask mask = 0;
+  const uint64_t *addresses = nullptr; ///< By lane.
 };
 
 class MemoryModel {
@@ -25,28 +30,33 @@ public:
   /// `banks` is a power of two.
   MemoryModel(const isa::Launch &launch, unsigned banks);
 
-  /// Adds an access to each space that any lane touches. `addresses` are by lane.
-  void charge(AccessForm form, simx::LaneMask mask, const uint64_t *addresses,
-              std::array<Traffic, kSpaceCount> &traffic) const;
+  /// Adds an access to each space that any lane touches.
+  void charge(const Access &access, TrafficBySpace &traffic) const;
+
+  /// The space of all addresses from `first` to `last`, if they have one, and if the cost of an
+  /// access there stays the same when it moves by whole lines.
+  std::optional<Space> uniformSpace(uint64_t first, uint64_t last) const;
+  /// That of the given lanes, which are all in `space`.
+  Traffic costOf(const Access &access, Space space, simx::LaneMask lanes) const;
 
 private:
-  struct Range {
+  struct Window {
     uint64_t begin = 0;
     uint64_t size = 0;
+    Space space = Space::Global;
 
     bool contains(uint64_t address) const { return address - begin < size; }
   };
 
   Space spaceOf(uint64_t address) const;
   uint64_t interleaved(uint64_t stackAddress) const;
-  Traffic costOf(AccessForm form, Space space, simx::LaneMask lanes,
-                 const uint64_t *addresses) const;
   unsigned busiestBank(std::span<const uint64_t> sortedAddresses) const;
 
   unsigned banks = kMaxBanks;
   unsigned stackLog2 = 0;
-  Range arguments;
-  Range constants;
+  bool hasPrivateStacks = false;
+  /// All that is not global.
+  std::array<Window, 4> windows;
 };
 
 } // namespace vx::prof

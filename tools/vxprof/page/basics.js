@@ -27,16 +27,19 @@ function scaled(value, step, units, digits = 3) {
   return `${Number(value.toPrecision(digits))} ${units[index]}`.trim();
 }
 
-const compact = (value) => (value < 1e6 ? whole(value) : scaled(value, 1000, ["", "k", "M", "G", "T"]));
+const compact = (value) =>
+  value < 1e6 ? whole(value) : scaled(value, 1000, ["", "k", "M", "G", "T"]);
 const byteSize = (bytes) => scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"], 4);
-const duration = (nanoseconds, digits) => scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"], digits);
+const duration = (nanoseconds, digits) =>
+  scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"], digits);
 
 /** Properties named on… are listeners, `style` is an object, and `tip` is a tooltip's text. */
 function element(tag, properties, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.entries(value).forEach(([k, v]) => node.style.setProperty(k, v));
+    else if (name === "style")
+      Object.entries(value).forEach(([k, v]) => node.style.setProperty(k, v));
     else if (name === "tip") attachTooltip(node, () => value);
     else node.setAttribute(name, value);
   }
@@ -51,7 +54,13 @@ const link = (text, onclick) => button(text, onclick, { class: "link" });
 
 function card(title, subtitle, content, tools = []) {
   const toolbar = tools.length > 0 && element("div", { class: "tools" }, tools);
-  const heading = element("div", { class: "title" }, element("h2", {}, title), muted(subtitle), toolbar);
+  const heading = element(
+    "div",
+    { class: "title" },
+    element("h2", {}, title),
+    muted(subtitle),
+    toolbar,
+  );
   return element("section", { class: "card" }, heading, content);
 }
 

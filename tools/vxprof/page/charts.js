@@ -1,6 +1,17 @@
 // Bars and histograms. Each prints its figures too, so that colour is never the only cue.
 
-const PALETTE = ["#4c86d9", "#f08c35", "#43a86f", "#d95c68", "#9a78d6", "#38aebb", "#d4af37", "#d97cb5", "#a07d62", "#8793a3"];
+const PALETTE = [
+  "#4c86d9",
+  "#f08c35",
+  "#43a86f",
+  "#d95c68",
+  "#9a78d6",
+  "#38aebb",
+  "#d4af37",
+  "#d97cb5",
+  "#a07d62",
+  "#8793a3",
+];
 const colourAt = (index) => PALETTE[index % PALETTE.length];
 const [PLAIN_COLOUR, WASTE_COLOUR] = PALETTE;
 
@@ -78,9 +89,15 @@ function laneHistogram(kernel) {
     const share = percent(ratio(count, kernel.instructions));
     const tip = `${counted(index + 1, "lane")}: ${counted(count, "instruction")} (${share})`;
     const height = count > 0 ? `max(2px, ${percent(count / most)})` : "0";
-    return element("div", { tip }, element("span", { style: { height, background: PLAIN_COLOUR } }));
+    return element(
+      "div",
+      { tip },
+      element("span", { style: { height, background: PLAIN_COLOUR } }),
+    );
   });
-  const ticks = counts.map((_, index) => element("span", {}, (index === 0 || index % 8 === 7) && index + 1));
+  const ticks = counts.map((_, index) =>
+    element("span", {}, (index === 0 || index % 8 === 7) && index + 1),
+  );
   const label = `${kernel.activeLanes.toFixed(1)} lanes are active on average`;
   return [
     element("div", { class: "histogram", role: "img", "aria-label": label }, columns),

@@ -25,9 +25,14 @@ const LANGUAGES = {
 
 function lexerFor(file) {
   const { comment, quoted, keywords } = LANGUAGES[/\.(rs|py)$/.exec(file)?.[1] ?? "cu"];
-  const literal = [/"(?:\\.|[^"\\\n])*"/, quoted, /\b\d[\w.]*/].map((part) => part.source).join("|");
+  const literal = [/"(?:\\.|[^"\\\n])*"/, quoted, /\b\d[\w.]*/]
+    .map((part) => part.source)
+    .join("|");
   const keyword = `\\b(?:${keywords.split(/\s+/).join("|")})\\b|#\\w+`;
-  return new RegExp(`(?<comment>${comment.source})|(?<literal>${literal})|(?<keyword>${keyword})`, "g");
+  return new RegExp(
+    `(?<comment>${comment.source})|(?<literal>${literal})|(?<keyword>${keyword})`,
+    "g",
+  );
 }
 
 /** For each line of the text, its pieces as [text, class or undefined]. */
@@ -42,7 +47,10 @@ function tokenize(file, text) {
   let position = 0;
   for (const match of text.matchAll(lexerFor(file))) {
     add(text.slice(position, match.index));
-    add(match[0], Object.keys(match.groups).find((kind) => match.groups[kind]));
+    add(
+      match[0],
+      Object.keys(match.groups).find((kind) => match.groups[kind]),
+    );
     position = match.index + match[0].length;
   }
   add(text.slice(position));

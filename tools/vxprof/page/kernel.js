@@ -16,9 +16,12 @@ function describeLaunches(kernel) {
 /** Each has a `weight`: roughly, the issue slots or passes that a cure would save. */
 function findingsOn(line) {
   const findings = trafficOf(line)
-    .filter(isWasteful)
+    .filter((traffic) => traffic.space !== "stack" && isWasteful(traffic))
     .map((traffic) => {
-      const cause = traffic.space === "shared" ? "Lanes meet in the same banks." : "The lanes' addresses lie apart.";
+      const cause =
+        traffic.space === "shared"
+          ? "Lanes meet in the same banks."
+          : "The lanes' addresses lie apart.";
       return {
         weight: traffic.transactions - traffic.fewestTransactions,
         text:
@@ -71,7 +74,11 @@ function mixCard(kernel) {
     colour: classColour(name),
     tip: `${counted(count, "instruction")}: ${CLASS_MEANINGS[name]}`,
   }));
-  return card("Instruction mix", `of ${whole(kernel.instructions)}`, shareChart(entries, kernel.instructions));
+  return card(
+    "Instruction mix",
+    `of ${whole(kernel.instructions)}`,
+    shareChart(entries, kernel.instructions),
+  );
 }
 
 function lanesCard(kernel) {
@@ -85,22 +92,44 @@ function memoryCard(kernel) {
     label: `${traffic.space} ${traffic.kind}`,
     parts: [
       { fraction: traffic.fewestTransactions / most, colour: PLAIN_COLOUR },
-      { fraction: (traffic.transactions - traffic.fewestTransactions) / most, colour: WASTE_COLOUR },
+      {
+        fraction: (traffic.transactions - traffic.fewestTransactions) / most,
+        colour: WASTE_COLOUR,
+      },
     ],
     value: [whole(traffic.transactions), muted(` · ${brief(perAccess(traffic))} each`)],
     tip: `${counted(traffic.accesses, "access", "accesses")}, of ${byteSize(traffic.bytes)} in all`,
   }));
-  const key = legend([[PLAIN_COLOUR, "needed"], [WASTE_COLOUR, "excess"]]);
+  const key = legend([
+    [PLAIN_COLOUR, "needed"],
+    [WASTE_COLOUR, "excess"],
+  ]);
   return card("Memory", "transactions", [barChart(rows), key]);
 }
 
 function cyclesCard(kernel) {
-  const stalls = Object.entries(kernel.stalls).map(([reason, count]) => ({ label: reason, count, colour: WASTE_COLOUR }));
-  const entries = [{ label: "issuing", count: kernel.instructions, colour: PLAIN_COLOUR }, ...stalls];
+  const stalls = Object.entries(kernel.stalls).map(([reason, count]) => ({
+    label: reason,
+    count,
+    colour: WASTE_COLOUR,
+  }));
+  const entries = [
+    { label: "issuing", count: kernel.instructions, colour: PLAIN_COLOUR },
+    ...stalls,
+  ];
   for (const entry of entries) entry.tip = counted(entry.count, "cycle");
-  const chart = shareChart(entries, sum(entries, (entry) => entry.count));
+  const chart = shareChart(
+    entries,
+    sum(entries, (entry) => entry.count),
+  );
   const subtitle = `${whole(kernel.cycles)}, at ${ratio(kernel.instructions, kernel.cycles).toFixed(2)} instructions each`;
-  return card("Cycles", subtitle, [chart, legend([[PLAIN_COLOUR, "at work"], [WASTE_COLOUR, "stalled"]])]);
+  return card("Cycles", subtitle, [
+    chart,
+    legend([
+      [PLAIN_COLOUR, "at work"],
+      [WASTE_COLOUR, "stalled"],
+    ]),
+  ]);
 }
 
 function cachesCard(kernel) {
@@ -116,7 +145,8 @@ function cachesCard(kernel) {
 function kernelSection(kernel) {
   const source = new SourceView(kernel);
   const linkTo = (line) => link(placeName(line), () => source.reveal(line));
-  const signature = kernel.signature !== kernel.label && element("p", {}, element("code", {}, kernel.signature));
+  const signature =
+    kernel.signature !== kernel.label && element("p", {}, element("code", {}, kernel.signature));
   const charts = [
     hottestLinesCard(kernel, linkTo),
     mixCard(kernel),
@@ -127,7 +157,13 @@ function kernelSection(kernel) {
   return element(
     "section",
     { id: "kernel", class: "stack" },
-    element("hgroup", {}, element("h2", {}, kernel.label), signature, element("p", { class: "muted" }, describeLaunches(kernel))),
+    element(
+      "hgroup",
+      {},
+      element("h2", {}, kernel.label),
+      signature,
+      element("p", { class: "muted" }, describeLaunches(kernel)),
+    ),
     findingsCard(kernel, linkTo),
     element("div", { class: hasCycles ? "columns of-three" : "columns" }, charts),
     source.nodes,

@@ -7,7 +7,9 @@ const kernelColour = (kernel) => colourAt(profile.kernels.indexOf(kernel));
 function tiles(entries) {
   const made = entries
     .filter(Boolean)
-    .map(([value, label]) => element("div", { class: "tile" }, element("strong", {}, value), muted(label)));
+    .map(([value, label]) =>
+      element("div", { class: "tile" }, element("strong", {}, value), muted(label)),
+    );
   return element("div", { class: "tiles" }, made);
 }
 
@@ -19,11 +21,17 @@ function runTiles() {
   const transfers = sum(copies, (kind) => kind.count);
   return tiles([
     [profile.backend || "none", hasCycles ? `device, at ${profile.clockMhz} MHz` : "device"],
-    [whole(launches), `${launches === 1 ? "launch" : "launches"} of ${counted(profile.kernels.length, "kernel")}`],
+    [
+      whole(launches),
+      `${launches === 1 ? "launch" : "launches"} of ${counted(profile.kernels.length, "kernel")}`,
+    ],
     [compact(instructions), "warp instructions"],
     hasCycles && [compact(sum(profile.kernels, costOf)), "cycles"],
     [ratio(threadInstructions, instructions).toFixed(1), `of ${WARP_LANES} lanes active`],
-    [byteSize(sum(copies, (kind) => kind.bytes)), `in ${counted(transfers, "copy or fill", "copies and fills")}`],
+    [
+      byteSize(sum(copies, (kind) => kind.bytes)),
+      `in ${counted(transfers, "copy or fill", "copies and fills")}`,
+    ],
   ]);
 }
 
@@ -37,7 +45,10 @@ const KERNEL_COLUMNS = [
     title: "Kernel",
     isText: true,
     value: (kernel) => kernel.label,
-    show: (kernel) => [swatch(kernelColour(kernel)), element("span", { tip: clipped(kernel.signature) }, kernel.label)],
+    show: (kernel) => [
+      swatch(kernelColour(kernel)),
+      element("span", { tip: clipped(kernel.signature) }, kernel.label),
+    ],
   },
   { title: "Launches", value: (kernel) => kernel.launches },
   {
@@ -65,7 +76,9 @@ const KERNEL_COLUMNS = [
     tip: "Lines of global memory that a warp's access touches. A row of 32 floats is 2",
     value: (kernel) => kernel.transactionsPerAccess,
     show: (kernel) =>
-      kernel.transactionsPerAccess ? flagged(kernel.transactionsPerAccess.toFixed(2), wastes(kernel, "global")) : "–",
+      kernel.transactionsPerAccess
+        ? flagged(kernel.transactionsPerAccess.toFixed(2), wastes(kernel, "global"))
+        : "–",
   },
   {
     title: "Bank conflicts",
@@ -87,7 +100,11 @@ function clickableRow(onclick, properties, cells) {
     event.preventDefault();
     onclick();
   };
-  return element("tr", { class: "clickable", tabindex: 0, onclick, onkeydown, ...properties }, cells);
+  return element(
+    "tr",
+    { class: "clickable", tabindex: 0, onclick, onkeydown, ...properties },
+    cells,
+  );
 }
 
 class KernelTable {
@@ -100,8 +117,14 @@ class KernelTable {
     this.sortBy(KERNEL_COLUMNS.find((column) => column.isDefault));
 
     const head = element("thead", {}, element("tr", {}, [...this.headings.values()]));
-    const table = element("div", { class: "scroll tall" }, element("table", { class: "kernels" }, head, this.body));
-    const classes = Object.keys(CLASS_MEANINGS).filter((name) => kernels.some((kernel) => kernel.mix[name]));
+    const table = element(
+      "div",
+      { class: "scroll tall" },
+      element("table", { class: "kernels" }, head, this.body),
+    );
+    const classes = Object.keys(CLASS_MEANINGS).filter((name) =>
+      kernels.some((kernel) => kernel.mix[name]),
+    );
     const filter = element("input", {
       type: "search",
       placeholder: "Filter by name",
@@ -125,7 +148,11 @@ class KernelTable {
 
   makeHeading(column) {
     const properties = { scope: "col", class: column.isText ? "left" : "", tip: column.tip };
-    return element("th", properties, link(column.title, () => this.sortBy(column)));
+    return element(
+      "th",
+      properties,
+      link(column.title, () => this.sortBy(column)),
+    );
   }
 
   sortBy(column) {
@@ -136,12 +163,15 @@ class KernelTable {
 
     const compare = column.isText ? (a, b) => a.localeCompare(b) : (a, b) => a - b;
     const sign = this.ascends ? 1 : -1;
-    for (const kernel of kernels.toSorted((a, b) => sign * compare(column.value(a), column.value(b))))
+    for (const kernel of kernels.toSorted(
+      (a, b) => sign * compare(column.value(a), column.value(b)),
+    ))
       this.body.append(this.rows.get(kernel));
   }
 
   filter(text) {
-    for (const [kernel, row] of this.rows) row.hidden = !`${kernel.label} ${kernel.signature}`.toLowerCase().includes(text);
+    for (const [kernel, row] of this.rows)
+      row.hidden = !`${kernel.label} ${kernel.signature}`.toLowerCase().includes(text);
   }
 
   mark(chosen) {

@@ -8,12 +8,17 @@ function tokensOf(source) {
 }
 
 function placeName(line) {
-  return line.file ? `${sources.get(line.file).name.split("/").at(-1)}:${line.line}` : clipped(line.function, 60);
+  return line.file
+    ? `${sources.get(line.file).name.split("/").at(-1)}:${line.line}`
+    : clipped(line.function, 60);
 }
 
 function sourceText(line) {
   const pieces = (line.file && tokensOf(sources.get(line.file))[line.line - 1]) || [];
-  return pieces.map(([text]) => text).join("").trim();
+  return pieces
+    .map(([text]) => text)
+    .join("")
+    .trim();
 }
 
 function trafficBadge(label, traffic) {
@@ -70,12 +75,18 @@ class SourceView {
     const rowAt = (number) => {
       const text = highlighted(tokens[number - 1]);
       const line = byNumber.get(number);
-      return line ? this.lineRow(line, number, text) : element("tr", {}, this.cells(number, null, null, text));
+      return line
+        ? this.lineRow(line, number, text)
+        : element("tr", {}, this.cells(number, null, null, text));
     };
 
     const shown = new Set(byNumber.keys());
     for (const number of byNumber.keys())
-      for (let near = number - SourceView.CONTEXT_LINES; near <= number + SourceView.CONTEXT_LINES; ++near)
+      for (
+        let near = number - SourceView.CONTEXT_LINES;
+        near <= number + SourceView.CONTEXT_LINES;
+        ++near
+      )
         if (near >= 1 && near <= tokens.length) shown.add(near);
 
     const rows = [];
@@ -86,7 +97,9 @@ class SourceView {
     }
     rows.push(this.fold(next, tokens.length + 1, rowAt));
 
-    const subtitle = source.text ? "choose a line to see its machine code" : "the file could not be read";
+    const subtitle = source.text
+      ? "choose a line to see its machine code"
+      : "the file could not be read";
     return card(source.name, subtitle, this.table("Line", "Source", rows));
   }
 
@@ -99,16 +112,23 @@ class SourceView {
     const figures = [first, "Share", hasCycles && "Cycles", "Instructions", "Lanes"]
       .filter((title) => title !== false)
       .map((title) => element("th", { scope: "col" }, title));
-    const texts = ["Transactions per access", last].map((title) => element("th", { scope: "col", class: "left" }, title));
+    const texts = ["Transactions per access", last].map((title) =>
+      element("th", { scope: "col", class: "left" }, title),
+    );
     const head = element("thead", {}, element("tr", {}, figures, texts));
-    return element("div", { class: "scroll" }, element("table", { class: "source" }, head, element("tbody", {}, rows)));
+    return element(
+      "div",
+      { class: "scroll" },
+      element("table", { class: "source" }, head, element("tbody", {}, rows)),
+    );
   }
 
   /** The lines from `begin` up to `end`, behind a button that shows the nearest of them. */
   fold(begin, end, rowAt) {
     const FEWEST = 4;
     const AT_ONCE = 500;
-    const range = (from, to) => Array.from({ length: Math.max(to - from, 0) }, (_, index) => rowAt(from + index));
+    const range = (from, to) =>
+      Array.from({ length: Math.max(to - from, 0) }, (_, index) => rowAt(from + index));
     if (end - begin < FEWEST) return range(begin, end);
 
     const unfold = () => {
@@ -117,7 +137,11 @@ class SourceView {
       row.replaceWith(...range(begin, begin + AT_ONCE), ...middle, ...range(end - AT_ONCE, end));
     };
     const opener = link(`⋯ ${whole(end - begin)} lines`, unfold);
-    const row = element("tr", { class: "fold" }, element("td", { colspan: hasCycles ? 7 : 6 }, opener));
+    const row = element(
+      "tr",
+      { class: "fold" },
+      element("td", { colspan: hasCycles ? 7 : 6 }, opener),
+    );
     return [row];
   }
 
@@ -146,15 +170,36 @@ class SourceView {
       machineRows.toReversed().forEach((machineRow) => row.after(machineRow));
       row.setAttribute("aria-expanded", opens);
     };
-    const properties = { "aria-expanded": false, style: { "--hot": ratio(costOf(line), this.greatestCost) } };
-    const row = clickableRow(toggle, properties, this.cells(number, line, trafficBadges(line), text));
+    const properties = {
+      "aria-expanded": false,
+      style: { "--hot": ratio(costOf(line), this.greatestCost) },
+    };
+    const row = clickableRow(
+      toggle,
+      properties,
+      this.cells(number, line, trafficBadges(line), text),
+    );
     this.rows.set(line, row);
     return row;
   }
 
-  machineRow([address, text, instructions, threadInstructions, cycles, accesses, transactions, fewestTransactions]) {
+  machineRow([
+    address,
+    text,
+    instructions,
+    threadInstructions,
+    cycles,
+    accesses,
+    transactions,
+    fewestTransactions,
+  ]) {
     const badge = accesses > 0 && trafficBadge("", { accesses, transactions, fewestTransactions });
-    const cells = this.cells("", { instructions, threadInstructions, cycles }, badge, `    ${address}  ${text}`);
+    const cells = this.cells(
+      "",
+      { instructions, threadInstructions, cycles },
+      badge,
+      `    ${address}  ${text}`,
+    );
     return element("tr", { class: "machine" }, cells);
   }
 }

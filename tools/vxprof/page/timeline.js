@@ -2,8 +2,11 @@
 
 const events = data.events.map(([track, begin, end, kernelIndex, amount, text]) => {
   const kernel = profile.kernels[kernelIndex];
-  if (!kernel) return { track, begin, end, name: text, colour: "#8793a3", detail: byteSize(amount) };
-  const detail = [kernel.counted && counted(amount, "warp instruction"), text].filter(Boolean).join("\n");
+  if (!kernel)
+    return { track, begin, end, name: text, colour: "#8793a3", detail: byteSize(amount) };
+  const detail = [kernel.counted && counted(amount, "warp instruction"), text]
+    .filter(Boolean)
+    .join("\n");
   return { track, begin, end, name: kernel.label, colour: colourAt(kernelIndex), detail, kernel };
 });
 
@@ -19,7 +22,10 @@ class Timeline {
       .slice(0, Timeline.MAX_ROWS)
       .map((track) => `${isOneProcess ? "" : `process ${track.pid}, `}stream ${track.stream}`);
     this.left = isOneProcess ? 80 : 190;
-    this.length = Math.max(greatest(events, (event) => event.end), Timeline.SHORTEST_SPAN);
+    this.length = Math.max(
+      greatest(events, (event) => event.end),
+      Timeline.SHORTEST_SPAN,
+    );
     this.begin = 0;
     this.span = this.length;
 
@@ -32,17 +38,23 @@ class Timeline {
     this.listen(onChoose);
     new ResizeObserver(() => this.draw()).observe(this.canvas);
 
-    this.node = card("Timeline", this.subtitle(), element("div", { class: "scroll tall" }, this.canvas), [
-      button("+", () => this.zoom(1 / 2), { "aria-label": "Zoom in" }),
-      button("−", () => this.zoom(2), { "aria-label": "Zoom out" }),
-      button("All", () => this.show(0, this.length)),
-    ]);
+    this.node = card(
+      "Timeline",
+      this.subtitle(),
+      element("div", { class: "scroll tall" }, this.canvas),
+      [
+        button("+", () => this.zoom(1 / 2), { "aria-label": "Zoom in" }),
+        button("−", () => this.zoom(2), { "aria-label": "Zoom out" }),
+        button("All", () => this.show(0, this.length)),
+      ],
+    );
   }
 
   subtitle() {
     return [
       hasCycles ? "the device's time" : "the host's time, slowed by counting",
-      events.length < data.eventCount && `the first ${whole(events.length)} of ${whole(data.eventCount)} events`,
+      events.length < data.eventCount &&
+        `the first ${whole(events.length)} of ${whole(data.eventCount)} events`,
       this.labels.length < data.tracks.length && `the first ${this.labels.length} streams`,
       "drag to move, Ctrl and wheel to zoom",
     ]
@@ -66,11 +78,13 @@ class Timeline {
       this.canvas.setPointerCapture(pointer.pointerId);
     });
     this.canvas.addEventListener("pointermove", (pointer) => {
-      if (grab) this.show(grab.begin - ((pointer.clientX - grab.x) / this.width) * this.span, this.span);
+      if (grab)
+        this.show(grab.begin - ((pointer.clientX - grab.x) / this.width) * this.span, this.span);
     });
     this.canvas.addEventListener("pointerup", (pointer) => {
       const kernel = this.eventAt(pointer)?.kernel;
-      if (grab && Math.abs(pointer.clientX - grab.x) < CLICK_SLACK && kernel?.counted) onChoose(kernel);
+      if (grab && Math.abs(pointer.clientX - grab.x) < CLICK_SLACK && kernel?.counted)
+        onChoose(kernel);
     });
     this.canvas.addEventListener("lostpointercapture", () => (grab = null));
     this.canvas.addEventListener("wheel", (wheel) => {
@@ -80,14 +94,19 @@ class Timeline {
     });
     attachTooltip(this.canvas, (pointer) => {
       const event = this.eventAt(pointer);
-      return event && `${event.name}\n${duration(event.end - event.begin)}, from ${duration(event.begin, 4)}\n${event.detail}`;
+      return (
+        event &&
+        `${event.name}\n${duration(event.end - event.begin)}, from ${duration(event.begin, 4)}\n${event.detail}`
+      );
     });
   }
 
   eventAt({ offsetX, offsetY }) {
     const track = Math.floor((offsetY - Timeline.AXIS_HEIGHT) / Timeline.ROW_HEIGHT);
     const within = (slack) => (event) =>
-      event.track === track && this.xOf(event.begin) - slack <= offsetX && offsetX <= this.xOf(event.end) + slack;
+      event.track === track &&
+      this.xOf(event.begin) - slack <= offsetX &&
+      offsetX <= this.xOf(event.end) + slack;
     return offsetX < this.left - 2 ? undefined : (events.find(within(0)) ?? events.find(within(3)));
   }
 
@@ -113,7 +132,9 @@ class Timeline {
     pen.textBaseline = "middle";
     pen.fillStyle = getComputedStyle(canvas).color;
 
-    this.labels.forEach((label, track) => pen.fillText(label, 0, this.topOf(track) + Timeline.ROW_HEIGHT / 2));
+    this.labels.forEach((label, track) =>
+      pen.fillText(label, 0, this.topOf(track) + Timeline.ROW_HEIGHT / 2),
+    );
     this.drawAxis(pen);
     const drawnUpTo = this.labels.map(() => -Infinity);
     for (const event of events) {
@@ -137,11 +158,12 @@ class Timeline {
     const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
     for (let tick = Math.ceil(this.begin / step); tick * step <= this.begin + this.span; ++tick) {
       const x = Math.round(this.xOf(tick * step));
-      const label = duration(tick * step, 12);
+      const label = tick === 0 ? "0" : duration(tick * step, 12);
       pen.globalAlpha = 0.15;
       pen.fillRect(x, 0, 1, this.canvas.clientHeight);
       pen.globalAlpha = 0.7;
-      if (x + 4 + pen.measureText(label).width < this.canvas.clientWidth) pen.fillText(label, x + 4, 9);
+      if (x + 4 + pen.measureText(label).width < this.canvas.clientWidth)
+        pen.fillText(label, x + 4, 9);
     }
     pen.globalAlpha = 1;
   }
@@ -150,7 +172,12 @@ class Timeline {
     const GAP = 3;
     const LABEL_FROM = 30;
     const box = new Path2D();
-    box.rect(x, this.topOf(event.track) + GAP, width > 4 ? width - 1 : width, Timeline.ROW_HEIGHT - 2 * GAP);
+    box.rect(
+      x,
+      this.topOf(event.track) + GAP,
+      width > 4 ? width - 1 : width,
+      Timeline.ROW_HEIGHT - 2 * GAP,
+    );
     pen.fillStyle = event.colour;
     pen.fill(box);
     if (width < LABEL_FROM) return;

@@ -1,0 +1,71 @@
+#include "tools/vxprof/library/AccessMeter.h"
+
+#include "simx/model/Operation.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace vx::prof {
+
+using simx::LaneMask;
+
+AccessMeter::AccessMeter(uint32_t instructionWord) {
+  if (const std::optional<isa::Instruction> instruction = isa::decode(instructionWord)) {
+    const simx::Operation operation = simx::operationOf(instruction->opcode);
+    bytes = simx::bytesOf(operation.type);
+    isAtomic = operation.isAtomic();
+  }
+}
+
+bool AccessMeter::repeatsPattern(LaneMask mask, const uint64_t *addresses, uint64_t base) const {
+  if (mask != patternMask)
+    return false;
+  uint64_t differences = 0;
+  if (mask == simx::kAllLanes) {
+    for (unsigned lane = 0; lane < simx::kLanes; ++lane)
+      differences |= addresses[lane] - base - distances[lane];
+  } else {
+    for (const unsigned lane : simx::SetBits(mask))
+      differences |= addresses[lane] - base - distances[lane];
+  }
+  return differences == 0;
+}
+
+void AccessMeter::takePattern(LaneMask mask, const uint64_t *addresses, uint64_t base) {
+  patternMask = mask;
+  leastDistance = greatestDistance = 0;
+  for (const unsigned lane : simx::SetBits(mask)) {
+    distances[lane] = static_cast<int64_t>(addresses[lane] - base);
+    leastDistance = std::min(leastDistance, distances[lane]);
+    greatestDistance = std::max(greatestDistance, distances[lane]);
+  }
+  knownTransactions.fill(0);
+}
+
+void AccessMeter::charge(const MemoryModel &model, LaneMask mask, const uint64_t *addresses,
+                         TrafficBySpace &traffic) {
+  const Access access{bytes, isAtomic, mask, addresses};
+  const uint64_t base = addresses[simx::lowestLane(mask)];
+  if (!repeatsPattern(mask, addresses, base))
+    takePattern(mask, addresses, base);
+
+  const std::optional<Space> space =
+      model.uniformSpace(base + leastDistance, base + greatestDistance);
+  if (!space)
+    return model.charge(access, traffic);
+  if (*space != knownSpace) {
+    knownSpace = *space;
+    knownTransactions.fill(0);
+  }
+
+  uint8_t &transactions = knownTransactions[base % MemoryModel::kLineBytes];
+  if (transactions == 0) {
+    knownCost = model.costOf(access, *space, mask);
+    transactions = std::exchange(knownCost.transactions, 0);
+  }
+  Traffic &sum = traffic[static_cast<size_t>(*space)];
+  sum += knownCost;
+  sum.transactions += transactions;
+}
+
+} // namespace vx::prof

@@ -1,0 +1,40 @@
+// Prices the accesses of one instruction.
+//
+// Working out a cost takes a sort. But from warp to warp and from round to round of a loop, an
+// instruction's lanes mostly keep their distances from each other. So the meter remembers the last
+// such pattern, and what it cost at each position within a line.
+#pragma once
+
+#include "tools/vxprof/library/MemoryModel.h"
+
+namespace vx::prof {
+
+class AccessMeter {
+public:
+  explicit AccessMeter(uint32_t instructionWord);
+
+  /// The same as MemoryModel::charge.
+  void charge(const MemoryModel &model, simx::LaneMask mask, const uint64_t *addresses,
+              TrafficBySpace &traffic);
+
+private:
+  bool repeatsPattern(simx::LaneMask mask, const uint64_t *addresses, uint64_t base) const;
+  void takePattern(simx::LaneMask mask, const uint64_t *addresses, uint64_t base);
+
+  uint8_t bytes = 0;
+  bool isAtomic = false;
+
+  simx::LaneMask patternMask = 0;
+  /// From the address of the lowest active lane.
+  simx::Lanes<int64_t> distances{};
+  int64_t leastDistance = 0;
+  int64_t greatestDistance = 0;
+
+  /// What the pattern costs in this space, apart from its transactions.
+  Space knownSpace = Space::Global;
+  Traffic knownCost;
+  /// By the position in a line; 0 where not known yet.
+  std::array<uint8_t, MemoryModel::kLineBytes> knownTransactions{};
+};
+
+} // namespace vx::prof
