@@ -121,7 +121,9 @@ def test_device_queries():
     assert driver.get_max_dynamic_shared_size_bytes() == properties.shared_memory_per_multiprocessor
 
 
-def test_autotuner(x):
+def test_autotuner(x, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # It writes a log into the working folder.
+
     @tilelang.autotune(configs=[{"threads": 64}, {"threads": 256}], warmup=1, rep=1)
     @tilelang.jit(out_idx=-1, target="vortex")
     def tuned(threads=128):
