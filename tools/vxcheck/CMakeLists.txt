@@ -1,16 +1,15 @@
 add_library(vx-check-finding OBJECT Finding.cpp)
 
 add_library(vx-check-structures OBJECT
-  checker/Definedness.cpp checker/History.cpp checker/Knowledge.cpp)
+  checker/Definedness.cpp checker/History.cpp checker/Knowledge.cpp checker/Planes.cpp)
 
 # The checker runs inside the user's program, on its own copy of simx's interpreter.
 add_library(vx-checker OBJECT
-  checker/Accesses.cpp checker/Areas.cpp checker/AsyncCopies.cpp checker/BlockBarriers.cpp
+  checker/Access.cpp checker/Accesses.cpp checker/Areas.cpp checker/AsyncCopies.cpp checker/BlockBarriers.cpp
   checker/Buffers.cpp checker/Checker.cpp checker/Deadlock.cpp checker/Heap.cpp checker/Launch.cpp
-  checker/Order.cpp checker/Program.cpp checker/Races.cpp checker/Reporter.cpp checker/Scheduler.cpp
+  checker/Order.cpp checker/Program.cpp checker/Races.cpp checker/RaceReports.cpp checker/Reporter.cpp checker/Scheduler.cpp
   checker/Session.cpp checker/Taint.cpp checker/Values.cpp checker/WarpMeetings.cpp
   checker/Watchdog.cpp "${PROJECT_SOURCE_DIR}/runtime/common/Messages.cpp")
-target_compile_options(vx-checker PRIVATE -fno-strict-aliasing)
 set_target_properties(vx-checker vx-check-finding vx-check-structures PROPERTIES
   CXX_VISIBILITY_PRESET hidden)
 

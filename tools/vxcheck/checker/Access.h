@@ -13,6 +13,9 @@ using simx::Lanes;
 using simx::SetBits;
 
 struct Access {
+  Access(const simx::Warp &warp, const simx::Op &op, const Site &notes, const Site &site,
+         ThreadId firstThread);
+
   const simx::Warp &warp;
   const simx::Op &op;
   /// The instruction's own site, and the one to report: in the device library, that of the call.
@@ -22,30 +25,33 @@ struct Access {
   unsigned bytes;
   Lanes<uint64_t> addresses;
 
+  // Of the active lanes. Most checks need no more than these.
+  uint64_t lowest;
+  uint64_t highest;
+  bool isAligned;
+  /// All lanes are active, each at the address that follows its neighbour's bytes.
+  bool isRow = false;
+
   bool isAtomic() const { return op.operation.isAtomic(); }
   bool writes() const { return op.operation.writesMemory(); }
+  unsigned rank() const { return warp.placement.rank; }
 
-  /// The lanes, active or not, whose first `width` bytes all lie in the range.
+  /// The active lanes whose first `width` bytes all lie in the range.
   LaneMask lanesWithin(uint64_t begin, uint64_t size, unsigned width) const {
     const uint64_t starts = size < width ? 0 : size - width + 1;
-    LaneMask within = 0;
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-      within |= LaneMask{addresses[lane] - begin < starts} << lane;
-    return within;
+    const bool areAll = lowest >= begin && highest - begin < starts;
+    return areAll ? warp.mask : lanesBelow(begin, starts);
   }
+
+private:
+  LaneMask lanesBelow(uint64_t begin, uint64_t distance) const;
 };
 
-/// Such as "write of 4 bytes".
-inline std::string describeAccess(std::string_view action, unsigned bytes) {
-  return std::string(action) + " of " + countOf(bytes, "byte");
-}
+/// The active lanes' values of any register, even one that the instruction does not read.
+Lanes<uint64_t> valuesOf(const simx::Warp &warp, simx::Reg reg);
 
-inline std::string describe(const Access &access) {
-  const bool isAtomic = access.isAtomic() || access.notes.has(isa::NoteKind::Atomic);
-  return describeAccess(isAtomic          ? "atomic access"
-                        : access.writes() ? "write"
-                                          : "read",
-                        access.bytes);
-}
+/// Such as "write of 4 bytes".
+std::string describeAccess(std::string_view action, unsigned bytes);
+std::string describe(const Access &access);
 
 } // namespace vx::check

@@ -20,13 +20,6 @@ bool isStrongStore(const Site &notes) {
   return notes.has(NoteKind::Atomic) || notes.has(NoteKind::Volatile);
 }
 
-bool isAligned(const Access &access) {
-  uint64_t bits = 0;
-  for (const unsigned lane : SetBits(access.warp.mask))
-    bits |= access.addresses[lane];
-  return bits % access.bytes == 0;
-}
-
 /// What the lanes' addresses hold, in shared and global memory.
 Lanes<uint64_t> contentsOf(const Access &access, std::span<const Part> parts) {
   Lanes<uint64_t> contents{};
@@ -34,6 +27,10 @@ Lanes<uint64_t> contentsOf(const Access &access, std::span<const Part> parts) {
     for (const unsigned lane : SetBits(part.area ? part.lanes : 0))
       contents[lane] = part.area->load(access.addresses[lane], access.bytes);
   return contents;
+}
+
+Role roleOfUpdate(const simx::Op &op) {
+  return op.d != simx::kDiscardReg ? Role::Ticket : Role::StrongWrite;
 }
 
 ByteMask bytesWithBits(uint64_t bits) {
@@ -50,15 +47,7 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
   const unsigned rank = warp.placement.rank;
   block = &running;
   checked = &running.warps[rank];
-  Access access{warp,
-                op,
-                notes,
-                site,
-                checked->firstThread,
-                bytesOf(op.operation.type),
-                warp.activeValues(op.a)};
-  for (uint64_t &address : access.addresses)
-    address += op.immediate;
+  const Access access(warp, op, notes, site, checked->firstThread);
 
   WarpTaint &taint = checked->taint;
   if (taint.touches(op)) {
@@ -71,11 +60,10 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
     taint.clear(op.d, warp.mask);
   }
   // The device itself stops a misaligned access. The allocator's own memory is out of all bounds.
-  const LaneMask inAllocator =
-      checked->inAllocator &
-      ~access.lanesWithin(isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase, 1);
-  const std::span<const Part> parts =
-      areas.locate(access, isAligned(access) ? warp.mask & ~inAllocator : 0, block->shared);
+  LaneMask lanes = access.isAligned ? warp.mask : 0;
+  if (checked->inAllocator != 0 && !simx::isStackAddress(access.lowest))
+    lanes &= ~checked->inAllocator;
+  const std::span<const Part> parts = areas.locate(access, lanes, block->shared);
 
   for (const Part &part : parts) {
     if (part.area) {
@@ -91,10 +79,14 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
       store(access, part);
   }
 
-  const bool isWatched = watchdog.isWatching() && access.writes();
-  const Lanes<uint64_t> before = isWatched ? contentsOf(access, parts) : Lanes<uint64_t>();
-  simx::Op *next = access.isAtomic() ? update(warp, op, access, parts) : op.handler(warp, op);
-  if (isWatched && contentsOf(access, parts) != before)
+  const auto perform = [&] {
+    return access.isAtomic() ? update(warp, op, access, parts) : op.handler(warp, op);
+  };
+  if (!watchdog.isWatching() || !access.writes())
+    return perform();
+  const Lanes<uint64_t> before = contentsOf(access, parts);
+  simx::Op *next = perform();
+  if (contentsOf(access, parts) != before)
     watchdog.noteProgress();
   return next;
 }
@@ -171,6 +163,13 @@ simx::Op *Accesses::update(simx::Warp &warp, simx::Op &op, const Access &access,
       continue;
     if (op.d != simx::kDiscardReg)
       notePoll(access, part);
+    // Counters and histograms need no look at single lanes.
+    if (!compares && values.areDefined(access, *part.area) &&
+        !block->order.usesChannels(channelsOf(*part.area))) {
+      if (tracksRaces(access, part))
+        races.check(access, *part.area, part.lanes, roleOfUpdate(op), block->order);
+      continue;
+    }
     for (const unsigned lane : SetBits(part.lanes)) {
       uint64_t changedBits = ~uint64_t{0};
       if (compares)
@@ -197,11 +196,9 @@ void Accesses::updateLane(const Access &access, Area &area, unsigned lane, uint6
     block->order.acquire(thread, address, channelsOf(area));
   if (isPartial) {
     for (const unsigned byte : SetBits(bytes))
-      races.checkByte(access, area, lane, address + byte, block->order);
+      races.checkByte(access, area, lane, byte, block->order);
   } else {
-    const Role role = changedBits == 0 ? Role::StrongRead
-                      : usesResult     ? Role::Ticket
-                                       : Role::StrongWrite;
+    const Role role = changedBits == 0 ? Role::StrongRead : roleOfUpdate(access.op);
     races.check(access, area, 1U << lane, role, block->order);
   }
   if (changedBits != 0)

@@ -128,25 +128,27 @@ LaneMask Areas::withinVariable(const Access &access, LaneMask lanes) {
   const isa::Note &variable = *access.notes.variable;
   const bool isDynamic = variable.is(NoteKind::InDynamicShared);
   const uint64_t size = isDynamic ? launch.sharedEnd - launch.dynamicSharedBegin : variable.size;
-  const auto beginFor = [&](unsigned lane) {
-    if (variable.is(NoteKind::InLocalVariable))
-      return access.warp.peek(variable.base, lane) + variable.value;
-    if (variable.is(NoteKind::InGlobalVariable))
-      return launch.program->address() + variable.value;
-    return access.warp.sharedBase() + (isDynamic ? launch.dynamicSharedBegin : variable.value);
-  };
+  uint64_t begin =
+      access.warp.sharedBase() + (isDynamic ? launch.dynamicSharedBegin : variable.value);
+  if (variable.is(NoteKind::InGlobalVariable))
+    begin = launch.program->address() + variable.value;
 
-  LaneMask within = 0;
-  if (!variable.is(NoteKind::InLocalVariable))
-    within = access.lanesWithin(beginFor(0), size, access.bytes);
-  for (const unsigned lane : SetBits(lanes & ~within)) {
-    const uint64_t offset = access.addresses[lane] - beginFor(lane);
+  const bool isLocal = variable.is(NoteKind::InLocalVariable);
+  const LaneMask doubtful =
+      isLocal ? lanes : lanes & ~access.lanesWithin(begin, size, access.bytes);
+  if (doubtful == 0)
+    return lanes;
+  const Lanes<uint64_t> frames = valuesOf(access.warp, variable.base);
+  for (const unsigned lane : SetBits(doubtful)) {
+    if (isLocal)
+      begin = frames[lane] + variable.value;
+    const uint64_t offset = access.addresses[lane] - begin;
     if (offset < size && access.bytes <= size - offset)
       continue;
     lanes &= ~(1U << lane);
     report(access, lane, Kind::OutOfBounds, [&] {
       Finding finding =
-          missOf(describeVariable(variable, beginFor(lane), access.addresses[lane]), access.bytes);
+          missOf(describeVariable(variable, begin, access.addresses[lane]), access.bytes);
       if (isDynamic)
         finding.hint = "the third parameter of the launch gives its size, in bytes";
       return finding;
@@ -158,17 +160,18 @@ LaneMask Areas::withinVariable(const Access &access, LaneMask lanes) {
 /// A thread's live frames lie from its stack pointer up to the top of its stack.
 LaneMask Areas::withinFrames(const Access &access, LaneMask lanes) {
   const simx::Warp &warp = access.warp;
-  if (!launch.grid.privateHarts || access.op.a == kStackPointer)
+  const bool isInVariable = access.notes.variable && access.notes.has(NoteKind::InLocalVariable);
+  if (!launch.grid.privateHarts || access.op.a == kStackPointer || isInVariable)
     return lanes &
            access.lanesWithin(isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase, 1);
 
   const auto topOf = [&](unsigned lane) {
     return simx::stackBottom(warp, lane) + launch.grid.stackBytes();
   };
+  const Lanes<uint64_t> stackPointers = valuesOf(warp, kStackPointer);
   LaneMask within = 0;
   for (const unsigned lane : SetBits(lanes))
-    if (warp.peek(kStackPointer, lane) <= access.addresses[lane] &&
-        access.addresses[lane] < topOf(lane))
+    if (stackPointers[lane] <= access.addresses[lane] && access.addresses[lane] < topOf(lane))
       within |= 1U << lane;
   const unsigned first = lowestLane(lanes);
   if (contains(within, first))

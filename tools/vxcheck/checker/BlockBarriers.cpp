@@ -144,6 +144,8 @@ void BlockBarriers::noteAbsentees(WarpSet opened) {
 void BlockBarriers::noteStore(unsigned rank, LaneMask lanes, const Site *site) {
   Warp &warp = warps[rank];
   warp.storingLanes = site ? warp.storingLanes | lanes : warp.storingLanes & ~lanes;
+  if (lanes == simx::kAllLanes)
+    return warp.lastStores.fill(site);
   for (const unsigned lane : SetBits(lanes))
     warp.lastStores[lane] = site;
 }

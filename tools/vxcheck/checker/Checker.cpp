@@ -110,13 +110,15 @@ void Checker::runOne(Warp &warp) {
   takeTurn(warp, [&] { warp.next = step(warp, *warp.next); });
 }
 
-inline Op *Checker::step(Warp &warp, Op &op) {
+[[gnu::always_inline]] inline Op *Checker::step(Warp &warp, Op &op) {
   simx::prepare(warp, op);
   --warp.fuel;
   if (const std::vector<Mark> *marks = program.marksAt(op.pc)) [[unlikely]]
     for (const Mark &mark : *marks)
       executeMark(warp, mark);
-  const bool isPlain = op.operation.action < Action::Load || op.operation.isBranch();
+  const simx::Operation operation = op.operation;
+  const bool isPlain = operation.action < Action::Load || operation.isBranch() ||
+                       operation.isIn(Action::Tmc, Action::PredN) || operation.isCsr();
   return isPlain && !checked->taint.touches(op) ? op.handler(warp, op) : executeChecked(warp, op);
 }
 

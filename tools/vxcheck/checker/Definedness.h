@@ -28,6 +28,13 @@ public:
   void defineAt(uint64_t offset, ByteMask bytes) { bits[offset / 8] |= bytes << offset % 8; }
   void undefineAt(uint64_t offset, ByteMask bytes);
 
+  /// A quick test, which may say no to a defined range that has undefined bytes beside it.
+  bool isSurelyDefined(uint64_t offset, uint64_t bytes) const {
+    uint8_t all = 0xFF;
+    for (uint64_t index = offset / 8; index <= (offset + bytes - 1) / 8; ++index)
+      all &= bits[index];
+    return all == 0xFF;
+  }
   void define(uint64_t offset, uint64_t bytes);
   void undefine(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, const Definedness &source, uint64_t sourceOffset, uint64_t bytes);

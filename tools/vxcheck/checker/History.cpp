@@ -1,7 +1,6 @@
 #include "tools/vxcheck/checker/History.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace vx::check {
 namespace {
@@ -12,13 +11,15 @@ constexpr HistoryPage::Plane kPlanes[] = {HistoryPage::Writes, HistoryPage::Read
 } // namespace
 
 HistoryPage::~HistoryPage() {
-  for (const std::vector<Stamp> &plane : planes)
-    usedBytes -= plane.size() * sizeof(Stamp);
+  for (const std::span<Stamp> plane : planes) {
+    usedBytes -= plane.size_bytes();
+    returnPlane(plane);
+  }
 }
 
 void HistoryPage::create(Plane plane) {
-  planes[plane].resize((kBytes >> shift) * widthOf(plane));
-  usedBytes += planes[plane].size() * sizeof(Stamp);
+  planes[plane] = takePlane((kBytes >> shift) * widthOf(plane));
+  usedBytes += planes[plane].size_bytes();
 }
 
 void HistoryPage::splitGranules(unsigned bytes) {
@@ -27,12 +28,13 @@ void HistoryPage::splitGranules(unsigned bytes) {
   for (const Plane plane : kPlanes) {
     if (planes[plane].empty())
       continue;
-    const std::vector<Stamp> whole = std::exchange(planes[plane], {});
-    usedBytes -= whole.size() * sizeof(Stamp);
+    const std::span<Stamp> whole = planes[plane];
+    usedBytes -= whole.size_bytes();
     create(plane);
     const unsigned width = widthOf(plane);
     for (size_t granule = 0; granule < kBytes / bytes; ++granule)
       std::copy_n(&whole[granule / parts * width], width, &planes[plane][granule * width]);
+    returnPlane(whole);
   }
 }
 

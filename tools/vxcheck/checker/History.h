@@ -6,7 +6,7 @@
 // planes exists only once the page has had such an access.
 #pragma once
 
-#include "tools/vxcheck/checker/Stamp.h"
+#include "tools/vxcheck/checker/Planes.h"
 
 #include <array>
 #include <bit>
@@ -25,9 +25,12 @@ public:
 
   HistoryPage(unsigned granuleBytes, uint64_t &usedBytes)
       : shift(std::countr_zero(granuleBytes)), usedBytes(usedBytes) {}
+  HistoryPage(const HistoryPage &) = delete;
+  HistoryPage &operator=(const HistoryPage &) = delete;
   ~HistoryPage();
 
   unsigned granuleBytes() const { return 1U << shift; }
+  unsigned granuleShift() const { return shift; }
   void splitGranules(unsigned bytes);
 
   /// The stamps of the granule at this offset in the range, or null if the plane does not exist.
@@ -47,7 +50,7 @@ private:
   void create(Plane plane);
 
   unsigned shift;
-  std::array<std::vector<Stamp>, 3> planes;
+  std::array<std::span<Stamp>, 3> planes;
   uint64_t &usedBytes;
 };
 

@@ -59,6 +59,10 @@ bool BlockOrder::knowsOf(Stamp access, ThreadId thread) const {
                          access.clock() < knowledge[warpKey(other)]);
   };
   const Warp &warp = warpOf(thread);
+  const bool isSameWarp = (other ^ thread) < kLanes;
+  if (isSameWarp && warp.hasPairs &&
+      access.clock() < warp.pairClocks[thread % kLanes][other % kLanes])
+    return true;
   if (covers(known) || covers(warp.known))
     return true;
   return !warp.threads.empty() && (covers(warp.threads[thread % kLanes].polled) ||

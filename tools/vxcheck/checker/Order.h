@@ -12,6 +12,7 @@
 #include "simx/model/Lanes.h"
 #include "tools/vxcheck/checker/Knowledge.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
@@ -34,19 +35,49 @@ public:
 
   Clock now() const { return clock; }
   ThreadId threadOf(unsigned rank, unsigned lane) const { return first + rank * kLanes + lane; }
-  bool owns(ThreadId thread) const { return thread - first < threadCount; }
 
-  /// Whether the access, if it is one, happens before the next of this block's `thread`.
-  bool precedes(Stamp access, ThreadId thread) const {
-    if (!access || access.thread() == thread)
-      return true;
-    if (owns(access.thread())) {
-      if (access.clock() < barrierClock)
+  /// What orders accesses for the lanes of one warp. It is small enough to stay in registers while
+  /// they are checked, and is valid until the next synchronisation.
+  class View {
+  public:
+    bool owns(ThreadId thread) const { return thread - first < threadCount; }
+
+    /// Whether the access, if it is one, happens before the next of the warp's `thread`.
+    [[gnu::always_inline]] bool precedes(Stamp access, ThreadId thread) const {
+      if (!access)
         return true;
-      if ((access.thread() ^ thread) < kLanes && warpOf(thread).orders(access, thread % kLanes))
-        return true;
+      if (owns(access.thread())) {
+        const bool isSameWarp = (access.thread() ^ thread) < kLanes;
+        if (access.clock() < (isSameWarp ? warpClock : barrierClock) || access.thread() == thread)
+          return true;
+      }
+      return details && details->knowsOf(access, thread);
     }
-    return hasKnowledge && knowsOf(access, thread);
+
+  private:
+    friend BlockOrder;
+
+    ThreadId first;
+    ThreadId threadCount;
+    Clock barrierClock;
+    Clock warpClock;
+    /// Null if the clocks say all.
+    const BlockOrder *details;
+  };
+
+  View viewOf(unsigned rank) const {
+    View view;
+    view.first = first;
+    view.threadCount = threadCount;
+    view.barrierClock = barrierClock;
+    view.warpClock = std::max(barrierClock, warps[rank].syncClock);
+    view.details = hasKnowledge || warps[rank].hasPairs ? this : nullptr;
+    return view;
+  }
+
+  /// Whether acquiring or releasing at any address could have an effect.
+  bool usesChannels(const Channels *device) const {
+    return hasFenced || (device && !device->empty());
   }
 
   /// Must come with each access, so that a warp can skip the synchronisation that orders nothing.
@@ -95,10 +126,6 @@ private:
     /// Empty until one of them needs it.
     std::vector<Thread> threads;
 
-    bool orders(Stamp access, unsigned lane) const {
-      return access.clock() < syncClock ||
-             (hasPairs && access.clock() < pairClocks[lane][access.thread() % kLanes]);
-    }
     /// Takes what the lanes know, each for itself.
     Knowledge gather(LaneMask lanes);
   };

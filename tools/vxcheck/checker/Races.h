@@ -26,7 +26,7 @@ public:
   /// A plain write must not have been done yet.
   void check(const Access &access, Area &area, LaneMask lanes, Role role, const BlockOrder &order);
   /// For one byte that a narrow atomic has changed.
-  void checkByte(const Access &access, Area &area, unsigned lane, uint64_t address,
+  void checkByte(const Access &access, Area &area, unsigned lane, unsigned byte,
                  const BlockOrder &order);
   /// The write, if any, that a read races with. The read is neither reported nor remembered.
   Stamp rivalOfRead(const Access &access, Area &area, unsigned lane, const BlockOrder &order);
@@ -45,21 +45,27 @@ private:
   struct Visit {
     const Access &access;
     Area &area;
-    const BlockOrder &order;
+    BlockOrder::View order;
     Stamp firstLane;
   };
 
+  /// The part of each lane's access that is checked.
+  struct Bytes {
+    unsigned skipped;
+    unsigned count;
+  };
+
   Visit visitOf(const Access &access, Area &area, const BlockOrder &order, bool isStrong);
-  static bool areBothStrong(const Visit &visit, Stamp own, Stamp other);
-  template <Role kRole> void checkLanes(const Visit &visit, LaneMask lanes);
-  template <Role kRole>
-  void checkGranule(const Visit &visit, HistoryPage &page, unsigned lane, uint64_t offset);
+  LaneMask tellingLanes(const Access &access, LaneMask lanes);
+  template <Role kRole> void checkLanes(const Visit &visit, LaneMask lanes, Bytes bytes);
   void conflict(const Visit &visit, unsigned lane, uint64_t offset, Stamp rival,
                 HistoryPage::Plane plane);
   bool keepsValue(const Visit &visit, unsigned lane) const;
 
   Launch &launch;
   Areas &areas;
+  /// 0 where it is not known yet.
+  std::vector<LaneMask> tellingByPattern;
 };
 
 } // namespace vx::check

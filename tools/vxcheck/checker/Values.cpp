@@ -11,6 +11,8 @@ using simx::lowBits;
 constexpr unsigned kWordBytes = 4;
 /// Undefined bytes of a copied object count as padding if defined ones lie this close.
 constexpr uint64_t kLongestPadding = 32;
+/// Lanes that lie further apart than this are tested one by one.
+constexpr uint64_t kWidestQuickTest = 2048;
 
 uint64_t bitsOf(ByteMask bytes) {
   uint64_t bits = 0;
@@ -77,6 +79,15 @@ WarpTaint::Sink Values::sinkAt(const Site &site, ThreadId firstThread) {
   };
 }
 
+bool Values::areDefined(const Access &access, const Area &area) {
+  if (!area.mayBeUndefined())
+    return true;
+  const uint64_t offset = access.lowest - area.address;
+  const uint64_t span = access.highest - access.lowest + access.bytes;
+  return span <= kWidestQuickTest && offset < area.size && span <= area.size - offset &&
+         area.definedness->isSurelyDefined(offset, span);
+}
+
 void Values::load(const Access &access, Part part, WarpTaint &taint, const StoredTaint &stored) {
   if (!part.area) {
     for (const unsigned lane : SetBits(stored.empty() ? 0 : part.lanes))
@@ -84,7 +95,7 @@ void Values::load(const Access &access, Part part, WarpTaint &taint, const Store
     return;
   }
   Area &area = *part.area;
-  if (!area.mayBeUndefined() || access.notes.has(NoteKind::PartialAtomic))
+  if (areDefined(access, area) || access.notes.has(NoteKind::PartialAtomic))
     return;
   for (const unsigned lane : SetBits(part.lanes))
     if (const ByteMask undefined = area.definedness->undefinedAt(
@@ -126,7 +137,9 @@ void Values::store(const Access &access, Part part, WarpTaint &taint, StoredTain
     return;
   }
   Area &area = *part.area;
-  if (area.mayBeUndefined())
+  if (area.mayBeUndefined() && access.isRow && part.lanes == simx::kAllLanes)
+    area.definedness->define(access.lowest - area.address, kLanes * access.bytes);
+  else if (!areDefined(access, area))
     for (const unsigned lane : SetBits(part.lanes))
       area.definedness->defineAt(access.addresses[lane] - area.address, allBytes(access.bytes));
   for (const unsigned lane : SetBits(tainted))

@@ -16,6 +16,9 @@ public:
   /// Reports what a warp's instruction at `site` does with tainted values.
   WarpTaint::Sink sinkAt(const Site &site, ThreadId firstThread);
 
+  /// A quick test, which may say no although they are.
+  static bool areDefined(const Access &access, const Area &area);
+
   /// The destination's lanes have been cleared.
   void load(const Access &access, Part part, WarpTaint &taint, const StoredTaint &stored);
   void store(const Access &access, Part part, WarpTaint &taint, StoredTaint &stored);
