@@ -7,7 +7,8 @@
 namespace vx::simx {
 
 struct StepReporter {
-  isa::StepObserver *observer = nullptr;
+  /// The worker's, which changes from launch to launch.
+  isa::StepObserver *const &observer;
 
   void beforeInstruction(const Warp &warp, const Op &op) const {
     if (!op.operation.accessesMemory())

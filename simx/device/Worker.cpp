@@ -30,14 +30,14 @@ Worker::Worker(const Engine &engine, std::unique_ptr<Runner> runner, unsigned wo
     : context(engine), plainRunner(std::move(runner)), runner(plainRunner.get()),
       workerCount(workerCount) {}
 
-void Worker::observeWith(isa::StepObserver *observer) {
-  if (observer == nullptr && !observingRunner)
-    return;
-  blocks.clear();
-  observingRunner = nullptr;
-  if (observer != nullptr)
+void Worker::observeWith(isa::StepObserver *newObserver) {
+  observer = newObserver;
+  if (observer != nullptr && !observingRunner)
     observingRunner = std::make_unique<InterpretingRunner<StepReporter>>(StepReporter{observer});
-  runner = observingRunner ? observingRunner.get() : plainRunner.get();
+  Runner *wanted = observer != nullptr ? observingRunner.get() : plainRunner.get();
+  // A block keeps its runner, and is costly to make again.
+  if (std::exchange(runner, wanted) != wanted)
+    blocks.clear();
 }
 
 void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {

@@ -21,7 +21,7 @@ public:
   void run(Dispatcher &launch, const std::function<void()> &askForHelp);
 
   /// The next launches tell `observer` of each instruction; null for none.
-  void observeWith(isa::StepObserver *observer);
+  void observeWith(isa::StepObserver *newObserver);
 
   /// By core, since the device was opened.
   const std::vector<Counters> &counters() const { return coreCounters; }
@@ -35,6 +35,7 @@ private:
   uint64_t now() const { return context.counters.warpInstructions; }
 
   Context context;
+  isa::StepObserver *observer = nullptr;
   std::unique_ptr<Runner> plainRunner;
   std::unique_ptr<Runner> observingRunner;
   Runner *runner; ///< One of those.
