@@ -23,7 +23,7 @@ std::vector<std::string> listDirectory(const std::string &directory);
 /// The file in `directory` that a linker takes for -l`name`, or "".
 std::string findLibrary(const std::string &directory, llvm::StringRef name);
 
-/// True for the headers of CUDA, of Clang and of the C++ library, and their like in Rust and Triton.
+/// True for the headers of CUDA, Clang and the C++ library, and for their like in Rust and Triton.
 bool isSystemHeader(llvm::StringRef path);
 
 /// The absolute path without links, or "" if there is no such file.
