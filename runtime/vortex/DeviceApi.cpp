@@ -183,6 +183,13 @@ vx_result_t vx_device_get_fault(vx_device_h device, vx_fault_e *fault) {
   return guarded([&] { required(fault) = launcherOf(device).fault(); });
 }
 
+vx_result_t vx_device_get_fault_text(vx_device_h device, char *text, size_t capacity) {
+  return guarded([&] {
+    require(text || capacity == 0);
+    std::snprintf(text, capacity, "%s", launcherOf(device).faultText().c_str());
+  });
+}
+
 vx_result_t vx_device_take_fault(vx_device_h device, char *text, size_t capacity) {
   return guarded([&] {
     require(text || capacity == 0);

@@ -241,6 +241,13 @@ uint64_t Launcher::limit(vx_limit_e limit) const {
   return limit == VX_LIMIT_STACK_SIZE ? stackLimit : heapLimit;
 }
 
+std::string Launcher::faultText() {
+  if (firstFault == VX_FAULT_NONE)
+    return "";
+  const Turn turn(*this);
+  return firstFaultText;
+}
+
 std::string Launcher::takeFault() {
   const Turn turn(*this);
   const bool hadFault = firstFault.exchange(VX_FAULT_NONE) != VX_FAULT_NONE;

@@ -51,6 +51,7 @@ public:
   uint64_t limit(vx_limit_e limit) const;
 
   vx_fault_e fault() const { return firstFault; }
+  std::string faultText();
   /// Forgets the fault, and returns what was printed about it.
   std::string takeFault();
   void reset();

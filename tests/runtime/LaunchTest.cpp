@@ -193,6 +193,8 @@ TEST_F(Launches, AFaultCanBeTakenOnce) {
     result.fault.kind = isa::FaultKind::Trap;
   });
   char text[5];
+  EXPECT_OK(vx_device_get_fault_text(device, text, 3));
+  EXPECT_STREQ(text, "fa");
   EXPECT_OK(vx_device_take_fault(device, text, sizeof text));
   EXPECT_STREQ(text, "fail");
 

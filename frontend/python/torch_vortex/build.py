@@ -19,7 +19,11 @@ import torch
 from vxcc import toolchain
 
 _SOURCES = Path(__file__).parent / "native"
-_RUNTIME_HEADERS = ("cuda_runtime_api.h", "driver_types.h")
+_RUNTIME_HEADERS = (
+    "cuda/include/cuda_runtime_api.h",
+    "cuda/include/driver_types.h",
+    "include/vortex_ext.h",
+)
 _ERROR_LINES = 30
 
 
@@ -52,13 +56,10 @@ def _language_flags() -> list[str]:
     ]
 
 
-def _cuda_headers() -> Path:
-    return toolchain.root() / "cuda/include"
-
-
 def compile_flags() -> list[str]:
     """What a compiler or linter needs to read the files in native/."""
-    return [*_language_flags(), "-I", str(_cuda_headers()), "-isystem", str(_torch_headers())]
+    ours = [f"-I{toolchain.root() / folder}" for folder in ("cuda/include", "include")]
+    return [*_language_flags(), *ours, "-isystem", str(_torch_headers())]
 
 
 def _digest(facts: Iterable[object], files: Iterable[Path] = ()) -> str:
@@ -74,7 +75,7 @@ def _surroundings_digest() -> str:
     facts = [torch.__version__, torch.version.git_version, os.uname().machine, _language_flags()]
     facts += [compiler.st_size, compiler.st_mtime_ns]
     facts += [(_torch_folder() / "lib/libtorch_cpu.so").stat().st_size]
-    headers = [*sorted(_SOURCES.glob("*.h")), *(_cuda_headers() / h for h in _RUNTIME_HEADERS)]
+    headers = [*sorted(_SOURCES.glob("*.h")), *(toolchain.root() / h for h in _RUNTIME_HEADERS)]
     return _digest(facts, headers)
 
 

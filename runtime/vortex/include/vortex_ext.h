@@ -38,6 +38,8 @@ typedef enum {
 
 /* The first fault since the device was opened or reset. */
 vx_result_t vx_device_get_fault(vx_device_h device, vx_fault_e *fault);
+/* What was printed about that fault, cut to fit; empty if there is none. */
+vx_result_t vx_device_get_fault_text(vx_device_h device, char *text, size_t capacity);
 /* Forgets the fault and nothing else. `text` gets what was printed about it, cut to fit. */
 vx_result_t vx_device_take_fault(vx_device_h device, char *text, size_t capacity);
 /* Forgets the fault, frees the kernels' heap and restores the limits. Buffers and modules stay. */

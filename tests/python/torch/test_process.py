@@ -44,11 +44,11 @@ def test_a_fault_is_an_exception(run):
             try:
                 call()
             except torch.AcceleratorError as error:
-                print(str(error).splitlines()[0])
+                print(*str(error).splitlines())
     """)
     messages = result.stdout.splitlines()
     assert result.returncode == 0 and len(messages) == 4, result.stderr
-    assert all("cudaErrorIllegalAddress" in line for line in messages)
+    assert all("cudaErrorIllegalAddress" in line and "storeOne" in line for line in messages)
 
 
 def test_ctrl_c_ends_waits_and_the_process(run):

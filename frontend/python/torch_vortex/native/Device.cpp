@@ -7,6 +7,8 @@
 #include <ATen/detail/PrivateUse1HooksInterface.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
 
+#include <vortex_ext.h>
+
 #include <array>
 #include <mutex>
 
@@ -80,6 +82,7 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   }
 
   // Not marked `override`, since older releases of PyTorch lack it.
+  // NOLINTNEXTLINE(modernize-use-override)
   void *getStreamNativeHandle(c10::Stream stream) const { return handleOf(stream); }
 
   bool queryStream(const c10::Stream &stream) const override {
@@ -188,6 +191,20 @@ struct Hooks final : at::PrivateUse1HooksInterface {
   }
 };
 
+std::string explanationOf(cudaError_t error) {
+  if (error == cudaErrorInitializationError)
+    return "\nA forked process cannot use its parent's device: use the 'spawn' start method.";
+  if (error == cudaErrorNoDevice)
+    return "\nStandard error says why. Check VORTEX_DRIVER.";
+  vx_device_h device = nullptr;
+  std::array<char, 2048> fault{};
+  if (vx_device_open(0, &device) == VX_SUCCESS)
+    vx_device_get_fault_text(device, fault.data(), fault.size());
+  if (!fault.front())
+    return "";
+  return c10::str("\n", fault.data(), "\nThis process cannot use the device any more.");
+}
+
 [[gnu::constructor]] void registerDevice() {
   c10::SetAllocator(kDeviceType, &deviceAllocator());
   c10::impl::registerDeviceGuard(kDeviceType, new Guard);
@@ -202,13 +219,8 @@ void check(cudaError_t error) {
   if (error == cudaSuccess)
     return;
   cudaGetLastError();
-  std::string message =
-      c10::str("Vortex error: ", cudaGetErrorString(error), " (", cudaGetErrorName(error), ")");
-  if (error == cudaErrorInitializationError)
-    message += ". A forked process cannot use its parent's device: use the 'spawn' start method";
-  // Only a fault makes this call fail, too.
-  else if (size_t free = 0, total = 0; cudaMemGetInfo(&free, &total) == error)
-    message += ". Standard error has the details. This process cannot use the device any more";
+  std::string message = c10::str("Vortex error: ", cudaGetErrorString(error), " (",
+                                 cudaGetErrorName(error), ")", explanationOf(error));
   throw c10::AcceleratorError({__func__, __FILE__, __LINE__}, error, std::move(message));
 }
 

@@ -71,7 +71,7 @@ const Tensor &resize(const Tensor &self, IntArrayRef sizes, optional<at::MemoryF
   }
   if (format)
     self.unsafeGetTensorImpl()->empty_tensor_restride(*format);
-  return self;
+  return self; // NOLINT(bugprone-return-const-ref-from-parameter): the schema's signature
 }
 
 /// No strides mean contiguous ones.
