@@ -14,8 +14,17 @@ namespace {
 constexpr int kExpectedShift = 32;
 constexpr uint64_t kPhase = uint64_t{1} << 63;
 
-template <class T> VX_INLINE void copyUnit(void *to, const void *from, int index) {
-  storeAt(to, index, loadAt<T>(from, index));
+/// Copies one or two units, or writes zeros and reads nothing, as at the edge of a tile.
+template <class T> VX_INLINE void copyUnits(void *to, const void *from, bool areTwo, bool reads) {
+  T first = 0;
+  T second = 0;
+  if (reads) {
+    first = loadAt<T>(from, 0);
+    second = areTwo ? loadAt<T>(from, 1) : 0;
+  }
+  storeAt(to, 0, first);
+  if (areTwo)
+    storeAt(to, 1, second);
 }
 
 /// What lies past the source's bytes becomes zero.
@@ -24,17 +33,17 @@ template <class T> VX_INLINE void copyUnit(void *to, const void *from, int index
   for (uint32_t i = 0; i < bytes / sizeof(uint32_t); ++i)
     storeAt(to, i, uint32_t{0});
   for (uint32_t i = 0; i < min(sourceBytes, bytes); ++i)
-    copyUnit<uint8_t>(to, from, i);
+    storeAt(to, i, loadAt<uint8_t>(from, i));
 }
 
 VX_INLINE void copy(void *to, const void *from, uint32_t bytes, uint32_t sourceBytes) {
-  if (sourceBytes != bytes)
-    return copyPart(to, from, bytes, sourceBytes);
-  if (bytes == sizeof(uint32_t))
-    return copyUnit<uint32_t>(to, from, 0);
-  copyUnit<uint64_t>(to, from, 0);
-  if (bytes > sizeof(uint64_t))
-    copyUnit<uint64_t>(to, from, 1);
+  const bool reads = sourceBytes != 0;
+  if (reads && sourceBytes != bytes)
+    copyPart(to, from, bytes, sourceBytes);
+  else if (bytes == sizeof(uint32_t))
+    copyUnits<uint32_t>(to, from, false, reads);
+  else
+    copyUnits<uint64_t>(to, from, bytes > sizeof(uint64_t), reads);
 }
 
 VX_INLINE void initialize(uint64_t *barrier, uint64_t count) {
