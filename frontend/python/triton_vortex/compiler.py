@@ -60,13 +60,6 @@ class VortexBackend(nvidia.CUDABackend):
         del stages["ptx"], stages["cubin"]
         stages[self.binary_ext] = lambda ir, metadata: image.build(ir, metadata["name"])
 
-    def make_ttgir(
-        self, module: Any, metadata: Metadata, options: VortexOptions, capability: int
-    ) -> Any:
-        # Copies on Vortex are synchronous, so more stages would only cost code and shared memory.
-        unpipelined = VortexOptions(**vars(options) | {"num_stages": 1})
-        return super().make_ttgir(module, metadata, unpipelined, capability)
-
     def make_llir(
         self, module: Any, metadata: Metadata, options: VortexOptions, capability: int
     ) -> str:

@@ -3,9 +3,10 @@
 import atexit
 import ctypes
 import functools
+import os
 import sys
 import time
-from ctypes import byref, c_char_p, c_int, c_void_p
+from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
 from typing import NamedTuple
 
 from vxcc import toolchain
@@ -71,6 +72,16 @@ def is_reachable(address: int) -> bool:
     attributes = _PointerAttributes()
     check(runtime().cudaPointerGetAttributes(attributes, address), "launch a kernel")
     return attributes.device_pointer is not None
+
+
+def clear(address: int, size: int, stream: int) -> None:
+    status = runtime().cudaMemsetAsync(c_void_p(address), 0, c_size_t(size), c_void_p(stream))
+    check(status, "clear memory")
+
+
+def models_time() -> bool:
+    """Whether events give the device's own time, and not the host's."""
+    return os.environ.get("VORTEX_DRIVER") == "rtlsim"
 
 
 def _enter_context() -> None:

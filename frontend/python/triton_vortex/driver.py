@@ -12,6 +12,10 @@ from vxcc import versions
 from . import arguments, device, selection
 from .compiler import TARGET
 
+# Together some 20 ms on rtlsim.
+_FILLER_BYTES = 16 << 20
+_FILLS = 32
+
 
 def _torch() -> Any:
     importlib.import_module("torch_vortex")
@@ -63,11 +67,19 @@ class VortexDriver(DriverBase):
         benchmarker: Callable[..., Any] = do_bench
         return benchmarker
 
-    def get_empty_cache_for_benchmark(self) -> None:
-        """No device keeps a cache warm from one launch to the next, so there is none to clear."""
+    def get_empty_cache_for_benchmark(self) -> Any:
+        if not device.models_time():
+            return None
+        return _torch().empty(_FILLER_BYTES, dtype=_torch().uint8, device="vortex")
 
-    def clear_cache(self, cache: None) -> None:
-        pass
+    def clear_cache(self, cache: Any) -> None:
+        """Uses up modelled time between the runs of do_bench, outside what it measures.
+
+        do_bench repeats a kernel until 100 ms have passed, and rtlsim would take minutes over that.
+        """
+        if cache is not None:
+            for _ in range(_FILLS):
+                device.clear(cache.data_ptr(), _FILLER_BYTES, self.get_current_stream())
 
 
 selection.honour_request_beside_a_gpu()

@@ -1,6 +1,5 @@
 """Runs vxcc, to turn a kernel's LLVM IR into an image."""
 
-import functools
 import subprocess
 import tempfile
 from pathlib import Path
@@ -16,8 +15,6 @@ class VxccError(PTXASError):
         return str(self.error_message)
 
 
-# Configurations that differ only in what Vortex ignores, such as num_stages, have the same IR.
-@functools.lru_cache(maxsize=16)
 def build(ir: str, kernel_name: str) -> bytes:
     with tempfile.TemporaryDirectory(prefix="triton-vortex-") as folder:
         output = Path(folder, "kernel.vxbin")

@@ -24,12 +24,12 @@ def multiply(A, B, C, m, n, k, b_strides, TILE: tl.constexpr, PRECISION: tl.cons
     tl.store(C + row * n + column, total, (row < m) & (column < n))
 
 
-def product(a, b, dtype=torch.float32, precision=None):
+def product(a, b, dtype=torch.float32, precision=None, **options):
     (m, k), n = a.shape, b.shape[1]
     a, b = a.to("vortex"), b.to("vortex")
     c = torch.empty(m, n, dtype=dtype, device="vortex")
     grid = (triton.cdiv(m, TILE), triton.cdiv(n, TILE))
-    multiply[grid](a, b, c, m, n, k, b.stride(), TILE, precision)
+    multiply[grid](a, b, c, m, n, k, b.stride(), TILE, precision, **options)
     return c.cpu()
 
 
@@ -40,7 +40,7 @@ def check(shape, dtype, **settings):
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16])
-@pytest.mark.parametrize("shape", [(1, 1, 1), RAGGED, (128, 64, 96)])
+@pytest.mark.parametrize("shape", [(1, 1, 1), RAGGED, (48, 80, 112)])
 def test_shapes(shape, dtype):
     check(shape, dtype)
 
@@ -53,6 +53,11 @@ def test_other_floats(dtype):
 @pytest.mark.parametrize("precision", ["ieee", "tf32", "tf32x3"])
 def test_every_precision_is_full(precision):
     check(RAGGED, torch.float32, precision=precision)
+
+
+def test_stages_take_shared_memory_as_on_a_gpu():
+    with pytest.raises(triton.OutOfResources, match="shared memory"):
+        check((32, 32, 32), torch.float32, num_stages=24)
 
 
 def test_transposed_operand():

@@ -46,15 +46,17 @@ def run(start):
     return lambda text, **variables: start(text, **variables).communicate(timeout=600)[0]
 
 
-@pytest.mark.parametrize(
-    "variables",
-    [
-        {"VORTEX_DRIVER": "rtlsim"},
-        {"TRITON_BACKENDS_IN_TREE": "1", "TRITON_STORE_BINARY_ONLY": "1"},
-    ],
-)
-def test_settings(run, variables):
-    assert run(SQUARES, **variables) == "vortex:0 5985\n"
+def test_rtlsim_runs_and_benchmarks(run):
+    timing = """
+runs = triton.testing.do_bench(lambda: square[(1,)](x), return_mode="all")
+print(2 <= len(runs) <= 10, 0 < min(runs) < 0.1)
+"""
+    assert run(SQUARES + timing, VORTEX_DRIVER="rtlsim") == "vortex:0 5985\nTrue True\n"
+
+
+def test_settings_that_overlook_other_backends(run):
+    output = run(SQUARES, TRITON_BACKENDS_IN_TREE="1", TRITON_STORE_BINARY_ONLY="1")
+    assert output == "vortex:0 5985\n"
 
 
 def test_the_choice_of_backend(run):

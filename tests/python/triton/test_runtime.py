@@ -181,6 +181,5 @@ def test_vxcc_is_the_only_program_that_runs(monkeypatch, tmp_path):
 
     monkeypatch.setattr(subprocess, "Popen", note_program)
     monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
-    compiler.image.build.cache_clear()
     assert compile_increment().metadata.extern_libs == []
     assert programs == [toolchain.program("vxcc")]
