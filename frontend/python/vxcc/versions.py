@@ -20,8 +20,8 @@ class Support(NamedTuple):
 
 
 SUPPORT = {
-    "torch": Support(oldest=(2, 10), tested=((2, 14),), pinned="2.14.1"),
-    "triton": Support(oldest=(3, 6), tested=((3, 6),), pinned="3.6.0"),
+    "torch": Support(oldest=(2, 10), tested=((2, 10), (2, 14)), pinned="2.14.1"),
+    "triton": Support(oldest=(3, 6), tested=((3, 6), (3, 7), (3, 8), (3, 9)), pinned="3.6.0"),
     "tilelang": Support(oldest=(0, 1, 16), tested=((0, 1, 16),), pinned="0.1.16"),
 }
 
