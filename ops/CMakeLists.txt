@@ -25,7 +25,9 @@ target_link_libraries(vxops-static PUBLIC vortex-static)
 target_link_libraries(vxops-shared PUBLIC vortex-shared)
 target_link_options(vxops-shared PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(${libraries} PROPERTIES OUTPUT_NAME vxops)
-set_target_properties(vxops-shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+# The second folder is for when it is opened as cuda/lib64/libcublas.so.12.
+set_target_properties(vxops-shared PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/../../lib")
 vx_ship(${libraries})
 
 # What vortex_add_operator does in this tree. The folder's .h and .def files are its public headers.

@@ -98,12 +98,13 @@ cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
   });
 }
 
-cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t bytes) {
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace,
+                                     size_t workspaceSizeInBytes) {
   return withHandle("cublasSetWorkspace", handle, [&] {
     constexpr size_t kAlignment = 256;
     if (workspace)
       requireDeviceMemory("workspace", workspace, kAlignment);
-    handle->workspace = {workspace, bytes};
+    handle->workspace = {workspace, workspaceSizeInBytes};
   });
 }
 
@@ -129,10 +130,10 @@ cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t m
   });
 }
 
-cublasStatus_t cublasSetSmCountTarget(cublasHandle_t handle, int count) {
+cublasStatus_t cublasSetSmCountTarget(cublasHandle_t handle, int smCountTarget) {
   return withHandle("cublasSetSmCountTarget", handle, [&] {
-    requireAtLeast("count", count, 0);
-    handle->coreTarget = count;
+    requireAtLeast("smCountTarget", smCountTarget, 0);
+    handle->coreTarget = smCountTarget;
   });
 }
 
@@ -152,6 +153,7 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t *
   return get("cublasGetAtomicsMode", handle, &cublasContext::atomicsMode, "mode", mode);
 }
 
-cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int *count) {
-  return get("cublasGetSmCountTarget", handle, &cublasContext::coreTarget, "count", count);
+cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int *smCountTarget) {
+  return get("cublasGetSmCountTarget", handle, &cublasContext::coreTarget, "smCountTarget",
+             smCountTarget);
 }

@@ -28,6 +28,17 @@ Tensor partsOf(const Tensor &vector) {
   return {vector.data, realPartOf(vector.dtype), {vector.shape[0], 2}, {2 * vector.strides[0], 1}};
 }
 
+/// A row and a column may share their first element, which a copy or a swap leaves as it is. The
+/// operators would take it for an overlap.
+void skipSharedStart(Tensor &a, Tensor &b) {
+  if (a.data != b.data || !a.data)
+    return;
+  for (Tensor *vector : {&a, &b}) {
+    vector->data = vector->as<char>() + vector->strides[0] * static_cast<int64_t>(sizeOf(a.dtype));
+    --vector->shape[0];
+  }
+}
+
 Tensor copyOf(Call &call, const Tensor &vector) {
   const Tensor copy = call.scratch(vector.dtype, vector.shape);
   call.run(Copy{vector, copy});
@@ -101,8 +112,12 @@ void axpy(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx, Pointer
 }
 
 void copy(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy) {
-  if (n > 0)
-    call.run(Copy{call.vector("x", x, n, incx), call.vector("y", y, n, incy)});
+  if (n <= 0)
+    return;
+  Tensor source = call.vector("x", x, n, incx);
+  Tensor target = call.vector("y", y, n, incy);
+  skipSharedStart(source, target);
+  call.run(Copy{source, target});
 }
 
 void swap(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy) {
@@ -110,8 +125,9 @@ void swap(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t inc
     return;
   if (n > 1)
     requireNonZero("incx", incx);
-  const Tensor first = call.vector("x", x, n, incx);
-  const Tensor second = call.vector("y", y, n, incy);
+  Tensor first = call.vector("x", x, n, incx);
+  Tensor second = call.vector("y", y, n, incy);
+  skipSharedStart(first, second);
   const Tensor oldSecond = copyOf(call, second);
   call.run(Copy{first, second});
   call.run(Copy{oldSecond, first});
@@ -127,7 +143,9 @@ void scal(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx) {
   // A factor on the device may be one of the elements, as when a column is divided by its pivot.
   if (factor.isTensor())
     factor = copyOf(call, factor.tensor);
-  // Adding to -0 changes no bit. Unlike Axpby, a factor of 0 keeps NaNs, as in NVIDIA's library.
+  else if (!isKnownToBe(factor, 0))
+    return call.run(Axpby{factor, vector, 0, vector, vector});
+  // In NVIDIA's library a factor of 0 keeps NaNs, which Axpby drops. Adding to -0 changes no bit.
   const Scalar nothing = kComplexes.contains(vector.dtype) ? Scalar(-0.0, -0.0) : Scalar(-0.0);
   call.run(Binary{Binary::Function::Add, nothing, vector, vector, factor});
 }

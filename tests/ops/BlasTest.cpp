@@ -21,9 +21,12 @@ template <class T>
 using Real = std::conditional_t<sizeof(T) / (kIsComplex<T> ? 2 : 1) == 4, float, double>;
 
 /// The one of four functions that is for T.
-template <class T, class... Functions> auto pick(Functions... functions) {
+template <class T, class... Functions> constexpr auto pick(Functions... functions) {
   return std::get<2 * kIsComplex<T> + std::is_same_v<Real<T>, double>>(std::tuple(functions...));
 }
+
+template <class T>
+constexpr cudaDataType kType = pick<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
 
 #define DEVICE4(s, d, c, z) pick<T>(cublas##s, cublas##d, cublas##c, cublas##z)
 #define HOST4(s, d, c, z) pick<T>(cblas_##s, cblas_##d, cblas_##c, cblas_##z)
@@ -152,6 +155,15 @@ protected:
     return isOnDevice ? onDevice.read() : onHost;
   }
 
+  template <class Routine> T hostDot(Routine routine, Array<T> &x, Array<T> &y) {
+    T result = {};
+    if constexpr (kIsComplex<T>)
+      routine(n, x.host(), x.step, y.host(), y.step, &result);
+    else
+      result = routine(n, x.host(), x.step, y.host(), y.step);
+    return result;
+  }
+
   DeviceArray<T *> listOf(Array<T> &array, int count) {
     std::vector<T *> addresses;
     addresses.reserve(count);
@@ -183,6 +195,10 @@ protected:
   void checkNorms();
   void checkDots();
   void checkVectorUpdates();
+  void checkRowsAndColumns();
+  void checkRotation();
+  void checkTypedVectors();
+  void checkTransfers();
   void checkGemv();
   void checkGer();
   void checkGemm();
@@ -245,15 +261,10 @@ BLAS_TEST(Norms) {
 BLAS_TEST(Dots) {
   Array<T> &x = vector(n), &y = vector(n);
   const auto check = [&](auto device, auto host) {
-    T wanted = {};
-    if constexpr (kIsComplex<T>)
-      host(n, x.host(), x.step, y.host(), y.step, &wanted);
-    else
-      wanted = host(n, x.host(), x.step, y.host(), y.step);
     const auto call = [&](T *result) {
       return device(handle, n, x.device(), x.step, y.device(), y.step, result);
     };
-    expectClose(resultOf<T>(call), {wanted});
+    expectClose(resultOf<T>(call), {hostDot(host, x, y)});
   };
   check(DEVICE2(dot, dotu), HOST2(dot, dotu_sub));
   check(DEVICE2(dot, dotc), HOST2(dot, dotc_sub));
@@ -285,6 +296,83 @@ BLAS_TEST(VectorUpdates) {
     at = parts.host();
     pick<T>(cblas_srotg, cblas_drotg)(at, at + 1, at + 2, at + 3);
   }
+}
+
+BLAS_TEST(RowsAndColumns) {
+  Array<T> &a = matrix(n, n), &b = matrix(n, n), &x = vector(n, false);
+  EXPECT_OK(DEVICE(swap)(handle, n, a.device(), 1, a.device(), a.step));
+  HOST(swap)(n, a.host(), 1, a.host(), a.step);
+  EXPECT_OK(DEVICE(copy)(handle, n, b.device(), b.step, b.device(), 1));
+  HOST(copy)(n, b.host(), b.step, b.host(), 1);
+  EXPECT_OK(DEVICE(copy)(handle, n, x.device(), 0, x.device(), x.step));
+  HOST(copy)(n, x.host(), 0, x.host(), x.step);
+}
+
+// BLAS has no rot with a complex sine.
+BLAS_TEST(Rotation) {
+  Array<T> &x = vector(n, false), &y = vector(n, false);
+  const Weight<Real<T>> c = weight<Real<T>>();
+  Weight<T> s = weight();
+  EXPECT_OK(DEVICE(rot)(handle, n, x.device(), x.step, y.device(), y.step, c.pointer, s.pointer));
+  const std::vector<T> oldX = x.values;
+  const auto scale = HOST4(sscal, dscal, csscal, zdscal);
+  scale(n, c.value, x.host(), x.step);
+  HOST(axpy)(n, s.host(), y.host(), y.step, x.host(), x.step);
+  *reinterpret_cast<Real<T> *>(&s.value) *= -1;
+  scale(n, c.value, y.host(), y.step);
+  HOST(axpy)(n, s.host(), oldX.data(), x.step, y.host(), y.step);
+}
+
+BLAS_TEST(TypedVectors) {
+  const cudaDataType type = kType<T>;
+  const Weight<T> alpha = weight();
+  Array<T> &x = vector(n, false), &y = vector(n);
+  EXPECT_OK(cublasAxpyEx(handle, n, alpha.pointer, type, x.device(), type, x.step, y.device(), type,
+                         y.step, type));
+  HOST(axpy)(n, alpha.host(), x.host(), x.step, y.host(), y.step);
+  EXPECT_OK(cublasScalEx(handle, n, alpha.pointer, type, x.device(), type, x.step, type));
+  HOST(scal)(n, alpha.host(), x.host(), x.step);
+
+  const auto norm = [&](Real<T> *result) {
+    return cublasNrm2Ex(handle, n, x.device(), type, x.step, result, kType<Real<T>>,
+                        kType<Real<T>>);
+  };
+  expectClose(resultOf<Real<T>>(norm), {HOST4(snrm2, dnrm2, scnrm2, dznrm2)(n, x.host(), x.step)});
+  const auto check = [&](auto device, auto host) {
+    const auto call = [&](T *result) {
+      return device(handle, n, x.device(), type, x.step, y.device(), type, y.step, result, type,
+                    type);
+    };
+    expectClose(resultOf<T>(call), {hostDot(host, x, y)});
+  };
+  check(cublasDotEx, HOST2(dot, dotu_sub));
+  check(cublasDotcEx, HOST2(dot, dotc_sub));
+}
+
+BLAS_TEST(Transfers) {
+  Array<T> &a = matrix(m, n), &b = matrix(m, n), &x = vector(n, false), &y = vector(n, false);
+  const auto onHost = [&](std::vector<T> &target, int step) {
+    for (int column = 0; column < n; ++column)
+      HOST(copy)(m, a.host() + column * a.step, 1, &target[column * step], 1);
+  };
+  std::vector<T> got = b.values;
+  if (isOnDevice) {
+    EXPECT_OK(cublasSetMatrix(m, n, sizeof(T), a.host(), a.step, b.device(), b.step));
+    EXPECT_OK(cublasGetMatrix(m, n, sizeof(T), a.device(), a.step, got.data(), b.step));
+    EXPECT_OK(cublasSetVector(n, sizeof(T), x.host(), x.step, y.device(), y.step));
+  } else {
+    EXPECT_OK(cublasSetMatrixAsync(m, n, sizeof(T), a.host(), a.step, b.device(), b.step, nullptr));
+    EXPECT_OK(
+        cublasGetMatrixAsync(m, n, sizeof(T), a.device(), a.step, got.data(), b.step, nullptr));
+    EXPECT_OK(cublasSetVectorAsync(n, sizeof(T), x.host(), x.step, y.device(), y.step, nullptr));
+    EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+  }
+  onHost(b.values, b.step);
+  expectClose(got, b.values);
+  got = y.values;
+  EXPECT_OK(cublasGetVector(n, sizeof(T), x.device(), x.step, got.data(), y.step));
+  HOST(copy)(n, x.host(), x.step, y.host(), y.step);
+  expectClose(got, y.values);
 }
 
 BLAS_TEST(Gemv) {
@@ -353,11 +441,23 @@ BLAS_TEST(Gemm) {
   onHost(listed, count, strideOf(a, count));
 
   Array<T> &mixed = matrix(m, n, CUBLAS_OP_N, count);
-  const cudaDataType type = pick<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
+  const cudaDataType type = kType<T>;
   EXPECT_OK(cublasGemmEx(handle, ta.device, tb.device, m, n, k, alpha.pointer, a.device(), type,
                          a.step, b.device(), type, b.step, beta.pointer, mixed.device(), type,
                          mixed.step, type, CUBLAS_GEMM_DEFAULT));
   onHost(mixed, 1, 0);
+
+  Array<T> &other = matrix(m, n, CUBLAS_OP_N, count);
+  EXPECT_OK(DEVICE2(gemm_64, gemm3m)(handle, ta.device, tb.device, m, n, k, alpha.pointer,
+                                     a.device(), a.step, b.device(), b.step, beta.pointer,
+                                     other.device(), other.step));
+  onHost(other, 1, 0);
+  if constexpr (std::is_same_v<Real<T>, float>) {
+    EXPECT_OK(pick<T>(cublasSgemmEx, 0, cublasCgemmEx)(
+        handle, ta.device, tb.device, m, n, k, alpha.pointer, a.device(), type, a.step, b.device(),
+        type, b.step, beta.pointer, other.device(), type, other.step));
+    onHost(other, 1, 0);
+  }
 }
 
 // BLAS has neither, but each is a product with a diagonal matrix.
@@ -632,6 +732,14 @@ TEST_F(NarrowGemm, EveryCombinationOfTypes) {
                                 auto beta, auto c, int count) {
       return cublasHgemmStridedBatched(handle, ta, tb, m, n, k, alpha, a, lda, m * k, b, ldb, k * n,
                                        beta, c, m, m * n, count);
+    });
+    check<half, half, half>([&](auto ta, auto tb, auto alpha, auto a, int lda, auto b, int ldb,
+                                auto beta, auto c, int) {
+      EXPECT_OK(cublasHgemm(handle, ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, m));
+      const DeviceArray<half *> second({a + m * k, b + k * n, c + m * n});
+      half **at = second.data();
+      return cublasHgemmBatched(handle, ta, tb, m, n, k, alpha, at, lda, at + 1, ldb, beta, at + 2,
+                                m, 1);
     });
   }
 }

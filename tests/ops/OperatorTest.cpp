@@ -3,6 +3,7 @@
 #include "DeviceArray.h"
 
 #include <vxops/Arange.h>
+#include <vxops/Axpby.h>
 #include <vxops/Binary.h>
 #include <vxops/Conj.h>
 #include <vxops/Copy.h>
@@ -417,6 +418,24 @@ TEST_F(Operators, Ternary) {
     check(F::AddCMul, a, [](double x, double y, double z) { return x + 3 * y * z; });
     check(F::AddCDiv, a, [](double x, double y, double z) { return x + 3 * y / z; });
     check(F::Lerp, a, [](double x, double y, double z) { return std::lerp(x, y, z); });
+  }
+}
+
+TEST_F(Operators, AxpbyDropsATermOfWeightZero) {
+  const DeviceArray<float> numbers({1, 2}), nans({NAN, NAN}), out({7, 7});
+  for (const int64_t stride : {1, -1}) {
+    const auto result = [&](double alpha, const DeviceArray<float> &x, double beta,
+                            const DeviceArray<float> &y) {
+      const auto view = [&](const DeviceArray<float> &array) {
+        return Tensor(array.data() + (stride < 0), {2}, {stride});
+      };
+      EXPECT_RUNS(Axpby{alpha, view(x), beta, view(y), view(out)});
+      return out.read();
+    };
+    EXPECT_EQ(result(2, numbers, 3, numbers), (std::vector<float>{5, 10}));
+    EXPECT_EQ(result(2, numbers, 0, nans), (std::vector<float>{2, 4}));
+    EXPECT_EQ(result(0, nans, 3, numbers), (std::vector<float>{3, 6}));
+    EXPECT_EQ(result(0, nans, 0, nans), (std::vector<float>{0, 0}));
   }
 }
 

@@ -23,14 +23,23 @@ __global__ void innerProducts(const __grid_constant__ Problem problem, Source<T>
   const Elements a = problem.a[batch];
   const Elements b = problem.b[batch];
 
-  T sum = 0;
+  const auto sumWith = [&](auto load) {
+    int64_t left = problem.a.offsetOf(row, threadIdx.x);
+    int64_t right = problem.b.offsetOf(column, threadIdx.x);
+    T sum = 0;
 #pragma unroll 1
-  for (const uint32_t step : Team::elements(weights.depth)) {
-    const T left = a.load<T>(problem.a.offsetOf(row, step));
-    const T right = b.load<T>(problem.b.offsetOf(column, step));
-    sum = sum +
-          conjugateIf(problem.a.isConjugated, left) * conjugateIf(problem.b.isConjugated, right);
-  }
+    for ([[maybe_unused]] const uint32_t step : Team::elements(weights.depth)) {
+      sum = sum + conjugateIf(problem.a.isConjugated, load(a, left)) *
+                      conjugateIf(problem.b.isConjugated, load(b, right));
+      left += problem.a.innerStride * blockDim.x;
+      right += problem.b.innerStride * blockDim.x;
+    }
+    return sum;
+  };
+  // Most factors need no conversion, and their loop no test of the dtype.
+  T sum = a.dtype == kDTypeOf<T>
+              ? sumWith([](Elements factor, int64_t offset) { return factor.at<T>(offset); })
+              : sumWith([](Elements factor, int64_t offset) { return factor.load<T>(offset); });
   sum = Team::sum(sum);
   if (Team::isLeader())
     weights.update(problem.c[batch], problem.c.offsetOf(row, column), sum);
@@ -114,8 +123,8 @@ Problem problemOf(const Gemm &op) { return problemOf(GemmOnLists{op, {}, {}, {}}
 
 int64_t tilesAlong(uint32_t size) { return divideRoundingUp(size, tiled::kTile); }
 
-/// The tiled kernel does a multiply-add in a tenth of the instructions, but also for the part of a
-/// tile that is past the edge.
+/// The tiled kernel does a multiply-add in a fraction of the instructions, but also for the part of
+/// a tile that is past the edge.
 template <class Op> bool isWorthTiling(const Op &op) {
   constexpr int kMostWaste = 8;
   constexpr int kLeastDepth = 4;
