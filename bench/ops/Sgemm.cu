@@ -47,10 +47,14 @@ int main(int, char **argv) {
   require(cublasCreate(&handle), "cublasCreate");
 
   const auto costOf = [&](auto work) {
-    const double before = readingOf(counter);
-    work();
-    require(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
-    return readingOf(counter) - before;
+    double least = INFINITY;
+    for (int tries = counter == "seconds" ? 5 : 1; tries > 0; --tries) {
+      const double before = readingOf(counter);
+      work();
+      require(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+      least = std::min(least, readingOf(counter) - before);
+    }
+    return least;
   };
   const double ofNaive = costOf(
       [&] { naiveSgemm<<<dim3(n / kTile, n / kTile), dim3(kTile, kTile)>>>(a, b, naive, n); });
