@@ -57,10 +57,10 @@ std::string findLibrary(const std::string &directory, llvm::StringRef name) {
 }
 
 bool isSystemHeader(llvm::StringRef path) {
-  constexpr llvm::StringRef kFolders[] = {"/cuda/include/",  "/lib/clang/", "/include/c++/",
-                                          "/rustc/library/", "/vxcc/rust/", "/triton/language/"};
-  return std::ranges::any_of(kFolders,
-                             [&](llvm::StringRef folder) { return path.contains(folder); });
+  constexpr llvm::StringRef kFolders[] = {"/cuda/include/", "/lib/clang/", "/include/c++/",
+                                          "/rustlib/src/",  "/vxcc/rust/", "/triton/language/"};
+  auto isInside = [&](llvm::StringRef folder) { return path.contains(folder); };
+  return path.starts_with("/rustc/") || std::ranges::any_of(kFolders, isInside);
 }
 
 std::string realPath(const llvm::Twine &path) {

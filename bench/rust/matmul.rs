@@ -95,7 +95,9 @@ fn main() -> host::Result {
     };
     let (grid, block) = ([N / TILE; 2], [TILE; 2]);
     measure("cuda-fused", &|c| unsafe { cuda_fused(c.as_mut_ptr(), a.as_ptr(), b.as_ptr(), N) })?;
-    measure("cuda-unfused", &|c| unsafe { cuda_unfused(c.as_mut_ptr(), a.as_ptr(), b.as_ptr(), N) })?;
+    measure("cuda-unfused", &|c| unsafe {
+        cuda_unfused(c.as_mut_ptr(), a.as_ptr(), b.as_ptr(), N)
+    })?;
     measure("fused", &|c| _ = fused!(<<<grid, block>>>(c, &a, &b, N)))?;
     measure("unfused", &|c| _ = unfused!(<<<grid, block>>>(c, &a, &b, N)))?;
     measure("slices", &|c| _ = slices!(<<<grid, block>>>(c, &a, &b, N)))

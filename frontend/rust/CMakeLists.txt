@@ -1,6 +1,7 @@
 # vxrustc, and the Rust sources that it compiles. Building them needs no Rust.
 
 add_executable(vxrustc
+  vxrustc/CudaFunctions.cpp
   vxrustc/KernelModule.cpp
   vxrustc/Kernels.cpp
   vxrustc/Libraries.cpp

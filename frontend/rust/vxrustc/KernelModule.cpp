@@ -9,6 +9,7 @@
 
 #include "driver/Files.h"
 #include "driver/Report.h"
+#include "frontend/rust/vxrustc/CudaFunctions.h"
 #include "frontend/rust/vxrustc/Kernels.h"
 #include "frontend/rust/vxrustc/Signatures.h"
 #include "passes/Target.h"
@@ -49,6 +50,15 @@ void keepOutOfLine(Module &crate) {
       function.addFnAttr(Attribute::NoInline);
 }
 
+/// The linker would take the kernel for the function, and `free` or `memcmp` would stop working.
+Error checkKernelNames(const Module &program, const Module &crate) {
+  for (const Function &kernel : program)
+    if (kernel.getCallingConv() == CallingConv::PTX_Kernel && crate.getFunction(kernel.getName()))
+      return failure(placeOf(kernel) + "kernel '" + kernel.getName() +
+                     "' needs another name, since a library function has that one");
+  return Error::success();
+}
+
 enum class Origin { Program, StandardLibrary };
 
 /// The program's crates come in whole, since only `core` calls the panic handler, and only `alloc`
@@ -58,6 +68,8 @@ Error linkCrates(Module &program, const Arguments &paths, Origin origin) {
     auto crate = openCrate(path, program.getContext());
     if (!crate)
       return crate.takeError();
+    if (Error error = checkKernelNames(program, **crate))
+      return error;
     if (origin == Origin::StandardLibrary)
       keepOutOfLine(**crate);
     const auto flags = origin == Origin::Program ? Linker::None : Linker::LinkOnlyNeeded;
@@ -123,10 +135,14 @@ void declareSharedMemory(Module &program, StringRef markerName) {
     auto &call = *cast<CallInst>(user);
     Type *type = ArrayType::get(Type::getInt8Ty(program.getContext()),
                                 isStatic ? constantOperand(call, 0) : 0);
+    // vxcheck shows this name, which no other language's variable can have.
+    const std::string name = isStatic && call.getDebugLoc()
+                                 ? "shared! on line " + std::to_string(call.getDebugLoc().getLine())
+                                 : "shared memory";
     auto *variable =
         new GlobalVariable(program, type, /*isConstant=*/false,
                            isStatic ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
-                           isStatic ? UndefValue::get(type) : nullptr, "shared", nullptr,
+                           isStatic ? UndefValue::get(type) : nullptr, name, nullptr,
                            GlobalValue::NotThreadLocal, kSharedAddressSpace);
     variable->setAlignment(Align(constantOperand(call, call.arg_size() - 1)));
     call.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(variable, call.getType()));
@@ -177,6 +193,8 @@ Error makeKernelModule(const RustOptions &options, const KernelModuleJob &job) {
   declareSharedMemory(program, kStaticShared);
   declareSharedMemory(program, kDynamicShared);
   if (Error error = linkCrates(program, job.standardCrates, Origin::StandardLibrary))
+    return error;
+  if (Error error = linkCudaFunctions(program, job.cudaFiles))
     return error;
   return writeBitcode(program, job.output);
 }

@@ -11,6 +11,8 @@ struct KernelModuleJob {
   /// The unoptimised crates that it may use, and then Rust's own. Each needs only those after it.
   Arguments crates;
   Arguments standardCrates;
+  /// Objects and archives, which may hold relocatable CUDA code.
+  Arguments cudaFiles;
   std::string imageSymbol;
   std::string output;
   /// The file that Signatures.h describes.

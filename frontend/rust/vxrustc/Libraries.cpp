@@ -14,6 +14,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 #include <cstdlib>
 
@@ -27,7 +28,7 @@ using llvm::StringRef;
 /// One rustc command for each crate, given the folder to build in.
 using Recipe = std::function<std::vector<Command>(const std::string &folder)>;
 
-constexpr StringRef kUnstable = "RUSTC_BOOTSTRAP";
+constexpr const char *kUnstable = "RUSTC_BOOTSTRAP";
 
 /// MIR's jump threading would copy a barrier that a closure brings into generic code.
 constexpr StringRef kNoJumpThreading = "-Zmir-enable-passes=-JumpThreading";
@@ -40,8 +41,10 @@ Error buildIn(const std::string &folder, const Recipe &recipe) {
   std::ignore = fs::remove_directories(folder);
   if (const std::error_code code = fs::create_directories(folder))
     return failure("cannot create '" + folder + "': " + code.message());
-  setenv(kUnstable.data(), "1", /*overwrite=*/1);
-  const llvm::scope_exit restore([] { unsetenv(kUnstable.data()); });
+  const std::optional<std::string> before = llvm::sys::Process::GetEnv(kUnstable);
+  setenv(kUnstable, "1", /*overwrite=*/1);
+  const llvm::scope_exit restore(
+      [&] { before ? setenv(kUnstable, before->c_str(), /*overwrite=*/1) : unsetenv(kUnstable); });
   for (const Command &command : recipe(folder))
     if (Error error = runCommand(command))
       return joinErrors(std::move(error), failure("cannot build the libraries of Rust kernels"));
@@ -63,7 +66,8 @@ Error buildEntry(const std::string &entry, const Recipe &recipe, StringRef notic
   const std::string draft = entry + ".partial";
   if (Error error = buildIn(draft, recipe))
     return error;
-  if ((code = fs::rename(draft, entry)))
+  code = fs::rename(draft, entry);
+  if (code)
     return failure("cannot create '" + entry + "': " + code.message());
   return Error::success();
 }
@@ -112,7 +116,7 @@ private:
     if (!fs::exists(entry)) {
       Arguments lines;
       for (const Command &command : recipe(entry + ".partial"))
-        lines.push_back((kUnstable + "=1 " + formatCommand(command)).str());
+        lines.push_back(kUnstable + ("=1 " + formatCommand(command)));
       jobs.add(lines, [entry, recipe, notice] { return buildEntry(entry, recipe, notice); });
     }
     return entry;
@@ -192,9 +196,14 @@ private:
     // LLVM must not see a barrier before KernelModule.cpp has marked it.
     const Arguments unoptimised = {"--edition=2021", "-Lcrate=" + device, "-Cno-prepopulate-passes",
                                    "-Cpasses=name-anon-globals"};
-    const Arguments macro = {"--edition=2021", "--crate-type=proc-macro", "--extern=proc_macro",
-                             "-Copt-level=0", "-Clinker=" + context.installation.tool("clang")};
+    const Arguments macro = {"--edition=2021",
+                             "--crate-type=proc-macro",
+                             "--extern=proc_macro",
+                             "-Copt-level=0",
+                             "-Clinker=" + context.installation.tool("clang"),
+                             "-Clink-arg=--ld-path=" + context.installation.tool("ld.lld")};
     const Arguments library = {"--edition=2021", "--crate-type=rlib",
+                               "-Cdebuginfo=line-tables-only",
                                "--extern=vxk_macro=" + macroLibrary(folder)};
     return {
         deviceCrate("std", joinPath(ownSource, "device-std/lib.rs"), device, sysroot, unoptimised),

@@ -13,6 +13,7 @@
 #include "driver/LinkCommands.h"
 #include "driver/MakeRules.h"
 #include "driver/Plan.h"
+#include "driver/RelocatableCode.h"
 #include "driver/Report.h"
 #include "frontend/rust/vxrustc/KernelModule.h"
 #include "frontend/rust/vxrustc/Libraries.h"
@@ -52,16 +53,21 @@ public:
     signatures = isForCargo() ? joinPath(options.cargoDirectory, options.crateName + ".kernels")
                               : stem + ".kernels";
     showSource();
-    const std::string module = compileDeviceSide();
-    if (driver.goal == Goal::DeviceCode) {
-      planDeviceCode(context, jobs, module, jobs.claim(driver.output));
-      return Error::success();
-    }
-
-    planDeviceCode(context, jobs, module, stem + ".vxbin");
+    KernelModuleJob module = compileDeviceSide();
     Expected<std::vector<Input>> inputs = planLinkerInputs(context, jobs);
     if (!inputs)
       return inputs.takeError();
+    // Without the object of the device link, which comes first and would mark the others as done.
+    module.cudaFiles =
+        findStaticInputs(driver, llvm::ArrayRef(*inputs).take_back(driver.inputs.size()));
+    jobs.addStep("make-kernels", {module.input}, module.output,
+                 [&options = options, module] { return makeKernelModule(options, module); });
+    if (driver.goal == Goal::DeviceCode) {
+      planDeviceCode(context, jobs, module.output, jobs.claim(driver.output));
+      return Error::success();
+    }
+
+    planDeviceCode(context, jobs, module.output, stem + ".vxbin");
     inputs->insert(inputs->begin(), planImageObject(context, jobs, stem + ".vxbin", imageSymbol));
     if (isForCargo())
       instructCargo(*inputs);
@@ -118,10 +124,15 @@ private:
             "--cap-lints=allow", "--out-dir=" + folder};
   }
 
-  /// Returns the module. KernelModule.cpp says why rustc must not optimise it.
-  std::string compileDeviceSide() {
-    KernelModuleJob job{stem + ".rustc.bc", libraries.ownBitcode, libraries.standardBitcode,
-                        imageSymbol,        stem + ".nvvm.bc",    signatures};
+  /// KernelModule.cpp says why rustc must not optimise this.
+  KernelModuleJob compileDeviceSide() {
+    KernelModuleJob job;
+    job.crates = libraries.ownBitcode;
+    job.standardCrates = libraries.standardBitcode;
+    job.imageSymbol = imageSymbol;
+    job.output = stem + ".nvvm.bc";
+    job.signatures = signatures;
+
     Arguments flags = libraries.deviceFlags;
     append(flags, {"-Copt-level=0", "-Cno-prepopulate-passes", "-Cpasses=name-anon-globals",
                    "-Aimproper_ctypes_definitions"});
@@ -145,13 +156,11 @@ private:
          flags,
          {"--crate-type=rlib", "--emit=llvm-bc,dep-info", "-Cdebuginfo=2", "--out-dir=" + folder}},
         kDeviceFailure);
-    jobs.addStep("make-kernels", {job.input}, job.output,
-                 [&options = options, job] { return makeKernelModule(options, job); });
-    return job.output;
+    return job;
   }
 
   void compileHostSide(const Arguments &outputFlags) {
-    setenv(kSignaturesVariable.data(), signatures.c_str(), /*overwrite=*/1);
+    setenv(kSignaturesVariable, signatures.c_str(), /*overwrite=*/1);
     Arguments flags = libraries.hostFlags;
     append(flags, {"-Copt-level=" + driver.optLevel.value_or("2"),
                    driver.hasDebugInfo ? "-Cdebuginfo=2" : "-Cdebuginfo=0"});
@@ -192,7 +201,7 @@ private:
     planArchive(context, jobs, inputs,
                 jobs.claim(joinPath(options.cargoDirectory, "lib" + library + ".a")));
     const std::string runtime = context.installation.file("lib");
-    Arguments lines = {("rustc-env=" + kSignaturesVariable + "=" + signatures).str(),
+    Arguments lines = {std::string("rustc-env=") + kSignaturesVariable + "=" + signatures,
                        "rustc-check-cfg=cfg(vx_kernel)",
                        "rustc-link-search=native=" + options.cargoDirectory,
                        "rustc-link-lib=static=" + library};

@@ -14,6 +14,7 @@
 namespace vx::rust {
 namespace {
 
+using llvm::Error;
 using llvm::Expected;
 using llvm::StringRef;
 using llvm::sys::Process;
@@ -79,6 +80,15 @@ Arguments findCandidates(const Installation &installation) {
   return programs;
 }
 
+/// rustc crashes where its calling convention for the device has no answer.
+Error explainCrash(StringRef log) {
+  if (!log.contains("callconv/nvptx64.rs"))
+    return Error::success();
+  const StringRef function = log.split("call ABI of `").second.split('`').first;
+  return failure("'" + function + "' is `extern \"C\"` and takes or returns a value that is " +
+                 "aligned to more than 16 bytes\n  note: pass a pointer to it instead");
+}
+
 } // namespace
 
 Expected<Rustc> findRustc(Context &context) {
@@ -99,9 +109,11 @@ Expected<bool> PassRunner::run(Command command) {
   if (Process::StandardErrHasColors())
     command.emplace_back("--color=always");
   Expected<bool> succeeded = runTogether({{command, log}});
+  const std::string text = readTrimmed(log);
+  if (Error error = explainCrash(text))
+    return joinErrors(succeeded.takeError(), std::move(error));
 
   // An empty line ends each diagnostic, and its first two lines are its message and its place.
-  const std::string text = readTrimmed(log);
   std::set<std::string> headings;
   for (const StringRef diagnostic : llvm::split(text, "\n\n")) {
     const size_t headingEnd = diagnostic.find('\n', diagnostic.find('\n') + 1);

@@ -20,7 +20,7 @@ class Function;
 namespace vx::rust {
 
 /// The variable in which the macros find the file's path.
-inline constexpr llvm::StringLiteral kSignaturesVariable = "VXCC_RUST_KERNELS";
+inline constexpr const char *kSignaturesVariable = "VXCC_RUST_KERNELS";
 
 /// Fails for a function whose parameters do not arrive as the host will lay them out.
 llvm::Expected<std::string> describeKernels(llvm::ArrayRef<llvm::Function *> kernels,

@@ -125,5 +125,5 @@ fn main() -> host::Result {
     others!(<<<1, 1>>>(view, Bits { float: 1.0 }, (1, 2), 3, HostTwin(4, 5)));
     // CHECK-NEXT: 998001 true
     // CHECK-NEXT: ()
-    table!(<<<1, 1>>>(std::array::from_fn(|i| (i * i) as u32), 999, std::ptr::null())).wait()
+    table!(<<<1, 1>>>(std::array::from_fn(|i| (i * i) as u32), 999u16 as _, 0u64 as _)).wait()
 }

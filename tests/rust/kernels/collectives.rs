@@ -25,7 +25,9 @@ mod kernels {
         let wide = |lane: u32| (i128::from(lane) - 9) * 0x1_0000_0003_0000_0005_0000_0007;
         assert!(vxr_shfl(wide(lane), 3) == wide(3));
         assert!(vxr_shfl_up(lane as i8 - 9, 2) == if lane < 2 { lane } else { lane - 2 } as i8 - 9);
-        assert!(vxr_shfl_down(f64::from(lane), 30) == f64::from(lane + if lane < 2 { 30 } else { 0 }));
+        assert!(
+            vxr_shfl_down(f64::from(lane), 30) == f64::from(lane + if lane < 2 { 30 } else { 0 })
+        );
         assert!(vxr_shfl_xor(lane % 2 == 0, 1) == (lane % 2 == 1));
         assert!(vxr_vote_all(lane < 32) && !vxr_vote_all(lane < 31));
         assert!(vxr_vote_any(lane == 31) && !vxr_vote_any(lane == 32));

@@ -23,7 +23,9 @@ const CASES: [(&str, fn(u64) -> u64); 11] = [
 ];
 
 fn hash(values: impl IntoIterator<Item = u64>) -> u64 {
-    values.into_iter().fold(17, |hash, value| (hash ^ value).wrapping_mul(0x100_0000_01B3).rotate_left(23))
+    values
+        .into_iter()
+        .fold(17, |hash, value| (hash ^ value).wrapping_mul(0x100_0000_01B3).rotate_left(23))
 }
 
 fn numbers(seed: u64) -> impl Iterator<Item = u64> {
@@ -180,7 +182,11 @@ fn trait_objects(seed: u64) -> u64 {
 
 fn recursion(seed: u64) -> u64 {
     fn fibonacci(n: u64) -> u64 {
-        if n < 2 { n } else { fibonacci(n - 1) + fibonacci(n - 2) }
+        if n < 2 {
+            n
+        } else {
+            fibonacci(n - 1) + fibonacci(n - 2)
+        }
     }
     fibonacci(seed % 10)
 }
@@ -231,7 +237,8 @@ pub extern "C" fn run_case(case: usize, values: &mut [u64]) {
 #[cfg(not(vx_kernel))]
 fn main() -> host::Result {
     vxk!(run_case);
-    let seeds: Vec<u64> = [0, 1, u64::MAX, 1 << 63].into_iter().chain(numbers(5)).take(256).collect();
+    let seeds: Vec<u64> =
+        [0, 1, u64::MAX, 1 << 63].into_iter().chain(numbers(5)).take(256).collect();
     for (case, (name, function)) in CASES.iter().enumerate() {
         let mut values = host::Buffer::from_slice(&seeds)?;
         run_case!(<<<4, 64>>>(case, &mut values));

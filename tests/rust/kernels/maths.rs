@@ -34,7 +34,10 @@ methods!(double: f64);
 
 #[cfg(vx_kernel)]
 #[no_mangle]
-pub extern "C" fn evaluate(singles: &mut [[f32; single::COUNT]], doubles: &mut [[f64; double::COUNT]]) {
+pub extern "C" fn evaluate(
+    singles: &mut [[f32; single::COUNT]],
+    doubles: &mut [[f64; double::COUNT]],
+) {
     let index = device::vxr_global_id_x();
     singles[index] = single::all(single::operands(index).0, single::operands(index).1);
     doubles[index] = double::all(double::operands(index).0, double::operands(index).1);
@@ -51,11 +54,17 @@ fn main() -> host::Result {
         ($module:ident, $results:expr) => {
             for (index, results) in $results.to_vec()?.iter().enumerate() {
                 let (x, y) = $module::operands(index);
-                for (method, (&got, expected)) in results.iter().zip($module::all(x, y)).enumerate() {
+                for (method, (&got, expected)) in results.iter().zip($module::all(x, y)).enumerate()
+                {
                     let places = if method < $module::EXACT { 0.0 } else { 4.0 };
-                    let is_near = (got - expected).abs() < places * $module::Float::EPSILON * expected.abs();
-                    let is_same = got.to_bits() == expected.to_bits() || got.is_nan() && expected.is_nan();
-                    assert!(is_same || is_near, "method {method} of {x} and {y}: {got}, not {expected}");
+                    let is_near =
+                        (got - expected).abs() < places * $module::Float::EPSILON * expected.abs();
+                    let is_same =
+                        got.to_bits() == expected.to_bits() || got.is_nan() && expected.is_nan();
+                    assert!(
+                        is_same || is_near,
+                        "method {method} of {x} and {y}: {got}, not {expected}"
+                    );
                 }
             }
         };

@@ -8,5 +8,5 @@ pub struct Range {
 }
 
 pub fn is_prime(number: u32) -> bool {
-    number > 1 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+    number > 1 && (2..=number.isqrt()).all(|divisor| number % divisor != 0)
 }

@@ -14,7 +14,9 @@ mod heap;
 #[doc(hidden)]
 pub mod output;
 
-pub use alloc_crate::{alloc, borrow, boxed, collections, fmt, format, rc, slice, str, string, vec};
+pub use alloc_crate::{
+    alloc, borrow, boxed, collections, fmt, format, rc, slice, str, string, vec,
+};
 pub use core::*;
 // The device has one stream of output.
 pub use {print as eprint, println as eprintln};

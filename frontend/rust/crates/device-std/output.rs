@@ -47,7 +47,11 @@ impl<const CAPACITY: usize> Write for Line<CAPACITY> {
         let end = unsafe { self.bytes.as_mut_ptr().add(self.length) };
         unsafe { end.copy_from_nonoverlapping(text.as_ptr().cast(), kept) };
         self.length += kept;
-        if kept == text.len() { Ok(()) } else { Err(fmt::Error) }
+        if kept == text.len() {
+            Ok(())
+        } else {
+            Err(fmt::Error)
+        }
     }
 }
 

@@ -57,10 +57,14 @@ pub fn launch(input: TokenStream) -> Outcome<TokenStream> {
         panic!("only the macros that vxk! defines may use this one");
     };
     let declaration = Declaration::parse(declaration.stream())?;
-    let launch = Launch::parse(name, rest)?;
+    let mut launch = Launch::parse(name, rest)?;
     let program = Program::read(name)?;
     let types = TypeNames { crate_name: &program.crate_name, declaration: &declaration };
-    let launcher = define_launcher(name, program.kernel(name)?, &program.image, &types);
+    let kernel = program.kernel(name)?;
+    let host_types =
+        Vec::from_iter(kernel.parameters.iter().map(|it| types.for_host(&it.type_name)));
+    launch.complete_casts(&host_types);
+    let launcher = define_launcher(name, kernel, &program.image, &host_types);
 
     let place = launch.last_chevron;
     let mut shape = placed_at(place, code(&format!("{SUPPORT}::IntoShape::into_shape")));
@@ -73,17 +77,16 @@ pub fn launch(input: TokenStream) -> Outcome<TokenStream> {
     ]))
 }
 
-fn define_launcher(name: &Ident, kernel: &Kernel, image: &str, types: &TypeNames) -> TokenStream {
+fn define_launcher(name: &Ident, kernel: &Kernel, image: &str, types: &[String]) -> TokenStream {
     let (mut parameters, mut arguments) = (String::new(), String::new());
-    for (index, parameter) in kernel.parameters.iter().enumerate() {
+    for (index, (parameter, host_type)) in kernel.parameters.iter().zip(types).enumerate() {
         // The kernel's own names could be those of constants on the host's side.
         let variable = format!("{}_{index}", parameter.name);
-        let host_type = types.for_host(&parameter.type_name);
         let (accepted, value) = if host_type.starts_with(['*', '&']) {
             let host_type = host_type.replace('&', "&'static ");
             (format!("impl {SUPPORT}::PointsTo<{host_type}>"), format!("{variable}.address()"))
         } else {
-            (host_type, variable.clone())
+            (host_type.clone(), variable.clone())
         };
         let _ = write!(parameters, "{variable}: {accepted},");
         let _ = write!(arguments, "{SUPPORT}::argument(&{value}),");

@@ -104,6 +104,29 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// Writes `types[i]` for the `_` of an argument that ends in `as _`. A pointer parameter takes
+    /// several types, so rustc could not infer it.
+    pub fn complete_casts(&mut self, types: &[String]) {
+        let mut tokens = Vec::from_iter(self.arguments.stream());
+        let arguments = tokens.split_mut(|token| is_mark(token, ',')).filter(|it| !it.is_empty());
+        let arguments = Vec::from_iter(arguments);
+        // Otherwise the count is wrong, or a comma is inside an argument, as in `f::<A, B>()`.
+        if arguments.len() != types.len() {
+            return;
+        }
+        for (argument, name) in arguments.into_iter().zip(types) {
+            if let [.., keyword, blank] = argument {
+                if keyword.to_string() == "as" && blank.to_string() == "_" {
+                    *blank =
+                        Group::new(Delimiter::None, placed_at(blank.span(), code(name))).into();
+                }
+            }
+        }
+        let span = self.arguments.span();
+        self.arguments = Group::new(Delimiter::Parenthesis, tokens.into_iter().collect());
+        self.arguments.set_span(span);
+    }
+
     /// Matches the chevrons from both ends, so `n >> 3` and `size_of::<T>()` may stand between.
     pub fn parse(name: &Ident, tokens: &[TokenTree]) -> Outcome<Self> {
         let are = |mark, chevrons: [&TokenTree; 3]| chevrons.iter().all(|it| is_mark(it, mark));

@@ -1,12 +1,14 @@
 //! The layer that works on libvortex's buffer handles and bytes. Each function panics if it fails.
 
+// A handle is looked up among the live ones before libvortex sees it.
+#![allow(clippy::not_unsafe_ptr_arg_deref)]
+
 use super::device::{with_device, Device};
 use super::error::call;
 use super::{Error, Event, Result};
 use crate::ffi::{self, vx_buffer_h};
 use std::{ptr, slice};
 
-// A handle is looked up among the live ones before libvortex sees it.
 #[track_caller]
 fn with_buffer<T>(buffer: vx_buffer_h, action: impl FnOnce(&mut Device) -> Result<T>) -> T {
     let outcome =
