@@ -66,6 +66,9 @@ enum class NoteKind : uint32_t {
   AsyncCommit = 21,
   /// They wait until no more than that many groups are pending.
   AsyncWait = 22,
+
+  /// Threads of the block that have no use for the value may make the load too, as in Triton.
+  Replicated = 23,
 };
 
 /// Whether the note tells of something that happens before its instruction, not of that itself.

@@ -116,6 +116,14 @@ void markMoved(Instruction &access) {
     markAccess(access, NoteKind::Speculative);
 }
 
+/// Triton is the front end that fixes the size of a block. It spreads each tensor over all the
+/// threads, several times if it is small, and then has one copy store.
+bool isReplicatedLoad(const Instruction &instruction) {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && load->getPointerAddressSpace() != kSharedAddressSpace &&
+         load->getFunction()->hasFnAttribute("nvvm.reqntid");
+}
+
 bool isSameValue(const Instruction &user) { return llvm::isa<PHINode, CastInst, FreezeInst>(user); }
 
 bool seedsCompareAndSwap(const LoadInst &load) {
@@ -152,6 +160,8 @@ void noteSource(Module &module, const DeviceOptions &) {
         markMoved(instruction);
         borrowLine(instruction);
       }
+      if (isReplicatedLoad(instruction))
+        markAccess(instruction, NoteKind::Replicated);
       // A narrow compare-and-swap is about to become a wide one, which hides this.
       if (const auto *load = dyn_cast<LoadInst>(&instruction); load && seedsCompareAndSwap(*load))
         markAccess(instruction, NoteKind::Atomic);

@@ -2,5 +2,6 @@ vx_add_program_tests(libraries.curand "${CMAKE_CURRENT_SOURCE_DIR}/curand")
 
 # These need scripts/setup --all.
 set(cutlass -isystem "${PROJECT_BINARY_DIR}/deps/cutlass/include")
-vx_add_program_tests(libraries.cutlass "${CMAKE_CURRENT_SOURCE_DIR}/cutlass" SLOW FLAGS ${cutlass})
+vx_add_program_tests(libraries.cutlass "${CMAKE_CURRENT_SOURCE_DIR}/cutlass" SLOW FLAGS ${cutlass}
+  ENVIRONMENT ALSO_UNDER_VXCHECK=1)
 vx_add_program_tests(libraries.example "${PROJECT_SOURCE_DIR}/examples/cutlass" SLOW FLAGS ${cutlass})

@@ -48,8 +48,9 @@ VX_INLINE uint32_t loadChannel(const Descriptor &texture, uint64_t texel, uint32
     return bitCast<uint32_t>(static_cast<float>(*reinterpret_cast<const _Float16 *>(address)));
   // The channel goes to the top of its word, and from there to the bottom.
   const uint32_t unused = 32 - 8 * texture.channelBytes;
-  const uint32_t word = *reinterpret_cast<const uint32_t *>(address & ~uint64_t{3});
-  const uint32_t top = word << (unused - 8 * (address & 3));
+  const auto *bytes = reinterpret_cast<const uint8_t *>(address);
+  const uint32_t top = uint32_t{bytes[texture.channelBytes - 1]} << 24 | uint32_t{bytes[0]}
+                                                                             << unused;
   return texture.kind == ChannelKind::Signed ? static_cast<int32_t>(top) >> unused : top >> unused;
 }
 

@@ -64,6 +64,19 @@ __global__ void relayThroughMasks(int *out) {
     *out = message;
 }
 
+// The upper half waits at its second shuffle while the lower is still at its own.
+__global__ void halvesThenAll(int *out) {
+  int value = 1;
+  if (threadIdx.x < 16) {
+    value += __shfl_xor_sync(0x0000ffff, value, 1);
+    value += __shfl_xor_sync(0x0000ffff, value, 2);
+    value -= __shfl_xor_sync(kFull, value, 16);
+  } else {
+    value += __shfl_xor_sync(kFull, value, 17);
+  }
+  out[threadIdx.x] = value;
+}
+
 __global__ void raggedShuffle(const int *in, int *out, int n) {
   unsigned mask = __ballot_sync(kFull, threadIdx.x < n);
   int value = 0;
@@ -147,6 +160,8 @@ int main() {
   expect(out, 2016);
   relayThroughMasks<<<1, 32>>>(out);
   expect(out, 2020);
+  halvesThenAll<<<1, 32>>>(out);
+  expect(out, 3);
   raggedShuffle<<<1, 32>>>(counting(20), out, 20);
   expect(out, 190);
   tiles<<<1, 128>>>(out);

@@ -33,6 +33,10 @@ Role roleOfUpdate(const simx::Op &op) {
   return op.d != simx::kDiscardReg ? Role::Ticket : Role::StrongWrite;
 }
 
+bool isWritable(const Access &access, Part part) {
+  return part.area && access.addresses[simx::lowestLane(part.lanes)] >= part.area->racesFrom;
+}
+
 ByteMask bytesWithBits(uint64_t bits) {
   ByteMask bytes = 0;
   for (const unsigned bit : SetBits(bits))
@@ -66,7 +70,8 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
   const std::span<const Part> parts = areas.locate(access, lanes, block->shared);
 
   for (const Part &part : parts) {
-    if (part.area) {
+    // Constants and arguments are read by the compiler's own code too, even for lanes that wait.
+    if (isWritable(access, part)) {
       const bool isOneStatement = access.writes() && !notes.has(NoteKind::Merged);
       block->order.noteActivity(rank);
       checked->meetings.noteAccess(part.lanes, isOneStatement);
@@ -92,8 +97,7 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
 }
 
 bool Accesses::tracksRaces(const Access &access, Part part) const {
-  return launch.findsRaces && part.area &&
-         access.addresses[simx::lowestLane(part.lanes)] >= part.area->racesFrom;
+  return launch.findsRaces && isWritable(access, part);
 }
 
 void Accesses::load(const Access &access, Part part) {
@@ -108,9 +112,10 @@ void Accesses::load(const Access &access, Part part) {
     for (const unsigned lane : SetBits(synchronises ? part.lanes : 0))
       block->order.acquire(access.firstThread + lane, access.addresses[lane],
                            channelsOf(*part.area));
-    if (notes.has(NoteKind::Speculative) && !synchronises)
+    const bool isSpeculative = notes.has(NoteKind::Speculative) && !synchronises;
+    if (isSpeculative || (notes.has(NoteKind::Replicated) && !isStrong))
       loadSpeculatively(access, part);
-    else if (!notes.has(NoteKind::PartialAtomic))
+    if (!isSpeculative && !notes.has(NoteKind::PartialAtomic))
       races.check(access, *part.area, part.lanes, isStrong ? Role::StrongRead : Role::Read,
                   block->order);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 
 namespace vx::check {
 namespace {
@@ -72,7 +73,7 @@ const Site &Program::makeSite(uint64_t pc) {
   unsigned variables = 0;
   for (const isa::Note &note :
        std::ranges::equal_range(contents.notes, linked(pc), {}, &isa::Note::address)) {
-    if (isBetween(note, NoteKind::Atomic, NoteKind::AsyncStore))
+    if (note.kind < std::numeric_limits<decltype(site.kinds)>::digits)
       site.kinds |= 1U << note.kind;
     // An access that stands for several may be to any of their variables.
     if (isBetween(note, NoteKind::InSharedVariable, NoteKind::InGlobalVariable))

@@ -60,6 +60,10 @@ void Races::conflict(const Visit &visit, unsigned lane, uint64_t offset, Stamp r
       !access.notes.has(NoteKind::BlockAtomic) || visit.order.owns(rival.thread());
   if (visit.firstLane.isStrong() && rival.isStrong() && isInScope)
     return;
+  // Within a block, such a load is at fault only if its value is used. Taint sees to that.
+  const Site &reader = plane == Plane::Reads ? launch.siteOf(rival) : access.notes;
+  if (reader.has(NoteKind::Replicated) && visit.order.owns(rival.thread()))
+    return;
   const bool areBothStores =
       access.op.operation.action == simx::Action::Store && plane == Plane::Writes;
   if (areBothStores && !launch.settings.findsSameValueRaces && keepsValue(visit, lane))

@@ -28,10 +28,14 @@ HostSymbols::~HostSymbols() = default;
 
 std::optional<Place> HostSymbols::findCaller(const std::vector<HostFrame> &stack) {
   std::optional<Place> caller;
+  // Without a line, a function of some library, such as PyTorch or libc, tells the user nothing.
+  llvm::StringRef callerFile;
   for (const auto &[module, offset] : stack) {
     const llvm::StringRef file = llvm::sys::path::filename(module);
     if (file == "libvxcheck.so" || file == "libvortex.so")
       continue;
+    if (caller && file != callerFile)
+      break;
     // A return address lies just after its call.
     auto frames = symbolizer->symbolizeInlinedCode(
         module, {offset - 1, llvm::object::SectionedAddress::UndefSection});
@@ -42,19 +46,16 @@ std::optional<Place> HostSymbols::findCaller(const std::vector<HostFrame> &stack
     for (uint32_t index = 0; index < frames->getNumberOfFrames(); ++index) {
       const DILineInfo &frame = frames->getFrame(index);
       // All that the runtime has called, such as a destructor of the standard library, is its own.
-      if (isInRuntime(frame))
+      if (isInRuntime(frame)) {
         caller.reset();
-      else if (!caller && !isInLibrary(frame) && frame.FunctionName != DILineInfo::BadString)
+      } else if (!caller && !isInLibrary(frame) && frame.FunctionName != DILineInfo::BadString) {
         caller = Place{frame.Line != 0 ? frame.FileName : "", frame.Line, frame.FunctionName,
                        frame.Line != 0 ? 0 : offset};
+        callerFile = file;
+      }
     }
   }
-  // Work that nobody waits for runs on the stream's own thread.
-  if (caller &&
-      (caller->function == "start_thread" || caller->function.starts_with("std::thread") ||
-       caller->function.starts_with("execute_native")))
-    return std::nullopt;
-  return caller;
+  return caller && (caller->line != 0 || !callerFile.contains(".so")) ? caller : std::nullopt;
 }
 
 } // namespace vx::check
