@@ -69,12 +69,17 @@ enum class NoteKind : uint32_t {
 
   /// Threads of the block that have no use for the value may make the load too, as in Triton.
   Replicated = 23,
+
+  /// Before the instruction, the lanes come to an `if` around the barrier of this line. Unlike a
+  /// `return`, that does not excuse those which then pass the barrier by.
+  BarrierGuard = 24,
 };
 
 /// Whether the note tells of something that happens before its instruction, not of that itself.
 constexpr bool isEvent(NoteKind kind) {
   return (NoteKind::WarpMeeting <= kind && kind <= NoteKind::HeapReturn) ||
-         kind == NoteKind::AsyncCommit || kind == NoteKind::AsyncWait;
+         kind == NoteKind::AsyncCommit || kind == NoteKind::AsyncWait ||
+         kind == NoteKind::BarrierGuard;
 }
 
 /// In a kernel that has shared variables, this much lies unused in front of them. An sm_80 does the

@@ -31,6 +31,7 @@ add_library(vx-passes STATIC
   lower/ThreadExit.cpp
   notes/Collect.cpp
   notes/MarkCalls.cpp
+  notes/MarkGuards.cpp
   notes/MarkIr.cpp
   notes/Marks.cpp
   threads/CrossingMeetings.cpp

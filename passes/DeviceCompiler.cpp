@@ -27,6 +27,7 @@ constexpr NamedPass kPipeline[] = {
     {"lower-built-ins", lowerBuiltInVariables},
     {"export", exportSymbols},
     {"lower-ptx", lowerPtx},
+    {"note-barrier-guards", noteBarrierGuards},
     {"lower-exit", lowerThreadExit},
     {"link-scalar-library", linkScalarLibrary},
     {"define-arithmetic", defineArithmetic},

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -108,11 +109,27 @@ void borrowLine(Instruction &access) {
     access.setDebugLoc((*lender)->getDebugLoc());
 }
 
-void markMoved(Instruction &access) {
-  if (auto *load = dyn_cast<LoadInst>(&access); !load)
-    markAccess(access, NoteKind::Merged);
-  else if (isDereferenceablePointer(load->getPointerOperand(), load->getType(),
-                                    load->getDataLayout()))
+/// Whether every thread that makes the load goes on to store something that depends on it.
+bool isSurelyUsed(const LoadInst &load, const PostDominatorTree &postDominators) {
+  const auto isSure = [&](const Instruction &user) {
+    return !llvm::isa<SelectInst>(user) && !user.getType()->isIntegerTy(1) &&
+           postDominators.dominates(user.getParent(), load.getParent());
+  };
+  return any_of(usersOf(load, isSure), [&](const Instruction *user) {
+    return llvm::isa<StoreInst>(user) && isSure(*user);
+  });
+}
+
+/// `postDominators` is made when it is first needed.
+void markMoved(Instruction &access, std::optional<PostDominatorTree> &postDominators) {
+  const auto *load = dyn_cast<LoadInst>(&access);
+  if (!load)
+    return markAccess(access, NoteKind::Merged);
+  if (!isDereferenceablePointer(load->getPointerOperand(), load->getType(), load->getDataLayout()))
+    return;
+  if (!postDominators)
+    postDominators.emplace(*access.getFunction());
+  if (!isSurelyUsed(*load, *postDominators))
     markAccess(access, NoteKind::Speculative);
 }
 
@@ -153,11 +170,12 @@ Value *accessedPointer(Instruction &instruction) {
 
 void noteSource(Module &module, const DeviceOptions &) {
   for (Function &function : module) {
+    std::optional<PostDominatorTree> postDominators;
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (const std::optional<Meeting> meeting = meetingOf(instruction)) {
         markMeeting(cast<CallInst>(instruction), *meeting);
       } else if (hasLostItsLine(instruction)) {
-        markMoved(instruction);
+        markMoved(instruction, postDominators);
         borrowLine(instruction);
       }
       if (isReplicatedLoad(instruction))

@@ -14,6 +14,8 @@ namespace vx {
 /// The copies of whole objects, and the functions of the heap and of atomics. Must come before the
 /// optimiser takes them apart.
 PassFunction noteCopiesAndCalls;
+/// The `if` around a barrier. Must come before any step merges blocks.
+PassFunction noteBarrierGuards;
 /// Where threads meet, and which accesses the optimiser has moved. Needs the line tables, and must
 /// come before lanes are scheduled.
 PassFunction noteSource;

@@ -20,6 +20,32 @@ __global__ void earlyReturn(int *out, int n) {
   out[threadIdx.x] = value + __shfl_sync(kFull, value, 0);
 }
 
+// All threads pass the barrier by in the first round, and some have returned by the second.
+__global__ void returnAroundGuard(int *out, int n) {
+  for (int round = 0; round < n; ++round) {
+    if (round > 0) {
+      if (threadIdx.x >= 90)
+        return;
+      __syncthreads();
+    }
+    if (round % 2 == 1)
+      __syncthreads();
+    if (threadIdx.x >= 100 - 20 * round)
+      return;
+  }
+  out[threadIdx.x] = n;
+}
+
+__global__ void returnAfterGuard(int *out, int n) {
+  for (int round = 0; round < n; ++round) {
+    if (round == 1)
+      __syncthreads();
+    if (threadIdx.x >= 50)
+      return;
+  }
+  out[threadIdx.x] = n;
+}
+
 __global__ void returnInStages(int *out) {
   __shared__ int partial[128];
   partial[threadIdx.x] = 1;
@@ -154,6 +180,10 @@ int main() {
   int *out = zeros(128);
   earlyReturn<<<1, 128>>>(out, 50);
   expect(out, 98);
+  returnAroundGuard<<<1, 128>>>(out, 4);
+  expect(out, 4);
+  returnAfterGuard<<<1, 128>>>(out, 3);
+  expect(out, 3);
   returnInStages<<<1, 128>>>(out);
   expect(out, 128);
   lastWarpUnrolled<<<1, 64>>>(counting(64), out);

@@ -37,6 +37,17 @@ bool isWritable(const Access &access, Part part) {
   return part.area && access.addresses[simx::lowestLane(part.lanes)] >= part.area->racesFrom;
 }
 
+simx::Op *executeWithout(simx::Warp &warp, simx::Op &op, LaneMask dropped) {
+  const LaneMask active = warp.mask;
+  if (dropped == active)
+    return op.next;
+  warp.context->engine.setMask(warp, active & ~dropped);
+  simx::prepare(warp, op);
+  simx::Op *next = op.handler(warp, op);
+  warp.context->engine.setMask(warp, active);
+  return next;
+}
+
 ByteMask bytesWithBits(uint64_t bits) {
   ByteMask bytes = 0;
   for (const unsigned bit : SetBits(bits))
@@ -84,6 +95,9 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
       store(access, part);
   }
 
+  if (const LaneMask dropped = areas.strayLanes() != 0 ? droppedLanes(access) : 0;
+      dropped != 0 && !access.isAtomic())
+    return executeWithout(warp, op, dropped);
   const auto perform = [&] {
     return access.isAtomic() ? update(warp, op, access, parts) : op.handler(warp, op);
   };
@@ -94,6 +108,15 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
   if (contentsOf(access, parts) != before)
     watchdog.noteProgress();
   return next;
+}
+
+/// An overrun of a variable would end the kernel with a fault, or wreck its stack, and hide the
+/// program's other bugs. Buffers have guards for that, and a wild pointer faults as on a GPU.
+LaneMask Accesses::droppedLanes(const Access &access) const {
+  const uint64_t end = isa::kSharedWindowBase + isa::kSharedWindowBytes;
+  const LaneMask inDevice =
+      access.lanesWithin(isa::kStackWindowBase, end - isa::kStackWindowBase, 1);
+  return areas.strayLanes() & (access.notes.variable ? simx::kAllLanes : inDevice);
 }
 
 bool Accesses::tracksRaces(const Access &access, Part part) const {

@@ -29,6 +29,7 @@ private:
                    std::span<const Part> parts);
   void updateLane(const Access &access, Area &area, unsigned lane, uint64_t changedBits);
   void notePoll(const Access &access, Part part);
+  LaneMask droppedLanes(const Access &access) const;
   bool tracksRaces(const Access &access, Part part) const;
   Channels *channelsOf(const Area &area) { return area.isShared() ? nullptr : &channels; }
 

@@ -69,7 +69,7 @@ uint64_t Area::load(uint64_t at, unsigned bytes) const {
 /// `make` gives a finding whose message goes on from a description of the access.
 template <class Make>
 void Areas::report(const Access &access, unsigned lane, Kind kind, Make make) {
-  hasStrays = true;
+  strays |= 1U << lane;
   launch.reporter.report(kind, access.site, nullptr, [&] {
     Finding finding = make();
     const std::string action = check::describe(access);
@@ -81,7 +81,7 @@ void Areas::report(const Access &access, unsigned lane, Kind kind, Make make) {
 }
 
 std::span<const Part> Areas::locate(const Access &access, LaneMask lanes, Area &shared) {
-  hasStrays = false;
+  strays = 0;
   if (access.notes.variable && !access.notes.has(NoteKind::PartialAtomic))
     lanes = withinVariable(access, lanes);
   size_t count = 0;

@@ -44,8 +44,8 @@ public:
 
   /// The parts are valid until the next call. Lanes that are out of bounds are in none.
   std::span<const Part> locate(const Access &access, LaneMask lanes, Area &shared);
-  /// Whether the last call reported any.
-  bool foundStrays() const { return hasStrays; }
+  /// The lanes that the last call has reported.
+  LaneMask strayLanes() const { return strays; }
 
   /// Null if the address is in no live buffer.
   Area *find(uint64_t address);
@@ -73,7 +73,7 @@ private:
   /// By a hash of the instruction.
   std::array<Area *, 256> recent{};
   std::array<Part, kLanes> parts{};
-  bool hasStrays = false;
+  LaneMask strays = 0;
 };
 
 } // namespace vx::check

@@ -21,8 +21,10 @@ void BlockBarriers::start(Launch &newLaunch, BlockOrder &newOrder) {
   launch = &newLaunch;
   order = &newOrder;
   warps.resize(launch->grid.shape.warpsPerCore);
-  for (Warp &warp : warps)
+  for (Warp &warp : warps) {
     warp.storingLanes = warp.missingLanes = 0;
+    warp.guardVisits.clear();
+  }
   waitingWarps = 0;
   brought.clear();
   misses.clear();
@@ -70,6 +72,8 @@ void BlockBarriers::open(const simx::Barriers &barriers) {
     if (first.isForWholeBlock && !unwaited && !first.arrivals.empty() && !isBroken) {
       checkPlaces(opened);
       noteAbsentees(opened);
+      for (unsigned rank = 0; rank < launch->grid.blockWarps; ++rank)
+        warps[rank].guardVisits.clear();
     }
     if (opened == barriers.live()) {
       order->syncBlock();
@@ -139,6 +143,27 @@ void BlockBarriers::noteAbsentees(WarpSet opened) {
     miss.waiterCount += std::popcount(warps[rank].lanes);
     miss.earlierStores.push_back(warps[rank].storeBeforeBarrier);
   }
+  checkGuards(firstRank);
+}
+
+/// A thread that has come to the barrier's guard as often as a waiting one has not returned first.
+void BlockBarriers::checkGuards(unsigned waitingRank) {
+  const Warp &waiter = warps[waitingRank];
+  const auto visitsOf = [&](const Warp &warp, unsigned lane) {
+    const auto visits = warp.guardVisits.find(waiter.site->sourceKey());
+    return visits != warp.guardVisits.end() ? visits->second[lane] : 0;
+  };
+  const uint32_t needed = visitsOf(waiter, lowestLane(waiter.lanes));
+  for (unsigned rank = 0; needed != 0 && rank < launch->grid.blockWarps; ++rank)
+    for (const unsigned lane : SetBits(warps[rank].missingLanes))
+      if (visitsOf(warps[rank], lane) >= needed)
+        return reportMiss(rank, lane, "does not enter the `if` around it", *waiter.site);
+}
+
+void BlockBarriers::noteGuard(unsigned rank, LaneMask lanes, const Site &site) {
+  Lanes<uint32_t> &visits = warps[rank].guardVisits[site.sourceKey()];
+  for (const unsigned lane : SetBits(lanes & ~warps[rank].missingLanes))
+    ++visits[lane];
 }
 
 void BlockBarriers::noteStore(unsigned rank, LaneMask lanes, const Site *site) {

@@ -1,7 +1,8 @@
 // Follows one block's barriers: orders the warps that meet at them, and checks that all threads do.
 //
 // A thread that has returned holds up no barrier, and is no fault. One that misses a barrier is at
-// fault if it comes to a later one, or ends with the same store as those that waited.
+// fault if an `if` has led it past, if it comes to a later one, or if it ends with the same store
+// as those that waited.
 #pragma once
 
 #include "simx/engine/Warp.h"
@@ -23,6 +24,8 @@ public:
   }
   /// For a store to shared or global memory. `site` is null if it stands for several.
   void noteStore(unsigned rank, LaneMask lanes, const Site *site);
+  /// The lanes come to an `if` around the barrier at `site`.
+  void noteGuard(unsigned rank, LaneMask lanes, const Site &site);
   /// Once all threads have ended.
   void finish();
 
@@ -44,6 +47,8 @@ private:
     Lanes<const Site *> lastStores;
     LaneMask storingLanes = 0;
     const Site *storeBeforeBarrier = nullptr;
+    /// How often each lane has come to the guard of each barrier, since one last opened.
+    std::map<std::pair<uint64_t, uint64_t>, Lanes<uint32_t>> guardVisits;
     /// The lanes that have missed a barrier, and its index in `misses`.
     LaneMask missingLanes = 0;
     Lanes<uint8_t> missed;
@@ -63,6 +68,7 @@ private:
   void open(const simx::Barriers &barriers);
   void checkPlaces(simx::WarpSet opened);
   void noteAbsentees(simx::WarpSet opened);
+  void checkGuards(unsigned waitingRank);
   void reportMiss(unsigned rank, unsigned lane, const char *action, const Site &site);
 
   Launch *launch = nullptr;

@@ -170,6 +170,9 @@ void Checker::executeMark(const Warp &warp, const Mark &mark) {
   case NoteKind::BlockFence:
     checked->blockFencing |= warp.mask;
     break;
+  case NoteKind::BarrierGuard:
+    block->barriers.noteGuard(warp.placement.rank, warp.mask, site);
+    break;
   case NoteKind::AsyncCommit:
     checked->copies.commit(warp.mask);
     break;
@@ -245,7 +248,7 @@ void Checker::reportFault(const Warp &warp, const simx::WarpFault &fault) {
   // A trap is the program's own wish, as that of a failed assert is.
   const Op &op = *warp.next;
   const bool isKnown =
-      op.operation.accessesMemory() && op.a != kStackPointer && accesses.areas.foundStrays();
+      op.operation.accessesMemory() && op.a != kStackPointer && accesses.areas.strayLanes() != 0;
   if (fault.kind == FaultKind::Trap || isKnown)
     return;
 
