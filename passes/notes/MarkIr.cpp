@@ -7,8 +7,10 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -109,27 +111,46 @@ void borrowLine(Instruction &access) {
     access.setDebugLoc((*lender)->getDebugLoc());
 }
 
-/// Whether every thread that makes the load goes on to store something that depends on it.
-bool isSurelyUsed(const LoadInst &load, const PostDominatorTree &postDominators) {
-  const auto isSure = [&](const Instruction &user) {
-    return !llvm::isa<SelectInst>(user) && !user.getType()->isIntegerTy(1) &&
-           postDominators.dominates(user.getParent(), load.getParent());
-  };
-  return any_of(usersOf(load, isSure), [&](const Instruction *user) {
-    return llvm::isa<StoreInst>(user) && isSure(*user);
-  });
-}
+class ControlFlow {
+public:
+  explicit ControlFlow(Function &function)
+      : dominators(function), loops(dominators), postDominators(function) {}
 
-/// `postDominators` is made when it is first needed.
-void markMoved(Instruction &access, std::optional<PostDominatorTree> &postDominators) {
+  /// Whether a thread that makes the load goes on to a statement that wants it. That may be in a
+  /// loop which the load was moved out of, provided that every iteration has the statement.
+  bool isSurelyUsed(const LoadInst &load) const {
+    const auto computes = [](const Instruction &user) {
+      return !llvm::isa<PHINode>(user) && !user.mayReadOrWriteMemory();
+    };
+    const Relatives users = usersOf(load, computes);
+    // A select may be what is left of the branch that the load was under.
+    if (users.size() > kMaxRelatives || any_of(users, IsaPred<SelectInst>))
+      return false;
+    return any_of(drop_begin(users), [&](const Instruction *user) {
+      const BasicBlock *block = user->getParent();
+      const Loop *loop = loops.getLoopFor(block);
+      const BasicBlock *start =
+          loop && !loop->contains(&load) ? loop->getHeader() : load.getParent();
+      return !llvm::isa<PHINode>(user) && hasLine(*user) && postDominators.dominates(block, start);
+    });
+  }
+
+private:
+  DominatorTree dominators;
+  LoopInfo loops;
+  PostDominatorTree postDominators;
+};
+
+/// `flow` is made when it is first needed.
+void markMoved(Instruction &access, std::optional<ControlFlow> &flow) {
   const auto *load = dyn_cast<LoadInst>(&access);
   if (!load)
     return markAccess(access, NoteKind::Merged);
   if (!isDereferenceablePointer(load->getPointerOperand(), load->getType(), load->getDataLayout()))
     return;
-  if (!postDominators)
-    postDominators.emplace(*access.getFunction());
-  if (!isSurelyUsed(*load, *postDominators))
+  if (!flow)
+    flow.emplace(*access.getFunction());
+  if (!flow->isSurelyUsed(*load))
     markAccess(access, NoteKind::Speculative);
 }
 
@@ -170,12 +191,12 @@ Value *accessedPointer(Instruction &instruction) {
 
 void noteSource(Module &module, const DeviceOptions &) {
   for (Function &function : module) {
-    std::optional<PostDominatorTree> postDominators;
+    std::optional<ControlFlow> flow;
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (const std::optional<Meeting> meeting = meetingOf(instruction)) {
         markMeeting(cast<CallInst>(instruction), *meeting);
       } else if (hasLostItsLine(instruction)) {
-        markMoved(instruction, postDominators);
+        markMoved(instruction, flow);
         borrowLine(instruction);
       }
       if (isReplicatedLoad(instruction))

@@ -64,6 +64,17 @@ __global__ void oneThreadSums(const int *in, int *out, int n) {
   out[threadIdx.x] = total;
 }
 
+// Here too, and each thread even computes with it.
+__global__ void oneThreadReads(int *out, int n) {
+  __shared__ int scale;
+  if (threadIdx.x == 0)
+    scale = n;
+  int sum = 0;
+  for (int i = 0; i < n; ++i)
+    sum += threadIdx.x == i / 64 ? scale * i + 1 : i;
+  out[threadIdx.x] = sum;
+}
+
 __global__ void anyOdd(const int *in, int *found) {
   if (in[blockIdx.x * blockDim.x + threadIdx.x] % 2 != 0)
     *found = 1;
@@ -118,6 +129,8 @@ int main() {
   expect(out + 49, 98);
   oneThreadSums<<<1, 64>>>(in, out, 10);
   expect(out + 63, 45);
+  oneThreadReads<<<1, 64>>>(out, 10);
+  expect(out, 460);
   anyOdd<<<4, 64>>>(in, out);
   expect(out, 1);
 
