@@ -1,14 +1,15 @@
 """Tells Inductor to write Triton kernels for Vortex, and how to call and time them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from torch._inductor import utils
 from torch._inductor.codegen import common
 from torch._inductor.codegen.triton import TritonScheduling
 from torch._inductor.codegen.wrapper import PythonWrapperCodegen
-from torch._inductor.runtime.benchmarking import register_benchmarker
+from torch._inductor.runtime import benchmarking
+from torch.utils._triton import has_triton
 from triton.testing import do_bench
 
 from . import interface
@@ -36,11 +37,24 @@ def _benchmark(benchmarker: Any, call: Callable[[], Any], **settings: Any) -> An
     return do_bench(call, warmup=1, rep=5, return_mode="min")
 
 
+def _refuse(*arguments: Any) -> NoReturn:
+    raise NotImplementedError(
+        f"the Inductor of PyTorch {torch.__version__} cannot write Triton kernels for Vortex. "
+        'Install PyTorch 2.14, or pass backend="aot_eager" to torch.compile'
+    )
+
+
 def register() -> None:
+    # PyTorch 2.10 adds its own devices to this table only if it finds it empty.
+    common.get_device_op_overrides("cpu")
+    common.register_device_op_overrides("vortex", _WrapperLines())
+    # Older releases know only their own devices. Those must go on working.
+    if not has_triton() or not hasattr(benchmarking, "register_benchmarker"):
+        common.register_backend_for_device("vortex", _refuse, PythonWrapperCodegen)
+        return
     if torch.cuda.is_available():
         # It remembers its first answer, and fails if it finds two kinds of device.
         utils.get_gpu_type()
     utils.GPU_TYPES.append("vortex")
     common.register_backend_for_device("vortex", TritonScheduling, PythonWrapperCodegen)
-    common.register_device_op_overrides("vortex", _WrapperLines())
-    register_benchmarker("vortex", _benchmark)
+    benchmarking.register_benchmarker("vortex", _benchmark)

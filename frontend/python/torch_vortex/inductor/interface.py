@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch._dynamo.device_interface import DeviceInterface, register_interface_for_device
+from torch.utils._triton import has_triton
 
 
 def get_raw_stream(device_idx: int) -> int:
@@ -51,3 +52,4 @@ class VortexInterface(DeviceInterface):
 def register() -> None:
     for name in ("vortex", "vortex:0"):
         register_interface_for_device(name, VortexInterface)
+    has_triton.cache_clear()
