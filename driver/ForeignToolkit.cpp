@@ -114,11 +114,14 @@ llvm::Error writeToolkitOverlay(const Installation &installation, const Argument
 
 bool isNvidiaLibrary(StringRef name) { return hasPrefix(name, kLibraryPrefixes); }
 
+bool holdsCudaRuntime(const std::string &directory) {
+  return !findLibrary(directory, "cudart").empty() || !findLibrary(directory, "cuda").empty();
+}
+
 std::string findStandIn(const Context &context, StringRef name) {
   for (const std::string &directory : context.options.libraryDirectories) {
-    const bool isToolkit =
-        !findLibrary(directory, "cudart").empty() || !findLibrary(directory, "cuda").empty();
-    if (std::string file = findLibrary(directory, name); !file.empty() && !isToolkit)
+    std::string file = findLibrary(directory, name);
+    if (!file.empty() && !holdsCudaRuntime(directory))
       return file;
   }
   if (llvm::is_contained(kOwnLibraries, name))

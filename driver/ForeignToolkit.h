@@ -15,6 +15,9 @@ llvm::Error writeToolkitOverlay(const Installation &installation, const Argument
 /// True if -l`name` means one of NVIDIA's libraries, such as cuBLAS.
 bool isNvidiaLibrary(llvm::StringRef name);
 
+/// True for a toolkit's library folder, be it NVIDIA's or ours.
+bool holdsCudaRuntime(const std::string &directory);
+
 /// The file of a library by that name that is the user's or else ours; "" if there is none.
 std::string findStandIn(const Context &context, llvm::StringRef name);
 

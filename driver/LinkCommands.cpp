@@ -42,13 +42,7 @@ Arguments runtimeFlags(const Context &context, llvm::ArrayRef<Input> inputs) {
   }
   if (runtime == RuntimeLibrary::None)
     return {};
-  if (runtime == RuntimeLibrary::Shared)
-    return {"-lvortex"};
-  // As with nvcc, a library keeps its runtime to itself, or another one in the process, such as
-  // the stubs that Python packages load, would capture its calls.
-  if (context.options.isShared)
-    return {"-lcudart_static", "-Xlinker", "--exclude-libs=libvortex.a"};
-  return {"-lcudart_static"};
+  return {runtime == RuntimeLibrary::Static ? "-lcudart_static" : "-lvortex"};
 }
 
 /// As with nvcc, a library may come before the files that need it. Flags such as --whole-archive
@@ -68,16 +62,18 @@ std::vector<Input> withLibrariesLast(llvm::ArrayRef<Input> inputs) {
 void addInput(Command &command, const Context &context, const Input &input) {
   if (input.kind == InputKind::LinkerFlag)
     return append(command, {"-Xlinker", input.text});
-  if (llvm::is_contained(kRuntimeNames, libraryName(input)))
+  const StringRef name = libraryName(input);
+  if (llvm::is_contained(kRuntimeNames, name))
     return;
-  if (input.kind != InputKind::Library)
-    command.push_back(input.text);
-  else if (!isNvidiaLibrary(input.text))
-    command.push_back("-l" + input.text);
-  else if (const std::string standIn = findStandIn(context, input.text); !standIn.empty())
+  const bool isFile = input.kind != InputKind::Library;
+  const std::string spelling = isFile ? input.text : "-l" + input.text;
+  if (!isNvidiaLibrary(name) ||
+      (isFile && !holdsCudaRuntime(llvm::sys::path::parent_path(input.text).str())))
+    command.push_back(spelling);
+  else if (const std::string standIn = findStandIn(context, name); !standIn.empty())
     command.push_back(standIn);
   else
-    warn("-l" + input.text + " is left out, since Vortex does not have that NVIDIA library");
+    warn(spelling + " is left out, since Vortex does not have that NVIDIA library");
 }
 
 } // namespace

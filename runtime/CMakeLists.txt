@@ -22,7 +22,12 @@ foreach(library vortex-static vortex-shared)
   target_link_libraries(${library} PUBLIC vx-runtime-headers Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME vortex)
 endforeach()
-# Its calls to itself must not reach another library's functions of the same name, such as TileLang's.
+# A process may have other functions with CUDA's names, such as TileLang's stubs. Calls from a shared
+# library that holds this runtime must reach this one, so its API is bound at the link.
+add_custom_command(TARGET vortex-static POST_BUILD
+  COMMAND "${VXCC_LLVM_ROOT}/bin/llvm-objcopy" --wildcard "--set-symbol-visibility=cu*=protected"
+          "--set-symbol-visibility=__cuda*=protected" $<TARGET_FILE:vortex-static>
+  VERBATIM)
 target_link_options(vortex-shared PRIVATE LINKER:-Bsymbolic-functions
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 # A sanitizer's own symbols are left for the executable to define.
