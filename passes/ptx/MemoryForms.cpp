@@ -169,6 +169,12 @@ Value *copyAsync(Operation &op) {
   return op.callLibrary("cp_async", builder.getVoidTy(), {op[0], op[1], bytes, sourceBytes});
 }
 
+/// The intrinsic takes only a constant. A count that is not one yet waits for every group.
+Value *waitForGroups(Operation &op) {
+  Value *pending = llvm::isa<ConstantInt>(op[0]) ? op[0] : op.builder.getInt32(0);
+  return op.callIntrinsic(op.callee(), pending);
+}
+
 /// The count is 1 unless it is given.
 Value *arrive(Operation &op) {
   Value *count = op.sources.size() > 1 ? op[1] : op.builder.getInt32(1);
@@ -218,7 +224,7 @@ constexpr Form kForms[] = {
     {"cp.async.ca|cg.SHARED.global{.HINT}{.PREFETCH}", "=agu?u", copyAsync},
     {"cp.async.commit_group",                          "=",      intrinsic, "nvvm.cp.async.commit.group"},
     {"cp.async.wait_all",                              "=",      intrinsic, "nvvm.cp.async.wait.all"},
-    {"cp.async.wait_group",                            "=u",     intrinsic, "nvvm.cp.async.wait.group"},
+    {"cp.async.wait_group",                            "=u",     waitForGroups, "nvvm.cp.async.wait.group"},
     {"cp.async.mbarrier.arrive{.noinc}{.SHARED}.b64",  "=a",     arriveAfterCopies, "mbarrier_arrive"},
 
     {"mbarrier.init{.SHARED}.b64",                                            "=au",   library, "mbarrier_init"},
