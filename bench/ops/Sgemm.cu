@@ -1,22 +1,13 @@
 // sgemm COUNTER SIDE: multiplies two square matrices with cuBLAS and with the naive kernel, checks
 // that they agree, and prints a Markdown row of what each cost. COUNTER is instructions, cycles or
 // seconds.
+#include "../PlainSgemm.cuh"
 #include "../simx/Timing.cuh"
 
 #include <cublas_v2.h>
 #include <vortex2.h>
 
 #include <string>
-
-constexpr int kTile = 16;
-
-__global__ void naiveSgemm(const float *a, const float *b, float *c, int n) {
-  const int row = blockIdx.y * kTile + threadIdx.y, column = blockIdx.x * kTile + threadIdx.x;
-  float sum = 0;
-  for (int k = 0; k < n; ++k)
-    sum += a[row * n + k] * b[k * n + column];
-  c[row * n + column] = sum;
-}
 
 double readingOf(const std::string &counter) {
   constexpr uint32_t kCycles = 0xB00, kWarpInstructions = 0xB02, kAllCores = 0xFFFFFFFF;

@@ -1,37 +1,13 @@
 // Runs a few kernels on the chosen backend and checks their results. For each it prints a line of
 // name, warp instructions, thread instructions, cycles and CPU seconds, parted by tabs.
+#include "../PlainSgemm.cuh"
 #include "../simx/Timing.cuh"
 
 #include <vortex2.h>
 
 constexpr int kSide = 128;
-constexpr int kTile = 16;
 constexpr int kCount = kSide * kSide;
 constexpr int kBlock = 256;
-
-__global__ void tiledSgemm(const float *a, const float *b, float *c, int n) {
-  __shared__ float tileA[kTile][kTile], tileB[kTile][kTile];
-  const int x = threadIdx.x, y = threadIdx.y;
-  const int row = blockIdx.y * kTile + y, column = blockIdx.x * kTile + x;
-  float sum = 0;
-  for (int first = 0; first < n; first += kTile) {
-    tileA[y][x] = a[row * n + first + x];
-    tileB[y][x] = b[(first + y) * n + column];
-    __syncthreads();
-    for (int k = 0; k < kTile; ++k)
-      sum += tileA[y][k] * tileB[k][x];
-    __syncthreads();
-  }
-  c[row * n + column] = sum;
-}
-
-__global__ void naiveSgemm(const float *a, const float *b, float *c, int n) {
-  const int row = blockIdx.y * kTile + threadIdx.y, column = blockIdx.x * kTile + threadIdx.x;
-  float sum = 0;
-  for (int k = 0; k < n; ++k)
-    sum += a[row * n + k] * b[k * n + column];
-  c[row * n + column] = sum;
-}
 
 __global__ void vectorAdd(const float *a, const float *b, float *c) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;

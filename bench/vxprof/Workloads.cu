@@ -1,25 +1,10 @@
 // Workloads NAME SIZE: runs one of the loads that `run` profiles.
+#include "../PlainSgemm.cuh"
+
 #include <cstdlib>
 #include <string>
 
-constexpr int kTile = 16;
 constexpr int kBlock = 256;
-
-__global__ void sgemm(const float *a, const float *b, float *c, int n) {
-  __shared__ float tileA[kTile][kTile], tileB[kTile][kTile];
-  const int x = threadIdx.x, y = threadIdx.y;
-  const int row = blockIdx.y * kTile + y, column = blockIdx.x * kTile + x;
-  float sum = 0;
-  for (int first = 0; first < n; first += kTile) {
-    tileA[y][x] = a[row * n + first + x];
-    tileB[y][x] = b[(first + y) * n + column];
-    __syncthreads();
-    for (int k = 0; k < kTile; ++k)
-      sum += tileA[y][k] * tileB[k][x];
-    __syncthreads();
-  }
-  c[row * n + column] = sum;
-}
 
 /// `count` is a power of two.
 __global__ void gather(const float *a, float *c, unsigned count) {
@@ -53,7 +38,7 @@ int main(int, char **argv) {
   }
 
   if (name == "sgemm")
-    sgemm<<<dim3(side / kTile, side / kTile), dim3(kTile, kTile)>>>(a, a, c, side);
+    tiledSgemm<<<dim3(side / kTile, side / kTile), dim3(kTile, kTile)>>>(a, a, c, side);
   else if (name == "gather")
     gather<<<count / kBlock, kBlock>>>(a, c, count);
   else if (name == "collatz")
