@@ -73,8 +73,12 @@ OpenBackend openBackend() {
       dlsym(loadLibrary(backend.name), "vx_backend_open"));
   const char *problem = open ? open(isa::kBackendVersion, &backend.interface)
                              : "its library does not define vx_backend_open";
+  // An object from vxcc 0.1 leads to that release's backend, which lacks only what tools need.
+  const std::string firstProblem = problem ? problem : "";
+  if (problem && open && !secure_getenv("VORTEX_TOOL"))
+    problem = open(1, &backend.interface);
   if (problem) {
-    reportError("cannot open the %s backend: %s", backend.name, problem);
+    reportError("cannot open the %s backend: %s", backend.name, firstProblem.c_str());
     throw Failure{VX_ERR_DEVICE_LOST};
   }
   return backend;

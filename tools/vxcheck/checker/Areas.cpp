@@ -165,14 +165,15 @@ LaneMask Areas::withinFrames(const Access &access, LaneMask lanes) {
     return lanes &
            access.lanesWithin(isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase, 1);
 
-  const auto topOf = [&](unsigned lane) {
-    return simx::stackBottom(warp, lane) + launch.grid.stackBytes();
-  };
+  const uint64_t stackBytes = launch.grid.stackBytes();
+  const uint64_t firstTop = simx::stackBottom(warp, 0) + stackBytes;
+  const auto topOf = [=](unsigned lane) { return firstTop - lane * stackBytes; };
   const Lanes<uint64_t> stackPointers = valuesOf(warp, kStackPointer);
   LaneMask within = 0;
   for (const unsigned lane : SetBits(lanes))
-    if (stackPointers[lane] <= access.addresses[lane] && access.addresses[lane] < topOf(lane))
-      within |= 1U << lane;
+    within |=
+        LaneMask{access.addresses[lane] - stackPointers[lane] < topOf(lane) - stackPointers[lane]}
+        << lane;
   const unsigned first = lowestLane(lanes);
   if (contains(within, first))
     return within;

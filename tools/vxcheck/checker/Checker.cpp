@@ -3,6 +3,8 @@
 #include "simx/model/Semantics.h"
 #include "tools/vxcheck/checker/Heap.h"
 
+#include <algorithm>
+
 namespace vx::check {
 namespace {
 
@@ -19,6 +21,16 @@ constexpr int32_t kAfterWritesBit = 1 << 4;
 constexpr Clock kClockMargin = Stamp::kClockLimit / 2;
 /// A shuffled turn has up to 2 to the power of this many instructions.
 constexpr unsigned kLongestTurnLog2 = 10;
+
+/// By opcode: whether no check looks at the instruction, unless its registers are tainted.
+constexpr auto kIsPlain = [] {
+  std::array<bool, simx::kOperations.size()> isPlain{};
+  std::ranges::transform(simx::kOperations, isPlain.begin(), [](simx::Operation operation) {
+    return operation.isIntegerArithmetic() || operation.isFloatArithmetic() ||
+           operation.isBranch() || operation.isIn(Action::Tmc, Action::PredN) || operation.isCsr();
+  });
+  return isPlain;
+}();
 
 uint64_t operandOf(const Warp &warp, const Mark &mark, unsigned lane) {
   return mark.note.value + warp.peek(mark.note.base, lane);
@@ -93,11 +105,12 @@ void Checker::run(Warp &warp) {
   takeTurn(warp, [&] {
     // A plain turn ends at a control instruction, so that a loop soon repeats its states.
     const bool endsAnywhere = random && !watchdog.isWatching();
-    for (bool mayEnd = false;
-         warp.status == simx::WarpStatus::Running && (warp.fuel > 0 || !mayEnd);) {
-      Op &op = *warp.next;
-      warp.next = step(warp, op);
-      mayEnd = op.isControl || endsAnywhere;
+    while (warp.canRun()) {
+      for (bool mayEnd = false; !mayEnd;) {
+        Op &op = *warp.next;
+        warp.next = step(warp, op);
+        mayEnd = op.isControl || endsAnywhere;
+      }
     }
   });
   if (warp.status == simx::WarpStatus::Retired)
@@ -116,9 +129,7 @@ void Checker::runOne(Warp &warp) {
   if (const std::vector<Mark> *marks = program.marksAt(op.pc)) [[unlikely]]
     for (const Mark &mark : *marks)
       executeMark(warp, mark);
-  const simx::Operation operation = op.operation;
-  const bool isPlain = operation.action < Action::Load || operation.isBranch() ||
-                       operation.isIn(Action::Tmc, Action::PredN) || operation.isCsr();
+  const bool isPlain = kIsPlain[static_cast<size_t>(op.instruction.opcode)];
   return isPlain && !checked->taint.touches(op) ? op.handler(warp, op) : executeChecked(warp, op);
 }
 
@@ -133,13 +144,22 @@ const Site &Checker::placeOf(const Site &site) const {
   return checked->caller ? *checked->caller : site;
 }
 
+/// Whether the instruction loads one value from the arguments or from the image's constants.
+bool Checker::readsConstant(const Warp &warp, const Op &op) const {
+  if (op.operation.action != Action::Load || warp.regs.form[op.a] != simx::kUniform ||
+      !launch.grid.privateHarts)
+    return false;
+  const uint64_t address = warp.regs.base[op.a] + op.immediate;
+  return address - launch.grid.arguments < launch.argumentBytes ||
+         address - program.address() < program.image().readOnlyBytes;
+}
+
 Op *Checker::executeChecked(Warp &warp, Op &op) {
   const simx::Operation operation = op.operation;
   if (operation.accessesMemory()) {
-    const bool isPlainSpill =
-        op.a == kStackPointer && !checked->taint.touches(op) && block->storedTaint.empty();
     const Site &notes = program.siteAt(op.pc);
-    if (isPlainSpill && !notes.variable)
+    const bool isPlainSpill = op.a == kStackPointer && block->storedTaint.empty();
+    if ((isPlainSpill || readsConstant(warp, op)) && !notes.variable && !checked->taint.touches(op))
       return op.handler(warp, op);
     return accesses.execute(warp, op, notes, placeOf(notes), *block);
   }

@@ -26,6 +26,7 @@ private:
   template <class Steps> void takeTurn(simx::Warp &warp, Steps steps);
   simx::Op *step(simx::Warp &warp, simx::Op &op);
   simx::Op *executeChecked(simx::Warp &warp, simx::Op &op);
+  bool readsConstant(const simx::Warp &warp, const simx::Op &op) const;
   void executeMark(const simx::Warp &warp, const Mark &mark);
   void meet(const simx::Warp &warp, const Mark &mark, const Site &site);
   void fence(const simx::Warp &warp, const simx::Op &op);

@@ -13,6 +13,7 @@ Launch::Launch(const Settings &settings, Reporter &reporter, std::shared_ptr<Pro
   sites.push_back(&program->siteAt(0));
 
   const isa::Kernel *kernel = grid.privateHarts ? program->kernelAt(grid.kernelEntry) : nullptr;
+  argumentBytes = kernel ? kernel->argumentBytes : 0;
   if (kernel && kernel->staticSharedBytes >= isa::kSharedLeadInBytes) {
     sharedBegin = isa::kSharedLeadInBytes;
     dynamicSharedBegin = kernel->staticSharedBytes;

@@ -23,6 +23,7 @@ public:
   uint32_t sharedBegin = 0;
   uint32_t dynamicSharedBegin = 0;
   uint32_t sharedEnd = 0;
+  uint32_t argumentBytes = 0;
   /// Without notes, correct synchronisation cannot be told from none.
   bool findsRaces = false;
 
