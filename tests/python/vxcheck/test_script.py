@@ -13,7 +13,7 @@ SCRIPT = Path(__file__).parent / "Inputs/script.py"
 def test_reports_the_planted_bugs_and_no_others(tmp_path):
     report = tmp_path / "report.json"
     command = [toolchain.program("vxcheck"), f"--json={report}", sys.executable, SCRIPT]
-    run = subprocess.run(command, capture_output=True, text=True)
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (run.returncode, run.stdout) == (1, "[1.0, 1.0, 1.0, 1.0, 1.0]\n"), run.stderr
 
     lines = enumerate(SCRIPT.read_text().splitlines(), 1)

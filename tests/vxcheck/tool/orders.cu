@@ -31,7 +31,9 @@ int main() {
   int host[kBlocks][kWarps];
   cudaMemcpy(host, tickets, sizeof host, cudaMemcpyDefault);
   const auto byFirst = [](const auto &a, const auto &b) { return a[0] < b[0]; };
-  std::printf("blocks in order: %d, warps in order: %d\n", std::is_sorted(host, host + kBlocks, byFirst), std::is_sorted(host[0], host[0] + kWarps));
+  std::printf("blocks in order: %d, warps in order: %d\n",
+              std::is_sorted(host, host + kBlocks, byFirst),
+              std::is_sorted(host[0], host[0] + kWarps));
   for (const auto &block : host)
     std::printf("%d\n", block[0]);
 }

@@ -52,7 +52,7 @@ __VX_SHUFFLE(__shfl_xor, int)
   template <int = 0> __VX_DEVICE T atomicAdd(T *__address, T __value) {                            \
     Bits *__word = (Bits *)__address;                                                              \
     Bits __expected;                                                                               \
-    Bits __seen = *__word;                                                                         \
+    Bits __seen = __atomic_load_n(__word, __ATOMIC_RELAXED);                                       \
     do {                                                                                           \
       __expected = __seen;                                                                         \
       const T __sum = add(__builtin_bit_cast(T, __expected), __value);                             \
