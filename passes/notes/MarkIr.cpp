@@ -111,6 +111,25 @@ void borrowLine(Instruction &access) {
     access.setDebugLoc((*lender)->getDebugLoc());
 }
 
+bool isArithmetic(const Instruction &user) {
+  return !llvm::isa<PHINode>(user) && !user.mayReadOrWriteMemory();
+}
+
+/// Only a load that cannot fault is ever moved out of its branch.
+bool mayBeSpeculated(const LoadInst &load) {
+  return load.isSimple() &&
+         isDereferenceablePointer(load.getPointerOperand(), load.getType(), load.getDataLayout());
+}
+
+/// When a branch becomes a select, all that was under it takes the branch's place in the source.
+bool wasUnderSelect(const Instruction &instruction) {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && hasLine(*load) && mayBeSpeculated(*load) &&
+         any_of(usersOf(*load, isArithmetic), [&](const Instruction *user) {
+           return llvm::isa<SelectInst>(user) && user->getDebugLoc() == load->getDebugLoc();
+         });
+}
+
 class ControlFlow {
 public:
   explicit ControlFlow(Function &function)
@@ -119,10 +138,7 @@ public:
   /// Whether a thread that makes the load goes on to a statement that wants it. That may be in a
   /// loop which the load was moved out of, provided that every iteration has the statement.
   bool isSurelyUsed(const LoadInst &load) const {
-    const auto computes = [](const Instruction &user) {
-      return !llvm::isa<PHINode>(user) && !user.mayReadOrWriteMemory();
-    };
-    const Relatives users = usersOf(load, computes);
+    const Relatives users = usersOf(load, isArithmetic);
     // A select may be what is left of the branch that the load was under.
     if (users.size() > kMaxRelatives || any_of(users, IsaPred<SelectInst>))
       return false;
@@ -146,7 +162,7 @@ void markMoved(Instruction &access, std::optional<ControlFlow> &flow) {
   const auto *load = dyn_cast<LoadInst>(&access);
   if (!load)
     return markAccess(access, NoteKind::Merged);
-  if (!isDereferenceablePointer(load->getPointerOperand(), load->getType(), load->getDataLayout()))
+  if (!mayBeSpeculated(*load))
     return;
   if (!flow)
     flow.emplace(*access.getFunction());
@@ -162,10 +178,13 @@ bool isReplicatedLoad(const Instruction &instruction) {
          load->getFunction()->hasFnAttribute("nvvm.reqntid");
 }
 
-bool isSameValue(const Instruction &user) { return llvm::isa<PHINode, CastInst, FreezeInst>(user); }
+bool onlyMovesBits(const Instruction &user) {
+  return llvm::isa<PHINode, CastInst, FreezeInst>(user) || user.isBitwiseLogicOp() ||
+         user.isShift();
+}
 
 bool seedsCompareAndSwap(const LoadInst &load) {
-  const Relatives users = usersOf(load, isSameValue);
+  const Relatives users = usersOf(load, onlyMovesBits);
   return any_of(users, [&](const Instruction *user) {
     const auto *swap = dyn_cast<AtomicCmpXchgInst>(user);
     return swap && is_contained(users, swap->getCompareOperand());
@@ -198,6 +217,8 @@ void noteSource(Module &module, const DeviceOptions &) {
       } else if (hasLostItsLine(instruction)) {
         markMoved(instruction, flow);
         borrowLine(instruction);
+      } else if (wasUnderSelect(instruction)) {
+        markAccess(instruction, NoteKind::Speculative);
       }
       if (isReplicatedLoad(instruction))
         markAccess(instruction, NoteKind::Replicated);

@@ -75,6 +75,15 @@ __global__ void oneThreadReads(int *out, int n) {
   out[threadIdx.x] = sum;
 }
 
+// The branch becomes a select.
+__global__ void oneThreadSelects(int *out, int writer) {
+  __shared__ int pivot;
+  if (threadIdx.x == writer)
+    pivot = out[writer];
+  __syncwarp();
+  out[threadIdx.x] = threadIdx.x < 32 ? pivot : 1;
+}
+
 __global__ void anyOdd(const int *in, int *found) {
   if (in[blockIdx.x * blockDim.x + threadIdx.x] % 2 != 0)
     *found = 1;
@@ -131,6 +140,8 @@ int main() {
   expect(out + 63, 45);
   oneThreadReads<<<1, 64>>>(out, 10);
   expect(out, 460);
+  oneThreadSelects<<<1, 64>>>(out, 0);
+  expect(out + 31, 460);
   anyOdd<<<4, 64>>>(in, out);
   expect(out, 1);
 

@@ -133,15 +133,13 @@ void Checker::runOne(Warp &warp) {
   return isPlain && !checked->taint.touches(op) ? op.handler(warp, op) : executeChecked(warp, op);
 }
 
+/// The site to report. The compiler's own instructions have no line, and nor have whole functions
+/// of the library.
 const Site &Checker::placeOf(const Site &site) const {
-  if (site.line != 0 || !program.hasLines())
-    return site;
-  // The compiler's own instructions have no line, and nor have whole functions of the library.
   if (!site.nearestWithLine)
-    site.nearestWithLine = &program.siteNear(site.pc);
-  if (site.nearestWithLine->line != 0)
-    return *site.nearestWithLine;
-  return checked->caller ? *checked->caller : site;
+    site.nearestWithLine = site.line != 0 ? &site : &program.siteNear(site.pc);
+  const bool isInLibrary = site.nearestWithLine->line == 0 && checked->caller;
+  return isInLibrary ? *checked->caller : *site.nearestWithLine;
 }
 
 /// Whether the instruction loads one value from the arguments or from the image's constants.

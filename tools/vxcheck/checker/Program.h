@@ -25,7 +25,7 @@ struct Site {
   /// The one variable that the access is meant for, if that is known.
   const isa::Note *variable = nullptr;
 
-  /// Program::siteNear, once it has been asked for.
+  /// Itself if it has a line, or else Program::siteNear, once it has been asked for.
   mutable const Site *nearestWithLine = nullptr;
   /// Its number in the stamps of one launch; see Stamp.h.
   mutable uint64_t numberedInLaunch = 0;

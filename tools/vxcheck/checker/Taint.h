@@ -56,7 +56,8 @@ public:
   }
   void set(simx::Reg reg, unsigned lane, const Taint &taint);
   void clear(simx::Reg reg, LaneMask cleared) {
-    if ((lanes[reg] &= ~cleared) == 0)
+    lanes[reg] &= ~cleared;
+    if (lanes[reg] == 0)
       registers &= ~simx::setOf(reg);
   }
   /// Hands those of the lanes that are tainted to `sink`, and clears them.

@@ -57,9 +57,10 @@ void storeToStack(StoredTaint &stored, uint64_t address, unsigned bytes, const T
     if (const uint64_t bits = value.bits >> 8 * done << shift & covered) {
       Taint &word = stored[key];
       word = {(word.bits & ~covered) | bits, value.origin};
-    } else if (const auto word = stored.find(key);
-               word != stored.end() && (word->second.bits &= ~covered) == 0) {
-      stored.erase(word);
+    } else if (const auto word = stored.find(key); word != stored.end()) {
+      word->second.bits &= ~covered;
+      if (word->second.bits == 0)
+        stored.erase(word);
     }
   }
 }

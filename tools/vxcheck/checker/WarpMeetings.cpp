@@ -44,7 +44,8 @@ void WarpMeetings::arrive(const Arrival &arrival) {
 void WarpMeetings::meet(Arrival arrival) {
   if (const LaneMask outsiders = arrival.lanes & ~arrival.members) {
     reportOutsider(arrival, lowestLane(outsiders));
-    if ((arrival.lanes &= arrival.members) == 0)
+    arrival.lanes &= arrival.members;
+    if (arrival.lanes == 0)
       return;
   }
   LaneMask present = arrival.lanes;
