@@ -137,10 +137,15 @@ llvm::Expected<Parsed> takeRustOptions(llvm::ArrayRef<std::string> arguments) {
   return parsed;
 }
 
-/// Any file's name gives a name that rustc takes, and that no library of ours has.
+/// Any file's name gives a name in snake case, as rustc wants, that no library of ours has.
 std::string crateNameOf(StringRef source) {
-  std::string name = llvm::sys::path::stem(source).str();
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  std::string name;
+  for (const char c : llvm::sys::path::stem(source)) {
+    if (llvm::isAlnum(c))
+      name += llvm::toLower(c);
+    else if (!name.empty() && !name.ends_with('_'))
+      name += '_';
+  }
   const bool isTaken = llvm::is_contained(
       {"alloc", "compiler_builtins", "core", "std", "vortex", "vxk_macro"}, StringRef(name));
   return isTaken || name.empty() || !llvm::isAlpha(name[0]) ? "crate_" + name : name;
