@@ -72,6 +72,9 @@ fn main() {
     // MACROS:      mismatched-launch.rs:[[@LINE+2]]:21
     #[cfg(macros)]
     vxk_macro::vxk!(scael);
+    // MACROS-NOT: there is no kernel
+    #[cfg(macros)]
+    scael!(<<<1, 1>>>()).wait().unwrap();
     // MACROS:      error: expected `resize!(<<<grid, block>>>(arguments))`
     // MACROS-NEXT: mismatched-launch.rs:[[@LINE+2]]:13
     #[cfg(macros)]

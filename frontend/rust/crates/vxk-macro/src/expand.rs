@@ -60,7 +60,10 @@ pub fn launch(input: TokenStream) -> Outcome<TokenStream> {
     let mut launch = Launch::parse(name, rest)?;
     let program = Program::read(name)?;
     let types = TypeNames { crate_name: &program.crate_name, declaration: &declaration };
-    let kernel = program.kernel(name)?;
+    let Ok(kernel) = program.kernel(name) else {
+        // `vxk!` has said so, and once is enough.
+        return Ok(code("::core::option::Option::<::vortex::host::Event>::None.unwrap()"));
+    };
     let host_types =
         Vec::from_iter(kernel.parameters.iter().map(|it| types.for_host(&it.type_name)));
     launch.complete_casts(&host_types);
