@@ -1,7 +1,8 @@
 """Gives each of a kernel's parameters a type or a constant value.
 
 The syntax is that of Triton's own `triton.tools.compile`: "*fp32:16, i32, 1024". Beyond that, a
-constant may be any literal, may be given by name, and may be left to its default.
+constant may be any literal, may be given by name, and may be left to its default. An entry may
+also repeat its parameter's name, or be "constexpr", as in the signatures of Triton's `ASTSource`.
 """
 
 import ast
@@ -86,15 +87,9 @@ class Signature:
 def bind(kernel: Any, text: str, definitions: Sequence[str], scope: Mapping[str, Any]) -> Signature:
     """`definitions` are NAME=VALUE, and `text` covers the other parameters, in order."""
     named = _by_name(kernel, definitions)
-    open_parameters = [parameter for parameter in kernel.params if parameter.name not in named]
-    entries = _split_at_commas(text)
-    order = "the signature is for " + (", ".join(p.name for p in open_parameters) or "nothing")
-    if len(entries) > len(open_parameters):
-        raise UserError(
-            f"the signature has {len(entries)} entries, for {len(open_parameters)} parameters",
-            note=order,
-        )
-    given = {parameter.name: entry for parameter, entry in zip(open_parameters, entries)}
+    open_names = [name for name in kernel.arg_names if name not in named]
+    order = "the signature is for " + (", ".join(open_names) or "nothing")
+    given = _by_position(kernel.arg_names, named, _split_at_commas(text), order)
 
     signature = Signature(kernel)
     for parameter in kernel.params:
@@ -124,6 +119,33 @@ def _split_at_commas(text: str) -> list[str]:
             entries[-1] += piece
     entries = [entry.strip() for entry in entries]
     return entries if entries[-1] else entries[:-1]
+
+
+def _by_position(
+    names: Sequence[str], named: Mapping[str, str], entries: Sequence[str], order: str
+) -> dict[str, str]:
+    """A parameter in `named` has no entry, or "constexpr", which only holds a place."""
+    given = {}
+    waiting = list(entries)
+    for name in names:
+        if not waiting:
+            break
+        labelled = re.fullmatch(r"(\w+)\s*[:=]\s*(.*)", waiting[0], re.DOTALL)
+        label, entry = (
+            labelled.groups() if labelled and labelled[1] in names else (name, waiting[0])
+        )
+        if label == name and entry in ("constexpr", "tl.constexpr"):
+            del waiting[0]
+        elif name not in named:
+            if label != name:
+                raise UserError(f"'{waiting[0]}' stands in the place of '{name}'", note=order)
+            given[name] = entry
+            del waiting[0]
+    if waiting:
+        places = len(entries) - len(waiting)
+        message = f"the signature has {len(entries)} entries, for {places} parameters"
+        raise UserError(message, note=order)
+    return given
 
 
 def _by_name(kernel: Any, definitions: Sequence[str]) -> dict[str, str]:

@@ -118,6 +118,33 @@ def test_without_python_the_command_says_what_to_run():
     assert result.returncode == 1 and "run scripts/setup --all" in result.stderr
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["-s", "*fp32:16, i32, constexpr, constexpr", "-D", "BLOCK=64"],
+        ["-s", "x: *fp32:16, n:i32, BLOCK=64"],
+        ["-s", "x: *fp32:16, n: i32, MODE: 'plain'", "-D", "BLOCK=64"],
+    ],
+)
+def test_spellings_of_one_signature(workshop, options):
+    common = ["kernels.py", "-n", "scale", *RISCV, "-o"]
+    assert workshop.vxtriton(*common, "plain.ttir", "-s", "*fp32:16, i32, 64") == 0
+    assert workshop.vxtriton(*common, "other.ttir", *options) == 0
+    assert Path("other.ttir").read_text() == Path("plain.ttir").read_text()
+
+
+@pytest.mark.parametrize(
+    ("signature", "message"),
+    [
+        ("*fp32, i32, constexpr", "the constant 'BLOCK' has no value"),
+        ("n: i32, x: *fp32, 64", "'n: i32' stands in the place of 'x'"),
+    ],
+)
+def test_a_name_or_a_placeholder_gives_no_value(workshop, capsys, signature, message):
+    assert workshop.vxtriton(*SCALE[:-1], signature) == 1
+    assert message in capsys.readouterr().err
+
+
 def test_every_kind_of_constant(workshop):
     signature = "*fp32:16, None, i32:1, -inf, 'a, */ b', (4, 8), True,"
     named = "-D", "TYPE=tl.float16", "--constant", "FUNCTION=@relu"
