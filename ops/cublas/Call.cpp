@@ -198,4 +198,9 @@ cublasStatus_t conclude(const Status &status) {
                                           : CUBLAS_STATUS_INVALID_VALUE;
 }
 
+cublasStatus_t refuseNullHandle(const char *routine) {
+  conclude(statusOf(routine, [] { refuse("handle", "is null; cublasCreate makes one"); }));
+  return CUBLAS_STATUS_NOT_INITIALIZED;
+}
+
 } // namespace vx::blas

@@ -129,5 +129,7 @@ private:
 
 /// Prints why a routine failed, and gives cuBLAS's code for it.
 cublasStatus_t conclude(const Status &status);
+/// The same for a routine that was given no handle.
+cublasStatus_t refuseNullHandle(const char *routine);
 
 } // namespace vx::blas

@@ -1,6 +1,7 @@
 // The routines on general matrices. All the products are the operator Gemm with other strides.
 
 #include "ops/cublas/Routines.h"
+#include "ops/framework/Arguments.h"
 #include "ops/operators/axpby/Axpby.h"
 #include "ops/operators/binary/Binary.h"
 #include "ops/operators/copy/Copy.h"
@@ -95,6 +96,9 @@ void multiply(Call &call, Pointer alpha, Factor a, Factor b, Pointer beta, Tenso
   product.a = repeated(product.a, batch.strides[0] ? batch.count : 1, batch.strides[0]);
   product.b = repeated(product.b, batch.strides[1] ? batch.count : 1, batch.strides[1]);
   product.c = repeated(c, batch.count, batch.strides[2]);
+  if (batch.count > 1 && overlapsItself(product.c))
+    refuse(batch.resultStrideName,
+           "is " + std::to_string(batch.strides[2]) + ", so the batch's results overlap");
   call.run(product);
 }
 
@@ -111,6 +115,7 @@ void gemv(Call &call, cublasOperation_t trans, int64_t m, int64_t n, Pointer alp
   requireNonZero("incy", incy);
   if (batch.isListed && (incx < 0 || incy < 0))
     refuse(incx < 0 ? "incx" : "incy", "must be positive for a list", Code::Unsupported);
+  batch.resultStrideName = "stridey";
   multiply(call, alpha, matrix, {asColumn(call.vector("x", x, columns, incx))}, beta,
            asColumn(call.vector("y", y, rows, incy)), batch);
 }

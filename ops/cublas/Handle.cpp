@@ -39,7 +39,7 @@ StatusText textOf(cublasStatus_t status) {
 
 template <class Action>
 cublasStatus_t withHandle(const char *routine, cublasHandle_t handle, Action action) {
-  return handle ? conclude(statusOf(routine, action)) : CUBLAS_STATUS_NOT_INITIALIZED;
+  return handle ? conclude(statusOf(routine, action)) : refuseNullHandle(routine);
 }
 
 template <class T>

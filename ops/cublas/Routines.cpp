@@ -16,7 +16,7 @@ struct Routine {
                                               cublasHandle_t handle,
                                               std::decay_t<Parameters>... arguments) const {
     if (!handle)
-      return CUBLAS_STATUS_NOT_INITIALIZED;
+      return refuseNullHandle(name);
     return conclude(statusOf(name, [&] {
       Call call(*handle);
       implementation(call, arguments...);

@@ -27,6 +27,7 @@ struct Batch {
   int64_t count = 1;
   int64_t strides[3] = {};
   bool isListed = false;
+  const char *resultStrideName = "strideC";
 };
 
 inline Batch strided(int64_t count, int64_t a, int64_t b, int64_t c) { return {count, {a, b, c}}; }

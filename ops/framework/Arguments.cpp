@@ -78,22 +78,6 @@ Tensor normalized(const Tensor &tensor) {
   return result;
 }
 
-/// True if an axis's stride is 0, or lands among the elements along another axis, as a leading
-/// dimension that is too small does.
-bool overlapsItself(const Tensor &tensor) {
-  const Tensor sorted = normalized(tensor);
-  for (int axis = 0; axis < sorted.rank(); ++axis) {
-    const int64_t stride = sorted.strides[axis];
-    if (stride == 0)
-      return true;
-    for (int outer = 0; outer < axis; ++outer)
-      if (sorted.strides[outer] % stride == 0 &&
-          sorted.strides[outer] / stride < sorted.shape[axis])
-        return true;
-  }
-  return false;
-}
-
 bool isSameView(const Tensor &written, const Tensor &other) {
   const auto stridesOf = [&](const Tensor &own) { return own.broadcastTo(written.shape).strides; };
   return written.data == other.data && sizeOf(written.dtype) == sizeOf(other.dtype) &&
@@ -129,6 +113,20 @@ void checkOverlaps(const Operator &op, const void *arguments, const Parameter &p
 }
 
 } // namespace
+
+bool overlapsItself(const Tensor &tensor) {
+  const Tensor sorted = normalized(tensor);
+  for (int axis = 0; axis < sorted.rank(); ++axis) {
+    const int64_t stride = sorted.strides[axis];
+    if (stride == 0)
+      return true;
+    for (int outer = 0; outer < axis; ++outer)
+      if (sorted.strides[outer] % stride == 0 &&
+          sorted.strides[outer] / stride < sorted.shape[axis])
+        return true;
+  }
+  return false;
+}
 
 const Tensor *tensorOf(const void *arguments, const Parameter &parameter) {
   if (parameter.kind > Kind::Operand)

@@ -16,6 +16,10 @@ template <class T> T &memberOf(void *arguments, const Parameter &parameter) {
   return *reinterpret_cast<T *>(static_cast<char *>(arguments) + parameter.offset);
 }
 
+/// True if an axis's stride is 0, or lands among the elements along another axis, as a leading
+/// dimension that is too small does.
+bool overlapsItself(const Tensor &tensor);
+
 /// The tensor that is given for a parameter; null if the argument is absent or no tensor.
 const Tensor *tensorOf(const void *arguments, const Parameter &parameter);
 
