@@ -74,6 +74,8 @@ private:
 
 [[noreturn]] void becomeProgram(const AttachedRun &run, int errorPipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (run.divertsOutput)
+    dup2(STDERR_FILENO, STDOUT_FILENO);
   for (const auto &[name, value] : run.environment)
     setenv(name.c_str(), value.c_str(), /*replace=*/1);
   std::vector<char *> arguments;

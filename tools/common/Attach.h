@@ -22,6 +22,9 @@ struct AttachedRun {
   std::string library;
   /// Further variables for the program and its children.
   std::vector<std::pair<std::string, std::string>> environment = {};
+  /// Gives the program's output to the standard error, so that a report on the standard output can
+  /// be parsed.
+  bool divertsOutput = false;
 };
 
 struct Outcome {

@@ -35,11 +35,14 @@ struct Flags {
 
 llvm::Expected<Profile> measure(const std::vector<std::string> &command, const Flags &flags) {
   Collector collector;
-  llvm::Expected<tools::Outcome> outcome =
-      tools::runAttached({command, "libvxprof.so", {{kKernelFilterVariable, flags.kernel}}},
-                         [&](const tools::Process &process, uint32_t tag, std::string_view bytes) {
-                           collector.receive(process, tag, bytes);
-                         });
+  const tools::AttachedRun run{.command = command,
+                               .library = "libvxprof.so",
+                               .environment = {{kKernelFilterVariable, flags.kernel}},
+                               .divertsOutput = flags.usesStandardOutput()};
+  llvm::Expected<tools::Outcome> outcome = tools::runAttached(
+      run, [&](const tools::Process &process, uint32_t tag, std::string_view bytes) {
+        collector.receive(process, tag, bytes);
+      });
   if (!outcome)
     return outcome.takeError();
   Profile profile = std::move(collector).finish();
@@ -67,7 +70,7 @@ Error writeReports(const Profile &profile, const Flags &flags) {
   if (!flags.text.empty())
     write(flags.text, text);
   else if (!flags.usesStandardOutput())
-    write("-", text);
+    write("-", "\n" + text); // The program may have left its last line open.
   return errors;
 }
 
