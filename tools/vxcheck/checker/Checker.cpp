@@ -32,6 +32,36 @@ constexpr auto kIsPlain = [] {
   return isPlain;
 }();
 
+/// A quick test that each lane accesses its own live frames, and there the variable that it is
+/// meant for. It may say no although they do.
+bool staysOnStack(const Warp &warp, const Op &op, const Site &notes) {
+  const isa::Note *variable = notes.variable;
+  if (!variable && op.a == kStackPointer)
+    return true;
+  const simx::Registers &regs = warp.regs;
+  const simx::Reg frame = variable ? variable->base : kStackPointer;
+  if ((variable && !variable->is(NoteKind::InLocalVariable)) ||
+      regs.form[frame] != warp.stackForm || (regs.missing & simx::setOf(frame)) != 0)
+    return false;
+
+  // All in terms of lane 0's stack.
+  const uint64_t begin = regs.base[frame] + (variable ? variable->value : 0);
+  const uint64_t size =
+      variable ? variable->size : warp.stackWindow.begin + warp.stackWindow.size - begin;
+  const unsigned bytes = bytesOf(op.operation.type);
+  const uint64_t origin = begin - op.immediate;
+  const auto isInside = [=](uint64_t base) {
+    return size >= bytes && base - origin <= size - bytes;
+  };
+  if (regs.form[op.a] != simx::kWide)
+    return regs.form[op.a] == warp.stackForm && isInside(regs.base[op.a]);
+  const unsigned stackLog2 = warp.grid->stackLog2;
+  for (const unsigned lane : SetBits(warp.mask))
+    if (!isInside(regs.wide[op.a][lane] + (uint64_t{lane} << stackLog2)))
+      return false;
+  return true;
+}
+
 uint64_t operandOf(const Warp &warp, const Mark &mark, unsigned lane) {
   return mark.note.value + warp.peek(mark.note.base, lane);
 }
@@ -156,8 +186,9 @@ Op *Checker::executeChecked(Warp &warp, Op &op) {
   const simx::Operation operation = op.operation;
   if (operation.accessesMemory()) {
     const Site &notes = program.siteAt(op.pc);
-    const bool isPlainSpill = op.a == kStackPointer && block->storedTaint.empty();
-    if ((isPlainSpill || readsConstant(warp, op)) && !notes.variable && !checked->taint.touches(op))
+    const bool isHarmless = (block->storedTaint.empty() && staysOnStack(warp, op, notes)) ||
+                            (!notes.variable && readsConstant(warp, op));
+    if (isHarmless && !checked->taint.touches(op))
       return op.handler(warp, op);
     return accesses.execute(warp, op, notes, placeOf(notes), *block);
   }
