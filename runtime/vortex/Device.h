@@ -5,10 +5,16 @@
 
 namespace vx {
 
+class CommandQueue;
+
 class Device {
 public:
   /// The first call that succeeds loads the backend.
   static Device &open();
+
+  /// Has exit wait a while for the queue's work if a tool is attached, so that the tool sees it.
+  void awaitAtExit(const std::shared_ptr<CommandQueue> &queue);
+  void shutDown();
 
   GlobalMemory memory;
   Console console;
@@ -24,6 +30,9 @@ public:
 private:
   Device(const OpenBackend &backend, isa::Tool *tool)
       : memory(tool), console(memory), launcher(backend, memory, console) {}
+
+  std::mutex awaitedMutex;
+  std::vector<std::weak_ptr<CommandQueue>> awaited;
 };
 
 } // namespace vx

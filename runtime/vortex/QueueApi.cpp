@@ -7,7 +7,10 @@ using namespace vx;
 vx_result_t vx_queue_create(vx_device_h device, const vx_queue_info_t *info, vx_queue_h *out) {
   return guarded([&] {
     require(device && out);
-    *out = makeRef<Queue>(objectOf<Device>(device), info ? sizedInfo(info).flags : 0).detach();
+    Device &owner = objectOf<Device>(device);
+    Ref<Queue> queue = makeRef<Queue>(owner, info ? sizedInfo(info).flags : 0);
+    owner.awaitAtExit(queue->commands);
+    *out = queue.detach();
   });
 }
 

@@ -60,11 +60,11 @@ llvm::Expected<Settings> settingsOf(const Flags &flags) {
 }
 
 /// Prints each finding as it comes, since the program may never end.
-Error check(Report &report, const Settings &settings) {
+Error check(Report &report, const Settings &settings, bool divertsOutput) {
   Collector collector(report);
   tools::SourceFiles sources;
   const tools::AttachedRun run{
-      report.command, "libvxcheck.so", {{Settings::kVariable, settings.format()}}};
+      report.command, "libvxcheck.so", {{Settings::kVariable, settings.format()}}, divertsOutput};
   llvm::Expected<tools::Outcome> outcome = tools::runAttached(
       run, [&](const tools::Process &process, uint32_t tag, std::string_view bytes) {
         if (const Entry *entry = collector.receive(process, tag, bytes))
@@ -89,7 +89,9 @@ llvm::Expected<int> run(const std::vector<std::string> &command, const Flags &fl
   report.command = command;
   if (settings->shuffles)
     report.seed = settings->seed;
-  if (Error error = check(report, *settings))
+  const bool divertsOutput =
+      tools::isStandardOutput(flags.json) || tools::isStandardOutput(flags.sarif);
+  if (Error error = check(report, *settings, divertsOutput))
     return error;
 
   Error errors =

@@ -13,6 +13,14 @@
 // CRASH: vxcheck: the program was killed by signal 6
 // CRASH: status 1
 //
+// A last launch is checked though nobody waits for it.
+// RUN: %{run} %t leave | FileCheck --check-prefix=LEAVE %s
+// LEAVE: [out-of-bounds]
+// LEAVE: vxcheck: 1 finding in 101 launches
+//
+// A report on the standard output stands alone.
+// RUN: not vxcheck --json=- echo chatter | python3 -m json.tool
+//
 // RUN: %{run} --deadlock-after=0.1 %t hang | FileCheck --check-prefix=HANG %s
 // HANG:     error: deadlock: every warp waits, and nothing changes what they wait for [deadlock]
 // HANG:     thread (32,0,0): warp 1 loops without reading memory at {{.*}}endings.cu:{{[0-9]+}}
@@ -82,6 +90,12 @@ int main(int, char **argv) {
     awaitHost<<<1, 1>>>(flag);
     usleep(200000);
     *static_cast<volatile int *>(flag) = 1;
+  } else if (mode == "leave") {
+    int *x = zeros(16);
+    for (int i = 0; i < 100; ++i)
+      fill<<<1, 32>>>(x);
+    fill<<<1, 33>>>(x);
+    return 0;
   } else if (mode == "large") {
     label<<<2048, 256>>>(zeros(2048 * 256));
   } else {
