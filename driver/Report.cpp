@@ -3,10 +3,12 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 
+#include <optional>
+
 namespace vx {
 namespace {
 
-llvm::StringRef programName = "vxcc";
+std::optional<llvm::StringRef> programName;
 bool warningsAreSilenced = false;
 
 } // namespace
@@ -26,7 +28,7 @@ int reportOutcome(llvm::StringRef tool, llvm::Error error) {
 
 void warn(const llvm::Twine &message) {
   if (!warningsAreSilenced)
-    llvm::WithColor::warning(llvm::errs(), programName) << message << '\n';
+    llvm::WithColor::warning(llvm::errs(), programName.value_or("vxcc")) << message << '\n';
 }
 
 void warnAs(llvm::StringRef tool) { programName = tool; }
