@@ -272,7 +272,7 @@ void Checker::fence(const Warp &warp, const Op &op) {
   checked->blockFencing &= ~warp.mask;
   const bool releases = (op.instruction.immediate & kAfterWritesBit) != 0 ||
                         op.instruction.opcode == isa::Opcode::FenceTso;
-  if (releases && launch.findsRaces)
+  if (releases && launch.findsRaces && !program.isCompilersFence(op.pc))
     block->order.fence(warp.placement.rank, warp.mask, isForBlock ? Scope::Block : Scope::Device);
 }
 

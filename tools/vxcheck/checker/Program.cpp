@@ -1,9 +1,11 @@
 #include "tools/vxcheck/checker/Program.h"
 
+#include "isa/Instruction.h"
 #include "runtime/common/Messages.h"
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <limits>
 
 namespace vx::check {
@@ -21,6 +23,20 @@ template <class Row> const Row *rowAt(const std::vector<Row> &rows, uint64_t add
   return next == rows.begin() ? nullptr : &*std::prev(next);
 }
 
+/// Whether the note is of an atomic function's compare-and-swap with the strongest order.
+bool marksStrongSwap(const isa::Note &note, const isa::Image &image) {
+  constexpr int32_t kAcquireAndRelease = 3;
+  const uint64_t offset = note.address - image.begin;
+  uint32_t word = 0;
+  if (!(note.is(NoteKind::Relaxed) || note.is(NoteKind::BlockAtomic)) ||
+      offset + sizeof word > image.memory.size())
+    return false;
+  std::memcpy(&word, &image.memory[offset], sizeof word);
+  const std::optional<isa::Instruction> swap = isa::decode(word);
+  return swap && (swap->opcode == isa::Opcode::AmocasW || swap->opcode == isa::Opcode::AmocasD) &&
+         swap->immediate == kAcquireAndRelease;
+}
+
 } // namespace
 
 std::pair<uint64_t, uint64_t> Site::sourceKey() const { return {line != 0 ? file : id, line}; }
@@ -31,6 +47,9 @@ Program::Program(std::span<const uint8_t> file, uint64_t address) : loadAddress(
   // The runtime has just loaded it, so it is sound.
   std::string problem;
   contents = isa::readImage(file, problem).value_or(isa::Image{});
+  for (const isa::Note &note : contents.notes)
+    if (marksStrongSwap(note, contents))
+      strongSwaps.insert(note.address - contents.begin + loadAddress);
   contents.memory = {};
   contents.memory.shrink_to_fit();
   if (!contents.functions.empty()) {

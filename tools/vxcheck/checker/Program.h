@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace vx::check {
 
@@ -71,6 +72,10 @@ public:
     return index < slots.size() ? slots[index].marks.get() : nullptr;
   }
 
+  /// Whether a fence there is the one that the compiler puts before the compare-and-swap of
+  /// atomicCAS, atomicInc or atomicDec. CUDA promises no such order.
+  bool isCompilersFence(uint64_t pc) const { return strongSwaps.contains(pc + kInstructionBytes); }
+
   /// Null if the image lists none there.
   const isa::Kernel *kernelAt(uint64_t pc) const;
   /// The variable of the image that holds the address, if the host can name it.
@@ -97,6 +102,7 @@ private:
   /// One for each instruction of the image.
   std::vector<Slot> slots;
   std::unordered_map<uint64_t, Site> sites;
+  std::unordered_set<uint64_t> strongSwaps;
 };
 
 } // namespace vx::check

@@ -1,5 +1,7 @@
 #include "tools/vxcheck/checker/Races.h"
 
+#include <utility>
+
 namespace vx::check {
 namespace {
 
@@ -31,6 +33,14 @@ constexpr Plane planeOf(Role role) {
   if (!order.owns(first.thread()) || order.precedes(second, thread) ||
       distanceTo(thread) >= distanceTo(second.thread()))
     pair[1] = access;
+}
+
+/// An update that is a compare-and-swap loop has read before it wrote, and is done with both.
+void forgetStrong(Stamp *pair) {
+  if (pair[1].isStrong())
+    pair[1] = {};
+  if (pair[0].isStrong())
+    pair[0] = std::exchange(pair[1], {});
 }
 
 /// The planes of one page that an access looks at, by their first stamps.
@@ -96,8 +106,11 @@ template <Role kRole> void Races::checkLanes(const Visit &visit, LaneMask lanes,
         kept[0] = own;
       else
         remember(kept, own, order);
-      if constexpr (kRole == Role::Ticket)
+      if constexpr (kRole == Role::Ticket) {
         kept[1] = {};
+        if (Stamp *reads = page.planes[Plane::Reads])
+          forgetStrong(reads + 2 * granule);
+      }
     }
   }
 }
