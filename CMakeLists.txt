@@ -10,6 +10,7 @@ include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)
 include(cmake/Stage.cmake)
 
+add_subdirectory(support)
 add_subdirectory(isa)
 add_subdirectory(simx)
 if(VXCC_RTLSIM)

@@ -29,7 +29,8 @@ add_library(vx-driver STATIC
   Process.cpp
   RelocatableCode.cpp
   Workspace.cpp)
-target_link_libraries(vx-driver PRIVATE vx-isa vx-passes vx-repairs vx-tool-support PUBLIC vx::llvm)
+target_link_libraries(vx-driver
+  PRIVATE vx-isa vx-passes vx-repairs vx-tool-support PUBLIC vx-support vx::llvm)
 
 add_executable(vxcc Main.cpp)
 target_link_libraries(vxcc PRIVATE vx-driver)

@@ -1,25 +1,12 @@
 #include "driver/Cache.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 namespace vx {
 
 namespace fs = llvm::sys::fs;
-
-std::string cacheDirectory() {
-  llvm::SmallString<128> path;
-  if (const auto chosen = llvm::sys::Process::GetEnv("VXCC_CACHE_DIR"))
-    path = *chosen;
-  else if (llvm::sys::path::cache_directory(path))
-    llvm::sys::path::append(path, "vxcc");
-  const bool isUsable = !path.empty() && !fs::create_directories(path) && fs::can_write(path);
-  return isUsable ? path.str().str() : "";
-}
 
 std::string digest(const Arguments &parts) {
   const std::string text = llvm::join(parts, llvm::StringRef("\0", 1));

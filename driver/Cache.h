@@ -1,12 +1,10 @@
-// The user's cache folder, and the parts from which its entries' names are made.
+// The parts from which the names of the cache's entries are made.
 #pragma once
 
 #include "driver/Options.h"
+#include "support/CacheDirectory.h"
 
 namespace vx {
-
-/// Empty if the cache is turned off or cannot be written.
-std::string cacheDirectory();
 
 /// 16 hexadecimal digits that stand for the strings.
 std::string digest(const Arguments &parts);

@@ -1,0 +1,1 @@
+add_library(vx-support STATIC CacheDirectory.cpp)
