@@ -52,6 +52,16 @@ Tiling tileRows(int64_t rows, int64_t length, bool isAdjacent) {
 
 Tiling tileRowPerThread(int64_t rows) { return tileTeams(rows, 1); }
 
+Tiling tileRowPerWarp(int64_t rows) { return tileTeams(rows, kWarpThreads); }
+
+int64_t lengthOfRuns(int64_t rows, int64_t rowLength) {
+  constexpr int64_t kLeastPerLane = 4;
+  constexpr int64_t kMostPerLane = 128;
+  const Device &device = currentDevice();
+  const int64_t lanes = int64_t{kWarpThreads} * device.cores * device.warpsPerCore;
+  return kWarpThreads * std::clamp(rows * rowLength / lanes, kLeastPerLane, kMostPerLane);
+}
+
 Dims select(const Dims &dims, unsigned axes) {
   Dims result;
   for (int axis = 0; axis < dims.size(); ++axis)

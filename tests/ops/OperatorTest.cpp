@@ -4,21 +4,27 @@
 
 #include <vxops/Arange.h>
 #include <vxops/Axpby.h>
+#include <vxops/BatchNorm.h>
 #include <vxops/Binary.h>
+#include <vxops/Compress.h>
 #include <vxops/Conj.h>
 #include <vxops/Copy.h>
 #include <vxops/Dot.h>
 #include <vxops/Fill.h>
+#include <vxops/Fold.h>
 #include <vxops/Gather.h>
 #include <vxops/Gemm.h>
 #include <vxops/LayerNorm.h>
+#include <vxops/MaxPool.h>
 #include <vxops/Reduce.h>
+#include <vxops/Scan.h>
 #include <vxops/Scatter.h>
 #include <vxops/Softmax.h>
 #include <vxops/SoftmaxBackward.h>
 #include <vxops/Ternary.h>
 #include <vxops/Triangle.h>
 #include <vxops/Unary.h>
+#include <vxops/Unfold.h>
 
 #include <algorithm>
 #include <bit>
@@ -67,8 +73,15 @@ protected:
     return shape;
   }
 
+  Tensor contiguous(DType dtype, const Dims &shape) {
+    const size_t bytes = Tensor(dtype, shape).elements() * sizeOf(dtype);
+    return {memory.emplace_back(std::vector<char>(bytes, -1)).data(), dtype, shape};
+  }
+
   /// Memory for the shape, with the axes in any order and direction, and with gaps.
   Tensor scattered(DType dtype, const Dims &shape) {
+    if (keepsOrder)
+      return contiguous(dtype, shape);
     std::vector<int> order(shape.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random);
@@ -154,7 +167,17 @@ protected:
   static constexpr DType kFloatTypes[] = {DType::Float32, DType::Float64, DType::Float16,
                                           DType::BFloat16};
   std::vector<DeviceArray<char>> memory;
+  bool keepsOrder = false; ///< Makes all tensors contiguous.
 };
+
+/// For operators that have other kernels, or other loops, for contiguous rows.
+class InAnyLayout : public Operators, public testing::WithParamInterface<bool> {
+protected:
+  InAnyLayout() { keepsOrder = GetParam(); }
+};
+
+INSTANTIATE_TEST_SUITE_P(, InAnyLayout, testing::Bool(),
+                         [](const auto &info) { return info.param ? "Contiguous" : "Scattered"; });
 
 template <class Part> void Operators::checkConj(int64_t length) {
   using Bits = std::conditional_t<sizeof(Part) == 4, uint32_t, uint64_t>;
@@ -215,7 +238,7 @@ TEST_F(Operators, CopyFollowsStrides) {
   }
 }
 
-TEST_F(Operators, CopyCastsBetweenAllDTypes) {
+TEST_P(InAnyLayout, CopyCastsBetweenAllDTypes) {
   for (int from = 1; from <= static_cast<int>(DType::Complex128); ++from) {
     const Sample x = sampleOf(DType(from), {4}, {0, 1, 7, 100});
     for (int to = 1; to <= static_cast<int>(DType::Complex128); ++to) {
@@ -226,6 +249,8 @@ TEST_F(Operators, CopyCastsBetweenAllDTypes) {
     }
   }
   EXPECT_EQ(sampleOf(DType::Int8, {3}, {-2.9, 2.9, 200}).values, (Doubles{-2, 2, -56}));
+  EXPECT_EQ(sampleOf(DType::Int32, {3}, {kInfinity, 3e9, -1e30}).values,
+            (Doubles{INT32_MAX, INT32_MAX, INT32_MIN}));
   EXPECT_EQ(sampleOf(DType::UInt8, {2}, {200, -1}).values, (Doubles{200, 255}));
   EXPECT_EQ(sampleOf(DType::Bool, {3}, {1e-300, NAN, -0.0}).values, (Doubles{1, 1, 0}));
   EXPECT_EQ(sampleOf(DType::Float16, {2}, {2049, 1e6}).values, (Doubles{2048, kInfinity}));
@@ -258,7 +283,7 @@ double geluTanh(double x) {
   {F::name, [](double x, [[maybe_unused]] double y) -> double { return __VA_ARGS__; }}
 template <class Function> using Row = std::pair<Function, double (*)(double, double)>;
 
-TEST_F(Operators, Unary) {
+TEST_P(InAnyLayout, Unary) {
   using F = Unary::Function;
   using namespace std;
   const Row<F> rows[] = {ROW(Neg, -x),
@@ -323,7 +348,7 @@ double slope(double (*function)(double), double x) {
   return (8 * rise(kStep) - rise(2 * kStep)) / (12 * kStep);
 }
 
-TEST_F(Operators, BinaryBroadcasts) {
+TEST_P(InAnyLayout, BinaryBroadcasts) {
   using F = Binary::Function;
   using namespace std;
   const vector<Row<F>> common = {ROW(Add, x + 2 * y),
@@ -400,7 +425,7 @@ TEST_F(Operators, BinaryAtTheEdges) {
   EXPECT_LT(std::abs(z.read()[1] * 1e200 - Complex(-0.8, 0.6)), 1e-15);
 }
 
-TEST_F(Operators, Ternary) {
+TEST_P(InAnyLayout, Ternary) {
   using F = Ternary::Function;
   for (const DType dtype : kFloatTypes) {
     const Dims shape = randomShape(1);
@@ -418,6 +443,32 @@ TEST_F(Operators, Ternary) {
     check(F::AddCMul, a, [](double x, double y, double z) { return x + 3 * y * z; });
     check(F::AddCDiv, a, [](double x, double y, double z) { return x + 3 * y / z; });
     check(F::Lerp, a, [](double x, double y, double z) { return std::lerp(x, y, z); });
+  }
+}
+
+TEST_F(Operators, LongRowsAreCutIntoRuns) {
+  const Dims shape = {3, 2, 1001};
+  for (const auto &[dtype, kernel] :
+       {std::pair{DType::Float32, "float_runs"}, {DType::Int16, "runs"}}) {
+    keepsOrder = true;
+    const Sample a = sample(dtype, shape, 99);
+    for (const Dims &own : {shape, Dims{2, 1}, Dims{3, 1, 1001}}) {
+      const Sample b = sample(dtype, own, 99);
+      // The last element of each row is a gap, which must keep its value.
+      Sample out = sample(dtype, {3, 2, 1002}, 99);
+      const Tensor view(out.tensor.data, dtype, shape, out.tensor.strides);
+      const Binary op = {Binary::Function::Sub, b.tensor, a.tensor, view};
+      Plan chosen;
+      EXPECT_TRUE(plan(op, chosen).ok());
+      EXPECT_STREQ(chosen.kernel, kernel);
+      EXPECT_RUNS(op);
+      forEachIndex(shape, [&](const Dims &at) { out.values[out.positionOf(at)] = b[at] - a[at]; });
+      expectClose(valuesOf(out.tensor), out.values, dtype);
+
+      EXPECT_RUNS(Copy{b.tensor, view});
+      forEachIndex(shape, [&](const Dims &at) { out.values[out.positionOf(at)] = b[at]; });
+      EXPECT_EQ(valuesOf(out.tensor), out.values);
+    }
   }
 }
 
@@ -469,7 +520,7 @@ double reduced(Reduce::Function function, Doubles row) {
   return results[static_cast<int>(function)];
 }
 
-TEST_F(Operators, ReduceAlongAnyAxes) {
+TEST_P(InAnyLayout, ReduceAlongAnyAxes) {
   using F = Reduce::Function;
   for (int round = 0; round < 24; ++round) {
     const DType dtype = round % 6 < 4 ? kFloatTypes[round % 6] : DType::Int16;
@@ -500,7 +551,7 @@ TEST_F(Operators, ReduceAlongAnyAxes) {
   }
 }
 
-TEST_F(Operators, LongRowsGoThroughTheWorkspace) {
+TEST_P(InAnyLayout, LongRowsGoThroughTheWorkspace) {
   using F = Reduce::Function;
   const Sample x = sample(DType::Float32, {2, 70'001});
   for (const F function : {F::Sum, F::ArgMax, F::Norm2})
@@ -526,11 +577,180 @@ TEST_F(Operators, ReduceAtTheEdges) {
   EXPECT_TRUE(std::isnan(result(F::Max, {1, NAN, 3})));
   EXPECT_EQ(result(F::ArgMin, {1, NAN, 0, NAN}), 1);
   EXPECT_EQ(result(F::ArgMax, Doubles(100, -kInfinity)), 0);
+  EXPECT_TRUE(std::isnan(result(F::Norm2, {kInfinity, NAN, 1})));
   EXPECT_DOUBLE_EQ(result(F::Norm2, {3e300, 4e300}), 5e300);
   EXPECT_DOUBLE_EQ(result(F::Norm2, {3e-300, 4e-300}), 5e-300);
 }
 
-TEST_F(Operators, SoftmaxAndItsGradient) {
+TEST_P(InAnyLayout, Scan) {
+  using F = Scan::Function;
+  // Rows cut three times, once, or not at all since there are so many, and then random ones.
+  const std::pair<Dims, int> fixed[] = {{{70'001}, 0}, {{2, 65, 3}, 1}, {{70, 1100}, 0}};
+  for (int round = 0; round < 15; ++round) {
+    const DType dtype = round % 5 < 4 ? kFloatTypes[round % 5] : DType::Int8;
+    const Dims shape = round < 3 ? fixed[round].first : randomShape(1);
+    const int axis = round < 3 ? fixed[round].second : between(0, shape.size() - 1);
+    const F function = round % 2 ? F::Prod : F::Sum;
+    const Sample x = sample(dtype, shape, function == F::Sum ? 9 : 0.4, function == F::Prod);
+    Sample y = x;
+    forEachIndex(shape, [&](Dims at) {
+      double &own = y.values[y.positionOf(at)];
+      if (at[axis]-- > 0)
+        own = function == F::Sum ? own + y[at] : own * y[at];
+    });
+    expectClose(resultOf(Scan{function, x.tensor, {}, axis}, &Scan::y), y.values, dtype);
+    if (dtype != DType::Int8) {
+      EXPECT_RUNS(Scan{function, x.tensor, x.tensor, axis});
+      expectClose(valuesOf(x.tensor), y.values, dtype);
+    }
+  }
+}
+
+TEST_P(InAnyLayout, Compress) {
+  for (int round = 0; round < 9; ++round) {
+    const DType dtype = std::array{DType::Float32, DType::Int8, DType::Complex128}[round % 3];
+    const Dims shape = round == 0 ? Dims{3, 50'001} : randomShape();
+    const Sample mask = sampleOf(DType::Bool, shape, sample(DType::Int8, shape, 2).values);
+    const Sample x = sample(dtype, round == 0 ? shape : narrowed(shape), 99);
+    Doubles values, indices;
+    forEachIndex(shape, [&](const Dims &at) {
+      if (mask[at] != 0) {
+        values.push_back(x[at]);
+        indices.insert(indices.end(), at.begin(), at.end());
+      }
+    });
+    const Tensor places = contiguous(DType::Int64, {std::ssize(values), shape.size()});
+    EXPECT_RUNS(Compress{mask.tensor, places, {}});
+    EXPECT_EQ(valuesOf(places), indices);
+
+    // Given too little room, it must stop at the end of that.
+    const Tensor whole = contiguous(dtype, {std::ssize(values)});
+    EXPECT_RUNS(Fill{7, whole});
+    const int64_t room = round % 2 ? values.size() / 2 : values.size();
+    std::fill(values.begin() + room, values.end(), 7);
+    EXPECT_RUNS(Compress{mask.tensor, Tensor(whole.data, dtype, {room}), x.tensor});
+    EXPECT_EQ(valuesOf(whole), values);
+  }
+}
+
+/// Random sliding windows, some of which hang over the image's end.
+class SlidingWindows : public Operators {
+protected:
+  void choose(int rank) {
+    images = maxima = windows = {between(1, 2), between(1, rank == 1 ? 20 : 3)};
+    size = stride = padding = dilation = {};
+    for (int axis = 0; axis < rank; ++axis) {
+      images.append(between(2, rank == 1 ? 90 : 7));
+      size.append(between(1, 3));
+      stride.append(between(1, 2));
+      padding.append(between(0, 1));
+      dilation.append(between(1, 2));
+      windows.append(size[axis]);
+      maxima.append(images[2 + axis] / stride[axis] + between(0, 1));
+    }
+    for (int axis = 0; axis < rank; ++axis)
+      windows.append(maxima[2 + axis]);
+  }
+
+  /// Calls action(index in the windows, in the images, in the maxima), except for padding.
+  template <class Action> void forEachCovered(Action action) const {
+    forEachIndex(windows, [&](const Dims &at) {
+      Dims place = {at[0], at[1]}, window = place;
+      for (int axis = 0; axis < size.size(); ++axis) {
+        window.append(at[2 + size.size() + axis]);
+        place.append(window[2 + axis] * stride[axis] + at[2 + axis] * dilation[axis] -
+                     padding[axis]);
+        if (place[2 + axis] < 0 || place[2 + axis] >= images[2 + axis])
+          return;
+      }
+      action(at, place, window);
+    });
+  }
+
+  static Sample filled(const Dims &shape, double value) {
+    const Tensor description(DType::Float64, shape);
+    return {description, Doubles(description.elements(), value)};
+  }
+
+  Dims images, windows, maxima, size, stride, padding, dilation;
+};
+
+TEST_F(SlidingWindows, UnfoldAndFold) {
+  for (int round = 0; round < 12; ++round) {
+    const DType dtype = kFloatTypes[round % 4];
+    choose(round % 3 + 1);
+    const Sample x = sample(dtype, images), parts = sample(dtype, windows);
+    Sample cut = filled(windows, 0), sums = filled(images, 0);
+    forEachCovered([&](const Dims &at, const Dims &place, const Dims &) {
+      cut.values[cut.positionOf(at)] = x[place];
+      sums.values[sums.positionOf(place)] += parts[at];
+    });
+    const Tensor out = contiguous(dtype, windows);
+    EXPECT_RUNS(Unfold{x.tensor, out, stride, padding, dilation});
+    EXPECT_EQ(valuesOf(out), cut.values);
+    EXPECT_RUNS(Fold{parts.tensor, x.tensor, stride, padding, dilation});
+    expectClose(valuesOf(x.tensor), sums.values, dtype);
+  }
+}
+
+TEST_F(SlidingWindows, MaxPool) {
+  for (int round = 0; round < 12; ++round) {
+    const DType dtype = kFloatTypes[round % 4];
+    choose(round % 3 + 1);
+    const Sample x = sample(dtype, images);
+    Sample largest = filled(maxima, -kInfinity), winners = filled(maxima, 0);
+    forEachCovered([&](const Dims &, const Dims &place, const Dims &window) {
+      if (x[place] <= largest[window])
+        return;
+      largest.values[largest.positionOf(window)] = x[place];
+      winners.values[winners.positionOf(window)] =
+          x.positionOf(place) % (x.values.size() / (images[0] * images[1]));
+    });
+    const Tensor out = scattered(dtype, maxima), indices = scattered(DType::Int64, maxima);
+    EXPECT_RUNS(MaxPool{x.tensor, out, indices, size, stride, padding, dilation});
+    EXPECT_EQ(valuesOf(out), largest.values);
+    EXPECT_EQ(valuesOf(indices), winners.values);
+  }
+}
+
+TEST_F(SlidingWindows, MistakesAreNamed) {
+  const Tensor x = contiguous(DType::Float32, {1, 2, 5, 5});
+  const Tensor cut = contiguous(DType::Float32, {1, 2, 3, 3, 3, 3});
+  EXPECT_EQ(run(Unfold{x, cut, {1, 1, 1}, {}, {}}).message,
+            "unfold: 'stride' is [1, 1, 1], but the image has 2 axes");
+  EXPECT_EQ(run(Fold{cut, x, {0}, {}, {}}).message,
+            "fold: 'stride' is [0], but its items must be from 1 to 2147483647");
+  EXPECT_EQ(run(Unfold{x, cut.transposed(2, 3), {}, {}, {}}).message,
+            "unfold: 'windows' must be contiguous");
+  EXPECT_EQ(run(MaxPool{x, contiguous(DType::Float32, {1, 3, 2, 2}), {}, {2}, {}, {}, {}}).message,
+            "max_pool: 'maxima' has shape [1, 3, 2, 2], but must have [1, 2, 2, 2]");
+}
+
+TEST_P(InAnyLayout, BatchNorm) {
+  for (int round = 0; round < 8; ++round) {
+    const DType dtype = kFloatTypes[round % 4];
+    const Dims shape = round % 3 ? Dims{2, 3, 7, 7} : Dims{3, 40};
+    const Dims channels = {shape[1]};
+    const Sample x = sample(dtype, shape, 4), mean = sample(widened(dtype), channels);
+    const Sample variance = sample(dtype, channels, 1, 2);
+    const Sample weight = sample(dtype, channels), bias = sample(dtype, channels);
+    const bool isAffine = round < 4;
+    const BatchNorm op = {.x = x.tensor,
+                          .mean = mean.tensor,
+                          .variance = variance.tensor,
+                          .weight = isAffine ? weight.tensor : Tensor(),
+                          .bias = isAffine ? bias.tensor : Tensor(),
+                          .y = {},
+                          .epsilon = 0.25};
+    const Doubles wanted = tabulate(shape, [&](const Dims &at) {
+      const double normal = (x[at] - mean[{at[1]}]) / std::sqrt(variance[{at[1]}] + 0.25);
+      return isAffine ? normal * weight[{at[1]}] + bias[{at[1]}] : normal;
+    });
+    expectClose(resultOf(op, &BatchNorm::y), wanted, dtype);
+  }
+}
+
+TEST_P(InAnyLayout, SoftmaxAndItsGradient) {
   for (int round = 0; round < 16; ++round) {
     const DType dtype = kFloatTypes[round % 4];
     const Dims shape = round == 0 ? Dims{1100} : randomShape(1);
@@ -559,7 +779,7 @@ TEST_F(Operators, SoftmaxAndItsGradient) {
   EXPECT_EQ(resultOf(Softmax{masked, {}}, &Softmax::y), (Doubles{0, 0.5, 0.5}));
 }
 
-TEST_F(Operators, LayerNorm) {
+TEST_P(InAnyLayout, LayerNorm) {
   for (int round = 0; round < 8; ++round) {
     const DType dtype = kFloatTypes[round % 4];
     const Dims last = {between(1, 3), round == 0 ? 1100 : between(5, 50)};
@@ -597,7 +817,7 @@ TEST_F(Operators, LayerNorm) {
   }
 }
 
-TEST_F(Operators, GemmOnBothBackends) {
+TEST_P(InAnyLayout, GemmOnBothBackends) {
   const std::pair<Dims, const char *> cases[] = {{{2, 33, 21, 66}, "tiled"},
                                                  {{3, 4, 5, 6}, "inner_products"},
                                                  {{1, 2, 70, 1}, "inner_products"}};

@@ -67,6 +67,13 @@ struct Elements {
   Elements(const Tensor &tensor) : data(tensor.data), dtype(tensor.dtype) {}
   __device__ bool isPresent() const { return dtype != DType::None; }
 
+  /// With a constant for the dtype, no access tests it. None leaves it as it is.
+  __device__ Elements knowing(DType known) const {
+    Elements result = *this;
+    result.dtype = known == DType::None ? dtype : known;
+    return result;
+  }
+
   template <class T> __device__ T load(int64_t offset) const {
     if constexpr (std::is_same_v<T, Complex>) {
       if (dtype == DType::Complex64)
@@ -92,7 +99,9 @@ struct Elements {
       if (dtype == DType::UInt8)
         return at<uint8_t>(offset);
     }
-    return at<int8_t>(offset);
+    // A view of other data as bool may hold any byte.
+    const int8_t byte = at<int8_t>(offset);
+    return dtype == DType::Bool ? byte != 0 : byte;
   }
 
   __device__ void store(int64_t offset, float value) const {

@@ -68,6 +68,9 @@ public:
     return stride == 1 || stride == -1;
   }
 
+  /// True if the offset of each element in the tensor is its number.
+  bool isFlatIn(int tensor) const { return innerAxes == 0 && outerStep.values[tensor] == 1; }
+
   __device__ Offsets<N> offsetsOf(uint32_t element) const {
     Offsets<N> offsets = {};
 #pragma unroll 1
@@ -105,12 +108,44 @@ Layout<1 + sizeof...(Tensors)> layoutOf(const Tensor &first, const Tensors &...o
   return {shape, strides};
 }
 
+/// The numbers first, first + step, ... below last, for a range-based loop.
+struct Steps {
+  uint32_t first, last, step;
+
+  __device__ Steps begin() const { return *this; }
+  __device__ Steps end() const { return *this; }
+  __device__ uint32_t operator*() const { return first; }
+  __device__ void operator++() { first += step; }
+  __device__ bool operator!=(const Steps &) const { return first < last; }
+};
+
 /// A shape seen as rows: `outer` finds a row, and `inner` an element within it.
 template <int N> struct Rows {
   Layout<N> outer;
   Layout<N> inner;
+  int flatTensors = 0; ///< So many of the first tensors are absent or have contiguous rows.
 
   Tiling tiling() const { return tileRows(outer.count(), inner.count(), inner.isAdjacentIn(0)); }
+
+  /// Calls action(offsets, element) for some elements of the row at `start`. The action uses only
+  /// the first kWalked offsets, which are cheap to find if those tensors' rows are contiguous.
+  template <int kWalked, class Action>
+  __device__ void walk(const Offsets<N> &start, Steps elements, Action action) const {
+    if (flatTensors < kWalked) {
+#pragma unroll 1
+      for (const uint32_t element : elements)
+        action(start + inner.offsetsOf(element), element);
+      return;
+    }
+#pragma unroll 1
+    for (int64_t element = elements.first; element < elements.last; element += elements.step) {
+      Offsets<N> offsets = start;
+#pragma unroll
+      for (int tensor = 0; tensor < kWalked; ++tensor)
+        offsets.values[tensor] += element;
+      action(offsets, element);
+    }
+  }
 };
 
 /// The rows that run along the axes whose bits are set. The other tensors are broadcast to the
@@ -122,19 +157,14 @@ Rows<1 + sizeof...(Tensors)> rowsOf(unsigned axes, const Tensor &first, const Te
                       select(others.broadcastTo(first.shape).strides, chosen)...};
     return {select(first.shape, chosen), strides};
   };
-  return {layoutAlong(~axes), layoutAlong(axes)};
+  Rows<1 + sizeof...(Tensors)> rows = {layoutAlong(~axes), layoutAlong(axes)};
+  for (const bool isPresent : {true, others.isPresent()...}) {
+    if (isPresent && !rows.inner.isFlatIn(rows.flatTensors))
+      break;
+    ++rows.flatTensors;
+  }
+  return rows;
 }
-
-/// The numbers first, first + step, ... below last, for a range-based loop.
-struct Steps {
-  uint32_t first, last, step;
-
-  __device__ Steps begin() const { return *this; }
-  __device__ Steps end() const { return *this; }
-  __device__ uint32_t operator*() const { return first; }
-  __device__ void operator++() { first += step; }
-  __device__ bool operator!=(const Steps &) const { return first < last; }
-};
 
 /// The calling thread's share of `count` elements. Each block has one run of them.
 __device__ inline Steps threadElements(uint32_t count) {

@@ -31,7 +31,7 @@ template <int N> Tiling tileReduction(const Rows<N> &rows) {
 
 namespace detail {
 
-template <class Reducer, int N>
+template <int kWalked, class Reducer, int N>
 __global__ void reducePieces(const __grid_constant__ Rows<N> rows, Reducer reducer,
                              typename Reducer::State *pieces) {
   using State = typename Reducer::State;
@@ -43,9 +43,10 @@ __global__ void reducePieces(const __grid_constant__ Rows<N> rows, Reducer reduc
   const uint32_t first = blockIdx.y * length;
 
   State state = reducer.identity();
-#pragma unroll 1
-  for (const uint32_t element : Team::elements(first, min(first + length, rows.inner.count())))
-    state = reducer.combine(state, reducer.term(start + rows.inner.offsetsOf(element), element));
+  const Steps share = Team::elements(first, min(first + length, rows.inner.count()));
+  rows.template walk<kWalked>(start, share, [&](const Offsets<N> &offsets, uint32_t element) {
+    state = reducer.combine(state, reducer.term(offsets, element));
+  });
   state = Team::reduce(state, [&](State a, State b) { return reducer.combine(a, b); });
 
   if (!Team::isLeader())
@@ -71,12 +72,12 @@ __global__ void joinPieces(const __grid_constant__ Layout<N> rows, Reducer reduc
 
 } // namespace detail
 
-/// The tiling must come from tileReduction.
-template <class Reducer, int N>
+/// The tiling must come from tileReduction. `term` reads no offset of the last kResults tensors.
+template <int kResults = 0, class Reducer, int N>
 void launchReduction(const Launch &launch, const Rows<N> &rows, const Reducer &reducer) {
   static_assert(sizeof(typename Reducer::State) <= kMaxStateBytes);
   auto *pieces = static_cast<typename Reducer::State *>(launch.workspace);
-  launch(detail::reducePieces<Reducer, N>, rows, reducer, pieces);
+  launch(detail::reducePieces<N - kResults, Reducer, N>, rows, reducer, pieces);
   if (const uint32_t piecesPerRow = launch.tiling.grid.y; piecesPerRow > 1) {
     const Launch join = launch.with(tileElements(rows.outer.count()));
     join(detail::joinPieces<Reducer, N>, rows.outer, reducer, pieces, piecesPerRow);

@@ -65,17 +65,17 @@ private:
   }
 };
 
-/// One of the rows, as a member of its team walks it.
-template <int N> class Row {
+/// One of the rows, as a member of its team walks it. Tensors after the first kWalked have one
+/// element for the whole row, at `start`.
+template <int N, int kWalked = N> class Row {
 public:
   __device__ Row(const Rows<N> &rows, uint32_t number)
-      : start(rows.outer.offsetsOf(number)), layout(rows.inner) {}
+      : start(rows.outer.offsetsOf(number)), rows(rows) {}
 
   /// Calls `action` with the offsets of each element in the calling thread's share.
   template <class Action> __device__ void forEach(Action action) const {
-#pragma unroll 1
-    for (const uint32_t element : Team::elements(layout.count()))
-      action(start + layout.offsetsOf(element));
+    rows.template walk<kWalked>(start, Team::elements(rows.inner.count()),
+                                [&](const Offsets<N> &offsets, uint32_t) { action(offsets); });
   }
 
   /// Gives every member the sum of term(offsets) over the whole row.
@@ -88,7 +88,7 @@ public:
   const Offsets<N> start;
 
 private:
-  const Layout<N> &layout;
+  const Rows<N> &rows;
 };
 
 } // namespace vx::ops

@@ -30,6 +30,12 @@ Tiling tileRows(int64_t rows, int64_t length, bool isAdjacent);
 /// The same with teams of one thread, for work on a row that cannot be shared.
 Tiling tileRowPerThread(int64_t rows);
 
+/// The same with teams of one warp.
+Tiling tileRowPerWarp(int64_t rows);
+
+/// How many elements of a row to give each warp, so that all have work and few starts are paid for.
+int64_t lengthOfRuns(int64_t rows, int64_t rowLength);
+
 /// The items whose bits are set in `axes`.
 Dims select(const Dims &dims, unsigned axes);
 

@@ -1,4 +1,5 @@
-// One kernel for each type serves all functions. All lanes take the same case of its switch.
+// For float32 in runs, each function has its own kernel. Otherwise one kernel for each type serves
+// all functions, and all lanes take the same case of its switch.
 
 #include "Binary.h"
 
@@ -61,18 +62,25 @@ __device__ int64_t power(int64_t base, int64_t exponent) {
   return result;
 }
 
-template <class T> struct Apply {
-  Function function;
-  Source<T> parameter;
-
-  __device__ T operator()(T a, T b) const {
-    const T alpha = parameter[0];
-    switch (function) {
+template <class T> __device__ __forceinline__ T evaluate(Function function, T a, T b, T alpha) {
+  switch (function) {
 #define VXOPS_FUNCTION VXOPS_FUNCTION_CASE
 #include "BinaryFunctions.def"
-    }
-    return 0;
   }
+  return 0;
+}
+
+template <class T> struct Apply {
+  Function function;
+  Source<T> alpha;
+
+  __device__ T operator()(T a, T b) const { return evaluate(function, a, b, alpha[0]); }
+};
+
+template <Function kFunction> struct ApplyOne {
+  float alpha;
+
+  __device__ float operator()(float a, float b) const { return evaluate(kFunction, a, b, alpha); }
 };
 
 void describeOutput(Binary &op) {
@@ -83,10 +91,37 @@ void describeOutput(Binary &op) {
     op.out.dtype = DType::Bool;
 }
 
-Tiling tile(const Binary &op) { return tileElements(op.out.elements()); }
+DType operandsDType(const Binary &op) { return (op.a.isTensor() ? op.a : op.b).tensor.dtype; }
+
+Runs<3> operandRuns(const Binary &op) { return runsOf(op.out, op.a.tensor, op.b.tensor); }
+
+bool hasRuns(const Binary &op) { return operandRuns(op).exist(); }
+
+bool hasFloatRuns(const Binary &op) {
+  return operandsDType(op) == DType::Float32 && !op.alpha.isTensor() && hasRuns(op);
+}
+
+Tiling tileRuns(const Binary &op) { return operandRuns(op).tiling(); }
+Tiling tileStrided(const Binary &op) { return tileElements(op.out.elements()); }
+
+void launchFloatRuns(const Binary &op, const Launch &launch) {
+  constexpr DType kFloat = DType::Float32;
+  withConstant<kFunctions, kFloat>(op.function, [&](auto constant) {
+    constexpr Function kFunction = constant;
+    constexpr DType kOut = kFunctions[int(kFunction)].isPredicate ? DType::Bool : kFloat;
+    const ApplyOne<kFunction> apply = {valueOf<float>(op.alpha.number)};
+    launchInRunsOf<float, kOut, kFloat, kFloat>(launch, apply, op.out, op.a, op.b);
+  });
+}
+
+void launchRuns(const Binary &op, const Launch &launch) {
+  withComputeType(operandsDType(op), [&]<class T>(T) {
+    launchInRuns<T>(launch, Apply<T>{op.function, op.alpha}, op.out, op.a, op.b);
+  });
+}
 
 void launchStrided(const Binary &op, const Launch &launch) {
-  withComputeType((op.a.isTensor() ? op.a : op.b).tensor.dtype, [&]<class T>(T) {
+  withComputeType(operandsDType(op), [&]<class T>(T) {
     launchElementwise<T>(launch, Apply<T>{op.function, op.alpha}, op.out, op.a, op.b);
   });
 }
@@ -100,7 +135,9 @@ VXOPS_DEFINE(Binary) {
                          operand("a", &Binary::a), operand("b", &Binary::b),
                          output("out", &Binary::out).inPlace(), operand("alpha", &Binary::alpha)},
           .infer = describeOutput,
-          .kernels = {{"strided", always, tile, launchStrided}}};
+          .kernels = {{"float_runs", hasFloatRuns, tileRuns, launchFloatRuns},
+                      {"runs", hasRuns, tileRuns, launchRuns},
+                      {"strided", always, tileStrided, launchStrided}}};
 }
 
 } // namespace vx::ops

@@ -1,8 +1,7 @@
 #include "Copy.h"
 
 #include <vxops/Definition.h>
-#include <vxops/Elements.cuh>
-#include <vxops/Layout.cuh>
+#include <vxops/Runs.cuh>
 
 namespace vx::ops {
 namespace {
@@ -17,6 +16,26 @@ __global__ void copyBits(const Bits *source, Bits *destination,
   }
 }
 
+template <class Bits>
+__global__ void copyBitsInRuns(const Bits *source, Bits *destination,
+                               const __grid_constant__ Runs<2> runs) {
+  runs.withRun([&](const Run<2> &run) {
+    const Bits *from = source + run.start[1];
+    Bits *to = destination + run.start[0];
+    if (runs.moves(1))
+      run.forEach([&](int64_t element) { to[element] = from[element]; });
+    else
+      run.forEach([to, value = *from](int64_t element) { to[element] = value; });
+  });
+}
+
+/// As PyTorch on CUDA: a float saturates at 32 bits, or at 64 on its way to int64 and uint8.
+template <class Real> __device__ int64_t toInteger(Real value, DType dtype) {
+  if (dtype == DType::Int64 || dtype == DType::UInt8)
+    return static_cast<int64_t>(value);
+  return static_cast<int32_t>(value);
+}
+
 template <class T> __device__ void storeCast(Elements destination, int64_t offset, T value) {
   const DType dtype = destination.dtype;
   if (dtype == DType::Bool)
@@ -28,7 +47,7 @@ template <class T> __device__ void storeCast(Elements destination, int64_t offse
   else if (kFloats.contains(dtype))
     destination.store(offset, static_cast<float>(realPart(value)));
   else
-    destination.store(offset, static_cast<int64_t>(realPart(value)));
+    destination.store(offset, toInteger(realPart(value), dtype));
 }
 
 template <class T>
@@ -41,11 +60,36 @@ __global__ void copyCast(Source<T> source, Elements destination,
   }
 }
 
+template <class T>
+__global__ void copyCastInRuns(Source<T> source, Elements destination,
+                               const __grid_constant__ Runs<2> runs) {
+  runs.withRun([&](const Run<2> &run) {
+    const RunSource<T> from(source, run.start[1], runs.moves(1));
+    run.forEach([&](int64_t at) { storeCast(destination, run.start[0] + at, from[at]); });
+  });
+}
+
 void check(Copy &op) { requireBroadcastsTo("source", op.source.tensor, op.destination.shape); }
 
-bool keepsDType(const Copy &op) { return op.source.tensor.dtype == op.destination.dtype; }
+DType sourceDType(const Copy &op) {
+  return op.source.isTensor() ? op.source.tensor.dtype : op.source.number.dtype;
+}
 
-Tiling tile(const Copy &op) { return tileElements(op.destination.elements()); }
+Runs<2> copiedRuns(const Copy &op) { return runsOf(op.destination, op.source.tensor); }
+
+bool keepsDType(const Copy &op) { return op.source.tensor.dtype == op.destination.dtype; }
+bool hasRuns(const Copy &op) { return copiedRuns(op).exist(); }
+bool keepsDTypeInRuns(const Copy &op) { return keepsDType(op) && hasRuns(op); }
+
+Tiling tileRuns(const Copy &op) { return copiedRuns(op).tiling(); }
+Tiling tileStrided(const Copy &op) { return tileElements(op.destination.elements()); }
+
+void launchBitsInRuns(const Copy &op, const Launch &launch) {
+  withBitsType(op.destination.dtype, [&]<class Bits>(Bits) {
+    launch(copyBitsInRuns<Bits>, op.source.tensor.as<Bits>(), op.destination.as<Bits>(),
+           copiedRuns(op));
+  });
+}
 
 void launchBits(const Copy &op, const Launch &launch) {
   const Tensor &source = op.source.tensor;
@@ -55,9 +99,14 @@ void launchBits(const Copy &op, const Launch &launch) {
   });
 }
 
+void launchCastInRuns(const Copy &op, const Launch &launch) {
+  withComputeType(sourceDType(op), [&]<class T>(T) {
+    launch(copyCastInRuns<T>, op.source, op.destination, copiedRuns(op));
+  });
+}
+
 void launchCast(const Copy &op, const Launch &launch) {
-  const DType dtype = op.source.isTensor() ? op.source.tensor.dtype : op.source.number.dtype;
-  withComputeType(dtype, [&]<class T>(T) {
+  withComputeType(sourceDType(op), [&]<class T>(T) {
     launch(copyCast<T>, op.source, op.destination, layoutOf(op.destination, op.source.tensor));
   });
 }
@@ -70,7 +119,10 @@ VXOPS_DEFINE(Copy) {
           .parameters = {operand("source", &Copy::source),
                          updated("destination", &Copy::destination).inPlace()},
           .infer = check,
-          .kernels = {{"bits", keepsDType, tile, launchBits}, {"cast", always, tile, launchCast}}};
+          .kernels = {{"bits_in_runs", keepsDTypeInRuns, tileRuns, launchBitsInRuns},
+                      {"bits", keepsDType, tileStrided, launchBits},
+                      {"cast_in_runs", hasRuns, tileRuns, launchCastInRuns},
+                      {"cast", always, tileStrided, launchCast}}};
 }
 
 } // namespace vx::ops

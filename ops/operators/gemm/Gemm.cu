@@ -23,23 +23,27 @@ __global__ void innerProducts(const __grid_constant__ Problem problem, Source<T>
   const Elements a = problem.a[batch];
   const Elements b = problem.b[batch];
 
-  const auto sumWith = [&](auto load) {
-    int64_t left = problem.a.offsetOf(row, threadIdx.x);
-    int64_t right = problem.b.offsetOf(column, threadIdx.x);
+  const auto sumWith = [&](DType dtype, int64_t leftStride, int64_t rightStride) {
+    int64_t left = problem.a.offsetOf(row, 0) + threadIdx.x * leftStride;
+    int64_t right = problem.b.offsetOf(column, 0) + threadIdx.x * rightStride;
     T sum = 0;
 #pragma unroll 1
     for ([[maybe_unused]] const uint32_t step : Team::elements(weights.depth)) {
-      sum = sum + conjugateIf(problem.a.isConjugated, load(a, left)) *
-                      conjugateIf(problem.b.isConjugated, load(b, right));
-      left += problem.a.innerStride * blockDim.x;
-      right += problem.b.innerStride * blockDim.x;
+      sum = sum + conjugateIf(problem.a.isConjugated, a.knowing(dtype).load<T>(left)) *
+                      conjugateIf(problem.b.isConjugated, b.knowing(dtype).load<T>(right));
+      left += leftStride * blockDim.x;
+      right += rightStride * blockDim.x;
     }
     return sum;
   };
-  // Most factors need no conversion, and their loop no test of the dtype.
-  T sum = a.dtype == kDTypeOf<T>
-              ? sumWith([](Elements factor, int64_t offset) { return factor.at<T>(offset); })
-              : sumWith([](Elements factor, int64_t offset) { return factor.load<T>(offset); });
+  // Most factors need no conversion, and many no strides.
+  T sum;
+  if (a.dtype != kDTypeOf<T>)
+    sum = sumWith(DType::None, problem.a.innerStride, problem.b.innerStride);
+  else if (problem.a.innerStride == 1 && problem.b.innerStride == 1)
+    sum = sumWith(kDTypeOf<T>, 1, 1);
+  else
+    sum = sumWith(kDTypeOf<T>, problem.a.innerStride, problem.b.innerStride);
   sum = Team::sum(sum);
   if (Team::isLeader())
     weights.update(problem.c[batch], problem.c.offsetOf(row, column), sum);
@@ -133,7 +137,7 @@ template <class Op> bool isWorthTiling(const Op &op) {
       kFloats.contains(op.a.dtype) || (op.a.dtype == DType::Int8 && op.c.dtype != DType::Float32);
   const int64_t tiles = tilesAlong(problem.rows) * tilesAlong(problem.columns);
   return hasKernel && problem.depth >= kLeastDepth &&
-         currentDevice().blockThreads >= tiled::kThreads &&
+         currentDevice().blockThreads >= kWarpThreads * tiled::kWarps &&
          tiles * tiled::kTile * tiled::kTile <=
              int64_t{kMostWaste} * problem.rows * problem.columns;
 }
@@ -141,7 +145,7 @@ template <class Op> bool isWorthTiling(const Op &op) {
 template <class Op> Tiling tileTiles(const Op &op) {
   const Problem problem = problemOf(op);
   return {.grid = dim3(problem.batches * tilesAlong(problem.rows) * tilesAlong(problem.columns)),
-          .block = dim3(tiled::kThreads)};
+          .block = dim3(kWarpThreads, tiled::kWarps)};
 }
 
 template <class Op> void launchTiles(const Op &op, const Launch &launch) {

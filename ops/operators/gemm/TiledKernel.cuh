@@ -1,134 +1,183 @@
-// The kernel for matrices that are large both ways. A block computes a 64 x 64 tile of the result,
-// and each thread 4 x 4 of that in registers, so that 8 loads from shared memory feed 16
-// multiply-adds. Vortex has 32 float registers and no vector loads, which rules out much more.
+// The kernel for matrices that are large both ways. A block computes a 64 x 64 tile of the result.
+// A warp has 8 of its rows, and a lane 2 columns of those in registers, so that 10 loads from
+// shared memory feed 16 multiply-adds. Each load is one value for the whole warp, or one row.
+// Vortex has 32 float registers and no vector loads, which rules out much more.
 //
-// The factors pass through shared memory in panels 16 deep, converted to the type of the sum.
-// Whatever a factor's strides, neighbouring lanes fetch along its smaller one.
+// The factors pass through shared memory in panels 32 deep, converted to the type of the sum, and
+// with zeros past the edges. Neighbouring lanes fetch along the stride that is 1.
 #pragma once
 
 #include "Problem.cuh"
 
 namespace vx::ops::tiled {
 
-inline constexpr int kSide = 16;  ///< Threads along each side of a block.
-inline constexpr int kOwned = 4;  ///< Rows, and columns, of a thread.
-inline constexpr int kDepth = 16; ///< Of a panel.
-inline constexpr int kTile = kSide * kOwned;
-inline constexpr int kThreads = kSide * kSide;
-inline constexpr int kFetches = kTile * kDepth / kThreads;
+inline constexpr int kTile = 64;
+inline constexpr int kWarps = 8;
+inline constexpr int kRows = kTile / kWarps;          ///< Of a thread.
+inline constexpr int kColumns = kTile / kWarpThreads; ///< The same.
+inline constexpr int kDepth = kWarpThreads;           ///< Of a panel.
+inline constexpr int kUnrolled = 4;                   ///< Steps along the depth.
 
-/// The padding spreads a column over the banks.
-template <class T> using Panel = T[kDepth][kTile + 8 / sizeof(T)];
+/// Part of a factor in shared memory. `line` is a row of a, or a column of b. The padding spreads
+/// the elements over the banks whichever way a warp takes them.
+template <class T, bool kIsByLines> struct Panel {
+  T values[kIsByLines ? kTile : kDepth][(kIsByLines ? kDepth : kTile) + 1];
 
-/// A thread's part in copying one factor's panels.
-template <class Stored, class T> class Fetcher {
+  __device__ T &at(int64_t line, int64_t step) {
+    return kIsByLines ? values[line][step] : values[step][line];
+  }
+};
+
+/// The lines of a factor that one tile needs.
+template <class Stored> class Strip {
 public:
-  __device__ Fetcher(const Matrices &factor, uint32_t batch, uint32_t first, uint32_t size,
-                     Panel<T> &panel)
-      : panelStride(kDepth * factor.innerStride) {
-    const bool goesDeep = llabs(factor.innerStride) < llabs(factor.outerStride);
-    const uint32_t outer = goesDeep ? threadIdx.x / kDepth : threadIdx.x % kTile;
-    const uint32_t outerStep = goesDeep ? kThreads / kDepth : 0;
-    inner = goesDeep ? threadIdx.x % kDepth : threadIdx.x / kTile;
-    innerStep = goesDeep ? 0 : kThreads / kTile;
-    const auto *matrix = static_cast<const Stored *>(factor[batch].data);
-#pragma unroll
-    for (int fetch = 0; fetch < kFetches; ++fetch) {
-      // Past the edge, the last line is read again. What is computed from it is never stored.
-      const uint32_t line = min(first + outer + fetch * outerStep, size - 1);
-      sources[fetch] = matrix + factor.offsetOf(line, inner + fetch * innerStep);
-      targets[fetch] = &panel[inner + fetch * innerStep][outer + fetch * outerStep];
-    }
-  }
+  __device__ Strip(const Matrices &factor, uint32_t batch, uint32_t first, uint32_t size)
+      : start(static_cast<const Stored *>(factor[batch].data) + factor.offsetOf(first, 0)),
+        lines(size - first), outerStride(factor.outerStride), innerStride(factor.innerStride) {}
 
-  __device__ void fetchWhole() {
-    Stored values[kFetches];
-#pragma unroll
-    for (int fetch = 0; fetch < kFetches; ++fetch) {
-      values[fetch] = *sources[fetch];
-      sources[fetch] += panelStride;
+  /// Copies the calling thread's share of the next panel. `depth` steps are left in all.
+  template <class Panel> __device__ void fetch(Panel &panel, int64_t depth) {
+    if (innerStride == 1) {
+      fetchAlongLines(panel, depth);
+    } else if (outerStride == 1) {
+      fetchAcrossLines(panel, depth, 1);
+    } else {
+      fetchAcrossLines(panel, depth, outerStride);
     }
-#pragma unroll
-    for (int fetch = 0; fetch < kFetches; ++fetch)
-      *targets[fetch] = values[fetch];
-  }
-
-  __device__ void fetchLast(uint32_t depth) {
-#pragma unroll
-    for (int fetch = 0; fetch < kFetches; ++fetch)
-      if (inner + fetch * innerStep < depth)
-        *targets[fetch] = *sources[fetch];
+    start += kDepth * innerStride;
   }
 
 private:
-  const Stored *sources[kFetches];
-  T *targets[kFetches];
-  int64_t panelStride;
-  uint32_t inner, innerStep;
+  template <class Panel> __device__ void fetchAlongLines(Panel &panel, int64_t depth) const {
+    const int64_t step = threadIdx.x;
+    const int64_t first = threadIdx.y * kRows;
+    copy<kRows>(start + first * outerStride + step, outerStride, step < depth ? lines - first : 0,
+                [&](int index) -> auto & { return panel.at(first + index, step); });
+  }
+
+  template <class Panel>
+  __device__ void fetchAcrossLines(Panel &panel, int64_t depth, int64_t laneStride) const {
+    constexpr int kSteps = kDepth / kWarps;
+    const int64_t first = threadIdx.y * kSteps;
+#pragma unroll 1
+    for (int64_t part = 0; part < kTile; part += kWarpThreads) {
+      const int64_t line = part + threadIdx.x;
+      copy<kSteps>(start + line * laneStride + first * innerStride, innerStride,
+                   line < lines ? depth - first : 0,
+                   [&](int index) -> auto & { return panel.at(line, first + index); });
+    }
+  }
+
+  /// Of the kCount elements, only the first `present` are in the matrix.
+  template <int kCount, class Target>
+  __device__ static void copy(const Stored *source, int64_t stride, int64_t present,
+                              Target target) {
+    using T = std::remove_reference_t<decltype(target(0))>;
+    if (present >= kCount) {
+      T values[kCount];
+#pragma unroll
+      for (int index = 0; index < kCount; ++index)
+        values[index] = source[index * stride];
+#pragma unroll
+      for (int index = 0; index < kCount; ++index)
+        target(index) = values[index];
+      return;
+    }
+#pragma unroll 1
+    for (int index = 0; index < kCount; ++index)
+      target(index) = index < present ? T(source[index * stride]) : T(0);
+  }
+
+  const Stored *start;
+  int64_t lines;
+  int64_t outerStride, innerStride;
 };
 
-/// A thread has every 16th row and column of the tile, so a warp's loads are two rows of 16.
-template <class T>
-__device__ void accumulate(T (&sums)[kOwned][kOwned], const T *aLine, const T *bLine) {
-  T b[kOwned];
+/// A thread's elements of the result.
+template <class T> struct Sums {
+  T values[kRows][kColumns] = {};
+
+  /// Adds `depth` steps, and perhaps a few of the zeros after them.
+  __device__ void accumulate(Panel<T, true> &a, Panel<T, false> &b, int64_t depth) {
+#pragma unroll 1
+    for (int64_t first = 0; first < depth; first += kUnrolled) {
+      T bValues[kUnrolled][kColumns];
 #pragma unroll
-  for (int j = 0; j < kOwned; ++j)
-    b[j] = bLine[j * kSide];
+      for (int own = 0; own < kUnrolled * kColumns; ++own)
+        bValues[own / kColumns][own % kColumns] =
+            b.at(threadIdx.x + int64_t{own % kColumns} * kWarpThreads, first + own / kColumns);
 #pragma unroll
-  for (int i = 0; i < kOwned; ++i) {
-    const T a = aLine[i * kSide];
+      for (int own = 0; own < kRows * kUnrolled; ++own) {
+        const int row = own / kUnrolled;
+        const int step = own % kUnrolled;
+        const T aValue = a.at(int64_t{threadIdx.y} * kRows + row, first + step);
 #pragma unroll
-    for (int j = 0; j < kOwned; ++j)
-      sums[i][j] += a * b[j];
+        for (int column = 0; column < kColumns; ++column)
+          values[row][column] += aValue * bValues[step][column];
+      }
+    }
   }
-}
+
+  /// The usual case: contiguous rows of T, all of which exist and lose their old values.
+  __device__ void overwrite(T *first, int64_t rowStride, int64_t columnsLeft, T alpha) const {
+#pragma unroll
+    for (int column = 0; column < kColumns; ++column) {
+      if (column * kWarpThreads >= columnsLeft)
+        continue;
+#pragma unroll
+      for (int row = 0; row < kRows; ++row)
+        first[row * rowStride + column * kWarpThreads] = alpha * values[row][column];
+    }
+  }
+
+  /// Calls action(row, column, sum), with the place counted from the thread's first element.
+  template <class Action> __device__ void forEach(Action action) const {
+    // A copy that may be indexed at run time keeps the action from being repeated 16 times.
+    T copy[kRows * kColumns];
+#pragma unroll
+    for (int own = 0; own < kRows * kColumns; ++own)
+      copy[own] = values[own / kColumns][own % kColumns];
+#pragma unroll 1
+    for (uint32_t own = 0; own < kRows * kColumns; ++own)
+      action(own / kColumns, own % kColumns * kWarpThreads, copy[own]);
+  }
+};
 
 template <class Stored, class T>
 __global__ void multiply(const __grid_constant__ Problem problem, Source<T> alpha, Source<T> beta,
                          Divisor tilesAcross, Divisor tilesDown) {
-  __shared__ Panel<T> aPanel, bPanel;
+  __shared__ Panel<T, true> aPanel;
+  __shared__ Panel<T, false> bPanel;
   uint32_t batch = blockIdx.x;
   const uint32_t firstColumn = tilesAcross.takeRemainder(batch) * kTile;
   const uint32_t firstRow = tilesDown.takeRemainder(batch) * kTile;
-  const uint32_t ownRow = threadIdx.x / kSide;
-  const uint32_t ownColumn = threadIdx.x % kSide;
   const Weights<T> weights(alpha, beta, problem.depth);
 
-  Fetcher<Stored, T> a(problem.a, batch, firstRow, problem.rows, aPanel);
-  Fetcher<Stored, T> b(problem.b, batch, firstColumn, problem.columns, bPanel);
-  T sums[kOwned][kOwned] = {};
+  Strip<Stored> a(problem.a, batch, firstRow, problem.rows);
+  Strip<Stored> b(problem.b, batch, firstColumn, problem.columns);
+  Sums<T> sums;
 #pragma unroll 1
-  for (uint32_t panels = weights.depth / kDepth; panels > 0; --panels) {
-    a.fetchWhole();
-    b.fetchWhole();
+  for (int64_t depth = weights.depth; depth > 0; depth -= kDepth) {
+    a.fetch(aPanel, depth);
+    b.fetch(bPanel, depth);
     __syncthreads();
-#pragma unroll
-    for (int step = 0; step < kDepth; ++step)
-      accumulate(sums, &aPanel[step][ownRow], &bPanel[step][ownColumn]);
+    sums.accumulate(aPanel, bPanel, depth < kDepth ? depth : kDepth);
     __syncthreads();
-  }
-  if (const uint32_t rest = weights.depth % kDepth) {
-    a.fetchLast(rest);
-    b.fetchLast(rest);
-    __syncthreads();
-#pragma unroll 1
-    for (uint32_t step = 0; step < rest; ++step)
-      accumulate(sums, &aPanel[step][ownRow], &bPanel[step][ownColumn]);
   }
 
-  // A copy that may be indexed at run time keeps the code for storing from being repeated 16 times.
-  T results[kOwned][kOwned];
-#pragma unroll
-  for (int own = 0; own < kOwned * kOwned; ++own)
-    results[own / kOwned][own % kOwned] = sums[own / kOwned][own % kOwned];
   const Elements c = problem.c[batch];
-#pragma unroll 1
-  for (uint32_t own = 0; own < kOwned * kOwned; ++own) {
-    const uint32_t row = firstRow + ownRow + own / kOwned * kSide;
-    const uint32_t column = firstColumn + ownColumn + own % kOwned * kSide;
-    if (row < problem.rows && column < problem.columns)
-      weights.update(c, problem.c.offsetOf(row, column), results[own / kOwned][own % kOwned]);
+  const int64_t ownRow = firstRow + int64_t{threadIdx.y} * kRows;
+  const int64_t ownColumn = int64_t{firstColumn} + threadIdx.x;
+  if (c.dtype == kDTypeOf<T> && problem.c.innerStride == 1 && weights.beta == 0 &&
+      weights.alpha != 0 && ownRow + kRows <= problem.rows) {
+    sums.overwrite(&c.at<T>(ownRow * problem.c.outerStride + ownColumn), problem.c.outerStride,
+                   problem.columns - ownColumn, weights.alpha);
+    return;
   }
+  sums.forEach([&](uint32_t row, uint32_t column, T sum) {
+    if (ownRow + row < problem.rows && ownColumn + column < problem.columns)
+      weights.update(c, problem.c.offsetOf(ownRow + row, ownColumn + column), sum);
+  });
 }
 
 } // namespace vx::ops::tiled

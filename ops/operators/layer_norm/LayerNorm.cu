@@ -17,7 +17,7 @@ __global__ void layerNorm(const __grid_constant__ Rows<kTensors> rows, Elements 
                           Elements rstds, double epsilon) {
   if (Team::row() >= rows.outer.count())
     return;
-  const Row<kTensors> row(rows, Team::row());
+  const Row<kTensors, kMean> row(rows, Team::row());
   const uint32_t length = rows.inner.count();
 
   const double mean = row.sum([&](At at) { return x.load<double>(at[kX]); }) / length;

@@ -100,7 +100,7 @@ Tiling tile(const Reduce &op) { return tileReduction(reducedRows(op)); }
 void launchFold(const Reduce &op, const Launch &launch) {
   const Rows<2> rows = reducedRows(op);
   withWideType(op.x.dtype, [&]<class T>(T) {
-    launchReduction(launch, rows, Fold<T>{op.function, op.x, op.y, rows.inner.count()});
+    launchReduction<1>(launch, rows, Accumulation<T>{op.function, op.x, op.y, rows.inner.count()});
   });
 }
 
@@ -111,13 +111,13 @@ void launchExtreme(const Reduce &op, const Launch &launch) {
   const bool wantsPosition = traitsOf(op).result == Result::Position;
   const bool usesMagnitude = function == Function::ArgMaxAbs || function == Function::ArgMinAbs;
   withWideType(op.x.dtype, [&]<class T>(T) {
-    launchReduction(launch, reducedRows(op),
-                    Extreme<T>{op.x, op.y, wantsLargest, wantsPosition, usesMagnitude});
+    launchReduction<1>(launch, reducedRows(op),
+                       Extreme<T>{op.x, op.y, wantsLargest, wantsPosition, usesMagnitude});
   });
 }
 
 void launchNorm2(const Reduce &op, const Launch &launch) {
-  launchReduction(launch, reducedRows(op), Norm2{op.x, op.y});
+  launchReduction<1>(launch, reducedRows(op), Norm2{op.x, op.y});
 }
 
 } // namespace

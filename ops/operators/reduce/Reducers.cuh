@@ -11,7 +11,7 @@
 namespace vx::ops {
 
 /// Sums and products. `any` and `all` count the elements that are not zero.
-template <class T> struct Fold {
+template <class T> struct Accumulation {
   using State = T;
   using Function = Reduce::Function;
 
@@ -107,7 +107,8 @@ struct Norm2 {
 
   __device__ void finish(const Offsets<2> &offsets, State sums) const {
     const double rest = hypot(sqrt(sums.usual), sqrt(sums.tiny) / kScale);
-    y.store(offsets[1], hypot(sqrt(sums.huge) * kScale, rest));
+    // hypot would let an infinity hide a NaN.
+    y.store(offsets[1], isnan(sums.usual) ? sums.usual : hypot(sqrt(sums.huge) * kScale, rest));
   }
 };
 

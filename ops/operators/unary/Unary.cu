@@ -1,4 +1,5 @@
-// One kernel for each type serves all functions. All lanes take the same case of its switch.
+// For float32 in runs, each function has its own kernel. Otherwise one kernel for each type serves
+// all functions, and all lanes take the same case of its switch.
 
 #include "Unary.h"
 
@@ -20,7 +21,7 @@ constexpr FunctionRow kFunctions[] = {
 struct Apply {
   Function function;
 
-  template <class T> __device__ T operator()(T x) const {
+  template <class T> __device__ __forceinline__ T operator()(T x) const {
     switch (function) {
 #define VXOPS_FUNCTION VXOPS_FUNCTION_CASE
 #include "UnaryFunctions.def"
@@ -29,18 +30,44 @@ struct Apply {
   }
 };
 
+template <Function kFunction> struct ApplyOne {
+  __device__ float operator()(float x) const { return Apply{kFunction}(x); }
+};
+
 void describeOutput(Unary &op) {
   const FunctionRow &row = kFunctions[static_cast<int>(op.function)];
   requireDType("x", op.x.dtype, row.dtypes);
   op.y = Tensor(row.isPredicate ? DType::Bool : op.x.dtype, op.x.shape);
 }
 
-Tiling tile(const Unary &op) { return tileElements(op.y.elements()); }
+Apply applyOf(const Unary &op) {
+  const bool flipsOneBit = op.function == Function::BitwiseNot && op.x.dtype == DType::Bool;
+  return {flipsOneBit ? Function::LogicalNot : op.function};
+}
+
+bool hasRuns(const Unary &op) { return runsOf(op.y, op.x).exist(); }
+bool hasFloatRuns(const Unary &op) { return op.x.dtype == DType::Float32 && hasRuns(op); }
+
+Tiling tileRuns(const Unary &op) { return runsOf(op.y, op.x).tiling(); }
+Tiling tileStrided(const Unary &op) { return tileElements(op.y.elements()); }
+
+void launchFloatRuns(const Unary &op, const Launch &launch) {
+  constexpr DType kFloat = DType::Float32;
+  withConstant<kFunctions, kFloat>(op.function, [&](auto constant) {
+    constexpr Function kFunction = constant;
+    constexpr DType kOut = kFunctions[int(kFunction)].isPredicate ? DType::Bool : kFloat;
+    launchInRunsOf<float, kOut, kFloat>(launch, ApplyOne<kFunction>(), op.y, op.x);
+  });
+}
+
+void launchRuns(const Unary &op, const Launch &launch) {
+  withComputeType(op.x.dtype,
+                  [&]<class T>(T) { launchInRuns<T>(launch, applyOf(op), op.y, op.x); });
+}
 
 void launchStrided(const Unary &op, const Launch &launch) {
-  const bool flipsOneBit = op.function == Function::BitwiseNot && op.x.dtype == DType::Bool;
-  const Apply apply = {flipsOneBit ? Function::LogicalNot : op.function};
-  withComputeType(op.x.dtype, [&]<class T>(T) { launchElementwise<T>(launch, apply, op.y, op.x); });
+  withComputeType(op.x.dtype,
+                  [&]<class T>(T) { launchElementwise<T>(launch, applyOf(op), op.y, op.x); });
 }
 
 } // namespace
@@ -51,7 +78,9 @@ VXOPS_DEFINE(Unary) {
           .parameters = {choice("function", &Unary::function, namesOf(kFunctions)),
                          input("x", &Unary::x), output("y", &Unary::y).inPlace()},
           .infer = describeOutput,
-          .kernels = {{"strided", always, tile, launchStrided}}};
+          .kernels = {{"float_runs", hasFloatRuns, tileRuns, launchFloatRuns},
+                      {"runs", hasRuns, tileRuns, launchRuns},
+                      {"strided", always, tileStrided, launchStrided}}};
 }
 
 } // namespace vx::ops
