@@ -1,5 +1,7 @@
 """Questions about where a tensor's elements lie in memory."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -29,6 +31,39 @@ def is_dense(tensor: Tensor) -> bool:
             return False
         expected *= size
     return True
+
+
+def _goes_outside(axis: int, other: int, shape: Sequence[int], views: list[Tensor]) -> bool | None:
+    """Whether `axis` is the slower of the two, by the first view that can tell."""
+    for view in views:
+        own, others = view.stride(axis), view.stride(other)
+        if own and others and (own != others or shape[axis] > shape[other]):
+            return bool(own >= others)
+    return None
+
+
+def result_strides(shape: Sequence[int], operands: Sequence[Tensor]) -> list[int]:
+    """Dense strides for an element-wise result, in the order of the operands' own."""
+    fastest_first = list(reversed(range(len(shape))))
+    if not all(x.is_contiguous() for x in operands):
+        views = [x.expand(shape) for x in operands]
+        # An insertion sort, since broadcasting leaves some pairs of axes without an order.
+        for start in range(1, len(shape)):
+            place = start
+            for earlier in reversed(range(start)):
+                pair = fastest_first[earlier], fastest_first[place]
+                must_swap = _goes_outside(*pair, shape, views)
+                if must_swap:
+                    fastest_first[place], fastest_first[earlier] = pair
+                    place = earlier
+                elif must_swap is not None:
+                    break
+
+    strides, step = [0] * len(shape), 1
+    for axis in fastest_first:
+        strides[axis] = step
+        step *= max(shape[axis], 1)
+    return strides
 
 
 def have_same_layout(a: Tensor, b: Tensor) -> bool:

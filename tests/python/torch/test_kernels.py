@@ -127,6 +127,9 @@ DIFFERENTIABLE = {
     "tests": lambda a, b: [a, (a > 1).any(), (a > -1).all(1), (b > 0).count_nonzero()],
     "scans": lambda a, b: [
         a.cumsum(2),
+        a.cumprod(1),
+        b[0, 0].cumsum(0),
+        (a * 99).int().cumsum(1, dtype=torch.int8),
         (a > 0).cumsum(0),
         (a > 0).nonzero(),
         b.masked_select(b > 0),
@@ -185,11 +188,18 @@ WINDOWED = {
     "conv1d": lambda x, w: F.conv1d(x[:, :2, 0], w[:, :, 0], stride=2),
     "conv3d": lambda x, w: F.conv3d(x[:, None], w[:, None]),
     "transposed": lambda x, w: F.conv_transpose2d(x, w, w[:, 0, 0, 0], 2, 1, 1, groups=2),
+    "pointwise": lambda x, w: [F.conv2d(x, w[:, :, :1, :1], groups=2, stride=s) for s in (1, 2)],
+    "batch norm": lambda x, w: [
+        F.batch_norm(x, *w.detach()[:, :, 0, 0].abs().t(), *w[:, :, 1, 1].t()),
+        F.batch_norm(x[:, :, 0, 0], *w.detach()[:, :, 0, 0].abs().t()),
+    ],
     "max pool": lambda x, w: [
+        F.max_pool2d(x[0], 1),
         F.max_pool2d(x, 2),
         F.max_pool2d(x, 3, 2, 1, (1, 2), ceil_mode=True, return_indices=True),
     ],
     "average pool": lambda x, w: [
+        F.avg_pool2d(x[0], 1),
         F.avg_pool2d(x, 2, ceil_mode=True),
         F.avg_pool2d(x, 3, 2, 1, ceil_mode=True),
         F.avg_pool2d(x, 3, 2, 1, count_include_pad=False),
@@ -207,6 +217,7 @@ def test_windows(case, matches_cpu):
 EMPTY = {
     "reductions": lambda x: [x.sum(), x.sum(0), x.mean(0), x.prod(0), x.amax(1), x.bool().all()],
     "products": lambda x: [x.t() @ x, x @ x.t(), torch.addmm(x.new_ones(3), x.t(), x)],
+    "selections": lambda x: [x.cumsum(0), x[x > 0], x.nonzero()],
     "layers": lambda x: [x.softmax(1), F.layer_norm(x, [3]), torch.cat([x, x.new_ones(2, 3)])],
 }
 
@@ -222,6 +233,8 @@ IN_PLACE = {
     "narrower": lambda a, b: a.half().add_(b.double()),
     "out": lambda a, b: [torch.exp(a, out=a.new_empty(0)), torch.sum(a, 0, out=b[:, 2])],
     "put": lambda a, b: a.t().index_put_((torch.tensor([3, 0]),), b[:2]),
+    "masked": lambda a, b: a.index_put_((b > 0,), a[1, 1]),
+    "scan": lambda a, b: a.cumsum_(0),
     "zero beta": lambda a, b: a.fill_(math.nan).addmm_(b, b, beta=0),
 }
 
@@ -229,6 +242,77 @@ IN_PLACE = {
 @named(IN_PLACE)
 def test_writes(case, matches_cpu):
     matches_cpu(case, strided(4, 4), randn(4, 4))
+
+
+def test_long_scans_and_selections(matches_cpu):
+    x = randn(3, 30_001)
+    matches_cpu(lambda x: [x.cumsum(1), x.t().cumsum(0), x[x > 1], (x.t() > 1).nonzero()], x)
+
+
+def test_repeated_indices_are_deterministic(matches_cpu):
+    torch.use_deterministic_algorithms(True)
+    try:
+        index, x = randint(3, (500,)), randn(500)
+        matches_cpu(
+            lambda x, i: [x.index_add(0, i, x), x.scatter(0, i, x)], x, index, rtol=0, atol=0
+        )
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
+LAYOUTS = {
+    "channels last": randn(2, 4, 5, 6).contiguous(memory_format=torch.channels_last),
+    "reversed": randn(6, 5, 4, 2).permute(3, 2, 1, 0),
+    "with gaps": randn(2, 5, 6, 8).permute(0, 3, 1, 2)[:, ::2],
+}
+
+
+@named(LAYOUTS)
+def test_results_have_the_cpus_memory_format(case, matches_cpu):
+    def strides(x):
+        plain, channel = x.contiguous(), x[0, :, 0, 0].abs()
+        results = [x.abs(), x.relu(), x.isnan(), x // 2, 1 - x, x.long() << 1, torch.complex(x, x)]
+        results += [x.logical_and(plain), plain.logical_or(x), x[0, 0, 0].logical_xor(x)]
+        results += [torch.where(x > 0, 1.0, plain), torch.add(x, 1, out=x.new_empty(0).double())]
+        results += [x.roll(1, 1), x[[1, 0]], x[:, [1, 0]], x[:, [1, 0], :, [2, 3]]]
+        results += [F.conv2d(x, plain[..., :2, :2]), F.max_pool2d(x, 2), F.group_norm(x, 2)]
+        results += [F.batch_norm(x, channel, channel), F.batch_norm(x, None, None, training=True)]
+        results += [F.binary_cross_entropy(x.sigmoid(), plain.sigmoid(), reduction="none")]
+        return results, [result.stride() for result in results]
+
+    matches_cpu(strides, case, **CLOSE)
+
+
+@named(LAYOUTS)
+def test_a_seed_gives_the_cpus_numbers_in_any_layout(case, matches_cpu):
+    for fill in (torch.Tensor.normal_, torch.Tensor.uniform_, torch.Tensor.bernoulli_):
+        matches_cpu(fill, case, rtol=0, atol=0)
+
+
+def test_any_byte_but_zero_is_true(matches_cpu):
+    def use(x):
+        a, b = x.view(torch.bool), x.flip(0).view(torch.bool)
+        return [a.sum(), a.float(), a.cumsum(0), a.max(), a & b, a ^ b, a == b, a * 1.5, x[a]]
+
+    matches_cpu(use, torch.tensor([1, 2, 0, 255, 128, 0, 4], dtype=torch.uint8))
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32, torch.float64], ids=str)
+def test_floats_saturate_at_int32_as_on_cuda(dtype):
+    x = torch.tensor([math.inf, 3e9, 1e30, -3e9, -2.5], dtype=dtype, device="vortex")
+    assert x.int().tolist() == [2**31 - 1] * 3 + [-(2**31), -2]
+
+
+@pytest.mark.parametrize("order", [0, 0.5, 1, 2, 3, math.inf, -math.inf])
+def test_norms_of_infinities_and_nans(order, matches_cpu):
+    x = torch.tensor([[math.nan, math.inf, 1], [math.inf, math.nan, 1], [math.inf, -math.inf, 1]])
+    matches_cpu(lambda x: x.norm(order, dim=1), x)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32], ids=str)
+def test_deviations_neither_overflow_nor_underflow(dtype, matches_cpu):
+    x = torch.tensor([[1e20, -1e20, 0], [3e38, 3e38, -2e38], [1e-30, -1e-30, 0]], dtype=dtype)
+    matches_cpu(lambda x: [x.std(1), torch.std_mean(x, 1), x.var(1)], x, rtol=1e-2, atol=0)
 
 
 def test_factories(matches_cpu):

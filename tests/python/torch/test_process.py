@@ -93,7 +93,7 @@ def test_fork_and_exit(run):
 
         torch.manual_seed(torch.vortex.is_available())
         in_child()
-        x = torch.ones(2, device="vortex").cumprod(0)
+        x = torch.ones(2, device="vortex").lgamma()
         in_child()
         loader = torch.utils.data.DataLoader(range(4), 4, num_workers=1, pin_memory=True)
         print(*[batch.is_pinned() for batch in loader], flush=True)
@@ -101,7 +101,7 @@ def test_fork_and_exit(run):
     """
     result = run(script, TORCH_VORTEX_FALLBACK="list", PYTHONWARNINGS="ignore")
     assert result.stdout.splitlines() == ["2.0", "0", "True", "0", "True", "hello from the device"]
-    assert result.stderr.startswith("torch_vortex: aten::cumprod.out runs on the CPU")
+    assert result.stderr.startswith("torch_vortex: aten::lgamma.out runs on the CPU")
     assert result.returncode == 0 and len(result.stderr.splitlines()) == 1
 
 

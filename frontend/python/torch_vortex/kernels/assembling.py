@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch._decomp import decomposition_table
 
 from .. import layout, operators
-from ..dispatch import kernel, register, require
-from .calling import axis_of, prepare_out, require_on_device
+from ..dispatch import kernel, overload, register, require
+from .calling import axis_of, format_of, prepare_out, require_on_device
 
 
 @kernel("cat.out")
@@ -30,6 +31,12 @@ def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor) -> Tensor:
     for place, part in zip(out.split(lengths, axis), parts):
         place.copy_(part)
     return out
+
+
+@kernel("roll")
+def roll(x: Tensor, shifts: Sequence[int], dims: Sequence[int] = ()) -> Tensor:
+    rolled = decomposition_table[overload("roll")](x, shifts, dims)
+    return rolled.contiguous(memory_format=format_of(x)) if dims else rolled
 
 
 @kernel("arange.start_out")

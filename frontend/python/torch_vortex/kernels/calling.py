@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
+from torch._prims_common import suggest_memory_format
 
 from .. import layout, operators
 from ..dispatch import require
@@ -21,6 +22,20 @@ def widened(tensor: Tensor) -> Tensor:
     return tensor.float() if tensor.dtype in NARROW_FLOATS else tensor
 
 
+def format_of(*tensors: Tensor) -> torch.memory_format:
+    """That of a layer's result: channels come last in it if they do in any of the tensors."""
+    formats = {suggest_memory_format(x) for x in tensors if not x.is_contiguous()}
+    return next(iter(formats - {torch.contiguous_format}), torch.contiguous_format)
+
+
+def laid_out_for(operands: Sequence[Tensor], result: Tensor) -> Tensor:
+    """The result of an element-wise operator, with the strides that its operands call for."""
+    strides = layout.result_strides(result.shape, operands)
+    if list(result.stride()) == strides:
+        return result
+    return result.new_empty_strided(result.shape, strides).copy_(result)
+
+
 def require_on_device(*tensors: Tensor | None) -> None:
     require(all(tensor is None or tensor.device == DEVICE for tensor in tensors))
 
@@ -30,12 +45,14 @@ def axis_of(x: Tensor, dim: int) -> int:
     return int(dim % x.dim())
 
 
-def prepare_out(out: Tensor, shape: Sequence[int]) -> Tensor:
+def prepare_out(out: Tensor, shape: Sequence[int], strides: Sequence[int] | None = None) -> Tensor:
     """Sizes an empty `out`. One with the wrong size is left to the CPU, which warns or refuses."""
     require_on_device(out)
     if out.shape != shape:
         require(out.numel() == 0, "out has to be resized")
         out.resize_(shape)
+        if strides is not None:
+            out.as_strided_(shape, strides)
     layout.check_writable(out)
     return out
 
@@ -44,7 +61,8 @@ def deliver(result: Tensor, out: Tensor | None) -> Tensor:
     if out is None:
         return result
     require(torch.can_cast(result.dtype, out.dtype))
-    return prepare_out(out, result.shape).copy_(result)
+    strides = result.stride() if layout.is_dense(result) else None
+    return prepare_out(out, result.shape, strides).copy_(result)
 
 
 def compute(
@@ -54,21 +72,18 @@ def compute(
     operator = operators.find(name)
     ((output_name, (shape, dtype)),) = operator.infer(**arguments).items()
     tensors = {name: value for name, value in arguments.items() if isinstance(value, Tensor)}
+    # An element-wise result keeps its operands' memory format.
+    strides = layout.result_strides(shape, list(tensors.values()) if is_elementwise else [])
 
     if out is not None and out.dtype == dtype:
-        prepare_out(out, shape)
+        prepare_out(out, shape, strides)
         if is_elementwise:
             arguments |= {name: layout.safe_to_read(x, out) for name, x in tensors.items()}
         if is_elementwise or not any(layout.may_overlap(x, out) for x in tensors.values()):
             operator.run(**arguments, **{output_name: out})
             return out
 
-    # An element-wise result keeps its input's memory format.
-    model = next((x for x in tensors.values() if is_elementwise and x.shape == shape), None)
-    if model is None:
-        result = torch.empty(shape, dtype=dtype, device=DEVICE)
-    else:
-        result = torch.empty_like(model, dtype=dtype)
+    result = torch.empty_strided(shape, strides, dtype=dtype, device=DEVICE)
     operator.run(**arguments, **{output_name: result})
     return deliver(result, out)
 

@@ -8,11 +8,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from ..dispatch import kernel, require
-from .calling import require_on_device, widened
+from .calling import format_of, require_on_device, widened
 from .windows import Windows, per_dimension
 
 
@@ -81,13 +80,7 @@ class _Convolution:
 
 
 def _in_format_of(result: Tensor, x: Tensor, weight: Tensor) -> Tensor:
-    """Channels come last in the result if they do in either operand."""
-    last = {4: torch.channels_last, 5: torch.channels_last_3d}.get(x.dim())
-    if last and any(
-        t.is_contiguous(memory_format=last) and not t.is_contiguous() for t in (x, weight)
-    ):
-        result = result.contiguous(memory_format=last)
-    return result.to(x.dtype)
+    return result.contiguous(memory_format=format_of(x, weight)).to(x.dtype)
 
 
 @kernel("convolution_overrideable")

@@ -21,10 +21,10 @@ _LOSSES = """
     smooth_l1_loss_backward.grad_input
 """
 _NORMALISATIONS = """
-    native_batch_norm native_batch_norm_backward native_group_norm_backward _weight_norm_interface
+    native_batch_norm_backward native_group_norm_backward _weight_norm_interface
 """
 _OTHERS = """
-    frac.out logaddexp.out logit nan_to_num.out roll trace unfold_backward
+    frac.out logaddexp.out logit nan_to_num.out trace unfold_backward
 """
 
 

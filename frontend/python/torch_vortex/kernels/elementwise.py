@@ -19,6 +19,7 @@ from .calling import (
     common_dtype,
     compute,
     deliver,
+    laid_out_for,
 )
 
 # Functions that have the same name in PyTorch and in the library.
@@ -297,4 +298,4 @@ def lerp(start: Tensor, end: Tensor, weight: Operand, *, out: Tensor) -> Tensor:
 def make_complex(real: Tensor, imaginary: Tensor, *, out: Tensor) -> Tensor:
     require(real.is_floating_point() and real.dtype == imaginary.dtype == out.dtype.to_real())
     parts = torch.stack(torch.broadcast_tensors(real, imaginary), dim=-1)
-    return deliver(torch.view_as_complex(parts.contiguous()), out)
+    return deliver(laid_out_for([real, imaginary], torch.view_as_complex(parts.contiguous())), out)

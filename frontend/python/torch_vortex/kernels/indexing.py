@@ -4,7 +4,6 @@ The host checks the indices first. A bad one then raises the CPU's error, where 
 cost the process its device.
 """
 
-import math
 from collections.abc import Sequence
 
 import torch
@@ -13,7 +12,15 @@ from torch import Tensor
 from .. import layout, operators
 from ..dispatch import Unsupported, kernel, require
 from ..runtime import DEVICE
-from .calling import Operand, axis_of, checked_number, compute, deliver, require_on_device
+from .calling import (
+    Operand,
+    axis_of,
+    checked_number,
+    compute,
+    deliver,
+    laid_out_for,
+    require_on_device,
+)
 
 _INDEX_DTYPES = (torch.int64, torch.int32)
 
@@ -34,8 +41,6 @@ def _along(index: Tensor, axis: int, shape: Sequence[int]) -> Tensor:
 
 
 def _scatter(out: Tensor, axis: int, index: Tensor, source: Operand, accumulate: bool) -> Tensor:
-    # Threads race for an element whose index is repeated.
-    require(not torch.are_deterministic_algorithms_enabled(), "its kernel is not deterministic")
     layout.check_writable(out)
     if isinstance(source, Tensor) and layout.may_overlap(source, out):
         source = source.clone()
@@ -137,6 +142,10 @@ class _Selection:
         before, after = self.rows.shape[1 : 1 + self.place], self.rows.shape[1 + self.place :]
         self.shape = [*before, *row.shape, *after]
         self.flat_shape = [*before, row.numel(), *after]
+        steps = self.indexed_first.stride()[len(by_dim) :]
+        strides = [*steps[: self.place], *[0] * row.dim(), *steps[self.place :]]
+        #: The result keeps the order that its other dimensions have in x.
+        self.model = torch.empty_strided(self.shape, strides, device="meta")
 
     @staticmethod
     def _by_dimension(x: Tensor, indices: Sequence[Tensor | None]) -> dict[int, Tensor]:
@@ -151,11 +160,24 @@ class _Selection:
         return {dim: index for dim, index in enumerate(expanded) if index is not None}
 
 
-@kernel("index.Tensor_out")
-def read_index(x: Tensor, indices: Sequence[Tensor | None], *, out: Tensor) -> Tensor:
+def _sole_mask(x: Tensor, indices: Sequence[Tensor | None]) -> Tensor | None:
+    """The index, if it is one mask with x's shape."""
+    mask = indices[0] if len(indices) == 1 else None
+    if mask is None or mask.dtype != torch.bool or x.device != DEVICE:
+        return None
+    return mask.to(DEVICE) if x.dim() > 0 and mask.shape == x.shape else None
+
+
+# PyTorch's own functional form would find a mask's elements once more, only to size the result.
+@kernel("index.Tensor", "index.Tensor_out")
+def read_index(x: Tensor, indices: Sequence[Tensor | None], *, out: Tensor | None = None) -> Tensor:
+    require(out is None or out.dtype == x.dtype)
+    if (mask := _sole_mask(x, indices)) is not None:
+        return masked_select(x, mask, out=out)
     selection = _Selection(x, indices)
     rows = compute("gather", None, x=selection.rows, index=selection.index, axis=0)
-    return deliver(rows.movedim(0, selection.place).reshape(selection.shape), out)
+    result = rows.movedim(0, selection.place).reshape(selection.shape)
+    return deliver(laid_out_for([selection.model], result), out)
 
 
 @kernel("_index_put_impl_")
@@ -167,6 +189,8 @@ def write_index(
     unsafe: bool = False,
 ) -> Tensor:
     require(values.dtype == x.dtype and (values.device == DEVICE or values.dim() == 0))
+    if values.dim() == 0 and not accumulate and (mask := _sole_mask(x, indices)) is not None:
+        return torch.where(mask, values.to(DEVICE, copy=True), x, out=x)
     selection = _Selection(x, indices)
     require(values.dim() <= len(selection.shape))
     require(all(size in (1, full) for size, full in zip(values.shape[::-1], selection.shape[::-1])))
@@ -177,19 +201,18 @@ def write_index(
     return x
 
 
+def _compress(mask: Tensor, x: Tensor | None) -> Tensor:
+    """The elements of x that the mask marks, or else their indices. It waits for their count."""
+    count = int(mask.sum())
+    y = mask.new_empty(count, mask.dim(), dtype=torch.int64) if x is None else x.new_empty(count)
+    operators.find("compress").run(mask=mask, x=x, y=y)
+    return y
+
+
 @kernel("nonzero", "nonzero.out")
 def nonzero(x: Tensor, *, out: Tensor | None = None) -> Tensor:
     require(out is None or out.dtype == torch.int64)
-    is_kept = (x != 0).reshape(-1)
-    ranks = is_kept.cumsum(0)
-    count = int(ranks[-1]) if x.numel() else 0
-    # Ranks start at 1, which leaves slot 0 for the elements that are dropped.
-    places = ranks.new_empty(count + 1)
-    _scatter(places, 0, ranks.mul_(is_kept), torch.arange(x.numel(), device=DEVICE), False)
-    result = ranks.new_empty(count, x.dim())
-    for dim, size in enumerate(x.shape if count else ()):
-        torch.remainder(places[1:] // math.prod(x.shape[dim + 1 :]), size, out=result[:, dim])
-    return deliver(result, out)
+    return deliver(_compress(x.bool(), None), out)
 
 
 @kernel("masked_select", "masked_select.out")
@@ -197,7 +220,7 @@ def masked_select(x: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tens
     require_on_device(x, mask)
     require(mask.dtype == torch.bool and (out is None or out.dtype == x.dtype))
     x, mask = torch.broadcast_tensors(x, mask)
-    return deliver(x.reshape(-1)[mask.reshape(-1)], out)
+    return deliver(_compress(mask, x), out)
 
 
 @kernel("masked_scatter_")

@@ -1,15 +1,16 @@
-"""Softmax, layer and group norm, dropout and embeddings."""
+"""Softmax, batch, layer and group norm, dropout and embeddings."""
 
 import functools
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch._decomp import decomposition_table
 
 from .. import operators
-from ..dispatch import kernel, register, require
+from ..dispatch import kernel, overload, register, require
 from ..runtime import DEVICE
-from .calling import compute, deliver, widened
+from .calling import compute, deliver, format_of, widened
 
 
 def _softmax(log: bool, x: Tensor, dim: int, to_float: bool, *, out: Tensor) -> Tensor:
@@ -27,6 +28,28 @@ def _softmax_backward(
 for _name, _log in (("_softmax", False), ("_log_softmax", True)):
     register(f"{_name}.out", functools.partial(_softmax, _log))
     register(f"{_name}_backward_data.out", functools.partial(_softmax_backward, _log))
+
+
+@kernel("native_batch_norm")
+def batch_norm(
+    x: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    mean: Tensor | None,
+    variance: Tensor | None,
+    is_training: bool,
+    momentum: float,
+    epsilon: float,
+) -> tuple[Tensor, ...]:
+    if is_training:
+        decomposition = decomposition_table[overload("native_batch_norm")]
+        y, *saved = decomposition(x, weight, bias, mean, variance, True, momentum, epsilon)
+        return y.contiguous(memory_format=format_of(x)), *saved
+    known = {"mean": mean, "variance": variance, "weight": weight, "bias": bias}
+    y = torch.empty_like(x, memory_format=format_of(x))
+    operators.find("batch_norm").run(x=x, y=y, epsilon=epsilon, **known)
+    # As on the CPU, no statistics are saved: the backward pass has the running ones.
+    return y, x.new_empty(0), x.new_empty(0)
 
 
 @kernel("native_layer_norm")
@@ -93,7 +116,8 @@ def group_norm(
         y *= weight.unsqueeze(1)
     if bias is not None:
         y += bias.unsqueeze(1)
-    return y.view(x.shape).to(x.dtype), mean.squeeze(2), rstd.squeeze(2)
+    y = y.view(x.shape).contiguous(memory_format=format_of(x))
+    return y.to(x.dtype), mean.squeeze(2), rstd.squeeze(2)
 
 
 @kernel("native_dropout")

@@ -27,7 +27,8 @@ def binary_cross_entropy(
     p = widened(x)
     if_true, if_false = (log.clamp_(min=_LOWEST_LOGARITHM) for log in (p.log(), (-p).log1p_()))
     losses = if_false.lerp_(if_true, widened(target)).neg_()
-    return _reduced(losses if weight is None else losses.mul_(weight), reduction, x.new_empty(0))
+    losses = losses if weight is None else losses.mul_(weight)
+    return _reduced(losses, reduction, torch.empty_like(x))
 
 
 @kernel("smooth_l1_loss.out")

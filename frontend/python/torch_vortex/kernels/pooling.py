@@ -1,15 +1,15 @@
 """Two-dimensional maximum and average pooling. PyTorch also uses them for one dimension."""
 
 import dataclasses
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from .. import layout
 from ..dispatch import kernel, require
-from .calling import deliver, widened
+from .calling import deliver, prepare_out, widened
 from .windows import Windows, per_dimension
 
 
@@ -38,6 +38,10 @@ def _count(ceil: bool, length: int, size: int, stride: int, padding: int, dilati
     return min(-(-room // stride), (length + padding - 1) // stride) + 1
 
 
+def _batched(x: Tensor) -> Tensor:
+    return x if x.dim() == 4 else x[None]
+
+
 @kernel("max_pool2d_with_indices.out")
 def max_pool(
     x: Tensor,
@@ -50,14 +54,11 @@ def max_pool(
     out: tuple[Tensor, Tensor],
 ) -> tuple[Tensor, Tensor]:
     windows = _windows(x, size, stride, padding, dilation, ceil_mode)
-    values, winners = windows.cut(x, -math.inf).flatten(-4, -3).max(-3, keepdim=True)
-    count = math.prod(windows.image)
-    places = torch.arange(count, device=x.device).reshape(windows.image)
-    places = windows.cut(places, count).flatten(0, 1)
-    indices = places.expand(*x.shape[:-2], *places.shape).gather(-3, winners)
-    # Padding wins only if the whole window is -inf, and then its first real element should.
-    indices = indices.where(indices != count, places.amin(0))
-    return deliver(values.squeeze(-3), out[0]), deliver(indices.squeeze(-3), out[1])
+    require((out[0].dtype, out[1].dtype) == (x.dtype, torch.int64))
+    maxima, indices = (_batched(prepare_out(t, (*x.shape[:-2], *windows.counts))) for t in out)
+    images = _batched(x.clone() if layout.may_overlap(x, maxima) else x)
+    windows.run("max_pool", images=images, maxima=maxima, indices=indices, size=windows.size)
+    return out
 
 
 @kernel("max_pool2d_with_indices_backward.grad_input")
@@ -75,7 +76,7 @@ def _divisors(x: Tensor, windows: Windows, counts_padding: bool, fixed: int | No
     if counts_padding:
         image = [size + 2 * padding for size, padding in zip(windows.image, windows.padding)]
         windows = dataclasses.replace(windows, image=image, padding=(0, 0))
-    return windows.cut(x.new_ones(windows.image)).sum((0, 1))
+    return windows.cut(x.new_ones(1, 1, *windows.image)).sum((0, 1, 2, 3))
 
 
 @kernel("avg_pool2d.out")
@@ -91,7 +92,7 @@ def average_pool(
     out: Tensor,
 ) -> Tensor:
     windows = _windows(x, size, stride, padding, [1], ceil_mode)
-    sums = windows.cut(widened(x)).sum((-4, -3))
+    sums = windows.cut(_batched(widened(x))).sum((2, 3)).view(*x.shape[:-2], *windows.counts)
     return deliver(sums.div_(_divisors(sums, windows, counts_padding, divisor)), out)
 
 
@@ -110,6 +111,5 @@ def average_pool_backward(
 ) -> Tensor:
     windows = _windows(x, size, stride, padding, [1], ceil_mode)
     grad = widened(grad)
-    each = (grad / _divisors(grad, windows, counts_padding, divisor))[..., None, None, :, :]
-    shape = (*x.shape[:-2], *windows.size, *windows.counts)
-    return deliver(windows.add_up(each.expand(shape)), out)
+    each = _batched(grad / _divisors(grad, windows, counts_padding, divisor))[:, :, None, None]
+    return deliver(windows.add_up(each.expand(-1, -1, *windows.size, -1, -1)).view(x.shape), out)

@@ -99,18 +99,20 @@ for _kernel, _function, _names in _KERNELS:
         register(_name, functools.partial(_kernel, _function))
 
 
-@kernel("cumsum.out")
-def cumsum(x: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor) -> Tensor:
-    """Each pass doubles the run of elements that every sum covers."""
+def _scan(
+    function: str, x: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor
+) -> Tensor:
     require(dtype in (None, out.dtype) and out.dtype != torch.bool)
-    sums = widened(x.to(out.dtype, copy=True))
-    for axis in _axes(x, dim):
-        length, covered = x.shape[axis], 1
-        while covered < length:
-            earlier = sums.narrow(axis, 0, length - covered).clone()
-            sums.narrow(axis, covered, length - covered).add_(earlier)
-            covered *= 2
-    return deliver(sums, out)
+    (axis,) = _axes(x, dim) or [0]
+    # The library scans integers of any width in 64 bits.
+    is_widening = out.dtype == torch.int64 and x.dtype != as_inexact(x.dtype)
+    return compute(
+        "scan", out, function=function, x=x if is_widening else x.to(out.dtype), axis=axis
+    )
+
+
+register("cumsum.out", functools.partial(_scan, "sum"))
+register("cumprod.out", functools.partial(_scan, "prod"))
 
 
 @kernel("equal")
@@ -148,10 +150,10 @@ def norm(
 def _moments(
     x: Tensor, dims: Axes, correction: Number | None, keepdim: bool
 ) -> tuple[Tensor, Tensor]:
-    """The variance and the mean, in at least 32 bits."""
+    """The variance and the mean, in float64, where the squares of narrower floats all fit."""
     freedom = _count(x, dims) - (1 if correction is None else correction.real)
     require(x.is_floating_point() and freedom > 0 and x.numel() > 0)
-    x = widened(x)
+    x = x.double()
     mean = reduce("mean", x, dims, True)
     variance = reduce("sum", (x - mean).square_(), dims, keepdim).div_(freedom)
     return variance, mean.reshape(variance.shape)

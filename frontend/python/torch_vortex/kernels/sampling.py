@@ -21,8 +21,10 @@ _FILLS = """
 def _fill(
     op: torch._ops.OpOverload, tensor: Tensor, *args: Any, generator: torch.Generator | None = None
 ) -> Tensor:
+    # The CPU's algorithm, and the order in which it fills, depend on the strides.
+    twin = torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype, device="cpu")
     with host_generator(generator) as borrowed:
-        drawn = op(torch.empty_like(tensor, device="cpu"), *args, generator=borrowed)
+        drawn = op(twin, *args, generator=borrowed)
     return tensor.copy_(drawn)
 
 
