@@ -17,7 +17,10 @@ namespace vx {
 namespace {
 
 constexpr StringLiteral kTriple = "riscv64-unknown-elf";
-constexpr StringLiteral kFeatures = "+m,+a,+f,+d,+zicond,+zacas,+zfhmin,+relax,+prefer-w-inst";
+// Vortex gains nothing from neighbouring accesses in a row, and gathering them costs spills.
+constexpr StringLiteral kFeatures =
+    "+m,+a,+f,+d,+zicond,+zacas,+zfhmin,+relax,+prefer-w-inst,"
+    "+disable-misched-load-clustering,+disable-misched-store-clustering";
 
 /// Settings that LLVM offers only as command-line options.
 constexpr std::pair<StringLiteral, StringLiteral> kLlvmOptions[] = {
