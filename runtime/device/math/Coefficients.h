@@ -5,15 +5,44 @@
 
 namespace vx::device {
 
-/// (2^x - 1) / x for |x| <= 1/2, to 37 bits.
+/// (2^x - 1) / x for |x| <= 1/2, to 31 bits.
+inline constexpr double kExp2[] = {
+    0x1.00a581594758ep-16, 0x1.443fffc90db59p-13, 0x1.5d879ead06a82p-10, 0x1.3b2a1b7152befp-7,
+    0x1.c6b08d883dca1p-5,  0x1.ebfbe045f4d3cp-3,  0x1.62e42fefa39efp-1};
+
+/// The same, to 37 bits.
 inline constexpr double kExp2Minus1[] = {
     0x1.63b2d7971923fp-20, 0x1.00c0e4e15189cp-16, 0x1.4308c7183d6a2p-13, 0x1.5d877598350dep-10,
     0x1.3b2ab70ad2565p-7,  0x1.c6b08da70cce3p-5,  0x1.ebfbdff82a734p-3,  0x1.62e42fef9cc69p-1};
 
-/// log2((1 + s) / (1 - s)) / s in s^2, for |s| <= 0.172, to 45 bits.
-inline constexpr double kLog2[] = {0x1.21c8d5e43eefap-2, 0x1.4793c6c8052c0p-2,
-                                   0x1.a61a37c03a633p-2, 0x1.2776c288f9ba6p-1,
-                                   0x1.ec709dc544614p-1, 0x1.71547652b824dp+1};
+/// log2((1 + s) / (1 - s)) / s in s^2, for |s| <= 0.172, to 37 bits.
+inline constexpr double kLog2[] = {0x1.5cff008622923p-2, 0x1.a58c6512abf1bp-2, 0x1.277782212fbb3p-1,
+                                   0x1.ec709d1029874p-1, 0x1.71547652befc8p+1};
+
+/// The same, to 45 bits.
+inline constexpr double kLog2ForPowers[] = {0x1.21c8d5e43eefap-2, 0x1.4793c6c8052c0p-2,
+                                            0x1.a61a37c03a633p-2, 0x1.2776c288f9ba6p-1,
+                                            0x1.ec709dc544614p-1, 0x1.71547652b824dp+1};
+
+/// (log((1 + s) / (1 - s)) - 2 s) / s^3 in s^2, for |s| <= 0.172, to 58 bits.
+inline constexpr double kLogRatioTail[] = {
+    0x1.0c28703eee0a2p-3, 0x1.0fbb0e147ef76p-3, 0x1.3b1c572f2f550p-3, 0x1.745cf864ee239p-3,
+    0x1.c71c7202d876cp-3, 0x1.2492492475f3cp-2, 0x1.9999999999a3dp-2, 0x1.5555555555555p-1};
+
+/// (log(1 + r) - r + r^2 / 2) / (-r^3 / 2) for |r| <= 2^-7, to 56 bits.
+inline constexpr double kLogTail[] = {
+    -0x1.c726a07dd3b00p-3, 0x1.000599b0ef46fp-2, -0x1.2492491a63858p-2, 0x1.5555554a21e57p-2,
+    -0x1.99999999999ebp-2, 0x1.000000000002dp-1, -0x1.5555555555555p-1};
+
+/// (exp(r) - 1 - r) / r^2 for |r| <= 0.003, to 45 bits.
+inline constexpr double kExpTail[] = {0x1.111114e6c609ap-7, 0x1.55555c0b520bep-5,
+                                      0x1.555555555550dp-3, 0x1.fffffffffff03p-2};
+
+/// The same for |r| <= 0.347, to 58 bits.
+inline constexpr double kExpWideTail[] = {
+    0x1.1f7350a074034p-29, 0x1.af4e70dd7207dp-26, 0x1.27e4db3f36203p-22, 0x1.71de01f07539bp-19,
+    0x1.a01a01a6e448ep-16, 0x1.a01a01abfc8ddp-13, 0x1.6c16c16c162bfp-10, 0x1.11111111100b6p-7,
+    0x1.5555555555556p-5,  0x1.5555555555557p-3,  0x1.0000000000000p-1};
 
 /// sin(x) / x in x^2, for |x| <= 1.58, to 35 bits.
 inline constexpr double kSine[] = {-0x1.9a2f1d3441339p-26, 0x1.716d8ab470cdbp-19,

@@ -29,14 +29,18 @@ inline constexpr double kLog2E = 0x1.71547652b82fep+0;
 inline constexpr double kSqrtHalf = 0x1.6a09e667f3bcdp-1;
 inline constexpr double kSqrtHalfTail = -0x1.bdd3413b26456p-55;
 
-/// Adding this rounds a number to a whole one, and leaves that in the low bits of the sum.
-inline constexpr double kRounder = 0x1.8p52;
+/// Adding this rounds a number to a whole one, and leaves that in the low 32 bits of the sum. Its
+/// last digit has it loaded by one instruction, where a simpler value is built by three.
+inline constexpr double kRounder = 0x1.80001p52;
 
 inline constexpr double kSmallestNormal = 0x1p-1022;
 inline constexpr int kFractionBits = 52;
 inline constexpr int kExponentBias = 1023;
 
 template <class T> VX_INLINE bool isFinite(T x) { return abs(x) < kInfinity<T>; }
+template <class T> VX_INLINE bool isPositiveAndFinite(T x) {
+  return __builtin_isfpclass(x, __FPCLASS_POSNORMAL | __FPCLASS_POSSUBNORMAL);
+}
 template <class T> VX_INLINE bool isInfinite(T x) { return abs(x) == kInfinity<T>; }
 template <class T> VX_INLINE bool isWhole(T x) { return roundToWhole<Rounding::Nearest>(x) == x; }
 
@@ -46,6 +50,15 @@ VX_INLINE double keepingZero(double x, double result) { return x == 0 ? x : resu
 /// The exponent is that of a normal number.
 VX_INLINE double powerOfTwo(int64_t exponent) {
   return bitCast<double>(static_cast<uint64_t>(exponent + kExponentBias) << kFractionBits);
+}
+
+/// `x` within the limit. A NaN is lost, and unlessNan brings it back.
+template <class T> VX_INLINE T bounded(T x, T limit) {
+  return minNumber(maxNumber(x, -limit), limit);
+}
+
+template <class T> VX_INLINE double unlessNan(T x, double result) {
+  return bitCast<double>(bitCast<uint64_t>(result) | -uint64_t{isNan(x)});
 }
 
 /// A number as mantissa * 2^exponent, with the mantissa between sqrt(1/2) and sqrt(2).

@@ -14,27 +14,43 @@ namespace {
 
 constexpr double kLog2Of10 = 0x1.a934f0979a371p+1;
 
-/// 2^t + addend, where the addend is 0 or -1.
-VX_INLINE double twoToPlus(double t, double addend) {
-  constexpr double kBeyondFloat = 200;
-  const double bounded = minNumber(maxNumber(t, -kBeyondFloat), kBeyondFloat);
-  const double shifted = bounded + kRounder;
-  const double fraction = bounded - (shifted - kRounder);
-  // Bounding drops a NaN; a scale of all ones brings it back.
-  const double scale = bitCast<double>(bitCast<uint64_t>(powerOfTwo(bitCast<int64_t>(shifted))) |
-                                       -uint64_t{isNan(t)});
-  return fma(scale * fraction, horner(kExp2Minus1, fraction), addend == 0 ? scale : scale + addend);
+/// Bounds an argument to where an exponential is beyond float, but well within double.
+constexpr float kBeyondFloat = 256;
+
+/// 2^t as scale * 2^fraction.
+struct PowerOfTwo {
+  double scale;
+  double fraction;
+};
+
+/// t is x * factor, with a factor from 1 to 3.9.
+template <class T> VX_INLINE PowerOfTwo splitPower(T x, double factor) {
+  constexpr double kBiasedRounder = kRounder + kExponentBias;
+  const double within = bounded<T>(x, kBeyondFloat);
+  const double shifted = fma(within, factor, kBiasedRounder);
+  return {unlessNan(x, bitCast<double>(bitCast<uint64_t>(shifted) << kFractionBits)),
+          fma(within, factor, -(shifted - kBiasedRounder))};
 }
 
-VX_INLINE double twoTo(double t) { return twoToPlus(t, 0); }
-VX_INLINE double expMinusOne(double x) { return twoToPlus(x * kLog2E, -1); }
+template <class T> VX_INLINE double twoTo(T x, double factor = 1) {
+  const auto [scale, fraction] = splitPower(x, factor);
+  return fma(scale * fraction, horner(kExp2, fraction), scale);
+}
 
-VX_INLINE double binaryLog(double x) {
-  if (!(x > 0 && isFinite(x))) [[unlikely]]
+/// With no 1 to hide behind, the polynomial needs one more term.
+template <class T> VX_INLINE double twoToMinusOne(T x, double factor = 1) {
+  const auto [scale, fraction] = splitPower(x, factor);
+  return fma(scale * fraction, horner(kExp2Minus1, fraction), scale - 1);
+}
+
+template <size_t kTerms> VX_INLINE double binaryLog(double x, const double (&series)[kTerms]) {
+  if (!isPositiveAndFinite(x)) [[unlikely]]
     return logOutOfRange(x);
-  const auto [mantissa, exponent] = splitNearOne(x);
-  const double s = (mantissa - 1) / (mantissa + 1);
-  return fma(s, horner(kLog2, s * s), static_cast<double>(exponent));
+  const uint64_t biased = bitCast<uint64_t>(x * (2 * kSqrtHalf)) >> kFractionBits;
+  const auto nearestPower = bitCast<double>(biased << kFractionBits);
+  const double s = (x - nearestPower) / (x + nearestPower);
+  const int32_t exponent = biased - kExponentBias;
+  return fma(s, horner(series, s * s), static_cast<double>(exponent));
 }
 
 /// An angle of halfTurns * pi + rest. Only the lowest bit of halfTurns matters.
@@ -98,7 +114,7 @@ VX_INLINE double angleOf(double y, double x) {
 VX_INLINE double otherLeg(double x) { return sqrt(fma(-x, x, 1.0)); }
 
 [[gnu::noinline]] float power(float x, float y) {
-  const double exponent = binaryLog(abs(x)) * y;
+  const double exponent = binaryLog(abs(x), kLog2ForPowers) * y;
   const float magnitude = twoTo(exponent);
   if (x > 0 && isFinite(exponent)) [[likely]]
     return magnitude;
@@ -115,15 +131,15 @@ VX_INLINE double otherLeg(double x) { return sqrt(fma(-x, x, 1.0)); }
 extern "C" {
 
 float __nv_exp2f(float x) { return twoTo(x); }
-float __nv_expf(float x) { return twoTo(x * kLog2E); }
-float __nv_exp10f(float x) { return twoTo(x * kLog2Of10); }
-float __nv_expm1f(float x) { return copySign<float>(expMinusOne(x), x); }
+float __nv_expf(float x) { return twoTo(x, kLog2E); }
+float __nv_exp10f(float x) { return twoTo(x, kLog2Of10); }
+float __nv_expm1f(float x) { return copySign<float>(twoToMinusOne(x, kLog2E), x); }
 
-float __nv_log2f(float x) { return binaryLog(x); }
-float __nv_logf(float x) { return binaryLog(x) * kLn2; }
-float __nv_log10f(float x) { return binaryLog(x) * (1 / kLog2Of10); }
+float __nv_log2f(float x) { return binaryLog(x, kLog2); }
+float __nv_logf(float x) { return binaryLog(x, kLog2) * kLn2; }
+float __nv_log10f(float x) { return binaryLog(x, kLog2) * (1 / kLog2Of10); }
 float __nv_log1pf(float x) {
-  return abs(x) < 0x1p-25F ? x : static_cast<float>(binaryLog(1.0 + x) * kLn2);
+  return abs(x) < 0x1p-25F ? x : static_cast<float>(binaryLog(1.0 + x, kLog2) * kLn2);
 }
 
 /// Squares are common enough to deserve a test, which folds when the exponent is a constant.
@@ -152,24 +168,24 @@ float __nv_asinf(float x) { return angleOf(x, otherLeg(x)); }
 float __nv_acosf(float x) { return angleOf(otherLeg(x), x); }
 
 float __nv_sinhf(float x) {
-  const double e = expMinusOne(abs(x));
+  const double e = twoToMinusOne(abs(x), kLog2E);
   return copySign<float>((e + e / (e + 1)) / 2, x);
 }
 
 float __nv_coshf(float x) {
-  const double e = twoTo(abs(x) * kLog2E);
+  const double e = twoTo(abs(x), kLog2E);
   return (e + 1 / e) / 2;
 }
 
 float __nv_tanhf(float x) {
-  const double e = expMinusOne(2.0 * abs(x));
+  const double e = twoToMinusOne(abs(x), 2 * kLog2E);
   return copySign<float>(e / (e + 2), x);
 }
 
 float __nv_erff(float x) {
   constexpr float kRoundsToOne = 4;
   const double size = abs(x) > kRoundsToOne ? kRoundsToOne : abs(x);
-  return copySign<float>(twoToPlus(size * horner(kLog2Erfc, size), -1), x);
+  return copySign<float>(twoToMinusOne(size * horner(kLog2Erfc, size)), x);
 }
 
 float __nv_fast_expf(float x) { return __nv_expf(x); }
@@ -178,7 +194,7 @@ float __nv_fast_logf(float x) { return __nv_logf(x); }
 float __nv_fast_log2f(float x) { return __nv_log2f(x); }
 float __nv_fast_log10f(float x) { return __nv_log10f(x); }
 /// CUDA defines this by the formula, so a negative base gives NaN.
-float __nv_fast_powf(float x, float y) { return twoTo(binaryLog(x) * y); }
+float __nv_fast_powf(float x, float y) { return twoTo(binaryLog(x, kLog2ForPowers) * y); }
 float __nv_fast_sinf(float x) { return __nv_sinf(x); }
 float __nv_fast_cosf(float x) { return __nv_cosf(x); }
 float __nv_fast_tanf(float x) { return __nv_tanf(x); }

@@ -60,6 +60,18 @@ def odd(function: Function) -> Function:
     return lambda square: function(mp.sqrt(square)) / mp.sqrt(square)
 
 
+def exp2_slope(x: mp.mpf) -> mp.mpf:
+    return mp.ln2 * mp.hyp1f1(1, 2, x * mp.ln2)
+
+
+def exp_tail(r: mp.mpf) -> mp.mpf:
+    return mp.hyp1f1(1, 3, r) / 2
+
+
+def log2_ratio(s: mp.mpf) -> mp.mpf:
+    return 2 * mp.atanh(s) / mp.ln2
+
+
 def erfcx(x: mp.mpf) -> mp.mpf:
     return mp.exp(x * x) * mp.erfc(x)
 
@@ -73,22 +85,35 @@ def inverse_erf_ratio(u: mp.mpf) -> mp.mpf:
 def main() -> None:
     mp.mp.dps = 50
     tables = [
-        polynomial(
-            "kExp2Minus1",
-            "(2^x - 1) / x for |x| <= 1/2",
-            lambda x: mp.powm1(2, x) / x,
-            -0.5,
-            0.5,
-            8,
-        ),
+        polynomial("kExp2", "(2^x - 1) / x for |x| <= 1/2", exp2_slope, -0.5, 0.5, 7),
+        polynomial("kExp2Minus1", "The same", exp2_slope, -0.5, 0.5, 8),
         polynomial(
             "kLog2",
             "log2((1 + s) / (1 - s)) / s in s^2, for |s| <= 0.172",
-            odd(lambda s: 2 * mp.atanh(s) / mp.ln2),
+            odd(log2_ratio),
             0,
             0.172**2,
-            6,
+            5,
         ),
+        polynomial("kLog2ForPowers", "The same", odd(log2_ratio), 0, 0.172**2, 6),
+        polynomial(
+            "kLogRatioTail",
+            "(log((1 + s) / (1 - s)) - 2 s) / s^3 in s^2, for |s| <= 0.172",
+            lambda square: (odd(mp.atanh)(square) - 1) * 2 / square,
+            0,
+            0.172**2,
+            8,
+        ),
+        polynomial(
+            "kLogTail",
+            "(log(1 + r) - r + r^2 / 2) / (-r^3 / 2) for |r| <= 2^-7",
+            lambda r: -2 * mp.hyp2f1(1, 3, 4, -r) / 3,
+            -(2**-7),
+            2**-7,
+            7,
+        ),
+        polynomial("kExpTail", "(exp(r) - 1 - r) / r^2 for |r| <= 0.003", exp_tail, -3e-3, 3e-3, 4),
+        polynomial("kExpWideTail", "The same for |r| <= 0.347", exp_tail, -0.347, 0.347, 11),
         polynomial("kSine", "sin(x) / x in x^2, for |x| <= 1.58", odd(mp.sin), 0, 1.58**2, 6),
         polynomial("kArctangent", "atan(x) / x in x^2, for |x| <= 1", odd(mp.atan), 0, 1, 12),
         polynomial(
