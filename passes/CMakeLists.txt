@@ -19,6 +19,7 @@ add_library(vx-passes STATIC
   lower/CheckResolved.cpp
   lower/DefineArithmetic.cpp
   lower/Export.cpp
+  lower/FloatAdds.cpp
   lower/Inline.cpp
   lower/KernelArguments.cpp
   lower/LinkLibrary.cpp

@@ -37,6 +37,7 @@ constexpr NamedPass kPipeline[] = {
     {"wrap-shared-indices", wrapSharedIndices},
     {"note-source", noteSource},
     {"independent-threads", scheduleIndependentThreads},
+    {"expand-float-adds", expandFloatAdds},
     {"link-convergent-library", linkConvergentLibrary},
     {"check-resolved", checkResolved},
     {"strip-lines", stripUnwantedLines},

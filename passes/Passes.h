@@ -22,6 +22,7 @@ PassFunction retarget;
 PassFunction optimize;
 PassFunction wrapSharedIndices;
 PassFunction scheduleIndependentThreads;
+PassFunction expandFloatAdds;
 PassFunction checkResolved;
 PassFunction unpackKernelArguments;
 PassFunction layOutSharedMemory;

@@ -1,7 +1,7 @@
 // Vortex's atomics work on words and double words. For bytes and halves the code generator would
 // make a load-reserved loop in its very last pass, where no split can be added. So each becomes a
 // compare-and-swap loop on the word around it here. LLVM expands the other missing operations, such
-// as float addition, in IR by itself.
+// as a float maximum, in IR by itself.
 
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"

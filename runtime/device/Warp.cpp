@@ -1,7 +1,7 @@
 // Shuffles, votes, matches and reductions. Vortex's instructions take all the active lanes; a
 // member mask, which may differ from lane to lane, then picks out each lane's own group.
 
-#include "runtime/device/Library.h"
+#include "runtime/device/Lanes.h"
 
 using namespace vx::device;
 
@@ -12,8 +12,6 @@ template <class T> struct WithPredicate {
 };
 
 namespace {
-
-constexpr uint32_t kLaneBits = kWarpLanes - 1;
 
 enum class Shuffle { Up, Down, Butterfly, Index };
 
@@ -45,20 +43,25 @@ VX_INLINE WithPredicate<T> shuffle(T value, uint32_t b, uint32_t c) {
   }
 }
 
-template <class T> VX_INLINE T readLane(T value, uint32_t lane) {
-  return __vx_shfl_idx(value, (lane & kLaneBits) | kLaneBits << 6);
-}
-
 VX_INLINE uint32_t firstLane(uint32_t lanes) { return __builtin_ctzg(lanes, int{kWarpLanes}); }
 
-/// Takes one round for each distinct value in the warp.
+/// Parts the lanes by a few bits of a hash at a time, until each group has one value. Different
+/// values have different hashes, and nearly always differ in the first dozen bits.
 template <class T> VX_INLINE uint32_t matchAny(uint32_t members, T value) {
-  uint32_t peers = 0;
-  for (uint32_t pending = activeLanes(); pending != 0;) {
-    const bool matches = readLane(value, firstLane(pending)) == value;
-    const uint32_t matching = ballot(matches);
-    peers = matches ? matching : peers;
-    pending &= ~matching;
+  constexpr int kBits = 8 * sizeof(T);
+  constexpr int kBitsPerRound = 3;
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  T hash = value * (kGoldenRatio >> (64 - kBits));
+  uint32_t peers = activeLanes();
+  while (__vx_vote_any(readLane(value, lastLane(peers)) != value)) {
+    uint32_t others = 0;
+#pragma unroll
+    for (int bit = 0; bit < kBitsPerRound; ++bit) {
+      const int64_t allOrNone = hash >> (kBits - 1);
+      others |= __vx_vote_ballot(allOrNone) ^ allOrNone;
+      hash <<= 1;
+    }
+    peers &= ~others;
   }
   return peers & members;
 }
