@@ -2,18 +2,15 @@
 
 #include "ops/cublas/MatrixList.h"
 #include "ops/cublas/Routines.h"
-#include "ops/operators/copy/Copy.h"
 #include "ops/operators/lu/Lu.h"
 
 namespace vx::blas {
 namespace {
 
-/// The rows of `table` that belong to a run; absent if `table` is null.
-Tensor rowsOf(const int *table, Run run, int64_t width) {
-  return table ? Tensor(table + run.first * width, {run.count, width}) : Tensor();
+/// Absent if `pivots` is null.
+Tensor pivotsOf(const int *pivots, int64_t batchSize, int64_t n) {
+  return pivots ? Tensor(pivots, {batchSize, n}) : Tensor();
 }
-
-Tensor infoOf(const int *info, Run run) { return {info + run.first, {run.count}}; }
 
 Tensor squareOf(Call &call, const char *name, Pointer a, int64_t n, const char *leadingName,
                 int64_t leading, int64_t batchSize) {
@@ -31,8 +28,8 @@ void getrf(Call &call, int64_t n, Pointer a, int64_t lda, int *pivots, int *info
     return;
   requireNonNull("info", info);
   const MatrixList matrices(call, "A", matrix, batchSize);
-  for (const Run run : runsOf(matrices, matrices))
-    call.run(Lu{matrices[run], rowsOf(pivots, run, n), infoOf(info, run)});
+  call.run(Lu{matrices.read(), pivotsOf(pivots, batchSize, n), Tensor(info, {batchSize})});
+  matrices.writeBack();
 }
 
 void getrs(Call &call, cublasOperation_t trans, int64_t n, int64_t nrhs, Pointer a, int64_t lda,
@@ -51,13 +48,13 @@ void getrs(Call &call, cublasOperation_t trans, int64_t n, int64_t nrhs, Pointer
   if (side.elements() == 0 || batchSize == 0)
     return;
   const MatrixList factors(call, "A", matrix, batchSize), sides(call, "B", side, batchSize);
-  for (const Run run : runsOf(factors, sides))
-    call.run(LuSolve{factors[run],
-                     rowsOf(pivots, run, n),
-                     sides[run],
-                     {},
-                     trans != CUBLAS_OP_N,
-                     trans == CUBLAS_OP_C});
+  call.run(LuSolve{.factors = factors.read(),
+                   .pivots = pivotsOf(pivots, batchSize, n),
+                   .b = sides.read(),
+                   .info = {},
+                   .transposed = trans != CUBLAS_OP_N,
+                   .conjugated = trans == CUBLAS_OP_C});
+  sides.writeBack();
 }
 
 void invert(Call &call, Given given, int64_t n, Pointer a, int64_t lda, const int *pivots,
@@ -68,17 +65,15 @@ void invert(Call &call, Given given, int64_t n, Pointer a, int64_t lda, const in
     return;
   requireNonNull("info", info);
   const MatrixList matrices(call, "A", matrix, batchSize), inverses(call, "C", inverse, batchSize);
-  for (const Run run : runsOf(matrices, inverses)) {
-    LuSolve op = {matrices[run], rowsOf(pivots, run, n), inverses[run], infoOf(info, run)};
-    op.inverts = true;
-    if (given == kMatrices) {
-      op.factors = call.scratch(a.dtype, op.b.shape);
-      op.pivots = call.scratch(DType::Int32, {run.count, n});
-      call.run(Copy{matrices[run], op.factors});
-      call.run(Lu{op.factors, op.pivots, op.info});
-    }
-    call.run(op);
+  LuSolve op = {matrices.read(), pivotsOf(pivots, batchSize, n), inverses.batch(),
+                Tensor(info, {batchSize})};
+  op.inverts = true;
+  if (given == kMatrices) {
+    op.pivots = call.scratch(DType::Int32, {batchSize, n});
+    call.run(Lu{op.factors, op.pivots, op.info});
   }
+  call.run(op);
+  inverses.writeBack();
 }
 
 } // namespace vx::blas

@@ -111,11 +111,16 @@ void trsmBatched(Call &call, cublasSideMode_t side, Triangular shape, int64_t m,
   const Operand weight = call.scalar("alpha", alpha, b.dtype);
   const MatrixList factors(call, "A", equation.a.factor.matrix, batchCount);
   const MatrixList sides(call, "B", equation.b, batchCount);
+  // With a weight of zero, A need not exist.
+  if (!isKnownToBe(weight, 0))
+    factors.read();
+  sides.read();
   for (int64_t index = 0; index < batchCount; ++index) {
     equation.a.factor.matrix = factors[index];
     equation.b = sides[index];
     solve(call, weight, equation);
   }
+  sides.writeBack();
 }
 
 } // namespace vx::blas

@@ -15,4 +15,14 @@ struct Copy {
   static const Operator &definition();
 };
 
+/// Copies between a batch and tensors that lie anywhere. Only C++ can call this.
+struct CopyOnList {
+  Tensor list;  ///< int64 [count], contiguous: the address of each tensor.
+  Tensor batch; ///< [count, each tensor's shape], of their dtype.
+  Dims strides; ///< Of each tensor.
+  bool fillsBatch = true;
+
+  static const Operator &definition();
+};
+
 } // namespace vx::ops
