@@ -20,7 +20,7 @@ enum Given { kFactors, kMatrices };
 inline constexpr auto kLargest = Reduce::Function::ArgMaxAbs;
 inline constexpr auto kSmallest = Reduce::Function::ArgMinAbs;
 inline constexpr auto kNorm1 = Reduce::Function::Norm1;
-inline constexpr auto kNorm2 = Reduce::Function::Norm2;
+inline constexpr auto kNorm2 = Reduce::Function::Hypot;
 
 /// Where the matrices of a batch are: a fixed number of elements apart, or in lists of pointers.
 struct Batch {

@@ -578,6 +578,7 @@ TEST_F(Operators, ReduceAtTheEdges) {
   EXPECT_EQ(result(F::ArgMin, {1, NAN, 0, NAN}), 1);
   EXPECT_EQ(result(F::ArgMax, Doubles(100, -kInfinity)), 0);
   EXPECT_TRUE(std::isnan(result(F::Norm2, {kInfinity, NAN, 1})));
+  EXPECT_EQ(result(F::Hypot, {kInfinity, NAN, 1}), kInfinity);
   EXPECT_DOUBLE_EQ(result(F::Norm2, {3e300, 4e300}), 5e300);
   EXPECT_DOUBLE_EQ(result(F::Norm2, {3e-300, 4e-300}), 5e-300);
 }

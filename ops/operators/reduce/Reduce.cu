@@ -33,8 +33,9 @@ constexpr Traits kFunctions[] = {
     {"argmin_abs", kFloats | kComplexes, Result::Position},
     {"norm1", kFloats, Result::Same},
     {"norm2", kFloats, Result::Same},
+    {"hypot", kFloats, Result::Same},
 };
-static_assert(std::size(kFunctions) == static_cast<int>(Function::Norm2) + 1);
+static_assert(std::size(kFunctions) == static_cast<int>(Function::Hypot) + 1);
 
 const Traits &traitsOf(const Reduce &op) { return kFunctions[static_cast<int>(op.function)]; }
 
@@ -42,7 +43,9 @@ bool seeksExtreme(const Reduce &op) {
   return op.function >= Function::Max && op.function <= Function::ArgMinAbs;
 }
 
-bool isNorm2(const Reduce &op) { return op.function == Function::Norm2; }
+bool isNorm2(const Reduce &op) {
+  return op.function == Function::Norm2 || op.function == Function::Hypot;
+}
 
 DType resultDType(const Reduce &op) {
   switch (traitsOf(op).result) {
@@ -117,7 +120,7 @@ void launchExtreme(const Reduce &op, const Launch &launch) {
 }
 
 void launchNorm2(const Reduce &op, const Launch &launch) {
-  launchReduction<1>(launch, reducedRows(op), Norm2{op.x, op.y});
+  launchReduction<1>(launch, reducedRows(op), Norm2{op.x, op.y, op.function == Function::Norm2});
 }
 
 } // namespace

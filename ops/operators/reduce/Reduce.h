@@ -21,7 +21,8 @@ struct Reduce {
     ArgMaxAbs, ///< The same, for |real part| + |imaginary part|. As in BLAS, NaNs do not count.
     ArgMinAbs, ///< The same.
     Norm1,
-    Norm2 ///< Does not overflow or underflow unless the result does.
+    Norm2, ///< Does not overflow or underflow unless the result does.
+    Hypot  ///< The same, but as in C and cuBLAS an infinity wins over a NaN.
   };
 
   Function function = {};

@@ -90,6 +90,7 @@ struct Norm2 {
   };
 
   Elements x, y;
+  bool prefersNan; ///< To an infinity.
 
   __device__ State identity() const { return {}; }
   __device__ State combine(State a, State b) const {
@@ -107,8 +108,8 @@ struct Norm2 {
 
   __device__ void finish(const Offsets<2> &offsets, State sums) const {
     const double rest = hypot(sqrt(sums.usual), sqrt(sums.tiny) / kScale);
-    // hypot would let an infinity hide a NaN.
-    y.store(offsets[1], isnan(sums.usual) ? sums.usual : hypot(sqrt(sums.huge) * kScale, rest));
+    const double whole = hypot(sqrt(sums.huge) * kScale, rest);
+    y.store(offsets[1], prefersNan && isnan(sums.usual) ? sums.usual : whole);
   }
 };
 
