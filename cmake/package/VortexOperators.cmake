@@ -5,8 +5,12 @@
 # links that, and other languages load it with vxops_load. In vxcc's tree the operator joins libvxops.
 
 # Compiles the folder's CUDA files, and lists their objects and its C++ files in `result`. An object
-# depends on its sources and not on the compiler's program, so relinking vxcc rebuilds none.
+# holds the compiler's work, so it depends on that and on what it links into every image.
 function(vortex_compile_operator result compiler)
+  set(toolchain "$<TARGET_FILE:${compiler}>")
+  foreach(part IN ITEMS device.bc image.ld start.o)
+    list(APPEND toolchain "$<TARGET_FILE_DIR:${compiler}>/../lib/vxcc/${part}")
+  endforeach()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB kernels CONFIGURE_DEPENDS *.cu)
   if(NOT sources AND NOT kernels)
@@ -20,7 +24,8 @@ function(vortex_compile_operator result compiler)
               -o "${object}"
       # The object must not tell a program that links it where this vxcc's backends are.
       COMMAND "${CMAKE_OBJCOPY}" --redefine-sym=__vx_library_dir=__vx_operator_origin "${object}"
-      DEPENDS "${kernel}" DEPFILE "${object}.d" COMMENT "Compiling ${name} with vxcc" VERBATIM)
+      DEPENDS "${kernel}" ${toolchain} DEPFILE "${object}.d"
+      COMMENT "Compiling ${name} with vxcc" VERBATIM)
     list(APPEND sources "${object}")
   endforeach()
   set(${result} "${sources}" PARENT_SCOPE)
