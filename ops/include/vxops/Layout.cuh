@@ -18,7 +18,7 @@ public:
 
   /// Divides `number` in place, and returns the remainder.
   __device__ uint32_t takeRemainder(uint32_t &number) const {
-    const uint32_t quotient = number * multiplier >> shift;
+    const uint32_t quotient = number * multiplier >> shift % 64;
     const uint32_t remainder = number - quotient * value;
     number = quotient;
     return remainder;

@@ -26,6 +26,15 @@ template <class T, bool kIsByLines> struct Panel {
   __device__ T &at(int64_t line, int64_t step) {
     return kIsByLines ? values[line][step] : values[step][line];
   }
+
+  /// The calling thread's part in filling the panel with zeros.
+  __device__ void clear() {
+    constexpr int64_t kElements = sizeof values / sizeof(T);
+#pragma unroll 1
+    for (int64_t element = int64_t{threadIdx.y} * kWarpThreads + threadIdx.x; element < kElements;
+         element += kWarps * kWarpThreads)
+      reinterpret_cast<T *>(values)[element] = 0;
+  }
 };
 
 /// The lines of a factor that one tile needs.
@@ -35,57 +44,47 @@ public:
       : start(static_cast<const Stored *>(factor[batch].data) + factor.offsetOf(first, 0)),
         lines(size - first), outerStride(factor.outerStride), innerStride(factor.innerStride) {}
 
+  __device__ bool isWhole() const { return lines >= kTile; }
+
   /// Copies the calling thread's share of the next panel. `depth` steps are left in all.
   template <class Panel> __device__ void fetch(Panel &panel, int64_t depth) {
-    if (innerStride == 1) {
+    if (innerStride == 1)
       fetchAlongLines(panel, depth);
-    } else if (outerStride == 1) {
+    else if (outerStride == 1)
       fetchAcrossLines(panel, depth, 1);
-    } else {
+    else
       fetchAcrossLines(panel, depth, outerStride);
-    }
     start += kDepth * innerStride;
   }
 
 private:
+  static constexpr int kShare = kTile * kDepth / (kWarps * kWarpThreads);
+
   template <class Panel> __device__ void fetchAlongLines(Panel &panel, int64_t depth) const {
+    const int64_t line = threadIdx.y * kShare;
     const int64_t step = threadIdx.x;
-    const int64_t first = threadIdx.y * kRows;
-    copy<kRows>(start + first * outerStride + step, outerStride, step < depth ? lines - first : 0,
-                [&](int index) -> auto & { return panel.at(first + index, step); });
+    if (step < depth)
+      copy(start + line * outerStride + step, outerStride, &panel.at(line, step),
+           &panel.at(1, 0) - &panel.at(0, 0), lines - line);
   }
 
   template <class Panel>
   __device__ void fetchAcrossLines(Panel &panel, int64_t depth, int64_t laneStride) const {
-    constexpr int kSteps = kDepth / kWarps;
-    const int64_t first = threadIdx.y * kSteps;
-#pragma unroll 1
-    for (int64_t part = 0; part < kTile; part += kWarpThreads) {
-      const int64_t line = part + threadIdx.x;
-      copy<kSteps>(start + line * laneStride + first * innerStride, innerStride,
-                   line < lines ? depth - first : 0,
-                   [&](int index) -> auto & { return panel.at(line, first + index); });
-    }
+    const int64_t line = int64_t{threadIdx.y % kColumns} * kWarpThreads + threadIdx.x;
+    const int64_t step = threadIdx.y / kColumns * kShare;
+    if (line < lines)
+      copy(start + line * laneStride + step * innerStride, innerStride, &panel.at(line, step),
+           &panel.at(0, 1) - &panel.at(0, 0), depth - step);
   }
 
-  /// Of the kCount elements, only the first `present` are in the matrix.
-  template <int kCount, class Target>
-  __device__ static void copy(const Stored *source, int64_t stride, int64_t present,
-                              Target target) {
-    using T = std::remove_reference_t<decltype(target(0))>;
-    if (present >= kCount) {
-      T values[kCount];
-#pragma unroll
-      for (int index = 0; index < kCount; ++index)
-        values[index] = source[index * stride];
-#pragma unroll
-      for (int index = 0; index < kCount; ++index)
-        target(index) = values[index];
-      return;
-    }
+  /// Copies a share, or as much of it as is `present` in the matrix.
+  template <class T>
+  __device__ static void copy(const Stored *source, int64_t sourceStride, T *target,
+                              int64_t targetStride, int64_t present) {
+    const T *end = target + max(min(present, int64_t{kShare}), int64_t{0}) * targetStride;
 #pragma unroll 1
-    for (int index = 0; index < kCount; ++index)
-      target(index) = index < present ? T(source[index * stride]) : T(0);
+    for (; target < end; target += targetStride, source += sourceStride)
+      *target = *source;
   }
 
   const Stored *start;
@@ -101,21 +100,19 @@ template <class T> struct Sums {
   __device__ void accumulate(Panel<T, true> &a, Panel<T, false> &b, int64_t depth) {
 #pragma unroll 1
     for (int64_t first = 0; first < depth; first += kUnrolled) {
-      T bValues[kUnrolled][kColumns];
 #pragma unroll
-      for (int own = 0; own < kUnrolled * kColumns; ++own)
-        bValues[own / kColumns][own % kColumns] =
-            b.at(threadIdx.x + int64_t{own % kColumns} * kWarpThreads, first + own / kColumns);
-#pragma unroll
-      for (int own = 0; own < kRows * kUnrolled; ++own) {
-        const int row = own / kUnrolled;
-        const int step = own % kUnrolled;
-        const T aValue = a.at(int64_t{threadIdx.y} * kRows + row, first + step);
-#pragma unroll
-        for (int column = 0; column < kColumns; ++column)
-          values[row][column] += aValue * bValues[step][column];
-      }
+      for (int step = 0; step < kUnrolled; ++step)
+        addStep(a, b, first + step);
     }
+  }
+
+  __device__ void addStep(Panel<T, true> &a, Panel<T, false> &b, int64_t step) {
+#pragma unroll
+    for (int row = 0; row < kRows; ++row)
+#pragma unroll
+      for (int column = 0; column < kColumns; ++column)
+        values[row][column] += a.at(int64_t{threadIdx.y} * kRows + row, step) *
+                               b.at(int64_t{threadIdx.x} + column * kWarpThreads, step);
   }
 
   /// The usual case: contiguous rows of T, all of which exist and lose their old values.
@@ -158,6 +155,11 @@ __global__ void multiply(const __grid_constant__ Problem problem, Source<T> alph
   Sums<T> sums;
 #pragma unroll 1
   for (int64_t depth = weights.depth; depth > 0; depth -= kDepth) {
+    if (depth < kDepth || (depth == weights.depth && !(a.isWhole() && b.isWhole()))) {
+      aPanel.clear();
+      bPanel.clear();
+      __syncthreads();
+    }
     a.fetch(aPanel, depth);
     b.fetch(bPanel, depth);
     __syncthreads();
