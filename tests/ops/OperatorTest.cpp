@@ -867,6 +867,25 @@ TEST_F(Operators, GatherAndScatter) {
   }
 }
 
+TEST_F(Operators, RowsGoThereAndBackByDistinctIndices) {
+  keepsOrder = true;
+  const Dims shape = {5, 200};
+  const Sample x = sample(DType::Float32, shape),
+               order = sampleOf(DType::Int64, {5, 1}, {3, 0, 4, 2, 1});
+  const Gather there = {x.tensor, order.tensor.broadcastTo(shape),
+                        contiguous(DType::Float32, shape), 0};
+  Plan chosen;
+  EXPECT_TRUE(plan(there, chosen).ok());
+  EXPECT_STREQ(chosen.kernel, "runs");
+  EXPECT_RUNS(there);
+  EXPECT_EQ(valuesOf(there.y), tabulate(shape, [&](const Dims &at) {
+              return x[{static_cast<int64_t>(order[at]), at[1]}];
+            }));
+
+  EXPECT_RUNS(Scatter{there.y, there.index, x.tensor, 0, true, true});
+  EXPECT_EQ(valuesOf(x.tensor), tabulate(shape, [&](const Dims &at) { return 2 * x[at]; }));
+}
+
 TEST_F(Operators, TriangleOfABatch) {
   const Dims shape = {2, 4, 6};
   const Sample x = sample(DType::Int32, shape, 99);

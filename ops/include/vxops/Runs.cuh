@@ -46,7 +46,7 @@ public:
   }
 
   /// False for a tensor that stays on one element throughout a run.
-  __device__ bool moves(int tensor) const { return steps[tensor] != 0; }
+  __host__ __device__ bool moves(int tensor) const { return steps.values[tensor] != 0; }
 
   /// Calls `action` with the calling warp's run, if it has one.
   template <class Action> __device__ void withRun(Action action) const {

@@ -1,5 +1,6 @@
 // Only the elements of one line along the axis can meet in the destination. Each line has a thread
-// to itself, so no atomics are needed and results repeat exactly.
+// to itself, so no atomics are needed and results repeat exactly. Where the caller knows that none
+// meet, each element has a thread.
 
 #include "Scatter.h"
 
@@ -11,17 +12,36 @@
 namespace vx::ops {
 namespace {
 
-template <class T>
-__global__ void scatter(const __grid_constant__ Rows<3> lines, const int64_t *index,
-                        Source<T> source, Elements destination, IndexedAxis axis,
-                        bool accumulates) {
-  if (Team::row() >= lines.outer.count())
-    return;
-  Row<3>(lines, Team::row()).forEach([&](Offsets<3> at) {
+template <class T> struct Writer {
+  const int64_t *index;
+  Source<T> source;
+  Elements destination;
+  IndexedAxis axis;
+  bool accumulates;
+
+  explicit Writer(const Scatter &op)
+      : index(op.index.as<int64_t>()), source(op.source), destination(op.destination),
+        axis(op.destination, requireAxis("axis", op.axis, op.index.rank())),
+        accumulates(op.accumulate) {}
+
+  __device__ void operator()(Offsets<3> at) const {
     const int64_t offset = at[2] + axis.offsetOf(index[at[0]]);
     const T value = source[at[1]];
     destination.store(offset, accumulates ? destination.load<T>(offset) + value : value);
-  });
+  }
+};
+
+template <class T>
+__global__ void scatterLines(const __grid_constant__ Rows<3> lines, Writer<T> write) {
+  if (Team::row() < lines.outer.count())
+    Row<3>(lines, Team::row()).forEach(write);
+}
+
+template <class T>
+__global__ void scatterElements(const __grid_constant__ Layout<3> layout, Writer<T> write) {
+#pragma unroll 1
+  for (const uint32_t element : threadElements(layout.count()))
+    write(layout.offsetsOf(element));
 }
 
 void check(Scatter &op) {
@@ -38,13 +58,22 @@ Rows<3> linesOf(const Scatter &op) {
                 alignedWith(op.index, op.destination, axis));
 }
 
-Tiling tile(const Scatter &op) { return tileRowPerThread(linesOf(op).outer.count()); }
+bool isDistinct(const Scatter &op) { return op.distinct; }
+
+Tiling tileLines(const Scatter &op) { return tileRowPerThread(linesOf(op).outer.count()); }
+Tiling tileEach(const Scatter &op) { return tileElements(op.index.elements()); }
 
 void launchLines(const Scatter &op, const Launch &launch) {
-  const IndexedAxis axis(op.destination, requireAxis("axis", op.axis, op.index.rank()));
+  withComputeType(op.destination.dtype,
+                  [&]<class T>(T) { launch(scatterLines<T>, linesOf(op), Writer<T>(op)); });
+}
+
+void launchEach(const Scatter &op, const Launch &launch) {
+  const int axis = requireAxis("axis", op.axis, op.index.rank());
+  Dims strides[] = {op.index.strides, op.source.tensor.broadcastTo(op.index.shape).strides,
+                    alignedWith(op.index, op.destination, axis).strides};
   withComputeType(op.destination.dtype, [&]<class T>(T) {
-    launch(scatter<T>, linesOf(op), op.index.as<int64_t>(), op.source, op.destination, axis,
-           op.accumulate);
+    launch(scatterElements<T>, {op.index.shape, strides}, Writer<T>(op));
   });
 }
 
@@ -56,9 +85,11 @@ VXOPS_DEFINE(Scatter) {
           .parameters = {operand("source", &Scatter::source), input("index", &Scatter::index),
                          updated("destination", &Scatter::destination),
                          attribute("axis", &Scatter::axis),
-                         attribute("accumulate", &Scatter::accumulate)},
+                         attribute("accumulate", &Scatter::accumulate),
+                         attribute("distinct", &Scatter::distinct)},
           .infer = check,
-          .kernels = {{"lines", always, tile, launchLines}}};
+          .kernels = {{"elements", isDistinct, tileEach, launchEach},
+                      {"lines", always, tileLines, launchLines}}};
 }
 
 } // namespace vx::ops

@@ -13,6 +13,7 @@ struct Scatter {
   Tensor destination;
   int64_t axis = 0;
   bool accumulate = false; ///< Adds to the destination.
+  bool distinct = false; ///< A promise that no line repeats an index, which makes long ones faster.
 
   static const Operator &definition();
 };

@@ -144,6 +144,10 @@ DIFFERENTIABLE = {
     "joins": lambda a, b: [torch.cat([a, b[None]]), torch.stack([b, b * 2], -1), a.repeat(2, 1, 2)],
     "moves": lambda a, b: [a.flip(0, 2), a.roll(2, 1), a.tril(), b.triu(1), F.pad(a, (1, 2))],
     "masks": lambda a, b: [a[a > 0], a[:, b > 0], a.index_put((a < 0,), b[0, 0])],
+    "masked writes": lambda a, b: [
+        a.masked_scatter(b > 0, a * 2),
+        a.index_put((a > 0,), -a[a > 0]),
+    ],
     "losses": lambda a, b: [F.mse_loss(a[0], b), F.l1_loss(a[0], b), F.huber_loss(a[0], b)],
     "smooth loss": lambda a, b: F.smooth_l1_loss(a[0], b, beta=0.5),
     "binary loss": lambda a, b: F.binary_cross_entropy(a[0].sigmoid(), b.sigmoid()),

@@ -40,15 +40,13 @@ def _along(index: Tensor, axis: int, shape: Sequence[int]) -> Tensor:
     return index.reshape(-1, *[1] * (len(shape) - axis - 1)).expand(sizes)
 
 
-def _scatter(out: Tensor, axis: int, index: Tensor, source: Operand, accumulate: bool) -> Tensor:
+def _scatter(out: Tensor, axis: int, index: Tensor, source: Operand, **options: bool) -> Tensor:
     layout.check_writable(out)
     if isinstance(source, Tensor) and layout.may_overlap(source, out):
         source = source.clone()
     if layout.may_overlap(index, out):
         index = index.clone()
-    operators.find("scatter").run(
-        source=source, index=index, destination=out, axis=axis, accumulate=accumulate
-    )
+    operators.find("scatter").run(source=source, index=index, destination=out, axis=axis, **options)
     return out
 
 
@@ -77,7 +75,7 @@ def scatter(
         source = source[tuple(map(slice, index.shape))]
     else:
         source = checked_number(source, x.dtype)
-    return _scatter(_start_from(x, out), axis, index, source, accumulate)
+    return _scatter(_start_from(x, out), axis, index, source, accumulate=accumulate)
 
 
 @kernel("scatter_add.out")
@@ -102,7 +100,7 @@ def index_copy(
     axis = axis_of(x, dim)
     index = _along(checked_index(index, x.shape[axis]), axis, x.shape)
     require(source.shape == index.shape)
-    return _scatter(_start_from(x, out), axis, index, source, accumulate)
+    return _scatter(_start_from(x, out), axis, index, source, accumulate=accumulate)
 
 
 @kernel("index_add.out")
@@ -126,9 +124,12 @@ class _Selection:
         except RuntimeError:
             raise Unsupported("the indices do not broadcast") from None
 
+        #: Masks give indices that are in range, and that do not repeat.
+        self.is_masked = all(index is None or index.dtype == torch.bool for index in indices)
         row = None
         for dim, index in by_dim.items():
-            index = checked_index(index, x.shape[dim], may_wrap=True)
+            if not self.is_masked:
+                index = checked_index(index, x.shape[dim], may_wrap=True)
             row = index if row is None else torch.add(index, row, alpha=x.shape[dim])
         assert row is not None
         self.indexed_first = x.movedim(list(by_dim), list(range(len(by_dim))))
@@ -155,7 +156,7 @@ class _Selection:
                 expanded.append(index)
                 continue
             require(index.dim() > 0 and index.shape == x.shape[len(expanded) :][: index.dim()])
-            expanded += index.nonzero().unbind(1)
+            expanded += index.to(DEVICE).nonzero().unbind(1)
         require(len(expanded) <= x.dim())
         return {dim: index for dim, index in enumerate(expanded) if index is not None}
 
@@ -195,7 +196,15 @@ def write_index(
     require(values.dim() <= len(selection.shape))
     require(all(size in (1, full) for size, full in zip(values.shape[::-1], selection.shape[::-1])))
     rows = values.to(DEVICE).expand(selection.shape).reshape(selection.flat_shape)
-    _scatter(selection.rows, 0, selection.index, rows.movedim(selection.place, 0), accumulate)
+    rows = rows.movedim(selection.place, 0)
+    _scatter(
+        selection.rows,
+        0,
+        selection.index,
+        rows,
+        accumulate=accumulate,
+        distinct=selection.is_masked,
+    )
     if not torch._C._is_alias_of(selection.rows, x):
         selection.indexed_first.copy_(selection.rows.view_as(selection.indexed_first))
     return x
@@ -227,9 +236,10 @@ def masked_select(x: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tens
 def masked_scatter(x: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     require_on_device(x, mask, source)
     require(mask.dtype == torch.bool and x.dtype == source.dtype and x.dim() > 0)
-    places = mask.expand_as(x).nonzero()
-    require(len(places) <= source.numel())
-    return write_index(x, places.unbind(1), source.reshape(-1)[: len(places)])
+    mask = mask.expand_as(x)
+    count = int(mask.sum())
+    require(count <= source.numel())
+    return write_index(x, [mask], source.reshape(-1)[:count])
 
 
 @kernel("flip")
