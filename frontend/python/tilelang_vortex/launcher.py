@@ -13,6 +13,7 @@ import torch
 from tilelang.jit import kernel
 from tilelang.jit.adapter import libgen
 from tilelang.jit.adapter.cython import adapter as cython_adapter
+from tvm import tirx
 from vxcc import toolchain
 
 from tilelang_vortex import compiler
@@ -53,12 +54,26 @@ class KernelAdapter(cython_adapter.CythonKernelAdapter):
             for name, (index, device) in devices.items()
         }
 
+    def _why_outputs_cannot_be_allocated(self) -> str | None:
+        for index in self.result_idx:
+            for size in self.params[index].shape:
+                if not isinstance(size, int | tirx.IntImm | tirx.Var):
+                    return (
+                        f"cannot allocate parameter {index}, since its size {size} is an "
+                        "expression: leave it out of out_idx, and pass the tensor in"
+                    )
+        return None
+
     def _convert_torch_func(self) -> Callable[..., Any]:
         launch: Callable[..., Any] = super()._convert_torch_func()
         if not is_vortex(self.target):
             return launch
 
+        refusal = self._why_outputs_cannot_be_allocated()
+
         def launch_on_current_stream(*arguments: Any, stream: int = -1, **options: Any) -> Any:
+            if refusal:
+                raise ValueError(refusal)
             if stream == -1:
                 stream = torch.vortex.current_raw_stream()
             return launch(*arguments, stream=stream, **options)

@@ -76,6 +76,18 @@ def test_cpu_tensor_is_refused(kernel, x):
         kernel(x.cpu())
 
 
+def test_output_sized_by_an_expression_is_refused(x):
+    n = T.dynamic("n")
+
+    @T.prim_func
+    def main(X: T.Tensor((n,), "float32"), Y: T.Tensor((n + 1,), "float32")):
+        with T.Kernel(1, threads=1):
+            Y[n] = X[0]
+
+    with pytest.raises(ValueError, match=r"parameter 1, since its size n \+ 1 is an expression"):
+        tilelang.compile(main, out_idx=-1, target="vortex")(x)
+
+
 def test_launch_follows_the_current_stream(kernel, x):
     stream = torch.vortex.Stream()
     stream.wait_stream(torch.vortex.current_stream())
