@@ -39,7 +39,8 @@ enum class NoteKind : uint32_t {
 
   /// They arrive at the warp function `name`. The operand is its member mask.
   WarpMeeting = 11,
-  /// They arrive at the barrier `name`, which the whole block must reach at the same place.
+  /// They arrive at the barrier `name`, which the whole block must reach at the same place. The
+  /// operand, unless it is 0, is the same for all copies of that place in the code.
   BlockMeeting = 12,
   /// They arrive at any other barrier.
   LooseMeeting = 13,

@@ -46,7 +46,8 @@ constexpr std::pair<StringLiteral, StringLiteral> kMeetingNames[] = {
     {"", "matrix operation"},
 };
 
-void markMeeting(CallInst &call, Meeting meeting) {
+/// `barriers` counts those that have been marked.
+void markMeeting(CallInst &call, Meeting meeting, unsigned &barriers) {
   const StringRef callee = call.getCalledFunction()->getName();
   const StringRef name =
       find_if(kMeetingNames, [&](const auto &row) { return callee.contains(row.first); })->second;
@@ -54,7 +55,7 @@ void markMeeting(CallInst &call, Meeting meeting) {
     const auto *number = dyn_cast<ConstantInt>(call.getArgOperand(0));
     const bool isStrict = callee.ends_with(".aligned.all") && number && number->isZero();
     markPlace(call, call, isStrict ? NoteKind::BlockMeeting : NoteKind::LooseMeeting, name,
-              nullptr);
+              ConstantInt::get(Type::getInt32Ty(call.getContext()), ++barriers));
     return;
   }
   markPlace(call, call, NoteKind::WarpMeeting, name, memberMask(call));
@@ -209,11 +210,12 @@ Value *accessedPointer(Instruction &instruction) {
 } // namespace
 
 void noteSource(Module &module, const DeviceOptions &) {
+  unsigned barriers = 0;
   for (Function &function : module) {
     std::optional<ControlFlow> flow;
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (const std::optional<Meeting> meeting = meetingOf(instruction)) {
-        markMeeting(cast<CallInst>(instruction), *meeting);
+        markMeeting(cast<CallInst>(instruction), *meeting, barriers);
       } else if (hasLostItsLine(instruction)) {
         markMoved(instruction, flow);
         borrowLine(instruction);

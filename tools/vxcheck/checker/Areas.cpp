@@ -161,7 +161,9 @@ LaneMask Areas::withinVariable(const Access &access, LaneMask lanes) {
 LaneMask Areas::withinFrames(const Access &access, LaneMask lanes) {
   const simx::Warp &warp = access.warp;
   const bool isInVariable = access.notes.variable && access.notes.has(NoteKind::InLocalVariable);
-  if (!launch.grid.privateHarts || access.op.a == kStackPointer || isInVariable)
+  // A load that restores the stack pointer has already given up the old one.
+  const bool isCompilers = access.op.a == kStackPointer || access.op.d == kStackPointer;
+  if (!launch.grid.privateHarts || isCompilers || isInVariable)
     return lanes &
            access.lanesWithin(isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase, 1);
 

@@ -13,7 +13,13 @@ constexpr size_t kMaxMisses = 255;
 constexpr const char *kHint =
     "every thread of the block that has not returned must reach the same barrier";
 
-bool isSamePlace(const Site &a, const Site &b) { return a.sourceKey() == b.sourceKey(); }
+/// A kernel and its scheduler each have a copy of a barrier, which only the number shows without
+/// lines.
+bool isSamePlace(const Arrival &a, const Arrival &b) {
+  const uint64_t number = a.mark->note.value;
+  return (number != 0 && number == b.mark->note.value) ||
+         a.site->sourceKey() == b.site->sourceKey();
+}
 
 } // namespace
 
@@ -100,7 +106,7 @@ void BlockBarriers::checkPlaces(WarpSet opened) {
       Party other{&arrival, order->threadOf(rank, lowestLane(arrival.lanes))};
       if (!first.arrival)
         first = other;
-      if (isSamePlace(*first.arrival->site, *arrival.site))
+      if (isSamePlace(*first.arrival, arrival))
         continue;
 
       // The earlier of the two is the one that some threads have passed by.

@@ -2,6 +2,7 @@
 
 #include "isa/Instruction.h"
 #include "runtime/common/Messages.h"
+#include "simx/model/Operation.h"
 
 #include <algorithm>
 #include <atomic>
@@ -23,18 +24,37 @@ template <class Row> const Row *rowAt(const std::vector<Row> &rows, uint64_t add
   return next == rows.begin() ? nullptr : &*std::prev(next);
 }
 
+std::optional<isa::Instruction> instructionAt(const isa::Image &image, uint64_t address) {
+  const uint64_t offset = address - image.begin;
+  uint32_t word = 0;
+  if (address < image.begin || offset + sizeof word > image.memory.size())
+    return std::nullopt;
+  std::memcpy(&word, &image.memory[offset], sizeof word);
+  return isa::decode(word);
+}
+
 /// Whether the note is of an atomic function's compare-and-swap with the strongest order.
 bool marksStrongSwap(const isa::Note &note, const isa::Image &image) {
   constexpr int32_t kAcquireAndRelease = 3;
-  const uint64_t offset = note.address - image.begin;
-  uint32_t word = 0;
-  if (!(note.is(NoteKind::Relaxed) || note.is(NoteKind::BlockAtomic)) ||
-      offset + sizeof word > image.memory.size())
+  if (!(note.is(NoteKind::Relaxed) || note.is(NoteKind::BlockAtomic)))
     return false;
-  std::memcpy(&word, &image.memory[offset], sizeof word);
-  const std::optional<isa::Instruction> swap = isa::decode(word);
+  const std::optional<isa::Instruction> swap = instructionAt(image, note.address);
   return swap && (swap->opcode == isa::Opcode::AmocasW || swap->opcode == isa::Opcode::AmocasD) &&
          swap->immediate == kAcquireAndRelease;
+}
+
+/// The address of the fence that belongs to such a swap. Its operands may be made in between.
+std::optional<uint64_t> fenceBefore(uint64_t swap, const isa::Image &image) {
+  for (uint64_t address = swap - sizeof(uint32_t);; address -= sizeof(uint32_t)) {
+    const std::optional<isa::Instruction> earlier = instructionAt(image, address);
+    if (!earlier)
+      return std::nullopt;
+    if (earlier->opcode == isa::Opcode::Fence)
+      return address;
+    const simx::Operation operation = simx::operationOf(earlier->opcode);
+    if (!operation.isIntegerArithmetic() && operation.action != simx::Action::Load)
+      return std::nullopt;
+  }
 }
 
 } // namespace
@@ -49,7 +69,8 @@ Program::Program(std::span<const uint8_t> file, uint64_t address) : loadAddress(
   contents = isa::readImage(file, problem).value_or(isa::Image{});
   for (const isa::Note &note : contents.notes)
     if (marksStrongSwap(note, contents))
-      strongSwaps.insert(note.address - contents.begin + loadAddress);
+      if (const std::optional<uint64_t> fence = fenceBefore(note.address, contents))
+        compilersFences.insert(*fence - contents.begin + loadAddress);
   contents.memory = {};
   contents.memory.shrink_to_fit();
   if (!contents.functions.empty()) {

@@ -74,7 +74,7 @@ public:
 
   /// Whether a fence there is the one that the compiler puts before the compare-and-swap of
   /// atomicCAS, atomicInc or atomicDec. CUDA promises no such order.
-  bool isCompilersFence(uint64_t pc) const { return strongSwaps.contains(pc + kInstructionBytes); }
+  bool isCompilersFence(uint64_t pc) const { return compilersFences.contains(pc); }
 
   /// Null if the image lists none there.
   const isa::Kernel *kernelAt(uint64_t pc) const;
@@ -102,7 +102,7 @@ private:
   /// One for each instruction of the image.
   std::vector<Slot> slots;
   std::unordered_map<uint64_t, Site> sites;
-  std::unordered_set<uint64_t> strongSwaps;
+  std::unordered_set<uint64_t> compilersFences;
 };
 
 } // namespace vx::check
