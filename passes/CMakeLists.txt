@@ -35,11 +35,20 @@ add_library(vx-passes STATIC
   notes/MarkGuards.cpp
   notes/MarkIr.cpp
   notes/Marks.cpp
-  threads/CrossingMeetings.cpp
+  threads/Accesses.cpp
+  threads/Calls.cpp
+  threads/Handover.cpp
+  threads/Hazards.cpp
   threads/IndependentThreads.cpp
+  threads/LastStores.cpp
   threads/Meetings.cpp
+  threads/MemberMasks.cpp
+  threads/Parting.cpp
+  threads/Resumable.cpp
   threads/Scheduler.cpp
+  threads/Stops.cpp
   threads/WaitingLoops.cpp
+  threads/WarpFacts.cpp
   ptx/ArithmeticForms.cpp
   ptx/Carry.cpp
   ptx/CollectiveForms.cpp

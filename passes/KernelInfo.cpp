@@ -14,6 +14,7 @@ constexpr StringLiteral kKernel = "vx-kernel";
 constexpr StringLiteral kParameters = "vx-parameters";
 constexpr StringLiteral kStaticShared = "vx-static-shared";
 constexpr StringLiteral kDeclaredShared = "vx-declared-shared";
+constexpr StringLiteral kExtraStack = "vx-extra-stack";
 
 SmallVector<uint32_t> numbersIn(const Function &function, StringRef attribute) {
   SmallVector<uint32_t> numbers;
@@ -33,6 +34,8 @@ uint32_t launchBound(const Function &kernel) {
 } // namespace
 
 void markKernel(Function &function) { function.addFnAttr(kKernel); }
+
+void unmarkKernel(Function &function) { function.removeFnAttr(kKernel); }
 
 bool isKernel(const Function &function) { return function.hasFnAttribute(kKernel); }
 
@@ -54,6 +57,14 @@ void recordParameters(Function &kernel, ArrayRef<isa::Parameter> parameters) {
 void recordSharedBytes(Function &kernel, uint64_t staticBytes, uint64_t declaredBytes) {
   kernel.addFnAttr(kStaticShared, utostr(staticBytes));
   kernel.addFnAttr(kDeclaredShared, utostr(declaredBytes));
+}
+
+void recordExtraStack(Function &function, uint64_t bytes) {
+  function.addFnAttr(kExtraStack, utostr(bytes));
+}
+
+uint64_t extraStackOf(const Function &function) {
+  return function.getFnAttributeAsParsedInteger(kExtraStack);
 }
 
 isa::Kernel describeKernel(const Function &kernel) {

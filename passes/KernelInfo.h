@@ -15,11 +15,16 @@ class Module;
 namespace vx {
 
 void markKernel(llvm::Function &function);
+void unmarkKernel(llvm::Function &function);
 bool isKernel(const llvm::Function &function);
 llvm::SmallVector<llvm::Function *> kernelsOf(llvm::Module &module);
 
 void recordParameters(llvm::Function &kernel, llvm::ArrayRef<isa::Parameter> parameters);
 void recordSharedBytes(llvm::Function &kernel, uint64_t staticBytes, uint64_t declaredBytes);
+
+/// Stack that the function uses outside the frame that the code generator gives it.
+void recordExtraStack(llvm::Function &function, uint64_t bytes);
+uint64_t extraStackOf(const llvm::Function &function);
 
 /// All that has been recorded. The stack and the address are not known yet.
 isa::Kernel describeKernel(const llvm::Function &kernel);

@@ -35,7 +35,7 @@ constexpr StringLiteral kReadCsr = "__vx_csr";
 /// Reads of the CSRs that change move to this name, since a call is convergent only if its callee
 /// is.
 constexpr StringLiteral kReadLiveCsr = "__vx_live_csr";
-constexpr StringLiteral kEndOfRound = "__vx_end_of_round";
+constexpr StringLiteral kRendezvous = "__vx_rendezvous";
 constexpr StringLiteral kBallot = "__vx_vote_ballot";
 constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
 
@@ -157,7 +157,7 @@ void expand(CallBase &call, const Primitive &primitive) {
 } // namespace
 
 bool isPrimitive(const Function &function) {
-  return findPrimitive(&function) || function.getName() == kEndOfRound;
+  return findPrimitive(&function) || function.getName() == kRendezvous;
 }
 
 void annotatePrimitives(Module &module) {
@@ -199,14 +199,10 @@ Value *createReadLowestLane(IRBuilderBase &builder, Value *value, Value *lanes) 
   return createPrimitive(builder, kShuffleIndex, {value, builder.CreateOr(lane, kClampToWarp)});
 }
 
-void createEndOfRound(IRBuilderBase &builder, ArrayRef<Value *> variables) {
+void createRendezvous(IRBuilderBase &builder) {
   Module &module = *builder.GetInsertBlock()->getModule();
-  auto *type = FunctionType::get(builder.getVoidTy(), /*isVarArg=*/true);
-  auto *marker = cast<Function>(module.getOrInsertFunction(kEndOfRound, type).getCallee());
-  marker->setAttributes(attributesFor(module.getContext(), Effect::Barrier));
-  CallInst *call = builder.CreateCall(marker, variables);
-  for (unsigned i = 0; i < variables.size(); ++i)
-    call->addParamAttr(i, Attribute::getWithCaptureInfo(module.getContext(), CaptureInfo::none()));
+  builder.CreateCall(module.getOrInsertFunction(
+      kRendezvous, attributesFor(module.getContext(), Effect::Barrier), builder.getVoidTy()));
 }
 
 void expandPrimitives(Function &function) {
@@ -215,7 +211,7 @@ void expandPrimitives(Function &function) {
     const Function *callee = call ? call->getCalledFunction() : nullptr;
     if (const Primitive *primitive = findPrimitive(callee))
       expand(*call, *primitive);
-    else if (callee && callee->getName() == kEndOfRound)
+    else if (callee && callee->getName() == kRendezvous)
       call->eraseFromParent();
   }
 }

@@ -4,7 +4,6 @@
 
 #include "isa/Csr.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Uniformity.h"
 
 #include <optional>
@@ -37,8 +36,8 @@ llvm::Value *createBallot(llvm::IRBuilderBase &builder, llvm::Value *condition);
 llvm::Value *createReadLowestLane(llvm::IRBuilderBase &builder, llvm::Value *value,
                                   llvm::Value *lanes);
 
-/// Marks a point that all lanes pass together, with these variables in memory. It makes no code.
-void createEndOfRound(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Value *> variables);
+/// Marks a point that the optimiser must not lead any lane around. It makes no code.
+void createRendezvous(llvm::IRBuilderBase &builder);
 
 /// Replaces the calls of primitives with inline assembly.
 void expandPrimitives(llvm::Function &function);

@@ -22,8 +22,9 @@ void StackUsage::recordFrame(const MachineFunction &function) {
   const MachineFrameInfo &frame = function.getFrameInfo();
   const uint64_t realignment =
       frame.getMaxAlign() > kStackAlignment ? frame.getMaxAlign().value() : 0;
-  frames[&function.getFunction()] = {frame.getStackSize() + realignment,
-                                     frame.hasVarSizedObjects()};
+  const Function &source = function.getFunction();
+  frames[&source] = {frame.getStackSize() + realignment + extraStackOf(source),
+                     frame.hasVarSizedObjects()};
 }
 
 StackUsage::Need StackUsage::needOf(Function &function) {

@@ -123,7 +123,7 @@ private:
   };
 
   bool findPending() {
-    pending = findDivergentBranches(function);
+    pending = Uniformity(function).divergentBranches();
     set_subtract(pending, guarded);
     return !pending.empty();
   }

@@ -9,7 +9,6 @@
 
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PassInstrumentation.h"
 
@@ -46,15 +45,15 @@ InstructionUniformity uniformityOfCall(const CallBase &call) {
 
 class DivergenceSources final : public TargetTransformInfoImplCRTPBase<DivergenceSources> {
 public:
-  DivergenceSources(const Function &function, function_ref<bool(const Value &)> assumeUniform)
-      : TargetTransformInfoImplCRTPBase(function.getDataLayout()), assumeUniform(assumeUniform) {}
+  DivergenceSources(const Function &function, Uniformity::Facts facts)
+      : TargetTransformInfoImplCRTPBase(function.getDataLayout()), facts(facts) {}
 
   bool hasBranchDivergence(const Function *) const override { return true; }
 
   InstructionUniformity getInstructionUniformity(const Value *value) const override {
     using enum InstructionUniformity;
-    if (assumeUniform && assumeUniform(*value))
-      return AlwaysUniform;
+    if (const auto known = facts ? facts(*value) : std::nullopt)
+      return *known;
     if (const auto *argument = dyn_cast<Argument>(value))
       return isKernel(*argument->getParent()) ? Default : NeverUniform;
     if (const auto *call = dyn_cast<CallBase>(value))
@@ -67,29 +66,25 @@ public:
   }
 
 private:
-  function_ref<bool(const Value &)> assumeUniform;
+  Uniformity::Facts facts;
 };
 
 } // namespace
 
-BlockSet findDivergentBranches(Function &function,
-                               function_ref<bool(const Value &)> assumeUniform) {
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([&] {
-    return TargetIRAnalysis([&](const Function &analysed) {
-      return TargetTransformInfo(std::make_unique<DivergenceSources>(analysed, assumeUniform));
+Uniformity::Uniformity(Function &function, Facts facts) {
+  analyses.registerPass([facts] {
+    return TargetIRAnalysis([facts](const Function &analysed) {
+      return TargetTransformInfo(std::make_unique<DivergenceSources>(analysed, facts));
     });
   });
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return DominatorTreeAnalysis(); });
   analyses.registerPass([] { return CycleAnalysis(); });
-  UniformityInfo uniformity = UniformityInfoAnalysis().run(function, analyses);
+  values = UniformityInfoAnalysis().run(function, analyses);
 
-  BlockSet divergent;
   for (BasicBlock &block : function)
-    if (succ_size(&block) > 1 && uniformity.hasDivergentTerminator(block))
-      divergent.insert(&block);
-  return divergent;
+    if (succ_size(&block) > 1 && values.hasDivergentTerminator(block))
+      branches.insert(&block);
 }
 
 } // namespace vx

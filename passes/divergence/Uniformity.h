@@ -3,20 +3,31 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/Uniformity.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/PassManager.h"
 
-namespace llvm {
-class BasicBlock;
-class Function;
-class Value;
-} // namespace llvm
+#include <optional>
 
 namespace vx {
 
 using BlockSet = llvm::SmallPtrSet<llvm::BasicBlock *, 32>;
 
-/// The blocks that end in a branch on which lanes may disagree. Values for which `assumeUniform`
-/// holds are taken to be uniform without proof.
-BlockSet findDivergentBranches(llvm::Function &function,
-                               llvm::function_ref<bool(const llvm::Value &)> assumeUniform = {});
+class Uniformity {
+public:
+  /// What the caller knows better about a value, if anything.
+  using Facts = llvm::function_ref<std::optional<llvm::InstructionUniformity>(const llvm::Value &)>;
+
+  explicit Uniformity(llvm::Function &function, Facts facts = {});
+
+  /// The blocks that end in a branch on which lanes may disagree.
+  const BlockSet &divergentBranches() const { return branches; }
+  bool isDivergent(const llvm::Use &use) const { return values.isDivergentUse(use); }
+
+private:
+  llvm::FunctionAnalysisManager analyses;
+  llvm::UniformityInfo values;
+  BlockSet branches;
+};
 
 } // namespace vx

@@ -1,18 +1,23 @@
-// Chooses the kernels that get independent thread scheduling. The choice needs the functions that
-// wait to be inlined, so it is made on a copy, and other kernels stay exactly as they were.
-
-#include "passes/threads/IndependentThreads.h"
+// Gives CUDA's independent thread scheduling to each kernel that is not proved to need none.
+//
+//   Stops       finds where a lane may need another: meetings, waiting loops, and calls to those
+//   Hazards     proves of most stops that no parked lane is needed there
+//   Handover    tests at the others, at run time, and sends lanes that need it to the scheduler
+//   Resumable   makes the copies of the functions that the Scheduler runs
+//
+// The proof needs the functions with stops to be inlined. So it is tried on a copy, and kernels
+// without hazards stay exactly as they were.
 
 #include "passes/KernelInfo.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"
-#include "passes/lower/Inline.h"
-#include "passes/lower/Library.h"
-#include "passes/threads/Meetings.h"
+#include "passes/threads/Calls.h"
+#include "passes/threads/Handover.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -20,43 +25,53 @@ using namespace llvm;
 namespace vx {
 namespace {
 
-/// The library never waits for another lane, and need not be looked into.
-FunctionSet functionsThatMayWait(Module &module) {
-  const auto mayWait = [](const Instruction &instruction) {
-    return meetingOf(instruction) || observesOtherThreads(instruction);
-  };
-  SmallVector<Function *> functions;
-  for (Function &function : module)
-    if (!function.hasFnAttribute(kFromLibrary) && any_of(instructions(function), mayWait))
-      functions.push_back(&function);
-  return transitiveCallers(functions);
-}
-
-bool callsAnyOf(const FunctionSet &callees, Function &caller) {
-  return any_of(instructions(caller), [&](const Instruction &instruction) {
+bool hasCallsToInline(Function &kernel, const Calls &calls) {
+  return any_of(instructions(kernel), [&](const Instruction &instruction) {
     const auto *call = dyn_cast<CallBase>(&instruction);
-    return call && callees.contains(call->getCalledFunction());
+    return call && calls.worthInlining().contains(call->getCalledFunction());
   });
 }
 
-void inlineWaits(const FunctionSet &waiting, Function &kernel) {
-  inlineCallsTo(waiting, kernel);
+void inlineStops(Function &kernel, const Calls &calls) {
+  inlineCallsTo(calls.worthInlining(), kernel);
   runLlvmPasses(kernel, "sroa,early-cse,instsimplify,simplifycfg");
 }
 
-bool needsScheduler(Function &kernel) {
-  return !findWaitingLoops(kernel).empty() || meetsAcrossBranches(kernel);
-}
-
-bool needsSchedulerOnceInlined(const FunctionSet &waiting, Function &kernel) {
-  if (!callsAnyOf(waiting, kernel))
-    return needsScheduler(kernel);
+bool hasHazardsOnceInlined(Function &kernel, const Calls &calls) {
   ValueToValueMapTy copies;
   Function *copy = CloneFunction(&kernel, copies);
-  inlineWaits(waiting, *copy);
-  const bool needed = needsScheduler(*copy);
+  inlineStops(*copy, calls);
+  const bool hasHazards = !findHazards(*copy, calls, requiredShapeOf(kernel)).empty();
   copy->eraseFromParent();
-  return needed;
+  return hasHazards;
+}
+
+/// One test of the launch's shape is cheaper than those at the hazards that it rules out.
+void scheduleWhereNeeded(Function &kernel, Resumables &functions, const Calls &calls) {
+  const auto hazards = findHazards(kernel, calls, requiredShapeOf(kernel));
+  if (hazards.empty())
+    return;
+  const auto inRows = findHazards(kernel, calls, BlockShape::WarpsInRows);
+  if (inRows.size() < hazards.size())
+    addScheduler(kernel, FromStart::WarpsAcrossRows, inRows, functions, calls);
+  else
+    addScheduler(kernel, FromStart::None, hazards, functions, calls);
+}
+
+/// A function that tries again by calling itself would otherwise use up its stack as it waits.
+/// Returns whether there is any.
+bool turnRetriesIntoLoops(const Calls &calls) {
+  bool isAny = false;
+  for (Function *function : calls.stopping()) {
+    if (!calls.waitsByRecursion(*function))
+      continue;
+    const AttributeList attributes = function->getAttributes();
+    function->removeFnAttr("disable-tail-calls");
+    runLlvmPasses(*function, "tailcallelim");
+    function->addFnAttrs(AttrBuilder(function->getContext(), attributes.getFnAttrs()));
+    isAny = true;
+  }
+  return isAny;
 }
 
 } // namespace
@@ -64,18 +79,24 @@ bool needsSchedulerOnceInlined(const FunctionSet &waiting, Function &kernel) {
 void scheduleIndependentThreads(Module &module, const DeviceOptions &options) {
   if (options.independentThreads == IndependentThreads::Never)
     return;
-  const FunctionSet waiting = functionsThatMayWait(module);
+  const bool always = options.independentThreads == IndependentThreads::Always;
+  Calls calls(module);
+  if (turnRetriesIntoLoops(calls))
+    calls = Calls(module);
+  Resumables functions;
   for (Function *kernel : kernelsOf(module)) {
-    if (!waiting.contains(kernel))
+    if (!calls.stopping().contains(kernel))
       continue;
-    if (options.independentThreads == IndependentThreads::WhereNeeded &&
-        !needsSchedulerOnceInlined(waiting, *kernel))
-      continue;
-    inlineWaits(waiting, *kernel);
-    const bool stopsEverywhere =
-        options.independentThreads == IndependentThreads::Always || meetsAcrossBranches(*kernel);
-    insertScheduler(*kernel, findWaitingLoops(*kernel),
-                    stopsEverywhere ? Stops::Everywhere : Stops::AfterWaits);
+    if (hasCallsToInline(*kernel, calls)) {
+      if (!always && !hasHazardsOnceInlined(*kernel, calls))
+        continue;
+      inlineStops(*kernel, calls);
+    }
+    EliminateUnreachableBlocks(*kernel);
+    if (always)
+      addScheduler(*kernel, FromStart::All, {}, functions, calls);
+    else
+      scheduleWhereNeeded(*kernel, functions, calls);
   }
 }
 

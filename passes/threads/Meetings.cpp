@@ -5,6 +5,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
 
@@ -28,6 +29,10 @@ constexpr Family kFamilies[] = {
     {"llvm.nvvm.redux.sync.", Meeting::Lanes, 1},
     {"llvm.nvvm.barrier.cta.", Meeting::Block, std::nullopt},
 };
+
+/// The parts of a name that make no difference to pairing, and what stands for them.
+constexpr std::pair<StringLiteral, StringLiteral> kSynonyms[] = {{".f32", ".i32"},
+                                                                 {".aligned", ""}};
 
 const Family *findFamily(const Function &callee) {
   for (const Family &family : kFamilies)
@@ -59,6 +64,24 @@ Value *memberMask(const CallBase &meeting) {
   if (family && family->maskOperand)
     return meeting.getArgOperand(*family->maskOperand);
   return Constant::getAllOnesValue(Type::getInt32Ty(meeting.getContext()));
+}
+
+bool holdsWholeWarp(const Value &value) {
+  const auto *mask =
+      meetingOf(value) ? dyn_cast<Constant>(memberMask(cast<CallBase>(value))) : nullptr;
+  return mask && mask->isAllOnesValue();
+}
+
+Intrinsic::ID operationOf(const CallBase &meeting) {
+  if (meetingOf(meeting) == Meeting::WholeWarp)
+    return Intrinsic::nvvm_bar_warp_sync;
+  std::string name = meeting.getCalledFunction()->getName().str();
+  for (const auto &[part, synonym] : kSynonyms)
+    if (const size_t position = name.find(part); position != std::string::npos)
+      name.replace(position, part.size(), synonym);
+  if (name.starts_with("llvm.nvvm.shfl.") && !name.ends_with('p'))
+    name += 'p';
+  return Intrinsic::lookupIntrinsicID(name);
 }
 
 } // namespace vx

@@ -1,161 +1,111 @@
-// Turns a kernel into a loop of rounds. In each round, every lane that can runs from where it
-// stopped to its next stop: the back edge of a waiting loop, or a meeting. So no lane is parked for
-// longer than a round.
+// The scheduler is a loop of rounds. In each, every lane that can runs from where it stopped to its
+// next stop. So no lane is parked for longer than a round.
 //
-// A lane that stops at a meeting leaves its operands behind. Between rounds, the lanes whose
-// partners have all arrived do the operation together, at one place for each intrinsic, wherever in
-// the code they came from. The result is ordinary divergent code, for the later steps to handle.
+// Between rounds, the lanes whose partners have all arrived do their meeting together, at one place
+// for each operation, wherever in the code they came from. Calls and returns happen there too: each
+// lane has a stack pointer of its own, so the frames are ordinary allocations on the stack. The
+// result is ordinary divergent code, for the later steps to handle.
 //
 //   round:    ready = all live lanes of my mask wait for the same operation, with the same mask
 //             if (!ready) goto end
-//   perform:  switch (operation) { case 1: result = shfl(operands) ... }
-//   resume:   switch (place) { case 0: goto start; case 1: goto after_first_stop ... }
-//   end:      if (!finished) goto round
+//   perform:  switch (operation) { case shfl: result = shfl(operands); case call: push a frame ...
+//   } resume:   switch (function) { case kernel: switch (place) { ... }; case f: f.scheduled() ...
+//   } end:      if (operation != finish) goto round
 
+#include "passes/threads/Scheduler.h"
+
+#include "passes/KernelInfo.h"
 #include "passes/Primitives.h"
-#include "passes/threads/IndependentThreads.h"
+#include "passes/threads/Frames.h"
 #include "passes/threads/Meetings.h"
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
 namespace vx {
 namespace {
 
-constexpr unsigned kNoOperation = 0;
-
-/// Matrix operations stay where they are. The warp gathers before the first of each block.
-void gatherBeforeMatrixOperations(Function &kernel) {
-  for (BasicBlock &block : kernel) {
-    const auto first =
-        find_if(block, [](auto &value) { return meetingOf(value) == Meeting::WholeWarp; });
-    if (first == block.end())
-      continue;
-    IRBuilder<> builder(&*first);
-    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, memberMask(cast<CallBase>(*first)));
-  }
-}
-
-class Scheduler {
+class SchedulerBuilder {
 public:
-  explicit Scheduler(Function &kernel) : kernel(kernel), builder(kernel.getContext()) {
-    BasicBlock &entry = kernel.getEntryBlock();
-    for (Instruction &instruction : make_early_inc_range(entry))
-      if (auto *variable = dyn_cast<AllocaInst>(&instruction);
-          variable && variable->isStaticAlloca())
-        variable->moveBefore(entry.begin());
-    operation = createVariable(builder.getInt32Ty(), "operation");
-    mask = createVariable(builder.getInt32Ty(), "mask");
-    place = createVariable(builder.getInt32Ty(), "place");
-  }
-
-  void stopOn(BackEdge edge) {
-    BasicBlock *block = SplitBlockPredecessors(edge.second, edge.first, ".wait");
-    stopBefore(*block->getTerminator(), kNoOperation, builder.getInt32(0));
-  }
-
-  void stopAt(CallInst &meeting) {
-    const Operation &shared = operationFor(meeting);
-    builder.SetInsertPoint(&meeting);
-    for (const auto [argument, variable] : zip(meeting.args(), shared.operands))
-      builder.CreateStore(argument, variable);
-    stopBefore(meeting, shared.number, memberMask(meeting));
-    if (shared.result) {
-      builder.SetInsertPoint(&meeting);
-      meeting.replaceAllUsesWith(builder.CreateLoad(meeting.getType(), shared.result));
+  SchedulerBuilder(const Resumable &kernel, Resumables &functions, const Calls &calls)
+      : scheduler(*kernel.step), builder(scheduler.getContext()), request(scheduler.getArg(1)),
+        operations(kernel.operations), alignment(kernel.alignment) {
+    SetVector<Function *> reached = kernel.callees;
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const auto [known, isNew] = functions.try_emplace(reached[next]);
+      Resumable &callee = known->second;
+      if (isNew) {
+        callee = makeResumable(*reached[next], calls);
+        recordExtraStack(*callee.step, callee.frameBytes);
+      }
+      callees.emplace_back(numberOf(*reached[next], calls), &callee);
+      reached.insert_range(callee.callees);
+      operations.insert_range(callee.operations);
+      alignment = std::max(alignment, callee.alignment);
     }
-    meeting.eraseFromParent();
   }
 
   void build() {
-    Instruction &start = *kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-    stopBefore(start, kNoOperation, builder.getInt32(0));
-
+    BasicBlock *kernelBody = &scheduler.getEntryBlock();
+    BasicBlock *entry = BasicBlock::Create(scheduler.getContext(), "entry", &scheduler, kernelBody);
     BasicBlock *round = createBlock("round");
     BasicBlock *perform = createBlock("perform");
-    BasicBlock *resume = createBlock("resume");
+    BasicBlock *resume = createBlock("choose");
     BasicBlock *endOfRound = createBlock("round.end");
-    builder.SetCurrentDebugLocation({});
-    buildEndOfRound(endOfRound, round);
+    for (BasicBlock &block : scheduler) {
+      if (!isa_and_present<ReturnInst>(block.getTerminator()))
+        continue;
+      builder.SetInsertPoint(block.getTerminator());
+      builder.CreateBr(endOfRound)->getNextNode()->eraseFromParent();
+    }
+
+    builder.SetInsertPoint(entry);
+    useNoLine(builder);
+    start();
+    builder.CreateBr(round);
     builder.SetInsertPoint(round);
     builder.CreateCondBr(createMayProceed(), perform, endOfRound);
-    buildOperations(perform, resume);
-
+    builder.SetInsertPoint(perform);
+    buildOperations(resume);
     builder.SetInsertPoint(resume);
-    SwitchInst *places = builder.CreateSwitch(load(place), stops.front()->getSuccessor(0));
-    for (const auto [number, stop] : enumerate(stops)) {
-      if (number != 0)
-        places->addCase(builder.getInt32(number), stop->getSuccessor(0));
-      stop->setSuccessor(0, stop->getParent()->isEntryBlock() ? round : endOfRound);
-    }
-    saveValuesAcrossStops();
-    builder.SetInsertPoint(&endOfRound->front());
-    createEndOfRound(builder, variables);
+    buildResumption(kernelBody, endOfRound);
+    builder.SetInsertPoint(endOfRound);
+    buildEndOfRound(round);
   }
 
 private:
-  struct Operation {
-    unsigned number = kNoOperation;
-    SmallVector<AllocaInst *, 4> operands;
-    AllocaInst *result = nullptr;
-  };
-
-  AllocaInst *createVariable(Type *type, const Twine &name) {
-    AllocaInst *variable =
-        IRBuilder<>(&kernel.getEntryBlock().front()).CreateAlloca(type, nullptr, name);
-    variables.push_back(variable);
-    return variable;
-  }
-
-  /// A value that is needed after a stop is one that no longer dominates its uses. It stays in
-  /// memory: in registers it would be live at every stop, with a phi at every join.
-  void saveValuesAcrossStops() {
-    const DominatorTree dominators(kernel);
-    SmallVector<Instruction *> crossing;
-    for (Instruction &value : instructions(kernel))
-      if (any_of(value.uses(), [&](const Use &use) { return !dominators.dominates(&value, use); }))
-        crossing.push_back(&value);
-    for (Instruction *value : crossing)
-      variables.push_back(DemoteRegToStack(*value));
-  }
-
   BasicBlock *createBlock(const Twine &name) {
-    return BasicBlock::Create(kernel.getContext(), name, &kernel);
+    return BasicBlock::Create(scheduler.getContext(), name, &scheduler);
   }
 
-  Value *load(AllocaInst *variable) {
-    return builder.CreateLoad(variable->getAllocatedType(), variable);
+  Value *operation() {
+    return loadFrom(builder, request, offsetof(Request, operation), builder.getInt32Ty());
   }
 
-  const Operation &operationFor(CallInst &meeting) {
-    Operation &shared = operations[meeting.getCalledFunction()];
-    if (shared.number != kNoOperation)
-      return shared;
-    shared.number = operations.size();
-    for (const Value *argument : meeting.args())
-      shared.operands.push_back(createVariable(argument->getType(), "operand"));
-    if (!meeting.getType()->isVoidTy())
-      shared.result = createVariable(meeting.getType(), "result");
-    return shared;
+  Value *operand(size_t index, Type *type) {
+    return loadFrom(builder, request, Request::offsetOfOperand(index), type);
   }
 
-  void stopBefore(Instruction &next, unsigned operationNumber, Value *lanes) {
-    builder.SetInsertPoint(&next);
-    builder.CreateStore(builder.getInt32(operationNumber), operation);
-    builder.CreateStore(lanes, mask);
-    builder.CreateStore(builder.getInt32(stops.size()), place);
-    BasicBlock *block = next.getParent();
-    block->splitBasicBlock(&next, "resumed");
-    stops.push_back(block->getTerminator());
+  Value *currentFrame() { return builder.CreateLoad(builder.getPtrTy(), innermostFrame); }
+
+  void start() {
+    Value *frame = scheduler.getArg(0);
+    innermostFrame = builder.CreateAlloca(builder.getPtrTy(), nullptr, "frame");
+    builder.CreateStore(frame, innermostFrame);
+    storeIn(builder, frame, offsetof(Frame, function), builder.getInt32(Frame::kKernel));
+    storeIn(builder, request, offsetof(Request, operation), builder.getInt32(Request::kResume));
+    storeIn(builder, request, offsetof(Request, mask), builder.getInt32(0));
+    if (operations.contains(Intrinsic::stackrestore))
+      firstStack = builder.CreateStackSave();
+  }
+
+  /// Null for the operations that are not meetings.
+  Function *meetingFor(uint32_t number) const {
+    if (number >= Request::kFinish || !Intrinsic::isTargetIntrinsic(number))
+      return nullptr;
+    return Intrinsic::getOrInsertDeclaration(scheduler.getParent(), number);
   }
 
   Value *anyLane(Value *condition) {
@@ -163,102 +113,148 @@ private:
   }
 
   Value *createMayProceed() {
-    if (operations.empty())
+    if (none_of(operations, [&](uint32_t number) { return meetingFor(number); }))
       return builder.getTrue();
     Type *wide = builder.getInt64Ty();
     Value *live =
         builder.CreateTrunc(createCsrRead(builder, isa::Csr::ActiveLanes), builder.getInt32Ty());
-    Value *request =
-        builder.CreateOr(builder.CreateShl(builder.CreateZExt(load(operation), wide), 32),
-                         builder.CreateZExt(load(mask), wide));
-    Value *arrived = builder.CreateIntrinsic(Intrinsic::nvvm_match_any_sync_i64, {live, request});
-    Value *missing = builder.CreateAnd({load(mask), live, builder.CreateNot(arrived)});
-    Value *ready = builder.CreateIsNull(missing);
+    Value *mask = loadFrom(builder, request, offsetof(Request, mask), builder.getInt32Ty());
+    Value *wanted = builder.CreateOr(builder.CreateShl(builder.CreateZExt(operation(), wide), 32),
+                                     builder.CreateZExt(mask, wide));
+    Value *arrived = builder.CreateIntrinsic(Intrinsic::nvvm_match_any_sync_i64, {live, wanted});
+    Value *ready =
+        builder.CreateIsNull(builder.CreateAnd({mask, live, builder.CreateNot(arrived)}));
 
     // If all lanes wait and none is ready, the masks name lanes that never come. Such programs
     // often work on a GPU, so go on without those lanes: warp functions first, barriers only after
     // them.
     Value *atBarrier = builder.getFalse();
-    for (const auto &[intrinsic, shared] : operations)
-      if (meetingOf(*intrinsic) == Meeting::Block)
-        atBarrier = builder.CreateOr(
-            builder.CreateICmpEQ(load(operation), builder.getInt32(shared.number)), atBarrier);
+    for (const uint32_t number : operations)
+      if (const Function *meeting = meetingFor(number);
+          meeting && meetingOf(*meeting) == Meeting::Block)
+        atBarrier = builder.CreateOr(builder.CreateICmpEQ(operation(), builder.getInt32(number)),
+                                     atBarrier);
     Value *atWarpFunction = builder.CreateNot(atBarrier);
     Value *goesFirst = builder.CreateOr(atWarpFunction, builder.CreateNot(anyLane(atWarpFunction)));
     return builder.CreateSelect(anyLane(ready), ready, goesFirst);
   }
 
-  /// A lane returns only from here. Otherwise its last stretch of code would lie outside the loop,
-  /// and run only when all lanes had left it.
-  void buildEndOfRound(BasicBlock *endOfRound, BasicBlock *round) {
-    Constant *finished = builder.getInt32(stops.size());
-    for (BasicBlock &block : kernel) {
-      if (!isa_and_present<ReturnInst>(block.getTerminator()))
+  void buildOperations(BasicBlock *resume) {
+    SwitchInst *choice = builder.CreateSwitch(operation(), resume);
+    for (const uint32_t number : operations) {
+      if (number == Request::kResume || number == Request::kFinish)
         continue;
-      block.getTerminator()->eraseFromParent();
-      builder.SetInsertPoint(&block);
-      builder.CreateStore(finished, place);
-      builder.CreateBr(endOfRound);
-    }
-    BasicBlock *exit = createBlock("exit");
-    builder.SetInsertPoint(endOfRound);
-    builder.CreateCondBr(builder.CreateICmpEQ(load(place), finished), exit, round);
-    builder.SetInsertPoint(exit);
-    builder.CreateRetVoid();
-  }
-
-  void buildOperations(BasicBlock *perform, BasicBlock *resume) {
-    builder.SetInsertPoint(perform);
-    SwitchInst *choice = builder.CreateSwitch(load(operation), resume);
-    for (const auto &[intrinsic, shared] : operations) {
-      builder.SetInsertPoint(createBlock("meet"));
-      choice->addCase(builder.getInt32(shared.number), builder.GetInsertBlock());
-      SmallVector<Value *> arguments;
-      for (AllocaInst *variable : shared.operands)
-        arguments.push_back(load(variable));
-      Value *result = builder.CreateCall(intrinsic, arguments);
-      if (shared.result)
-        builder.CreateStore(result, shared.result);
+      builder.SetInsertPoint(createBlock("operation"));
+      choice->addCase(builder.getInt32(number), builder.GetInsertBlock());
+      if (Value *result = perform(number); result && !result->getType()->isVoidTy())
+        storeIn(builder, request, offsetof(Request, result), result);
       builder.CreateBr(resume);
     }
   }
 
-  Function &kernel;
-  IRBuilder<> builder;
-  SmallVector<Value *> variables;
-  AllocaInst *operation; ///< What the lane waits to do, if anything.
-  AllocaInst *mask;      ///< The lanes that it waits for.
-  AllocaInst *place;     ///< Its index in `stops`.
-  MapVector<Function *, Operation> operations;
-  SmallVector<Instruction *> stops; ///< Branches, each to where its lanes resume.
-};
+  Value *perform(uint32_t number) {
+    switch (number) {
+    case Request::kCall:
+      pushFrame();
+      return nullptr;
+    case Request::kReturn:
+      return popFrame();
+    case Request::kAllocate:
+      return allocate(operand(0, builder.getInt64Ty()));
+    case Intrinsic::stacksave:
+      return builder.CreateStackSave();
+    case Intrinsic::stackrestore:
+      return restoreStack(operand(0, builder.getPtrTy()));
+    default:
+      return meet(*meetingFor(number));
+    }
+  }
 
-SetVector<BasicBlock *> blocksAfter(ArrayRef<BackEdge> waits) {
-  SetVector<BasicBlock *> blocks(from_range, make_second_range(waits));
-  for (size_t next = 0; next < blocks.size(); ++next)
-    blocks.insert_range(successors(blocks[next]));
-  return blocks;
-}
+  Value *meet(Function &meeting) {
+    SmallVector<Value *> arguments;
+    for (const Argument &parameter : meeting.args())
+      arguments.push_back(operand(parameter.getArgNo(), parameter.getType()));
+    return builder.CreateCall(&meeting, arguments);
+  }
+
+  Value *allocate(Value *bytes) {
+    AllocaInst *memory = builder.CreateAlloca(builder.getInt8Ty(), bytes);
+    memory->setAlignment(alignment);
+    return memory;
+  }
+
+  /// What the kernel saved before it handed over lies above the scheduler's own frame.
+  Value *restoreStack(Value *saved) {
+    Value *isAbove = builder.CreateICmpUGT(saved, firstStack);
+    return builder.CreateStackRestore(builder.CreateSelect(isAbove, firstStack, saved));
+  }
+
+  void pushFrame() {
+    Value *function = operand(0, builder.getInt32Ty());
+    Value *bytes = builder.getInt64(0);
+    for (const auto &[number, callee] : callees)
+      bytes = builder.CreateSelect(builder.CreateICmpEQ(function, builder.getInt32(number)),
+                                   builder.getInt64(callee->frameBytes), bytes);
+    Value *stack = builder.CreateStackSave();
+    Value *frame = allocate(bytes);
+    storeIn(builder, frame, offsetof(Frame, place), builder.getInt32(Frame::kStart));
+    storeIn(builder, frame, offsetof(Frame, function), function);
+    storeIn(builder, frame, offsetof(Frame, caller), currentFrame());
+    storeIn(builder, frame, offsetof(Frame, stack), stack);
+    storeIn(builder, frame, offsetof(Frame, exchange), operand(1, builder.getPtrTy()));
+    builder.CreateStore(frame, innermostFrame);
+  }
+
+  Value *popFrame() {
+    Value *frame = currentFrame();
+    builder.CreateStore(loadFrom(builder, frame, offsetof(Frame, caller), builder.getPtrTy()),
+                        innermostFrame);
+    return builder.CreateStackRestore(
+        loadFrom(builder, frame, offsetof(Frame, stack), builder.getPtrTy()));
+  }
+
+  void buildResumption(BasicBlock *kernelBody, BasicBlock *endOfRound) {
+    if (callees.empty()) {
+      builder.CreateBr(kernelBody);
+      return;
+    }
+    Value *frame = currentFrame();
+    SwitchInst *choice = builder.CreateSwitch(
+        loadFrom(builder, frame, offsetof(Frame, function), builder.getInt32Ty()), kernelBody);
+    for (const auto &[number, callee] : callees) {
+      builder.SetInsertPoint(createBlock("callee"));
+      choice->addCase(builder.getInt32(number), builder.GetInsertBlock());
+      builder.CreateCall(callee->step, {frame, request});
+      builder.CreateBr(endOfRound);
+    }
+  }
+
+  /// A lane returns only from here. Otherwise its last stretch of code would lie outside the loop,
+  /// and run only when all lanes had left it.
+  void buildEndOfRound(BasicBlock *round) {
+    createRendezvous(builder);
+    BasicBlock *exit = createBlock("exit");
+    builder.CreateCondBr(builder.CreateICmpEQ(operation(), builder.getInt32(Request::kFinish)),
+                         exit, round);
+    builder.SetInsertPoint(exit);
+    builder.CreateRetVoid();
+  }
+
+  Function &scheduler;
+  IRBuilder<> builder;
+  Value *request;
+  SetVector<uint32_t> operations;
+  Align alignment;
+  /// With their Frame::function.
+  SmallVector<std::pair<uint32_t, const Resumable *>> callees;
+  AllocaInst *innermostFrame = nullptr;
+  Value *firstStack = nullptr;
+};
 
 } // namespace
 
-void insertScheduler(Function &kernel, ArrayRef<BackEdge> waits, Stops stops) {
-  gatherBeforeMatrixOperations(kernel);
-  const SetVector<BasicBlock *> blocks =
-      stops == Stops::Everywhere ? SetVector<BasicBlock *>(from_range, make_pointer_range(kernel))
-                                 : blocksAfter(waits);
-  SmallVector<CallInst *> meetings;
-  for (BasicBlock *block : blocks)
-    for (Instruction &instruction : *block)
-      if (is_contained({Meeting::Lanes, Meeting::Block}, meetingOf(instruction)))
-        meetings.push_back(cast<CallInst>(&instruction));
-
-  Scheduler scheduler(kernel);
-  for (const BackEdge &edge : waits)
-    scheduler.stopOn(edge);
-  for (CallInst *meeting : meetings)
-    scheduler.stopAt(*meeting);
-  scheduler.build();
+void buildScheduler(const Resumable &kernel, Resumables &functions, const Calls &calls) {
+  SchedulerBuilder(kernel, functions, calls).build();
 }
 
 } // namespace vx

@@ -1,7 +1,7 @@
 // The barriers of cooperative groups that Vortex has no instruction for: across the grid, and
 // across a tile of several warps. One lane stands for its block or warp; it waits only for other
-// warps, which the devices schedule fairly. The waits are never inlined, or the compiler would take
-// them for a sign that the kernel needs independent thread scheduling.
+// warps, which the devices schedule fairly. The waits are never inlined: in a kernel's own code,
+// they would be loops that may wait for a lane of the same warp.
 //
 // Each barrier is a word whose top bit flips when the last member arrives: the first member adds
 // what the others' ones leave short of that bit. The other bits are then zero again.
