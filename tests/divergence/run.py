@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Compiles random divergent kernels, runs them, and compares each thread's result with the host's.
 
-VORTEX_DRIVER chooses the device. `--print` shows the program for a seed that failed.
+The kernels of `--kind branches` have tangled control flow; in those of `threads`, lanes wait for
+each other. VORTEX_DRIVER chooses the device. `--print` shows the program for a seed that failed.
 """
 
 import argparse
@@ -10,16 +11,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-from generate import program
+import generate
+import generate_threads
 
+GENERATORS = {"branches": generate.program, "threads": generate_threads.program}
 KERNELS_PER_PROGRAM = 25
 LIMIT_SECONDS = 900
 
 
-def check(seeds: range, compiler: list[str], folder: Path) -> int:
+def check(kind: str, seeds: range, compiler: list[str], folder: Path) -> int:
     """Returns how many of the kernels agreed with the host."""
     source, executable = folder / "kernels.cu", folder / "kernels"
-    source.write_text(program(seeds))
+    source.write_text(GENERATORS[kind](seeds))
     include = f"-I{Path(__file__).resolve().parent}"
     build = [*compiler, "-w", include, "-o", str(executable), str(source)]
     lines = []
@@ -28,6 +31,7 @@ def check(seeds: range, compiler: list[str], folder: Path) -> int:
             command, stdout=subprocess.PIPE, text=True, timeout=LIMIT_SECONDS, check=False
         )
         if result.returncode != 0:
+            print(result.stdout, end="")
             print(f"seeds {seeds[0]} to {seeds[-1]}: {command[0]} exited with {result.returncode}")
             return 0
         lines = result.stdout.splitlines()
@@ -39,6 +43,7 @@ def check(seeds: range, compiler: list[str], folder: Path) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vxcc", default="build/bin/vxcc")
+    parser.add_argument("--kind", choices=GENERATORS, default="branches")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=KERNELS_PER_PROGRAM)
     parser.add_argument("--print", action="store_true", help="print the program and stop")
@@ -47,11 +52,12 @@ def main() -> int:
 
     seeds = range(options.first, options.first + options.count)
     if options.print:
-        print(program(seeds), end="")
+        print(GENERATORS[options.kind](seeds), end="")
         return 0
     with tempfile.TemporaryDirectory() as folder:
         agreed = sum(
             check(
+                options.kind,
                 seeds[start : start + KERNELS_PER_PROGRAM],
                 [options.vxcc, *options.flags],
                 Path(folder),
