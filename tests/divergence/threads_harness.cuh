@@ -50,9 +50,8 @@ struct Thread {
 using Body = unsigned(const Thread &t, unsigned members);
 
 PIECE unsigned mix(unsigned a, unsigned b) { return (a ^ a >> 13) * 2654435761U + b; }
-PIECE unsigned count(unsigned lanes) { return __builtin_popcount(lanes); }
-PIECE unsigned lowest(unsigned lanes) { return __builtin_ctz(lanes); }
-PIECE unsigned highest(unsigned lanes) { return 31 - __builtin_clz(lanes); }
+PIECE unsigned lowest(unsigned lanes) { return EITHER(__ffs(lanes) - 1, __builtin_ctz(lanes)); }
+PIECE unsigned highest(unsigned lanes) { return 31 - EITHER(__clz(lanes), __builtin_clz(lanes)); }
 PIECE unsigned below(unsigned lanes, unsigned lane) { return lanes & ((1U << lane) - 1); }
 PIECE unsigned above(unsigned lanes, unsigned lane) { return lanes & ~1U << lane; }
 PIECE unsigned next(unsigned lanes, unsigned lane) {

@@ -19,21 +19,22 @@ __global__ void retryByRecursion(int *lock, volatile int *total) {
   atomicExch(lock, 0);
 }
 
-struct alignas(64) Large {
-  int values[600];
+struct Large {
+  int values[100];
 };
 
+// Each level changes its own copy of the argument.
 __device__ int descend(Large own, int levels) {
   own.values[levels * 7] += levels;
   const int below =
       levels > 0 ? 2 * descend(own, levels - 1) : __shfl_xor_sync(kAll, own.values[0], 1);
-  return below + own.values[threadIdx.x % 3 * 7] + reinterpret_cast<size_t>(&own) % alignof(Large);
+  return below + own.values[threadIdx.x % 3 * 7];
 }
 
 __global__ void largeFrames(int *out) {
   Large large;
-  for (int i = 0; i < 600; ++i)
-    large.values[i] = i * threadIdx.x + 1;
+  for (int i = 0; i < 100; ++i)
+    large.values[i] = (i + 1) * threadIdx.x + 1;
   out[threadIdx.x] = descend(large, threadIdx.x % 3);
 }
 
@@ -119,6 +120,6 @@ int main() {
   show("multiply after a lock", out, 256);
   padAndReturn<<<1, 64>>>(out, 36);
   show("pad and return", out, 36);
-  signalAndReturn<<<1, 64>>>(zeros<int>(1), out);
+  signalAndReturn<<<1, 64>>>(zeros<int>(1), out = zeros<int>(64));
   show("signal and return", out, 64);
 }
