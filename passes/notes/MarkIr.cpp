@@ -48,7 +48,7 @@ constexpr std::pair<StringLiteral, StringLiteral> kMeetingNames[] = {
 
 /// `barriers` counts those that have been marked.
 void markMeeting(CallInst &call, Meeting meeting, unsigned &barriers) {
-  const StringRef callee = call.getCalledFunction()->getName();
+  const StringRef callee = call.getCalledOperand()->getName();
   const StringRef name =
       find_if(kMeetingNames, [&](const auto &row) { return callee.contains(row.first); })->second;
   if (meeting == Meeting::Block) {

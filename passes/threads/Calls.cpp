@@ -81,7 +81,7 @@ SmallVector<Function *> Calls::stoppingTargets(const CallBase &call) const {
 }
 
 SmallVector<Function *> Calls::targetsOf(const CallBase &call) const {
-  if (Function *callee = call.getCalledFunction())
+  if (auto *callee = dyn_cast<Function>(call.getCalledOperand()))
     return {callee};
   return call.isIndirectCall() ? addressTaken.lookup(call.getFunctionType())
                                : SmallVector<Function *>();

@@ -34,7 +34,7 @@ constexpr Family kFamilies[] = {
 constexpr std::pair<StringLiteral, StringLiteral> kSynonyms[] = {{".f32", ".i32"},
                                                                  {".aligned", ""}};
 
-const Family *findFamily(const Function &callee) {
+const Family *findFamily(const Value &callee) {
   for (const Family &family : kFamilies)
     if (callee.getName().starts_with(family.prefix))
       return &family;
@@ -55,12 +55,13 @@ std::optional<Meeting> meetingOf(const Function &callee) {
 
 std::optional<Meeting> meetingOf(const Value &value) {
   const auto *call = dyn_cast<CallBase>(&value);
-  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  // The headers name the structs of the library's functions differently, so the types may differ.
+  const auto *callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
   return callee ? meetingOf(*callee) : std::nullopt;
 }
 
 Value *memberMask(const CallBase &meeting) {
-  const Family *family = findFamily(*meeting.getCalledFunction());
+  const Family *family = findFamily(*meeting.getCalledOperand());
   if (family && family->maskOperand)
     return meeting.getArgOperand(*family->maskOperand);
   return Constant::getAllOnesValue(Type::getInt32Ty(meeting.getContext()));

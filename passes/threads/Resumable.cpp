@@ -378,8 +378,6 @@ uint32_t numberOf(const Function &function, const Calls &calls) {
 }
 
 Value *createTargetNumber(IRBuilderBase &builder, const CallBase &call, const Calls &calls) {
-  if (const Function *callee = call.getCalledFunction())
-    return builder.getInt32(numberOf(*callee, calls));
   Value *number = builder.getInt32(0);
   for (Function *target : calls.stoppingTargets(call))
     number = builder.CreateSelect(builder.CreateICmpEQ(call.getCalledOperand(), target),

@@ -41,7 +41,7 @@ Resumable makeResumableFrom(llvm::ArrayRef<llvm::BasicBlock *> entries, const Ca
 /// The Frame::function of a function that stops.
 uint32_t numberOf(const llvm::Function &function, const Calls &calls);
 
-/// That of the call's target, or 0 if the target does not stop.
+/// That of the call's target, or 0 if the target does not stop. A direct call gives a constant.
 llvm::Value *createTargetNumber(llvm::IRBuilderBase &builder, const llvm::CallBase &call,
                                 const Calls &calls);
 

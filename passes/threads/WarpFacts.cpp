@@ -74,7 +74,7 @@ bool dropsLane(const Value &value, BlockShape shape) {
 bool hasOneResult(const CallBase &meeting) {
   if (!llvm::isa<Constant>(memberMask(meeting)))
     return false;
-  const StringRef name = meeting.getCalledFunction()->getName();
+  const StringRef name = meeting.getCalledOperand()->getName();
   if (name.contains("shfl.sync.idx"))
     return llvm::isa<Constant>(meeting.getArgOperand(2)) &&
            match(meeting.getArgOperand(3), m_SpecificInt(isa::kWarpLanes - 1));
