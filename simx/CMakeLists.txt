@@ -10,41 +10,44 @@ add_library(vx-simx-model STATIC
   model/SoftFloat.cpp model/WarpState.cpp)
 target_link_libraries(vx-simx-model PUBLIC vx-instructions)
 
+# What the simulator and the translator say to each other.
+add_library(vx-simx-wire STATIC translation/Wire.cpp)
+
 # An inline function may be emitted by several of these files, and the linker keeps the first copy.
 # So those that need more of the host come last.
 add_library(vx-simx OBJECT
-  device/Block.cpp device/Device.cpp device/Dispatcher.cpp device/Helpers.cpp device/Lineup.cpp
-  device/Options.cpp device/Worker.cpp
+  device/Block.cpp device/Device.cpp device/Dispatcher.cpp device/Helpers.cpp device/Options.cpp
+  device/Worker.cpp
   engine/Barriers.cpp engine/Code.cpp engine/Context.cpp engine/Derivation.cpp engine/Engine.cpp
-  engine/Pattern.cpp engine/Warp.cpp
+  engine/Pace.cpp engine/Pattern.cpp engine/Warp.cpp
+  translation/Executable.cpp translation/FrameValues.cpp translation/Kernel.cpp
+  translation/Store.cpp translation/Transfer.cpp translation/TranslatedBlock.cpp
+  translation/Translations.cpp translation/TranslatorProcess.cpp translation/Windows.cpp
   interpreter/Portable.cpp)
-target_link_libraries(vx-simx PUBLIC vx-simx-model Threads::Threads)
+target_link_libraries(vx-simx PUBLIC
+  vx-simx-model vx-simx-wire vx-support Threads::Threads ${CMAKE_DL_LIBS})
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(for_avx2 interpreter/Avx2.cpp translation/routines/Avx2.cpp)
+  set(for_avx512 interpreter/Avx512.cpp translation/routines/Avx512.cpp)
+  target_sources(vx-simx PRIVATE ${for_avx2} ${for_avx512})
+  set_source_files_properties(${for_avx2} PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  # Single loads are quicker than a gather instruction on most hosts.
+  set_source_files_properties(${for_avx512} PROPERTIES
+    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512;-mno-gather")
+else()
+  target_sources(vx-simx PRIVATE translation/routines/Neon.cpp)
+endif()
 
 # vx_embed_simx(TARGET): gives a shared library a private copy of the simulator.
 function(vx_embed_simx target)
   target_link_libraries(${target} PRIVATE vx-simx)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/simx/translator/StderrCopy.cpp")
-    target_link_options(${target} PRIVATE LINKER:--wrap=stderr)
-  endif()
 endfunction()
 
 add_library(simx SHARED Backend.cpp)
 vx_embed_simx(simx)
 vx_ship(simx)
 
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  find_package(asmjit REQUIRED)
-  target_link_libraries(vx-simx PUBLIC asmjit::asmjit)
-  target_sources(vx-simx PRIVATE
-    translator/Allocator.cpp translator/CodeGenerator.cpp translator/Collective.cpp
-    translator/Control.cpp translator/Float.cpp translator/Groups.cpp translator/Integer.cpp
-    translator/Lir.cpp translator/Liveness.cpp translator/Memory.cpp translator/Recorder.cpp
-    translator/Scalars.cpp translator/Transfers.cpp translator/Translator.cpp translator/Vectors.cpp
-    interpreter/Avx2.cpp interpreter/Avx512.cpp)
-  set_source_files_properties(interpreter/Avx2.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
-  # Single loads are quicker than a gather instruction on most hosts.
-  set_source_files_properties(interpreter/Avx512.cpp PROPERTIES
-    COMPILE_OPTIONS "-march=x86-64-v4;-mprefer-vector-width=512;-mno-gather")
-endif()
+add_subdirectory(translator)
+add_dependencies(simx simx-translator)

@@ -1,4 +1,4 @@
-// The benchmark's kernels. PoCL compiles this file as OpenCL C, and vxcc as CUDA by way of
+// The benchmark's kernels. The peers compile this file as OpenCL C, and vxcc as CUDA by way of
 // OpenClDialect.cuh. All take two inputs, an output and a size; Suite.cuh says how each is run.
 
 kernel void triad(global const float *a, global const float *b, global float *out, int n) {
@@ -150,6 +150,116 @@ kernel void double_orbit(global const float *a, global const float *b, global fl
     y += 0.01 * vy;
   }
   out[i] = (float)(x + y);
+}
+
+// Each thread keeps 8 x 8 sums, which is twice as many as there are registers.
+kernel void spilling_sgemm(global const float *a, global const float *b, global float *out, int n) {
+  local float tileA[8][128];
+  local float tileB[8][128];
+  const int x = get_local_id(0), y = get_local_id(1), t = y * 16 + x;
+  const int left = get_group_id(0) * 128, top = get_group_id(1) * 128;
+  float sums[8][8] = {{0}};
+  for (int first = 0; first < n; first += 8) {
+    for (int i = t; i < 8 * 128; i += 256) {
+      tileA[i % 8][i / 8] = a[(top + i / 8) * n + first + i % 8];
+      tileB[i / 128][i % 128] = b[(first + i / 128) * n + left + i % 128];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
+    for (int k = 0; k < 8; ++k) {
+#pragma unroll
+      for (int i = 0; i < 8; ++i) {
+#pragma unroll
+        for (int j = 0; j < 8; ++j)
+          sums[i][j] += tileA[k][y + 16 * i] * tileB[k][x + 16 * j];
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+#pragma unroll
+  for (int i = 0; i < 8; ++i) {
+#pragma unroll
+    for (int j = 0; j < 8; ++j)
+      out[(top + y + 16 * i) * n + left + x + 16 * j] = sums[i][j];
+  }
+}
+
+// A block for each row of n numbers.
+kernel void softmax(global const float *a, global const float *b, global float *out, int n) {
+  local float parts[128];
+  const int t = get_local_id(0), row = get_group_id(0) * n;
+  float largest = -INFINITY;
+  for (int i = t; i < n; i += 128)
+    largest = fmax(largest, a[row + i]);
+  parts[t] = largest;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int width = 64; width > 0; width /= 2) {
+    if (t < width)
+      parts[t] = fmax(parts[t], parts[t + width]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  largest = parts[0];
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  float sum = 0;
+  for (int i = t; i < n; i += 128)
+    sum += out[row + i] = exp(a[row + i] - largest);
+  parts[t] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int width = 64; width > 0; width /= 2) {
+    if (t < width)
+      parts[t] += parts[t + width];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  const float scale = n / parts[0];
+  for (int i = t; i < n; i += 128)
+    out[row + i] *= scale;
+}
+
+// A compressed sparse matrix times a vector. `a` has the n + 1 starts of the rows, then the columns.
+kernel void sparse_rows(global const uint *a, global const float *b, global float *out, int n) {
+  const int row = get_global_id(0);
+  global const uint *columns = a + n + 1;
+  float sum = 0;
+  for (uint entry = a[row]; entry < a[row + 1]; ++entry)
+    sum += b[entry] * b[columns[entry]];
+  out[row] = sum;
+}
+
+// Sobel's edge filter on a square image of bytes.
+kernel void byte_edges(global const uchar *a, global const uchar *b, global uchar *out, int n) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x == 0 || y == 0 || x == n - 1 || y == n - 1)
+    return;
+  global const uchar *above = a + (y - 1) * n + x, *here = above + n, *below = here + n;
+  const int across = above[1] + 2 * here[1] + below[1] - above[-1] - 2 * here[-1] - below[-1];
+  const int down = below[-1] + 2 * below[0] + below[1] - above[-1] - 2 * above[0] - above[1];
+  out[y * n + x] = min((int)(abs(across) + abs(down)), 255);
+}
+
+helper __attribute__((noinline)) float bounce(float position, float speed, int step) {
+  const float moved = position + speed * (1.0f + 0.01f * step);
+  return moved > 1.0f ? 2.0f - moved : 0.5f * moved + 0.25f * moved * moved;
+}
+
+kernel void calls(global const float *a, global const float *b, global float *out, int n) {
+  const int i = get_global_id(0);
+  float position = a[i], sum = 0;
+  for (int step = 0; step < 32; ++step) {
+    position = bounce(position, 0.125f * b[i], step);
+    sum += position;
+  }
+  out[i] = sum;
+}
+
+// About three threads of a warp have work.
+kernel void few_lanes(global const uint *a, global const uint *b, global uint *out, int n) {
+  const int i = get_global_id(0);
+  uint state = a[i];
+  if (state % 10 == 0)
+    for (uint left = 32 + state % 64; left > 0; --left)
+      state = (state ^ state >> 15) * 0x2C1B3C6Du + b[state % 4096];
+  out[i] = state;
 }
 
 kernel void empty(global const float *a, global const float *b, global float *out, int n) {}

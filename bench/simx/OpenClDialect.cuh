@@ -3,6 +3,8 @@
 
 #include <sys/types.h> // uint and ulong
 
+using uchar = unsigned char;
+
 #define VX_ALONG(name, vector)                                                                     \
   __device__ __forceinline__ unsigned name(int axis) { return axis == 0 ? vector.x : vector.y; }
 VX_ALONG(get_local_id, threadIdx)
@@ -18,12 +20,14 @@ __device__ __forceinline__ unsigned get_global_id(int axis) {
 #pragma push_macro("__global__")
 #undef __global__
 #define kernel __attribute__((__global__))
+#define helper __device__
 #define global
 #define local __shared__
 #define barrier(fence) __syncthreads()
 #define atomic_add atomicAdd
 #include "Kernels.cl"
 #undef kernel
+#undef helper
 #undef global
 #undef local
 #undef barrier

@@ -23,6 +23,8 @@ inline Words generate(Input input, unsigned seed) {
     word = input.limit != 0
                ? random() % input.limit
                : std::bit_cast<uint32_t>(static_cast<float>(random() >> 8) / (1 << 24));
+  for (size_t row = 0; row < input.rowStarts; ++row)
+    words[row] = row == 0 ? 0 : words[row - 1] + words[row] % 16;
   return words;
 }
 
@@ -75,7 +77,7 @@ struct OpenCl {
     const std::string source = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
     const char *text = source.c_str();
     program = clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
-    require(clBuildProgram(program, 1, &device, "", nullptr, nullptr), "clBuildProgram");
+    require(clBuildProgram(program, 1, &device, "-Dhelper=", nullptr, nullptr), "clBuildProgram");
   }
 
   cl_context context;
@@ -125,7 +127,7 @@ private:
   std::vector<cl_mem> memories;
 };
 
-/// The two compilers fuse different operations and have different maths libraries.
+/// The compilers fuse different operations and have different maths libraries.
 inline bool agree(const Case &test, uint32_t ours, uint32_t theirs) {
   const float a = std::bit_cast<float>(ours);
   const float b = std::bit_cast<float>(theirs);

@@ -10,6 +10,8 @@
 struct Input {
   size_t words = 1;
   unsigned limit = 0;
+  /// So many of the first are instead where rows of 0 to 15 entries start.
+  size_t rowStarts = 0;
 };
 
 struct Case {
@@ -46,6 +48,12 @@ inline std::vector<Case> suite(unsigned scale) {
     {VX_KERNEL(histogram),      8 * signedM,   m / 2,        256,      {8 * m, 1 << 20}, {}, 256, false},
     {VX_KERNEL(local_sort),     64 * signedK,  64 * k,       128,      {24 * 64 * k}, {}, 64 * k},
     {VX_KERNEL(double_orbit),   64 * signedK,  64 * k,       256,      {64 * k}, {64 * k}, 64 * k},
+    {VX_KERNEL(spilling_sgemm), 768,           {96, 96},     {16, 16}, {square(768)}, {square(768)}, square(768)},
+    {VX_KERNEL(softmax),        1024,          512 * k,      128,      {4 * m}, {}, 4 * m},
+    {VX_KERNEL(sparse_rows),    256 * signedK, 256 * k,      256,      {5 * m, 1 << 16, 256 * k + 1}, {4 * m}, 256 * k},
+    {VX_KERNEL(byte_edges),     4096,          {4096, 4096}, {32, 8},  {square(2048), UINT32_MAX}, {}, square(2048), false},
+    {VX_KERNEL(calls),          512 * signedK, 512 * k,      256,      {512 * k}, {512 * k}, 512 * k},
+    {VX_KERNEL(few_lanes),      512 * signedK, 512 * k,      256,      {512 * k, UINT32_MAX}, {4096, UINT32_MAX}, 512 * k, false},
     {VX_KERNEL(empty),          1,             1,            1,        {}, {}, 1},
   };
   // clang-format on

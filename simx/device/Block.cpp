@@ -1,17 +1,11 @@
 #include "simx/device/Block.h"
 
-#include "simx/device/Lineup.h"
-
 #include <algorithm>
 
 namespace vx::simx {
 namespace {
 
 using isa::FaultKind;
-
-/// Instructions in one turn of a warp. Few enough that a spinning warp wastes microseconds, and
-/// that the warps of a block stay close enough together to share what is in the host's caches.
-constexpr int64_t kTurnInstructions = 2048;
 
 /// Shifts each warp's stacks against the last one's, or their busy ends would share cache sets.
 constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
@@ -21,8 +15,8 @@ constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
 void Block::takeSeat(Dispatcher &launch, Seat newSeat) {
   dispatcher = &launch;
   seat = newSeat;
-  repeatsRows = mayRepeatRows(launch.grid);
   placedWarps = 0;
+  translated.reset();
 }
 
 void Block::placeWarps(unsigned count) {
@@ -31,7 +25,7 @@ void Block::placeWarps(unsigned count) {
   for (; placedWarps < count; ++placedWarps) {
     const unsigned rank = placedWarps;
     if (rank == slots.size())
-      slots.push_back(std::make_unique_for_overwrite<Slot>());
+      warps.push_back(&slots.emplace_back(std::make_unique_for_overwrite<Slot>())->warp);
     const uint32_t warpSlot = seat.blockSlot * grid.blockWarps + rank;
     const size_t skew = rank * kStackSkewBytes;
     const size_t warpNumber = size_t{seat.core} * grid.shape.warpsPerCore + warpSlot;
@@ -49,10 +43,8 @@ void Block::placeWarps(unsigned count) {
 
 void Block::start(uint64_t number) {
   const Grid &grid = dispatcher->grid;
-  if (dispatcher->hasCoreForEachBlock()) {
-    seat = {static_cast<uint32_t>(number), 0};
-    placedWarps = 0;
-  }
+  if (dispatcher->hasCoreForEachBlock())
+    takeSeat(*dispatcher, {static_cast<uint32_t>(number), 0});
   placeWarps(grid.blockWarps);
   index = grid.blockIndex(number);
   barriers.reset(lowBits(grid.blockWarps));
@@ -60,7 +52,6 @@ void Block::start(uint64_t number) {
   coreBarrierRound.reset();
   for (unsigned rank = 0; rank < grid.blockWarps; ++rank)
     startWarp(warp(rank), grid.lanesOf(rank));
-  isNew = true;
 }
 
 inline void Block::startWarp(Warp &starting, LaneMask lanes) {
@@ -70,32 +61,47 @@ inline void Block::startWarp(Warp &starting, LaneMask lanes) {
     context.engine.setMask(starting, lanes);
 }
 
-template <class Turn> bool Block::takeTurn(Warp &running, Turn turn) {
+void Block::translateWith(jit::Kernel &kernel, const std::shared_ptr<const jit::Executable> &executable) {
+  translated.use(kernel, executable, std::span(warps).first(dispatcher->grid.blockWarps));
+}
+
+bool Block::interpretTurn(Warp &running, Round &round) {
+  const int64_t fuel = std::max<int64_t>(round.turnLength - round.used, 1);
   running.status = WarpStatus::Running;
-  running.fuel = running.fuelWhenCounted = kTurnInstructions;
+  running.fuel = running.fuelWhenCounted = fuel;
   try {
-    turn();
+    runWarp(running);
   } catch (const WarpFault &fault) {
     running.count();
     dispatcher->report(running.record(fault, running.next->pc));
     return false;
   }
   running.count();
+  round.used += fuel - running.fuel;
+  if (running.status == WarpStatus::Paused)
+    round.turnLength = std::min(round.turnLength, round.used + kPaceSlack);
+  if (!translated.holds(running.placement.rank))
+    round.endTurn();
   return true;
 }
 
-Block::Outcome Block::runRound() {
-  if (std::exchange(isNew, false))
-    for (unsigned rank = 0; repeatsRows && rank < dispatcher->grid.blockWarps; ++rank)
-      if (!takeTurn(warp(rank), [&] { repeatsRows = lineUp(warp(rank), runner); }))
-        return Outcome::Finished;
-
+Block::Outcome Block::runRound(BlockRange *following) {
   bool progressed = stalledWarps != 0 && resumeStalledWarps();
-  for (const unsigned rank : SetBits(barriers.runnable() & ~stalledWarps)) {
-    Warp &running = warp(rank);
-    if (!takeTurn(running, [&] { runWarp(running); }))
-      return Outcome::Finished;
-    progressed |= running.status != WarpStatus::Running;
+  const uint64_t start = context.counters.warpInstructions;
+  for (Round round{barriers.runnable() & ~stalledWarps}; round.pending != 0;) {
+    if (const unsigned rank = lowestLane(round.pending); !translated.holds(rank)) {
+      if (!interpretTurn(warp(rank), round))
+        return Outcome::Finished;
+      progressed |= warp(rank).status != WarpStatus::Running;
+      continue;
+    }
+    const bool keepsSeat = following != nullptr && !dispatcher->hasCoreForEachBlock();
+    const auto [started, passedBarrier] =
+        translated.run(round, {stalledWarps != 0, context.counters.warpInstructions - start,
+                               keepsSeat ? following->end - following->first : 0}, index);
+    if (keepsSeat)
+      following->first += started;
+    progressed |= passedBarrier;
   }
 
   if (barriers.live() == 0) {
@@ -110,7 +116,10 @@ Block::Outcome Block::runRound() {
 }
 
 inline void Block::runWarp(Warp &running) {
-  runner.run(running);
+  if (translated.isActive())
+    translated.interpret(running);
+  else
+    runner.run(running);
   if (running.status == WarpStatus::Retired)
     barriers.retire(running.placement.rank);
   else if (running.status == WarpStatus::Spawning || running.status == WarpStatus::AtCoreBarrier)
@@ -143,6 +152,8 @@ bool Block::spawn(Warp &parent) {
   }
   const unsigned count =
       std::min<uint64_t>(parent.requestedCount, dispatcher->grid.shape.warpsPerCore);
+  translated.release();
+  translated.reset();
   placeWarps(count);
   for (unsigned rank = 1; rank < count; ++rank) {
     Warp &child = warp(rank);
@@ -169,6 +180,7 @@ bool Block::passCoreBarrier(const Warp &first) {
 }
 
 void Block::report(FaultKind kind) {
+  translated.release();
   const Warp &first = warp(lowestLane(barriers.live()));
   const uint64_t pc = kind == FaultKind::BarrierDeadlock ? first.stoppedAt : first.next->pc;
   dispatcher->report(first.record({kind, lowestLane(first.mask), {}}, pc));

@@ -4,6 +4,7 @@
 
 #include "simx/device/Dispatcher.h"
 #include "simx/engine/Runner.h"
+#include "simx/translation/TranslatedBlock.h"
 
 #include <memory>
 #include <vector>
@@ -18,13 +19,16 @@ public:
     Busy,       ///< Its warps are computing or spinning; there is no telling which.
   };
 
-  Block(Context &context, Runner &runner) : context(context), runner(runner) {}
+  Block(Context &context, Runner &runner) : context(context), runner(runner), translated(context, barriers) {}
 
   /// For the first use in a launch.
   void takeSeat(Dispatcher &launch, Seat newSeat);
   void start(uint64_t number);
-  /// Gives each warp that can run one turn.
-  Outcome runRound();
+  /// From now on its warps run translated where they can. `executable` may be null.
+  void translateWith(jit::Kernel &kernel, const std::shared_ptr<const jit::Executable> &executable);
+  /// Gives each warp that can run one turn. Translated code may go on for more rounds, and once
+  /// the block is done, with the first of `following`. Those must be next in number.
+  Outcome runRound(BlockRange *following = nullptr);
 
   unsigned core() const { return seat.core; }
   /// Stops the launch in the name of this block.
@@ -36,11 +40,11 @@ private:
     Mapping privateStacks;
   };
 
-  Warp &warp(unsigned rank) { return slots[rank]->warp; }
+  Warp &warp(unsigned rank) { return *warps[rank]; }
   void placeWarps(unsigned count);
   void startWarp(Warp &starting, LaneMask lanes);
   /// Returns false if the warp faulted.
-  template <class Turn> bool takeTurn(Warp &running, Turn turn);
+  bool interpretTurn(Warp &running, Round &round);
   void runWarp(Warp &running);
   void stall(Warp &stalled);
   bool resumeStalledWarps();
@@ -52,14 +56,13 @@ private:
   Dispatcher *dispatcher = nullptr;
   Seat seat;
   Index3 index{};
-  bool isNew = false;
-  /// Until the kernel is seen to tell its rows apart; see Lineup.h.
-  bool repeatsRows = false;
 
   std::vector<std::unique_ptr<Slot>> slots;
+  std::vector<Warp *> warps; ///< Those of `slots`.
   unsigned placedWarps = 0;
   Mapping sharedMemory;
   Barriers barriers;
+  jit::TranslatedBlock translated;
   /// Those in wspawn or at the barrier across cores.
   WarpSet stalledWarps = 0;
   std::optional<uint64_t> coreBarrierRound;

@@ -1,12 +1,24 @@
 #include "simx/device/Device.h"
 
 #include "simx/device/Tracer.h"
-#include "simx/translator/Translator.h"
 
 #include <cerrno>
 #include <system_error>
+#include <unistd.h>
 
 namespace vx::simx {
+
+std::optional<jit::Host> translationHostOf([[maybe_unused]] const Engine &engine) {
+#if defined(__x86_64__)
+  if (&engine == &kPortableEngine)
+    return std::nullopt;
+  return &engine == &kAvx512Engine ? jit::Host::Avx512 : jit::Host::Avx2;
+#elif defined(__aarch64__)
+  return jit::Host::Neon;
+#else
+  return std::nullopt;
+#endif
+}
 
 Device::Device(Options newOptions) : options(std::move(newOptions)), workers(options.threads) {
   if (options.tracePath.empty())
@@ -23,13 +35,18 @@ isa::Fault Device::run(const isa::Launch &launch) {
   if (grid.blockCount == 0)
     return {};
   dispatcher.tracksFloatFlags = tracksFloatFlags(dispatcher);
-  for (unsigned core = 0; core < grid.shape.cores; ++core)
-    dispatcher.startTime += counters(core).warpInstructions;
+  dispatcher.startTime = warpInstructions();
   if (!grid.privateHarts)
     dispatcher.coreStacks = coreStacks.reserve(size_t{grid.shape.cores} * grid.shape.warpsPerCore *
                                                kLanes * grid.stackBytes());
   if (traceFile)
     std::fprintf(traceFile.get(), "launch %s\n", launch.kernelName);
+
+  // Translated code keeps no floating-point flags, and tells nobody of its instructions.
+  prepareTranslations();
+  if (translations && !dispatcher.tracksFloatFlags && !traceFile && launch.observer == nullptr)
+    dispatcher.kernel = translations->beginLaunch(grid, launch);
+  const uint64_t translatedBefore = translatedInstructions();
 
   const Helpers::Job help = [&](unsigned helper) { work(helper + 1, dispatcher, {}); };
   work(0, dispatcher, [&] {
@@ -39,7 +56,26 @@ isa::Fault Device::run(const isa::Launch &launch) {
   helpers.finish();
   if (traceFile)
     std::fflush(traceFile.get());
+  if (translations && !options.translation.logPath.empty())
+    translations->log(std::string("ran ") + launch.kernelName + ": " +
+                      std::to_string(translatedInstructions() - translatedBefore) + " of " +
+                      std::to_string(warpInstructions() - dispatcher.startTime) + " warp instructions translated");
   return dispatcher.firstFault();
+}
+
+Device::~Device() { forgetTranslationsAfterFork(); }
+
+void Device::forgetTranslationsAfterFork() {
+  // Their thread does not exist in the child, and may have held their locks.
+  if (const pid_t current = getpid(); std::exchange(process, current) != current)
+    std::ignore = translations.release();
+}
+
+void Device::prepareTranslations() {
+  forgetTranslationsAfterFork();
+  const std::optional<jit::Host> host = translationHostOf(*options.engine);
+  if (!translations && host && options.translation.translateAfter != 0)
+    translations = std::make_unique<jit::Translations>(options.translation, *host);
 }
 
 void Device::work(unsigned number, Dispatcher &dispatcher,
@@ -61,11 +97,6 @@ void Device::work(unsigned number, Dispatcher &dispatcher,
 std::unique_ptr<Runner> Device::makeRunner() const {
   if (traceFile)
     return std::make_unique<InterpretingRunner<Tracer>>(Tracer{traceFile.get()});
-#ifdef __x86_64__
-  if (options.engine == &kAvx512Engine && options.translateAfter != 0)
-    if (std::unique_ptr<Runner> translator = makeTranslator(options.translateAfter))
-      return translator;
-#endif
   return std::make_unique<InterpretingRunner<NoObserver>>();
 }
 
@@ -81,6 +112,20 @@ bool Device::tracksFloatFlags(const Dispatcher &dispatcher) {
       return scan.readsFlags;
   return flagScans.emplace_back(FlagScan{epoch, region->address, readsFloatFlags(*region)})
       .readsFlags;
+}
+
+uint64_t Device::warpInstructions() const {
+  uint64_t sum = 0;
+  for (unsigned core = 0; core < shape().cores; ++core)
+    sum += counters(core).warpInstructions;
+  return sum;
+}
+
+uint64_t Device::translatedInstructions() const {
+  uint64_t sum = 0;
+  for (const std::unique_ptr<Worker> &worker : workers)
+    sum += worker ? worker->translatedInstructions() : 0;
+  return sum;
 }
 
 Counters Device::counters(unsigned core) const {

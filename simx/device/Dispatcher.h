@@ -5,10 +5,15 @@
 #include "simx/model/Grid.h"
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <optional>
 
 namespace vx::simx {
+
+namespace jit {
+class Kernel;
+}
 
 /// A place for one block on a core.
 struct Seat {
@@ -34,6 +39,7 @@ public:
   /// What the device has worked out for its workers.
   bool tracksFloatFlags = false;
   uint64_t startTime = 0;
+  std::shared_ptr<jit::Kernel> kernel; ///< Null if the launch is only interpreted.
   uint8_t *coreStacks = nullptr; ///< Of all harts, unless they are private.
 
   /// The next blocks, at most `count` of them.

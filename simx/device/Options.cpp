@@ -2,7 +2,10 @@
 
 #include "simx/device/Environment.h"
 
+#include <dlfcn.h>
+#include <fstream>
 #include <sched.h>
+#include <unistd.h>
 
 namespace vx::simx {
 namespace {
@@ -29,6 +32,28 @@ unsigned hostThreads() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+/// It lies beside the library that holds this code.
+std::string translatorPath() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void *>(translatorPath), &library);
+  std::error_code ignored;
+  return std::filesystem::canonical(library.dli_fname, ignored).parent_path() / "vxcc/simx-translator";
+}
+
+jit::TranslationSettings readTranslationSettings() {
+  jit::TranslationSettings settings;
+  settings.translateAfter = readNumber("VORTEX_SIMX_TRANSLATE_AFTER", 0, kMaxTranslateAfter, settings.translateAfter);
+  settings.translatorPath = translatorPath();
+  settings.logPath = variable("VORTEX_SIMX_LOG");
+  if (!settings.logPath.empty() && !std::ofstream(settings.logPath, std::ios::app))
+    refuse("VORTEX_SIMX_LOG", "a file that can be written");
+  settings.dumpFolder = variable("VORTEX_SIMX_DUMP");
+  if (!settings.dumpFolder.empty() && access((settings.dumpFolder + "/.").c_str(), W_OK) != 0)
+    refuse("VORTEX_SIMX_DUMP", "a folder that can be written");
+  settings.writesPerfMap = readNumber("VORTEX_SIMX_PERF_MAP", 0, 1, 0) != 0;
+  return settings;
+}
+
 } // namespace
 
 Options Options::fromEnvironment() {
@@ -36,8 +61,7 @@ Options Options::fromEnvironment() {
   options.shape.cores = readNumber("VORTEX_SIMX_CORES", 1, kMaxCores, options.shape.cores);
   options.threads = readNumber("VORTEX_SIMX_THREADS", 1, kMaxThreads, hostThreads());
   options.engine = readEngine("VORTEX_SIMX_ENGINE");
-  options.translateAfter =
-      readNumber("VORTEX_SIMX_TRANSLATE_AFTER", 0, kMaxTranslateAfter, options.translateAfter);
+  options.translation = readTranslationSettings();
   options.tracePath = variable("VORTEX_SIMX_TRACE");
   return options;
 }

@@ -3,6 +3,7 @@
 
 #include "isa/DeviceShape.h"
 #include "simx/engine/Engine.h"
+#include "simx/translation/Translations.h"
 
 #include <string>
 
@@ -12,9 +13,7 @@ struct Options {
   isa::DeviceShape shape;
   unsigned threads = 1;
   const Engine *engine = availableEngines().back();
-  /// How often code is reached before it is translated, where the engine allows; 0 for never.
-  /// Translating an instruction costs about as much as interpreting it a few hundred times.
-  unsigned translateAfter = 200;
+  jit::TranslationSettings translation;
   /// Where to write a line for each instruction; empty for nowhere.
   std::string tracePath;
 

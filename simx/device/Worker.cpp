@@ -21,6 +21,9 @@ constexpr uint64_t kTimePerSlice = 256 << 10;
 constexpr uint64_t kPatienceWhileOwed = 256 << 10;
 constexpr uint64_t kPatience = 4 << 20;
 
+/// How often the kernel is told how hot it is.
+constexpr uint64_t kTimePerNote = 4 << 10;
+
 /// Over all workers, which bounds the memory that waiting blocks take.
 constexpr uint64_t kMaxResidentWarps = 4096;
 
@@ -49,8 +52,10 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
   coreCounters.resize(launch.grid.shape.cores);
   context.tracksFloatFlags = launch.tracksFloatFlags;
   context.startTime = launch.startTime;
-  // Even when it rests, the plain runner must learn that its translations are void.
-  plainRunner->beginLaunch(context.beginLaunch(launch.grid, launch.launch.codeEpoch));
+  context.beginLaunch(launch.grid, launch.launch.codeEpoch);
+  executable = nullptr;
+  executableVersion.reset();
+  noted = {};
 
   while (!launch.hasFailed() && (running != 0 || startBlock())) {
     const uint64_t before = now();
@@ -68,6 +73,8 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
     if (running != 0 && (isIdle || shouldStartAnother()) && !startBlock() && isIdle)
       std::this_thread::yield();
   }
+  noteProgress();
+  translatedCount += context.translatedInstructions;
   blocks.resize(std::min<size_t>(blocks.size(), 1));
 }
 
@@ -109,12 +116,35 @@ bool Worker::runSlice(Block &block) {
       block.report(isa::FaultKind::Interrupted);
       break;
     }
-    outcome = block.runRound();
+    if (dispatcher->kernel)
+      block.translateWith(*dispatcher->kernel, newestExecutable());
+    const uint64_t firstClaimed = claimed.first;
+    outcome = block.runRound(running == 1 ? &claimed : nullptr);
+    if (claimed.first != firstClaimed) {
+      finished += claimed.first - firstClaimed;
+      lastChange = now();
+    }
+    if (now() - noted.instructions >= kTimePerNote)
+      noteProgress();
     if (pendingRequest != nullptr && now() >= kTimeBeforeHelp && dispatcher->unclaimedBlocks() != 0)
       (*std::exchange(pendingRequest, nullptr))();
   }
   coreCounters[block.core()] += context.counters - before;
   return outcome == Block::Outcome::Finished;
+}
+
+const std::shared_ptr<const jit::Executable> &Worker::newestExecutable() {
+  jit::Kernel &kernel = *dispatcher->kernel;
+  if (const uint32_t version = kernel.version(); std::exchange(executableVersion, version) != version)
+    executable = kernel.executable();
+  return executable;
+}
+
+void Worker::noteProgress() {
+  const Noted last = std::exchange(noted, {now(), context.translatedInstructions});
+  const uint64_t translated = noted.translated - last.translated;
+  if (dispatcher->kernel)
+    dispatcher->kernel->noteProgress(noted.instructions - last.instructions - translated, translated, context);
 }
 
 bool Worker::shouldStartAnother() const {

@@ -26,7 +26,17 @@ public:
   /// By core, since the device was opened.
   const std::vector<Counters> &counters() const { return coreCounters; }
 
+  /// Of the warp instructions among them.
+  uint64_t translatedInstructions() const { return translatedCount; }
+
 private:
+  struct Noted {
+    uint64_t instructions = 0;
+    uint64_t translated = 0;
+  };
+
+  const std::shared_ptr<const jit::Executable> &newestExecutable();
+  void noteProgress();
   bool startBlock();
   uint64_t blocksToClaim() const;
   /// Returns whether it finished.
@@ -41,9 +51,13 @@ private:
   Runner *runner; ///< One of those.
   unsigned workerCount;
   std::vector<Counters> coreCounters;
+  uint64_t translatedCount = 0;
 
   Dispatcher *dispatcher = nullptr;
   const std::function<void()> *pendingRequest = nullptr;
+  std::shared_ptr<const jit::Executable> executable;
+  std::optional<uint32_t> executableVersion;
+  Noted noted; ///< What the kernel has been told of.
   BlockRange claimed;
   /// The first `running` hold blocks, and the first `seated` have seats in this launch.
   std::vector<std::unique_ptr<Block>> blocks;

@@ -1,5 +1,8 @@
 #include "simx/engine/Barriers.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace vx::simx {
 
 void Barriers::reset(WarpSet warps) {
@@ -19,6 +22,26 @@ void Barriers::retire(unsigned rank) {
   for (Barrier &barrier : used)
     if (barrier.arrivals != 0)
       openIfComplete(barrier);
+}
+
+std::optional<WarpSet> Barriers::waitingOnlyAt(const BarrierRequest &request) const {
+  const auto isSimple = [&](const Barrier &barrier) {
+    const bool isUsual = barrier.slot == request.slot && barrier.number == request.number &&
+                         barrier.count == request.operand;
+    return (barrier.arrived | barrier.waiting) == 0 ||
+           (isUsual && barrier.arrived == barrier.waiting && std::cmp_equal(barrier.arrivals, std::popcount(barrier.waiting)));
+  };
+  const bool isWholeBlock = (liveWarps | retiredWarps) == lowBits(request.operand);
+  return isWholeBlock && std::ranges::all_of(used, isSimple) ? std::optional(waitingWarps) : std::nullopt;
+}
+
+void Barriers::catchUp(const BarrierRequest &request, WarpSet live, WarpSet waiting, uint32_t openings) {
+  retiredWarps |= liveWarps & ~live;
+  liveWarps = live;
+  waitingWarps = waiting;
+  Barrier &barrier = find(request);
+  barrier = {request.slot, request.number, request.operand, static_cast<uint32_t>(std::popcount(waiting)),
+             waiting, waiting, barrier.phase != (openings % 2 != 0)};
 }
 
 Barriers::Barrier &Barriers::add(const BarrierRequest &request) {

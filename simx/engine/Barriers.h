@@ -40,6 +40,12 @@ public:
 
   void retire(unsigned rank);
 
+  /// Translated code keeps the barrier for the whole block by itself, while no other is in use.
+  /// These are the warps that wait there, or nothing if it is not as simple as that.
+  std::optional<WarpSet> waitingOnlyAt(const BarrierRequest &request) const;
+  /// Takes over from it, after that barrier has opened `openings` times.
+  void catchUp(const BarrierRequest &request, WarpSet live, WarpSet waiting, uint32_t openings);
+
 private:
   struct Barrier {
     uint32_t slot;

@@ -8,10 +8,6 @@
 namespace vx::simx {
 namespace {
 
-Reg regOf(isa::RegisterFile file, unsigned number) {
-  return file == isa::RegisterFile::Float ? kFirstFloatReg + number : number;
-}
-
 uint32_t wordAt(const isa::Region &region, uint64_t offset) {
   uint32_t word = 0;
   std::memcpy(&word, region.host + offset, sizeof word);
@@ -29,6 +25,17 @@ Op &CodeCache::findOrAdd(uint64_t pc) {
   Op &op = ops[pc];
   op.pc = pc;
   return op;
+}
+
+const Op *CodeCache::find(uint64_t pc) const {
+  const auto found = ops.find(pc);
+  return found != ops.end() && found->second.handler != nullptr ? &found->second : nullptr;
+}
+
+const std::set<uint64_t> &CodeCache::targetsOf(const Op &jump) const {
+  static const std::set<uint64_t> kNone;
+  const auto found = targets.find(jump.pc);
+  return found != targets.end() ? found->second : kNone;
 }
 
 void CodeCache::decode(const Warp &warp, Op &op) {
@@ -53,11 +60,10 @@ void CodeCache::decode(const Warp &warp, Op &op) {
   op.immediate = operation.isAtomic() ? 0 : immediateOperand(instruction, op.pc);
 
   op.isControl = operation.isControl();
+  op.mayShareData = operation.isIn(Action::Load, Action::Store) && op.a != kStackPointerReg;
   op.next = &at(op.pc + isa::kInstructionBytes);
-  if (operation.isBranch() || operation.action == Action::Jal) {
+  if (operation.isBranch() || operation.action == Action::Jal)
     op.target = &at(op.pc + op.immediate);
-    op.target->isLoopHead |= op.target->pc <= op.pc && op.writes == 0;
-  }
   if (operation.accessesMemory())
     op.windowIndex = warp.context->newWindow(operation.writesMemory());
   op.handler = warp.context->engine.handlers[static_cast<size_t>(instruction.opcode)];
@@ -78,6 +84,7 @@ bool CodeCache::isValidFor(const Grid &grid, uint64_t codeEpoch) {
 
 void CodeCache::clear() {
   ops.clear();
+  targets.clear();
   recents = {};
   hasWritableCode = false;
 }

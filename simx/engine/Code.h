@@ -2,10 +2,11 @@
 // that can follow it, so that running code needs no look-up.
 #pragma once
 
+#include "simx/engine/CallPath.h"
 #include "simx/engine/Derivation.h"
-#include "simx/engine/Registers.h"
 #include "simx/model/Grid.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace vx::simx {
@@ -27,19 +28,13 @@ struct Op {
   Reg d = 0, a = 0, b = 0, c = 0;
   Operation operation;
   bool isControl = false;
+  bool mayShareData = false; ///< A load or a store that is not plainly on the stack.
   isa::Instruction instruction;
 
   /// Which of the context's windows remembers the region that a memory access last fell in.
   uint16_t windowIndex = 0;
   uint64_t pc = 0;
   uint32_t word = 0;
-
-  /// For the translator: the newest code that starts here, how often warps have found none that
-  /// fits, and how many traces hold this instruction.
-  const void *translation = nullptr;
-  int32_t heat = 0;
-  uint8_t copies = 0;
-  bool isLoopHead = false;
 
   /// Integer arithmetic keeps its last derivation, and runs into debt by making new ones.
   int32_t derivationDebt = 0;
@@ -57,6 +52,13 @@ public:
     return *recent;
   }
 
+  /// Null unless it has been decoded, which shows that a warp has reached it.
+  const Op *find(uint64_t pc) const;
+
+  /// Where a jalr has gone, for the translator.
+  void noteTarget(const Op &jump, uint64_t target) { targets[jump.pc].insert(target); }
+  const std::set<uint64_t> &targetsOf(const Op &jump) const;
+
   /// Faults the warp if there is no legal instruction.
   void decode(const Warp &warp, Op &op);
 
@@ -68,6 +70,7 @@ private:
   Op &findOrAdd(uint64_t pc);
 
   std::unordered_map<uint64_t, Op> ops;
+  std::unordered_map<uint64_t, std::set<uint64_t>> targets;
   std::array<Op *, 256> recents{};
   uint64_t epoch = 0;
   bool hasWritableCode = false;

@@ -4,7 +4,7 @@
 
 namespace vx::simx {
 
-bool Context::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
+void Context::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
   const bool keepsCode =
       code.isValidFor(grid, codeEpoch) && patterns.size() < PatternTable::kCapacity / 2;
   if (!keepsCode) {
@@ -21,7 +21,9 @@ bool Context::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
     windows[index] = {};
   openWindows.clear();
   counters = {};
-  return keepsCode;
+  translatedInstructions = 0;
+  const isa::Region *region = grid.findRegion(grid.startAddress);
+  codeWindow = region != nullptr && !region->writable ? Window{region->address, region->size, region->host} : Window{};
 }
 
 void Context::moveWindow(uint16_t index, const Grid &grid, uint64_t address) {

@@ -28,8 +28,8 @@ struct Counters {
 struct Context {
   explicit Context(const Engine &engine) : engine(engine) {}
 
-  /// Keeps the decoded code and the patterns where it can, and returns whether it did.
-  bool beginLaunch(const Grid &grid, uint64_t codeEpoch);
+  /// Keeps the decoded code and the patterns where it can.
+  void beginLaunch(const Grid &grid, uint64_t codeEpoch);
 
   const Engine &engine;
   CodeCache code;
@@ -59,6 +59,8 @@ struct Context {
 
   /// Of this launch.
   Counters counters;
+  uint64_t translatedInstructions = 0;
+  Window codeWindow; ///< The region in which it starts, if that is read-only.
   /// What mcycle and minstret read when the launch began.
   uint64_t startTime = 0;
 

@@ -2,8 +2,7 @@
 //
 // Lane 0's offset is always zero, so a result's base is just the operation on the two bases. Its
 // pattern is found once, lane by lane, together with conditions on the bases under which the same
-// operand patterns give the same result pattern. The interpreter checks those conditions each time,
-// and the translator turns them into guards.
+// operand patterns give the same result pattern. The interpreter checks those conditions each time.
 #pragma once
 
 #include "simx/engine/Pattern.h"

@@ -17,8 +17,6 @@ struct Engine {
   void (*settle)(Warp &warp, RegSet reads, RegSet writes);
   /// Makes `mask`, which is not 0, the warp's mask.
   void (*setMask)(Warp &warp, LaneMask mask);
-  /// Makes vectors of those registers that have patterns.
-  void (*dropPatterns)(Warp &warp, RegSet registers);
 };
 
 /// The engines that this host can run, slowest first.

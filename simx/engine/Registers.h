@@ -19,6 +19,10 @@ inline constexpr Reg kDiscardReg = kArchitecturalRegs;       ///< Takes writes t
 inline constexpr Reg kImmediateReg = kArchitecturalRegs + 1; ///< Always uniform.
 inline constexpr Reg kRegCount = kArchitecturalRegs + 2;
 
+constexpr Reg regOf(isa::RegisterFile file, unsigned number) {
+  return file == isa::RegisterFile::Float ? kFirstFloatReg + number : number;
+}
+
 constexpr bool isFloatReg(Reg reg) { return kFirstFloatReg <= reg && reg < kArchitecturalRegs; }
 
 /// A bit for each architectural register. That of x0 is never set.

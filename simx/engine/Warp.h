@@ -3,12 +3,14 @@
 
 #include "simx/engine/Barriers.h"
 #include "simx/engine/Context.h"
+#include "simx/engine/Pace.h"
 #include "simx/model/AddressSpace.h"
 
 namespace vx::simx {
 
 enum class WarpStatus : uint8_t {
   Running,
+  Paused,    ///< Lets the other warps catch up; see Pace.h.
   AtBarrier, ///< Has reached a barrier of its block, which says whether it may go on.
   AtCoreBarrier,
   Spawning,
@@ -47,10 +49,27 @@ struct Warp : WarpState {
   /// The instruction at which it last stopped, to name in a deadlock.
   uint64_t stoppedAt = 0;
 
+  Pace pace;
+
+  /// What translated code needs to know of a warp that comes in; see CallPath.h.
+  struct Parting {
+    LaneMask firstGroup;
+    uint64_t callPath;
+  };
+  uint64_t callPath = 0;
+  std::array<Parting, kLanes - 1> partings; ///< Beside `divergences`.
+
   Registers regs;
 
   /// For the slot's first use in a launch.
   void place(const Grid &launchGrid, Placement where, AddressSpace view);
+
+  /// For each use of the slot. The mask is left to the caller.
+  void dispatch(const Index3 &block) {
+    WarpState::dispatch(block);
+    pace = {};
+    callPath = 0;
+  }
 
   bool canRun() const { return status == WarpStatus::Running && fuel > 0; }
 
@@ -97,20 +116,21 @@ inline void prepare(Warp &warp, Op &op) {
   }
 }
 
-/// Executes one instruction, unobserved.
-inline void step(Warp &warp) {
-  Op &op = *warp.next;
-  prepare(warp, op);
-  --warp.fuel;
-  warp.next = op.handler(warp, op);
+bool keepPace(Warp &warp, const Op &access);
+
+/// Whether the warp's turn ends before this instruction, which has been prepared; see Pace.h.
+inline bool mustPause(Warp &warp, const Op &op) {
+  return op.mayShareData && warp.pace.pauses < kMaxPauses && keepPace(warp, op);
 }
 
-/// Runs the warp up to and including its next control instruction. After a WarpFault, `warp.next`
+/// Runs the warp up to and including its next control instruction, or to a pause. After a WarpFault, `warp.next`
 /// is the instruction at fault.
 template <class Observer> void interpret(Warp &warp, Observer &observer) {
   Op *op = warp.next;
   for (bool isLast = false; !isLast; warp.next = op) {
     prepare(warp, *op);
+    if (mustPause(warp, *op))
+      return;
     observer.beforeInstruction(warp, *op);
     --warp.fuel;
     isLast = op->isControl;

@@ -52,8 +52,14 @@ template <Action kAction> Op *branch(Warp &warp, Op &op) {
   return isBranchTaken(kAction, regs.base[op.a], regs.base[op.b]) ? op.target : op.next;
 }
 
-inline Op *jump(Warp &warp, Op &op) {
+VX_ALWAYS_INLINE void link(Warp &warp, const Op &op) {
   warp.regs.setUniform(op.d, op.next->pc);
+  if (isCall(op.instruction))
+    warp.callPath = enterCall(warp.callPath, op.next->pc - warp.grid->startAddress);
+}
+
+inline Op *jump(Warp &warp, Op &op) {
+  link(warp, op);
   return op.target;
 }
 
@@ -63,7 +69,11 @@ inline Op *jumpThroughRegister(Warp &warp, Op &op) {
   if (warp.regs.form[op.a] != kUniform &&
       !holdsForAll(warp.mask, targetFrom(asVector(read<uint64_t>(warp, op.a))) == target))
     warp.fail(isa::FaultKind::DivergentBranch);
-  warp.regs.setUniform(op.d, op.next->pc);
+  link(warp, op);
+  if (isReturn(op.instruction))
+    warp.callPath = leaveCall(warp.callPath, target - warp.grid->startAddress);
+  else if ((op.target == nullptr || op.target->pc != target) && target != warp.grid->kernelEntry)
+    warp.context->code.noteTarget(op, target);
   return targetAt(warp, op, target);
 }
 
@@ -81,8 +91,12 @@ inline Op *setLanes(Warp &warp, Op &op) {
 
 template <bool kNegated> Op *split(Warp &warp, Op &op) {
   const LaneMask ayes = readCondition(warp, op.a) ^ (kNegated ? warp.mask : 0);
-  warp.regs.setUniform(op.d, warp.depth);
-  return continueWith(warp, op, warp.split(ayes, op.next->pc), op.next);
+  const uint32_t depth = warp.depth;
+  warp.regs.setUniform(op.d, depth);
+  const LaneMask first = warp.split(ayes, op.next->pc);
+  if (warp.depth != depth)
+    warp.partings[depth] = {first, warp.callPath};
+  return continueWith(warp, op, first, op.next);
 }
 
 inline Op *join(Warp &warp, Op &op) {
@@ -108,6 +122,7 @@ template <Action kAction> Op *barrier(Warp &warp, Op &op) {
       BarrierRequest::parse(warp, kAction, readPerWarp(warp, op.a), readPerWarp(warp, op.b));
   const unsigned rank = warp.placement.rank;
   warp.stoppedAt = op.pc;
+  warp.pace = {};
   if (request.acrossCores) {
     warp.requestedCount = request.operand;
     warp.status = WarpStatus::AtCoreBarrier;

@@ -68,7 +68,7 @@ template <Operation kOperation> constexpr Handler handlerFor() {
 
 consteval Engine makeEngine(const char *name) noexcept {
   return [name]<size_t... kRows>(std::index_sequence<kRows...>) {
-    return Engine{name, {handlerFor<kOperations[kRows]>()...}, settle, setMask, dropPatterns};
+    return Engine{name, {handlerFor<kOperations[kRows]>()...}, settle, setMask};
   }(std::make_index_sequence<kOperations.size()>());
 }
 

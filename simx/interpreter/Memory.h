@@ -113,14 +113,47 @@ template <unsigned kBytes> Op *store(Warp &warp, Op &op) {
   return op.next;
 }
 
-/// Replaces the value by `update` of it, atomically. Returns the old value.
-template <class T, class Update> VX_ALWAYS_INLINE T updateAtomically(T &value, Update update) {
-  const std::atomic_ref atomic(value);
-  T old = atomic.load(std::memory_order_relaxed);
-  while (!atomic.compare_exchange_weak(old, update(old))) {
+/// An atomic instruction on shared or global memory. Its lanes act in order.
+template <Operation kOperation, class T> struct AtomicLanes {
+  LaneMask mask;
+  bool isShared; ///< Only this host thread sees the block's shared memory.
+  const Lanes<T> &operands;
+  const Lanes<T> &expected;
+  Lanes<T> &results;
+
+  /// The lanes act on a copy, and the host sees one atomic.
+  VX_ALWAYS_INLINE void updateOne(T &value) const {
+    update(value, [&](T old) {
+      for (const unsigned lane : SetBits(mask))
+        old = apply(lane, old);
+      return old;
+    });
   }
-  return old;
-}
+
+  template <class ValueOf> VX_ALWAYS_INLINE void updateEach(ValueOf valueOf) const {
+    for (const unsigned lane : SetBits(mask))
+      if (kOperation.action == Action::AmoAdd && !isShared)
+        results[lane] = std::atomic_ref(valueOf(lane)).fetch_add(operands[lane]);
+      else
+        update(valueOf(lane), [&](T old) { return apply(lane, old); });
+  }
+
+  VX_ALWAYS_INLINE T apply(unsigned lane, T old) const {
+    results[lane] = old;
+    return atomicResult(kOperation, old, operands[lane], expected[lane]);
+  }
+
+  template <class Function> VX_ALWAYS_INLINE void update(T &value, Function function) const {
+    if (isShared) {
+      value = function(value);
+      return;
+    }
+    const std::atomic_ref atomic(value);
+    T old = atomic.load(std::memory_order_relaxed);
+    while (!atomic.compare_exchange_weak(old, function(old))) {
+    }
+  }
+};
 
 inline Op *atomicLaneByLane(Warp &warp, Op &op) {
   const Operation operation = op.operation;
@@ -159,38 +192,14 @@ template <Operation kOperation> Op *atomic(Warp &warp, Op &op) {
   const Lanes<T> &operands = read<T>(warp, op.b);
   const Lanes<T> &expected = kOperation.action == Action::AmoCas ? read<T>(warp, op.c) : operands;
   Lanes<T> results{};
-  const auto apply = [&](unsigned lane, T old) -> T {
-    results[lane] = old;
-    return atomicResult(kOperation, old, operands[lane], expected[lane]);
-  };
-
-  // Only this host thread sees the block's shared memory.
-  const uint64_t address = warp.peek(op.a, lowestLane(warp.mask));
-  const bool isShared = warp.sharedWindow.covers(address, 0);
-  const auto update = [&](T &value, auto function) {
-    if (isShared)
-      value = function(value);
-    else
-      updateAtomically(value, function);
-  };
-
-  if (way.kind == Route::OneAddress) {
-    // The lanes act in turn on a copy, and the host sees one atomic.
-    update(elementAt<T>(way.host), [&](T value) {
-      for (const unsigned lane : SetBits(warp.mask))
-        value = apply(lane, value);
-      return value;
+  const bool isShared = warp.sharedWindow.covers(warp.peek(op.a, lowestLane(warp.mask)), 0);
+  const AtomicLanes<kOperation, T> lanes{warp.mask, isShared, operands, expected, results};
+  if (way.kind == Route::OneAddress)
+    lanes.updateOne(elementAt<T>(way.host));
+  else
+    lanes.updateEach([&](unsigned lane) -> T & {
+      return elementAt<T>(way.host, way.offsets != nullptr ? (*way.offsets)[lane] : lane * sizeof(T));
     });
-  } else {
-    for (const unsigned lane : SetBits(warp.mask)) {
-      const uint64_t offset = way.offsets != nullptr ? (*way.offsets)[lane] : lane * sizeof(T);
-      T &value = elementAt<T>(way.host, offset);
-      if (kOperation.action == Action::AmoAdd && !isShared)
-        results[lane] = std::atomic_ref(value).fetch_add(operands[lane]);
-      else
-        update(value, [&](T old) { return apply(lane, old); });
-    }
-  }
   write(warp, op.d, results);
   return op.next;
 }

@@ -33,18 +33,6 @@ inline void settle(Warp &warp, RegSet reads, RegSet writes) {
   regs.surplus &= ~writes;
 }
 
-inline void dropPatterns(Warp &warp, RegSet registers) {
-  for (const unsigned reg : SetBits(registers)) {
-    if (!hasPattern(warp.regs.form[reg]))
-      continue;
-    const uint64_t base = warp.regs.base[reg];
-    if (isFloatReg(reg) ? extend(Type::F32, base) == base : fitsNarrow(warp, reg))
-      write(warp, reg, read<uint32_t>(warp, reg));
-    else
-      write(warp, reg, read<uint64_t>(warp, reg));
-  }
-}
-
 inline void setMask(Warp &warp, LaneMask mask) {
   Registers &regs = warp.regs;
   warp.mask = mask;

@@ -139,23 +139,29 @@ struct BarrierRequest {
   bool acrossCores;
   uint32_t operand; ///< The count, or the phase.
 
-  /// Faults if there is no such barrier or count.
-  static BarrierRequest parse(const WarpState &warp, Action action, uint64_t rs1, uint64_t rs2);
+  /// Nothing if there is no such barrier or count.
+  static std::optional<BarrierRequest> tryToParse(const isa::DeviceShape &shape, Action action, uint64_t rs1, uint64_t rs2);
+
+  /// Faults instead.
+  static BarrierRequest parse(const WarpState &warp, Action action, uint64_t rs1, uint64_t rs2) {
+    if (const std::optional<BarrierRequest> request = tryToParse(warp.grid->shape, action, rs1, rs2))
+      return *request;
+    warp.fail(isa::FaultKind::IllegalInstruction);
+  }
 };
 
-inline BarrierRequest BarrierRequest::parse(const WarpState &warp, Action action, uint64_t rs1,
+inline std::optional<BarrierRequest> BarrierRequest::tryToParse(const isa::DeviceShape &shape, Action action, uint64_t rs1,
                                             uint64_t rs2) {
   const auto id = static_cast<uint32_t>(rs1);
   const BarrierRequest request{.slot = id & 0xFF,
                                .number = (id >> 8) & 0x7FFFFF,
                                .acrossCores = id >> 31 != 0,
                                .operand = static_cast<uint32_t>(rs2)};
-  const isa::DeviceShape &shape = warp.grid->shape;
   const bool exists = request.slot < shape.warpsPerCore && request.number < shape.barriersPerBlock;
   // Bit 31 of a count would announce asynchronous copies, which this device lacks.
   const bool countIsValid = action == Action::BarWait || static_cast<int32_t>(rs2) > 0;
   if (!exists || !countIsValid || (request.acrossCores && action != Action::Bar))
-    warp.fail(isa::FaultKind::IllegalInstruction);
+    return std::nullopt;
   return request;
 }
 

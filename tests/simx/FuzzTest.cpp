@@ -59,37 +59,83 @@ testing::AssertionResult agrees(simx::Device &device, TestLaunch actual, const T
   return testing::AssertionSuccess();
 }
 
-TEST(Fuzz, EveryModeAgreesWithTheReferenceModel) {
-  // The devices last, so that each program meets what the last one left in their caches.
-  const std::vector<Mode> modes = allModes();
-  std::vector<std::unique_ptr<simx::Device>> devices;
-  devices.reserve(modes.size());
-  for (const Mode &mode : modes)
+/// The devices last, so that each program meets what the last one left in their caches.
+class Fuzz : public testing::Test {
+protected:
+  void add(const Mode &mode) {
+    modes.push_back(mode);
     devices.push_back(std::make_unique<simx::Device>(mode.options));
-
-  std::set<isa::Opcode> executed;
-  const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
-  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 1000);
-  for (uint64_t seed = first; seed < first + count; ++seed) {
-    const StreamOptions options{.length = seed % 3 == 0 ? 400U : 100U,
-                                .readsFloatFlags = seed % 8 == 0,
-                                .faultRarity = seed % 10 == 1 ? 40U : 0U};
-    const TestLaunch launch = randomStream(seed, options);
-    TestLaunch expected = launch;
-    const Outcome outcome = runReference(expected, executed);
-    ASSERT_TRUE(options.faultRarity != 0 || outcome.faults.empty()) << "seed " << seed;
-    // Each run of a program finds more of it translated.
-    for (size_t i = 0; i < modes.size(); ++i)
-      for (unsigned run = 0; run < (modes[i].options.translateAfter != 0 ? 3 : 1); ++run)
-        ASSERT_TRUE(agrees(*devices[i], launch, expected, outcome))
-            << modes[i] << ", seed " << seed << '\n'
-            << launch.listing();
   }
+
+  /// `check` takes the seed, and a function that runs its program on a device.
+  template <class Check> void forEachSeed(uint64_t defaultCount, Check check) {
+    const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
+    seedCount = numberFromEnvironment("VX_FUZZ_SEEDS", defaultCount);
+    for (uint64_t seed = first; seed < first + seedCount && !HasFailure(); ++seed) {
+      const StreamOptions options{.length = seed % 3 == 0 ? 400U : 100U,
+                                  .readsFloatFlags = readsFloatFlags && seed % 8 == 0,
+                                  .faultRarity = seed % 10 == 1 ? 40U : 0U};
+      const TestLaunch launch = randomStream(seed, options);
+      TestLaunch expected = launch;
+      const Outcome outcome = runReference(expected, executed);
+      ASSERT_TRUE(options.faultRarity != 0 || outcome.faults.empty()) << "seed " << seed;
+      check(seed, [&](size_t device) {
+        ASSERT_TRUE(agrees(*devices[device], launch, expected, outcome))
+            << modes[device] << ", seed " << seed << '\n'
+            << TestLaunch(launch).listing();
+      });
+    }
+  }
+
+  bool readsFloatFlags = false;
+  std::vector<Mode> modes;
+  std::vector<std::unique_ptr<simx::Device>> devices;
+  uint64_t seedCount = 0;
+  std::set<isa::Opcode> executed;
+};
+
+TEST_F(Fuzz, EveryEngineAgreesWithTheReferenceModel) {
+  readsFloatFlags = true;
+  for (const simx::Engine *engine : simx::availableEngines())
+    add({std::string(engine->name), optionsFor(*engine, 0)});
+  forEachSeed(1000, [&](uint64_t, auto runOn) {
+    for (size_t device = 0; device < devices.size(); ++device)
+      runOn(device);
+  });
 
   // The scheduler's tests cover these, whose effect is on other warps.
   executed.insert({isa::Opcode::Wspawn, isa::Opcode::BarArrive, isa::Opcode::BarWait});
   for (const isa::OpcodeInfo &row : isa::kOpcodes)
-    EXPECT_TRUE(count < 100 || executed.contains(row.opcode)) << row.mnemonic << " never ran";
+    EXPECT_TRUE(seedCount < 100 || executed.contains(row.opcode)) << row.mnemonic << " never ran";
+}
+
+// Translating takes far longer than running, so the kinds of host take the seeds in turn. Every
+// fifth program is translated in mid-launch, as far as it has run by then.
+TEST_F(Fuzz, TranslatedCodeAgreesWithTheReferenceModel) {
+  for (const simx::Engine *engine : simx::availableEngines())
+    if (simx::translationHostOf(*engine))
+      for (const unsigned after : {1, 2})
+        add({std::string(engine->name) + " after " + std::to_string(after), optionsFor(*engine, after)});
+  ASSERT_FALSE(devices.empty()) << "this host has no translator";
+
+  forEachSeed(60, [&](uint64_t seed, auto runOn) {
+    const bool isForced = seed % 5 != 4;
+    const size_t device = seed / 2 % (devices.size() / 2) * 2 + (isForced ? 0 : 1);
+    const uint64_t before = devices[device]->translatedInstructions();
+    // Later runs meet the windows that the first has moved, and what is translated anew.
+    for (unsigned run = 0; run < (isForced ? 2 : 4) && !HasFailure(); ++run)
+      runOn(device);
+    EXPECT_TRUE(!isForced || devices[device]->translatedInstructions() > before) << "seed " << seed;
+  });
+
+  uint64_t translated = 0;
+  uint64_t all = 0;
+  for (const auto &device : devices) {
+    translated += device->translatedInstructions();
+    all += device->warpInstructions();
+  }
+  std::cout << translated << " of " << all << " warp instructions ran translated\n";
+  EXPECT_TRUE(seedCount < 20 || translated > all / 2);
 }
 
 } // namespace

@@ -15,29 +15,34 @@ struct Mode {
   }
 };
 
+inline simx::Options optionsFor(const simx::Engine &engine, unsigned translateAfter) {
+  simx::Options options;
+  options.engine = &engine;
+  options.translation.translateAfter = translateAfter;
+  options.translation.translatorPath = VX_SIMX_TRANSLATOR;
+  options.translation.usesCache = false;
+  return options;
+}
+
 /// Those that this host can run, each on one thread.
 inline std::vector<Mode> allModes() {
   std::vector<Mode> modes;
   for (const simx::Engine *engine : simx::availableEngines()) {
-    modes.push_back({std::string(engine->name), {}});
-    modes.back().options.engine = engine;
-    modes.back().options.translateAfter = 0;
-  }
-  if (modes.back().name == "avx512") {
-    modes.push_back({"translated", {}});
-    modes.back().options.translateAfter = 1;
+    modes.push_back({std::string(engine->name), optionsFor(*engine, 0)});
+    if (simx::translationHostOf(*engine))
+      modes.push_back({modes.back().name + "_translated", optionsFor(*engine, 1)});
   }
   return modes;
 }
 
 class SimxTest : public ProgramTest<Mode> {
 protected:
-  /// On a new device. Code is interpreted as it is translated, so that mode has a rehearsal first.
+  /// On a new device.
   isa::Fault execute() override {
     simx::Device device(options);
-    if (options.translateAfter != 0)
-      device.run(TestLaunch(launch).launch());
-    return device.run(launch.launch());
+    const isa::Fault fault = device.run(launch.launch());
+    EXPECT_EQ(device.translatedInstructions() != 0, options.translation.translateAfter != 0);
+    return fault;
   }
 
   simx::Options options = GetParam().options;

@@ -14,7 +14,6 @@ using simx::Action;
 using simx::Op;
 using simx::Warp;
 
-constexpr simx::Reg kStackPointer = 2;
 /// In the immediate of a fence: it orders the writes before it.
 constexpr int32_t kAfterWritesBit = 1 << 4;
 /// More ticks than all of a block's warps can make in a round.
@@ -36,10 +35,10 @@ constexpr auto kIsPlain = [] {
 /// meant for. It may say no although they do.
 bool staysOnStack(const Warp &warp, const Op &op, const Site &notes) {
   const isa::Note *variable = notes.variable;
-  if (!variable && op.a == kStackPointer)
+  if (!variable && op.a == simx::kStackPointerReg)
     return true;
   const simx::Registers &regs = warp.regs;
-  const simx::Reg frame = variable ? variable->base : kStackPointer;
+  const simx::Reg frame = variable ? variable->base : simx::kStackPointerReg;
   if ((variable && !variable->is(NoteKind::InLocalVariable)) ||
       regs.form[frame] != warp.stackForm || (regs.missing & simx::setOf(frame)) != 0)
     return false;
@@ -138,6 +137,9 @@ void Checker::run(Warp &warp) {
     while (warp.canRun()) {
       for (bool mayEnd = false; !mayEnd;) {
         Op &op = *warp.next;
+        simx::prepare(warp, op);
+        if (!random && simx::mustPause(warp, op))
+          return;
         warp.next = step(warp, op);
         mayEnd = op.isControl || endsAnywhere;
       }
@@ -149,12 +151,7 @@ void Checker::run(Warp &warp) {
     watchdog.endTurn(warp, checked->watch);
 }
 
-void Checker::runOne(Warp &warp) {
-  takeTurn(warp, [&] { warp.next = step(warp, *warp.next); });
-}
-
 [[gnu::always_inline]] inline Op *Checker::step(Warp &warp, Op &op) {
-  simx::prepare(warp, op);
   --warp.fuel;
   if (const std::vector<Mark> *marks = program.marksAt(op.pc)) [[unlikely]]
     for (const Mark &mark : *marks)
@@ -297,7 +294,7 @@ void Checker::reportFault(const Warp &warp, const simx::WarpFault &fault) {
   // A trap is the program's own wish, as that of a failed assert is.
   const Op &op = *warp.next;
   const bool isKnown =
-      op.operation.accessesMemory() && op.a != kStackPointer && accesses.areas.strayLanes() != 0;
+      op.operation.accessesMemory() && op.a != simx::kStackPointerReg && accesses.areas.strayLanes() != 0;
   if (fault.kind == FaultKind::Trap || isKnown)
     return;
 

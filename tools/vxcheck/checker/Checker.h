@@ -20,7 +20,6 @@ public:
   void finishBlock() { block->barriers.finish(); }
 
   void run(simx::Warp &warp) override;
-  void runOne(simx::Warp &warp) override;
 
 private:
   template <class Steps> void takeTurn(simx::Warp &warp, Steps steps);

@@ -34,7 +34,6 @@ public:
   simx::Runner *target = nullptr;
 
   void run(simx::Warp &warp) override { target->run(warp); }
-  void runOne(simx::Warp &warp) override { target->runOne(warp); }
 };
 
 /// One launch.
