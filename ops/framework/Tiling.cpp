@@ -52,7 +52,7 @@ Tiling tileRows(int64_t rows, int64_t length, bool isAdjacent) {
 
 Tiling tileRowPerThread(int64_t rows) { return tileTeams(rows, 1); }
 
-Tiling tileRowPerWarp(int64_t rows) { return tileTeams(rows, kWarpThreads); }
+Tiling tileWarps(int64_t count) { return {.grid = dim3(count), .block = dim3(kWarpThreads)}; }
 
 int64_t lengthOfRuns(int64_t rows, int64_t rowLength) {
   constexpr int64_t kLeastPerLane = 4;

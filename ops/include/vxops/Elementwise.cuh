@@ -34,17 +34,20 @@ __device__ __forceinline__ void mapRun(const Runs<1 + sizeof...(kDTypes)> &runs,
                                        const Source<T> *sources, const Function &function,
                                        std::integer_sequence<int, kOperands...>) {
   runs.withRun([&](const auto &run) {
-    const auto assign = [&](auto valueAt) {
-      run.forEach([&](int64_t element) {
-        out.knowing(kOut).store(run.start[0] + element, valueAt(element));
-      });
+    const auto store = [&](int64_t at, T value) {
+      out.knowing(kOut).store(run.start[0] + at, value);
     };
     const auto map = [&](const RunSource<T, kDTypes> &...operands) {
-      // Here the compiler can take whatever depends only on the others out of the loop.
-      if (sizeof...(kOperands) > 1 && ((runs.moves(1 + kOperands) == (kOperands == 0)) && ...))
-        assign([&](int64_t at) { return function(operands.template get<kOperands == 0>(at)...); });
-      else
-        assign([&](int64_t at) { return function(operands[at]...); });
+      // The two usual cases get loops that do not ask which operands move.
+      int64_t done = 0;
+      if ((runs.moves(1 + kOperands) && ...)) {
+        done = run.forWholeWarps(
+            [&](int64_t at) { store(at, function(operands.template get<true>(at)...)); });
+      } else if (((runs.moves(1 + kOperands) == (kOperands == 0)) && ...)) {
+        done = run.forWholeWarps(
+            [&](int64_t at) { store(at, function(operands.template get<kOperands == 0>(at)...)); });
+      }
+      run.forEachFrom(done, [&](int64_t at) { store(at, function(operands[at]...)); });
     };
     map({sources[kOperands], run.start[1 + kOperands], runs.moves(1 + kOperands)}...);
   });

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "vxops/Elements.cuh"
-#include "vxops/Team.cuh"
+#include "vxops/Layout.cuh"
 
 #include <algorithm>
 
@@ -20,8 +20,21 @@ template <int N> struct Run {
 
   /// Calls `action` with the number of each element in the calling lane's share.
   template <class Action> __device__ void forEach(Action action) const {
+    forEachFrom(forWholeWarps(action), action);
+  }
+
+  /// The same for as long as all lanes have one, which needs no mask. Returns where it stopped.
+  template <class Action> __device__ int64_t forWholeWarps(Action action) const {
+    const int64_t end = length & -kWarpThreads;
 #pragma unroll 1
-    for (int64_t element = threadIdx.x; element < length; element += kWarpThreads)
+    for (int64_t first = 0; first < end; first += kWarpThreads)
+      action(first + threadIdx.x);
+    return end;
+  }
+
+  template <class Action> __device__ void forEachFrom(int64_t first, Action action) const {
+#pragma unroll 1
+    for (int64_t element = first + threadIdx.x; element < length; element += kWarpThreads)
       action(element);
   }
 };
@@ -41,19 +54,15 @@ public:
            std::ranges::all_of(steps.values, isPlain);
   }
 
-  Tiling tiling() const {
-    return tileRowPerWarp(rows.count() * divideRoundingUp(rowLength, runLength));
-  }
+  Tiling tiling() const { return tileWarps(rows.count() * divideRoundingUp(rowLength, runLength)); }
 
   /// False for a tensor that stays on one element throughout a run.
   __host__ __device__ bool moves(int tensor) const { return steps.values[tensor] != 0; }
 
-  /// Calls `action` with the calling warp's run, if it has one.
+  /// Calls `action` with the calling warp's run.
   template <class Action> __device__ void withRun(Action action) const {
-    uint32_t row = Team::row();
+    uint32_t row = blockIdx.x;
     const uint32_t first = runsPerRow.takeRemainder(row) * runLength;
-    if (row >= rows.count())
-      return;
     Offsets<N> start = rows.offsetsOf(row);
 #pragma unroll
     for (int tensor = 0; tensor < N; ++tensor)

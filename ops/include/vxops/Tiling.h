@@ -30,8 +30,9 @@ Tiling tileRows(int64_t rows, int64_t length, bool isAdjacent);
 /// The same with teams of one thread, for work on a row that cannot be shared.
 Tiling tileRowPerThread(int64_t rows);
 
-/// The same with teams of one warp.
-Tiling tileRowPerWarp(int64_t rows);
+/// Blocks of one warp, for warps that share nothing. The compiler then knows that what follows from
+/// blockIdx is the same in all lanes, and simx streams through memory without changing warps.
+Tiling tileWarps(int64_t count);
 
 /// How many elements of a row to give each warp, so that all have work and few starts are paid for.
 int64_t lengthOfRuns(int64_t rows, int64_t rowLength);

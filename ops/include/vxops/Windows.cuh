@@ -8,7 +8,7 @@
 // and whatever falls outside the image is padding.
 #pragma once
 
-#include "vxops/Team.cuh"
+#include "vxops/Layout.cuh"
 
 namespace vx::ops {
 
@@ -171,16 +171,16 @@ public:
         planesPerWarp(planesPerWarp), warpsPerPlane(divideRoundingUp(points, kWarpThreads)) {}
 
   Tiling tiling() const {
-    return tileRowPerWarp(divideRoundingUp(planes, planesPerWarp) *
-                          divideRoundingUp(points, kWarpThreads));
+    return tileWarps(divideRoundingUp(planes, planesPerWarp) *
+                     divideRoundingUp(points, kWarpThreads));
   }
 
   /// Calls action(number of the point, planes), if the calling lane has any.
   template <class Action> __device__ void withShare(Action action) const {
-    uint32_t group = Team::row();
+    uint32_t group = blockIdx.x;
     const uint32_t point = warpsPerPlane.takeRemainder(group) * kWarpThreads + threadIdx.x;
     const uint32_t first = group * planesPerWarp;
-    if (first < planes && point < points)
+    if (point < points)
       action(point, Steps{first, min(first + planesPerWarp, planes), 1});
   }
 

@@ -9,7 +9,7 @@
 
 #include <vxops/Definition.h>
 #include <vxops/Elements.cuh>
-#include <vxops/Team.cuh>
+#include <vxops/Layout.cuh>
 
 namespace vx::ops {
 namespace {
