@@ -45,8 +45,8 @@ void measure(const OpenCl &openCl, const Case &test, int repeats) {
   const Words theirs = peer.output();
   for (size_t i = 0; i < ours.size(); ++i)
     if (!agree(test, ours[i], theirs[i])) {
-      std::fprintf(stderr, "%s: word %zu is %08x on simx and %08x on the peer\n", test.name, i, ours[i],
-                   theirs[i]);
+      std::fprintf(stderr, "%s: word %zu is %08x on simx and %08x on the peer\n", test.name, i,
+                   ours[i], theirs[i]);
       std::exit(1);
     }
 

@@ -61,7 +61,8 @@ inline void Block::startWarp(Warp &starting, LaneMask lanes) {
     context.engine.setMask(starting, lanes);
 }
 
-void Block::translateWith(jit::Kernel &kernel, const std::shared_ptr<const jit::Executable> &executable) {
+void Block::translateWith(jit::Kernel &kernel,
+                          const std::shared_ptr<const jit::Executable> &executable) {
   translated.use(kernel, executable, std::span(warps).first(dispatcher->grid.blockWarps));
 }
 
@@ -97,8 +98,10 @@ Block::Outcome Block::runRound(BlockRange *following) {
     }
     const bool keepsSeat = following != nullptr && !dispatcher->hasCoreForEachBlock();
     const auto [started, passedBarrier] =
-        translated.run(round, {stalledWarps != 0, context.counters.warpInstructions - start,
-                               keepsSeat ? following->end - following->first : 0}, index);
+        translated.run(round,
+                       {stalledWarps != 0, context.counters.warpInstructions - start,
+                        keepsSeat ? following->end - following->first : 0},
+                       index);
     if (keepsSeat)
       following->first += started;
     progressed |= passedBarrier;

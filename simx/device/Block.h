@@ -19,7 +19,8 @@ public:
     Busy,       ///< Its warps are computing or spinning; there is no telling which.
   };
 
-  Block(Context &context, Runner &runner) : context(context), runner(runner), translated(context, barriers) {}
+  Block(Context &context, Runner &runner)
+      : context(context), runner(runner), translated(context, barriers) {}
 
   /// For the first use in a launch.
   void takeSeat(Dispatcher &launch, Seat newSeat);

@@ -59,7 +59,8 @@ isa::Fault Device::run(const isa::Launch &launch) {
   if (translations && !options.translation.logPath.empty())
     translations->log(std::string("ran ") + launch.kernelName + ": " +
                       std::to_string(translatedInstructions() - translatedBefore) + " of " +
-                      std::to_string(warpInstructions() - dispatcher.startTime) + " warp instructions translated");
+                      std::to_string(warpInstructions() - dispatcher.startTime) +
+                      " warp instructions translated");
   return dispatcher.firstFault();
 }
 

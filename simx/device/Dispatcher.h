@@ -40,7 +40,7 @@ public:
   bool tracksFloatFlags = false;
   uint64_t startTime = 0;
   std::shared_ptr<jit::Kernel> kernel; ///< Null if the launch is only interpreted.
-  uint8_t *coreStacks = nullptr; ///< Of all harts, unless they are private.
+  uint8_t *coreStacks = nullptr;       ///< Of all harts, unless they are private.
 
   /// The next blocks, at most `count` of them.
   BlockRange claimBlocks(uint64_t count);

@@ -37,12 +37,14 @@ std::string translatorPath() {
   Dl_info library{};
   dladdr(reinterpret_cast<void *>(translatorPath), &library);
   std::error_code ignored;
-  return std::filesystem::canonical(library.dli_fname, ignored).parent_path() / "vxcc/simx-translator";
+  return std::filesystem::canonical(library.dli_fname, ignored).parent_path() /
+         "vxcc/simx-translator";
 }
 
 jit::TranslationSettings readTranslationSettings() {
   jit::TranslationSettings settings;
-  settings.translateAfter = readNumber("VORTEX_SIMX_TRANSLATE_AFTER", 0, kMaxTranslateAfter, settings.translateAfter);
+  settings.translateAfter =
+      readNumber("VORTEX_SIMX_TRANSLATE_AFTER", 0, kMaxTranslateAfter, settings.translateAfter);
   settings.translatorPath = translatorPath();
   settings.logPath = variable("VORTEX_SIMX_LOG");
   if (!settings.logPath.empty() && !std::ofstream(settings.logPath, std::ios::app))

@@ -135,7 +135,8 @@ bool Worker::runSlice(Block &block) {
 
 const std::shared_ptr<const jit::Executable> &Worker::newestExecutable() {
   jit::Kernel &kernel = *dispatcher->kernel;
-  if (const uint32_t version = kernel.version(); std::exchange(executableVersion, version) != version)
+  if (const uint32_t version = kernel.version();
+      std::exchange(executableVersion, version) != version)
     executable = kernel.executable();
   return executable;
 }
@@ -144,7 +145,8 @@ void Worker::noteProgress() {
   const Noted last = std::exchange(noted, {now(), context.translatedInstructions});
   const uint64_t translated = noted.translated - last.translated;
   if (dispatcher->kernel)
-    dispatcher->kernel->noteProgress(noted.instructions - last.instructions - translated, translated, context);
+    dispatcher->kernel->noteProgress(noted.instructions - last.instructions - translated,
+                                     translated, context);
 }
 
 bool Worker::shouldStartAnother() const {

@@ -29,19 +29,27 @@ std::optional<WarpSet> Barriers::waitingOnlyAt(const BarrierRequest &request) co
     const bool isUsual = barrier.slot == request.slot && barrier.number == request.number &&
                          barrier.count == request.operand;
     return (barrier.arrived | barrier.waiting) == 0 ||
-           (isUsual && barrier.arrived == barrier.waiting && std::cmp_equal(barrier.arrivals, std::popcount(barrier.waiting)));
+           (isUsual && barrier.arrived == barrier.waiting &&
+            std::cmp_equal(barrier.arrivals, std::popcount(barrier.waiting)));
   };
   const bool isWholeBlock = (liveWarps | retiredWarps) == lowBits(request.operand);
-  return isWholeBlock && std::ranges::all_of(used, isSimple) ? std::optional(waitingWarps) : std::nullopt;
+  return isWholeBlock && std::ranges::all_of(used, isSimple) ? std::optional(waitingWarps)
+                                                             : std::nullopt;
 }
 
-void Barriers::catchUp(const BarrierRequest &request, WarpSet live, WarpSet waiting, uint32_t openings) {
+void Barriers::catchUp(const BarrierRequest &request, WarpSet live, WarpSet waiting,
+                       uint32_t openings) {
   retiredWarps |= liveWarps & ~live;
   liveWarps = live;
   waitingWarps = waiting;
   Barrier &barrier = find(request);
-  barrier = {request.slot, request.number, request.operand, static_cast<uint32_t>(std::popcount(waiting)),
-             waiting, waiting, barrier.phase != (openings % 2 != 0)};
+  barrier = {request.slot,
+             request.number,
+             request.operand,
+             static_cast<uint32_t>(std::popcount(waiting)),
+             waiting,
+             waiting,
+             barrier.phase != (openings % 2 != 0)};
 }
 
 Barriers::Barrier &Barriers::add(const BarrierRequest &request) {

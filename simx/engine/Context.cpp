@@ -23,7 +23,9 @@ void Context::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
   counters = {};
   translatedInstructions = 0;
   const isa::Region *region = grid.findRegion(grid.startAddress);
-  codeWindow = region != nullptr && !region->writable ? Window{region->address, region->size, region->host} : Window{};
+  codeWindow = region != nullptr && !region->writable
+                   ? Window{region->address, region->size, region->host}
+                   : Window{};
 }
 
 void Context::moveWindow(uint16_t index, const Grid &grid, uint64_t address) {

@@ -8,7 +8,8 @@ constexpr uint64_t kMaxArgumentBytes = 32 << 10;
 Memories memoryAt(const Warp &warp, uint64_t address) {
   if (warp.sharedWindow.covers(address, 0))
     return kSharedMemory;
-  const bool isOwnOrConstant = isStackAddress(address) || warp.context->codeWindow.covers(address, 0) ||
+  const bool isOwnOrConstant = isStackAddress(address) ||
+                               warp.context->codeWindow.covers(address, 0) ||
                                address - warp.grid->arguments < kMaxArgumentBytes;
   return isOwnOrConstant ? 0 : kGlobalMemory;
 }
@@ -17,7 +18,9 @@ Memories memoryAt(const Warp &warp, uint64_t address) {
 
 bool keepPace(Warp &warp, const Op &access) {
   const Registers &regs = warp.regs;
-  const uint64_t base = hasPattern(regs.form[access.a]) ? regs.base[access.a] : warp.peek(access.a, lowestLane(warp.mask));
+  const uint64_t base = hasPattern(regs.form[access.a])
+                            ? regs.base[access.a]
+                            : warp.peek(access.a, lowestLane(warp.mask));
   const Memories memory = memoryAt(warp, base + access.immediate);
   Pace &pace = warp.pace;
   if (access.operation.action == Action::Load) {

@@ -123,8 +123,8 @@ inline bool mustPause(Warp &warp, const Op &op) {
   return op.mayShareData && warp.pace.pauses < kMaxPauses && keepPace(warp, op);
 }
 
-/// Runs the warp up to and including its next control instruction, or to a pause. After a WarpFault, `warp.next`
-/// is the instruction at fault.
+/// Runs the warp up to and including its next control instruction, or to a pause. After a
+/// WarpFault, `warp.next` is the instruction at fault.
 template <class Observer> void interpret(Warp &warp, Observer &observer) {
   Op *op = warp.next;
   for (bool isLast = false; !isLast; warp.next = op) {

@@ -198,7 +198,8 @@ template <Operation kOperation> Op *atomic(Warp &warp, Op &op) {
     lanes.updateOne(elementAt<T>(way.host));
   else
     lanes.updateEach([&](unsigned lane) -> T & {
-      return elementAt<T>(way.host, way.offsets != nullptr ? (*way.offsets)[lane] : lane * sizeof(T));
+      return elementAt<T>(way.host,
+                          way.offsets != nullptr ? (*way.offsets)[lane] : lane * sizeof(T));
     });
   write(warp, op.d, results);
   return op.next;

@@ -140,18 +140,21 @@ struct BarrierRequest {
   uint32_t operand; ///< The count, or the phase.
 
   /// Nothing if there is no such barrier or count.
-  static std::optional<BarrierRequest> tryToParse(const isa::DeviceShape &shape, Action action, uint64_t rs1, uint64_t rs2);
+  static std::optional<BarrierRequest> tryToParse(const isa::DeviceShape &shape, Action action,
+                                                  uint64_t rs1, uint64_t rs2);
 
   /// Faults instead.
   static BarrierRequest parse(const WarpState &warp, Action action, uint64_t rs1, uint64_t rs2) {
-    if (const std::optional<BarrierRequest> request = tryToParse(warp.grid->shape, action, rs1, rs2))
+    if (const std::optional<BarrierRequest> request =
+            tryToParse(warp.grid->shape, action, rs1, rs2))
       return *request;
     warp.fail(isa::FaultKind::IllegalInstruction);
   }
 };
 
-inline std::optional<BarrierRequest> BarrierRequest::tryToParse(const isa::DeviceShape &shape, Action action, uint64_t rs1,
-                                            uint64_t rs2) {
+inline std::optional<BarrierRequest> BarrierRequest::tryToParse(const isa::DeviceShape &shape,
+                                                                Action action, uint64_t rs1,
+                                                                uint64_t rs2) {
   const auto id = static_cast<uint32_t>(rs1);
   const BarrierRequest request{.slot = id & 0xFF,
                                .number = (id >> 8) & 0x7FFFFF,

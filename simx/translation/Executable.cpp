@@ -10,7 +10,8 @@ namespace vx::simx::jit {
 namespace {
 
 void *mapCode(const std::string &code) {
-  void *memory = mmap(nullptr, code.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *memory =
+      mmap(nullptr, code.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED)
     throw std::system_error(errno, std::generic_category(), "cannot map code");
   char *begin = static_cast<char *>(memory);
@@ -47,7 +48,8 @@ TranslatedCode Executable::code() const {
 
 Routine Executable::routineOf(const Site &site) const {
 #ifdef __x86_64__
-  return translation.specialization.host == Host::Avx512 ? avx512RoutineFor(site) : avx2RoutineFor(site);
+  return translation.specialization.host == Host::Avx512 ? avx512RoutineFor(site)
+                                                         : avx2RoutineFor(site);
 #else
   return neonRoutineFor(site);
 #endif
@@ -55,7 +57,8 @@ Routine Executable::routineOf(const Site &site) const {
 
 bool Executable::matches(const isa::Region &region) const {
   return std::ranges::all_of(translation.words, [&](const Translation::Word &word) {
-    return word.offset < region.size && std::memcmp(region.host + word.offset, &word.value, sizeof word.value) == 0;
+    return word.offset < region.size &&
+           std::memcmp(region.host + word.offset, &word.value, sizeof word.value) == 0;
   });
 }
 

@@ -54,7 +54,9 @@ Lanes<uint64_t> FrameValues::read(const Binding &binding) const {
 
 Home FrameValues::solve(const Form &form, const Lanes<uint64_t> &values, LaneMask lanes) const {
   const LanePattern &steps = translation.patterns[form.steps];
-  const auto rest = [&](unsigned lane) { return values[lane] - translation.patterns[form.offsets][lane]; };
+  const auto rest = [&](unsigned lane) {
+    return values[lane] - translation.patterns[form.offsets][lane];
+  };
   const unsigned first = lowestLane(lanes);
   Home scalars{fixedBase(form), 0};
   if (form.steps != kNoPattern && !form.hasVector()) {
@@ -85,7 +87,8 @@ bool FrameValues::tryFit(const Binding &binding, const Lanes<uint64_t> &values, 
   if (form.hasVector()) {
     const Lanes<uint64_t> known = compose(form, parts);
     for (unsigned lane = 0; lane < kLanes; ++lane)
-      parts.vector[lane] = extend(elementOf(form.vector), static_cast<int64_t>(values[lane] - known[lane]) >> form.shift);
+      parts.vector[lane] = extend(elementOf(form.vector),
+                                  static_cast<int64_t>(values[lane] - known[lane]) >> form.shift);
   }
 
   const Lanes<uint64_t> held = compose(form, parts);
@@ -122,7 +125,8 @@ bool FrameValues::fit(const Binding &binding, const Lanes<uint64_t> &values, Lan
   if (tryFit(binding, values, lanes))
     return true;
   Lanes<uint64_t> words;
-  std::ranges::transform(values, words.begin(), [](uint64_t value) { return extend(Type::I32, value); });
+  std::ranges::transform(values, words.begin(),
+                         [](uint64_t value) { return extend(Type::I32, value); });
   return binding.onlyLowWord && tryFit(binding, words, lanes);
 }
 

@@ -7,7 +7,8 @@ namespace vx::simx::jit {
 
 class FrameValues {
 public:
-  FrameValues(const Team &team, Frame &frame) : team(team), translation(*team.translation), frame(frame) {}
+  FrameValues(const Team &team, Frame &frame)
+      : team(team), translation(*team.translation), frame(frame) {}
 
   /// Of a register. A lane that the binding is not for gets any value.
   Lanes<uint64_t> read(const Binding &binding) const;

@@ -32,7 +32,9 @@ constexpr uint64_t kMaxRegionBytes = 64 << 20;
 Profile profileOf(const Context &context, const Grid &grid, const isa::Region &region) {
   std::set<uint32_t> executed;
   std::set<Profile::Jump> jumps;
-  const auto isInRegion = [&](uint64_t pc) { return pc - region.address < std::min(region.size, kMaxRegionBytes); };
+  const auto isInRegion = [&](uint64_t pc) {
+    return pc - region.address < std::min(region.size, kMaxRegionBytes);
+  };
   std::vector<uint64_t> pending{grid.startAddress, grid.kernelEntry};
   while (!pending.empty()) {
     const Op *op = context.code.find(pending.back());
@@ -46,7 +48,8 @@ Profile profileOf(const Context &context, const Grid &grid, const isa::Region &r
       pending.push_back(op->target->pc);
     for (const uint64_t target : context.code.targetsOf(*op)) {
       if (isInRegion(target))
-        jumps.insert({static_cast<uint32_t>(op->pc - region.address), static_cast<uint32_t>(target - region.address)});
+        jumps.insert({static_cast<uint32_t>(op->pc - region.address),
+                      static_cast<uint32_t>(target - region.address)});
       pending.push_back(target);
     }
   }
@@ -69,7 +72,8 @@ void merge(Profile &profile, const Profile &more) {
 
 bool Kernel::isInsisting() const { return owner.settings.translateAfter == 1; }
 
-void Kernel::beginLaunch(const Grid &launchGrid, const isa::Region &launchRegion, const isa::Launch &launch) {
+void Kernel::beginLaunch(const Grid &launchGrid, const isa::Region &launchRegion,
+                         const isa::Launch &launch) {
   std::unique_lock lock(mutex);
   isChecked = isChecked && launch.codeEpoch != 0 && launch.codeEpoch == codeEpoch &&
               launchRegion.address == codeRegion.address && !launchRegion.writable;
@@ -105,7 +109,8 @@ void Kernel::warn(Profile::Warning warning) {
 void Kernel::noteProgress(uint64_t interpreted, uint64_t translated, const Context &context) {
   translatedWork.fetch_add(translated, std::memory_order_relaxed);
   const uint64_t total = heat.fetch_add(interpreted, std::memory_order_relaxed) + interpreted;
-  const uint64_t earliest = std::min<uint64_t>(kTimeBeforeCache, owner.settings.translateAfter * kOverheadInstructions);
+  const uint64_t earliest =
+      std::min<uint64_t>(kTimeBeforeCache, owner.settings.translateAfter * kOverheadInstructions);
   if (total < std::max(earliest, nextLook.load(std::memory_order_relaxed)))
     return;
   if (std::unique_lock lock(mutex, std::try_to_lock); lock)
@@ -114,7 +119,8 @@ void Kernel::noteProgress(uint64_t interpreted, uint64_t translated, const Conte
 
 void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Context *context) {
   if (!std::exchange(hasSearchedCache, true))
-    if (std::shared_ptr<const Executable> cached = owner.findInCache(*this, name); cached && cached->matches(codeRegion))
+    if (std::shared_ptr<const Executable> cached = owner.findInCache(*this, name);
+        cached && cached->matches(codeRegion))
       return adopt(std::move(cached));
   if (isWaiting || requestCount == kMaxRequests) {
     nextLook = UINT64_MAX;
@@ -123,7 +129,8 @@ void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Context *conte
 
   if (context != nullptr) {
     Profile seen = profileOf(*context, *grid, codeRegion);
-    const uint64_t size = std::max(seen.executed.size(), profile.executed.size()) + kOverheadInstructions;
+    const uint64_t size =
+        std::max(seen.executed.size(), profile.executed.size()) + kOverheadInstructions;
     if (isInsisting())
       seen.executed.clear();
     merge(profile, seen);
@@ -165,7 +172,8 @@ void Kernel::addFrequentWarnings() {
 Request Kernel::makeRequest() const {
   Request request{specialization, profile, {}};
   request.region.resize(std::min(codeRegion.size, kMaxRegionBytes) / isa::kInstructionBytes);
-  std::memcpy(request.region.data(), codeRegion.host, request.region.size() * isa::kInstructionBytes);
+  std::memcpy(request.region.data(), codeRegion.host,
+              request.region.size() * isa::kInstructionBytes);
   return request;
 }
 

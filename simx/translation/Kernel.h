@@ -21,7 +21,8 @@ public:
   const Specialization specialization;
 
   /// While no thread runs it.
-  void beginLaunch(const Grid &launchGrid, const isa::Region &launchRegion, const isa::Launch &launch);
+  void beginLaunch(const Grid &launchGrid, const isa::Region &launchRegion,
+                   const isa::Launch &launch);
   const isa::Region &region() const { return codeRegion; }
   /// Whether all its code is to run translated, whatever that costs.
   bool isInsisting() const;

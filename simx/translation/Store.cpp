@@ -32,15 +32,16 @@ Store::Store(const std::string &cache, std::string version, uint64_t limitBytes)
 }
 
 fs::path Store::pathOf(const std::string &key) const {
-  return folder / (std::ostringstream() << std::hex << std::hash<std::string>()(version + key)).str();
+  return folder /
+         (std::ostringstream() << std::hex << std::hash<std::string>()(version + key)).str();
 }
 
 std::optional<Translation> Store::load(const std::string &key) const {
   const fs::path path = pathOf(key);
   if (folder.empty() || !isPrivate(path))
     return std::nullopt;
-  std::optional<Translation> translation =
-      decodeTranslation((std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).view());
+  std::optional<Translation> translation = decodeTranslation(
+      (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).view());
   std::error_code ignored;
   if (translation)
     fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);

@@ -14,7 +14,8 @@ struct Party {
 /// A checkpoint's scopes, and the lanes that are in each. Level 0 is the whole warp.
 struct Nesting {
   Nesting(const Translation &translation, const Checkpoint &checkpoint) {
-    for (uint32_t scope = checkpoint.scope; scope != kNone; scope = translation.scopes[scope].parent)
+    for (uint32_t scope = checkpoint.scope; scope != kNone;
+         scope = translation.scopes[scope].parent)
       ++levels;
     uint32_t scope = checkpoint.scope;
     for (unsigned level = levels; level > 0; scope = scopes[level--]->parent)
@@ -26,7 +27,8 @@ struct Nesting {
   /// The lanes that have entered a level but are not in it now.
   Party outsiders(unsigned level, const Frame &frame) const {
     const bool wait = isSide(level) && frame.levels[level].waiting != 0;
-    return {inside[level - 1] & ~inside[level], wait ? scopes[level]->otherSide : scopes[level]->after};
+    return {inside[level - 1] & ~inside[level],
+            wait ? scopes[level]->otherSide : scopes[level]->after};
   }
 
   unsigned levels = 0;
@@ -40,14 +42,16 @@ std::span<const Binding> bindingsAt(const Translation &translation, const Checkp
 
 /// Works out the masks from the divergence stack. That does not show which lanes have left a loop,
 /// so with two loops between masks that it does show, none may have.
-bool recoverLevels(const Team &team, const Checkpoint &checkpoint, const Warp &warp, Nesting &nesting, Frame &frame) {
+bool recoverLevels(const Team &team, const Checkpoint &checkpoint, const Warp &warp,
+                   Nesting &nesting, Frame &frame) {
   std::array<uint32_t, kMaxLevels + 2> depths{};
   for (unsigned level = 1; level <= nesting.levels; ++level) {
     const uint32_t depth = depths[level];
     const Scope &scope = *nesting.scopes[level];
-    const bool hasParted = depth < warp.depth && nesting.isSide(level) &&
-                           warp.divergences[depth].resumePc == team.codeAddress + scope.resumeOffset &&
-                           warp.partings[depth].callPath == scope.callPath;
+    const bool hasParted =
+        depth < warp.depth && nesting.isSide(level) &&
+        warp.divergences[depth].resumePc == team.codeAddress + scope.resumeOffset &&
+        warp.partings[depth].callPath == scope.callPath;
     depths[level + 1] = depth + (hasParted ? 1 : 0);
   }
   if (depths[nesting.levels + 1] != warp.depth)
@@ -68,7 +72,8 @@ bool recoverLevels(const Team &team, const Checkpoint &checkpoint, const Warp &w
       frame.levels[level].waiting = divergence.inSecondGroup ? 0 : second;
     } else if (!nesting.isSide(level) && mayDiverge(level)) {
       bool isInnermost = true;
-      for (unsigned inner = level + 1; inner <= nesting.levels && depths[inner + 1] == depth; ++inner)
+      for (unsigned inner = level + 1; inner <= nesting.levels && depths[inner + 1] == depth;
+           ++inner)
         isInnermost = isInnermost && (nesting.isSide(inner) || !mayDiverge(inner));
       const LaneMask shown = depth < warp.depth ? warp.divergences[depth].mask : warp.mask;
       if ((shown & ~entered) != 0 || (!isInnermost && shown != entered))
@@ -80,7 +85,8 @@ bool recoverLevels(const Team &team, const Checkpoint &checkpoint, const Warp &w
 }
 
 Lanes<uint64_t> valuesOf(const Warp &warp, Variable variable, LaneMask lanes) {
-  if (variable < kFirstSlot && lanes == warp.regs.active && (warp.regs.missing & setOf(variable)) == 0)
+  if (variable < kFirstSlot && lanes == warp.regs.active &&
+      (warp.regs.missing & setOf(variable)) == 0)
     return warp.activeValues(variable);
   Lanes<uint64_t> values{};
   for (const unsigned lane : SetBits(lanes)) {
@@ -88,14 +94,16 @@ Lanes<uint64_t> valuesOf(const Warp &warp, Variable variable, LaneMask lanes) {
       values[lane] = warp.peek(variable, lane);
       continue;
     }
-    uint8_t *host = warp.memory.stackRows + stackRowOffset((variable - kFirstSlot) * kSlotBytes, lane);
+    uint8_t *host =
+        warp.memory.stackRows + stackRowOffset((variable - kFirstSlot) * kSlotBytes, lane);
     values[lane] = Location(Location::Space::Stack, host, kSlotBytes).load();
   }
   return values;
 }
 
 /// In the cheapest of the interpreter's forms that `lanes` allow.
-void setRegister(Warp &warp, Reg reg, const Lanes<uint64_t> &values, LaneMask lanes, bool hasPattern) {
+void setRegister(Warp &warp, Reg reg, const Lanes<uint64_t> &values, LaneMask lanes,
+                 bool hasPattern) {
   Registers &regs = warp.regs;
   const Type narrow = isFloatReg(reg) ? Type::F32 : Type::I32;
   const uint64_t first = values[lowestLane(lanes)];
@@ -146,7 +154,8 @@ private:
 void prepareFrame(Frame &frame, Warp &warp) {
   frame.warp = &warp;
   frame.stackRows = warp.memory.stackRows;
-  std::ranges::transform(kFrameCsrs, frame.csrs, [&](isa::Csr csr) { return warp.readCsr(csr, 0); });
+  std::ranges::transform(kFrameCsrs, frame.csrs,
+                         [&](isa::Csr csr) { return warp.readCsr(csr, 0); });
   frame.csrs[frameIndexOf(isa::Csr::Mscratch)] = warp.grid->arguments;
   for (unsigned axis = 0; axis < 3; ++axis) {
     const Patterned id = warp.context->threadIds[warp.placement.rank][axis];
@@ -205,10 +214,12 @@ void moveOutOfFrame(const Team &team, const Checkpoint &checkpoint, Frame &frame
     const Scope &scope = *nesting.scopes[level];
     const bool isSecond = frame.levels[level].waiting == 0;
     warp.partings[warp.depth] = {isSecond ? lanes : nesting.inside[level], scope.callPath};
-    warp.divergences[warp.depth++] = {team.codeAddress + scope.resumeOffset, nesting.inside[level - 1], isSecond};
+    warp.divergences[warp.depth++] = {team.codeAddress + scope.resumeOffset,
+                                      nesting.inside[level - 1], isSecond};
   }
   // Code that is not vxcc's may switch on the lanes past the end of the block.
-  if (const LaneMask spare = ~nesting.inside[0]; spare != 0 && !translation.specialization.followsKernelAbi)
+  if (const LaneMask spare = ~nesting.inside[0];
+      spare != 0 && !translation.specialization.followsKernelAbi)
     for (Reg reg = 1; reg < kArchitecturalRegs; ++reg)
       registers.add(reg, valuesOf(warp, reg, spare), spare, false);
 

@@ -1,8 +1,8 @@
 // Moves a warp between the interpreter's registers and a frame.
 //
-// At a checkpoint a warp's lanes fall into parties: the active ones, and for each enclosing split or
-// divergent loop those that wait for their side or have left. Each party stands at a checkpoint of
-// its own, whose forms say how the frame holds its registers.
+// At a checkpoint a warp's lanes fall into parties: the active ones, and for each enclosing split
+// or divergent loop those that wait for their side or have left. Each party stands at a checkpoint
+// of its own, whose forms say how the frame holds its registers.
 #pragma once
 
 #include "simx/engine/Warp.h"

@@ -47,7 +47,8 @@ void TranslatedBlock::prepareTeam() {
   const Translation &translation = executable->translation;
   const Warp &first = *warps.front();
   const Grid &grid = *first.grid;
-  const size_t teamBytes = (sizeof(Team) + translation.sites.size() * sizeof(SiteState) + 63) / 64 * 64;
+  const size_t teamBytes =
+      (sizeof(Team) + translation.sites.size() * sizeof(SiteState) + 63) / 64 * 64;
   teamStart = storage.reserve(teamBytes + grid.blockWarps * translation.frameBytes());
   Team &shared = team();
   shared.gridDim = grid.gridDim;
@@ -84,8 +85,8 @@ void TranslatedBlock::leave(unsigned rank, const Checkpoint &checkpoint) {
 bool TranslatedBlock::tryToEnter(Warp &warp) {
   const unsigned rank = warp.placement.rank;
   const Grid &grid = *warp.grid;
-  if ((credit < 0 && !kernel->isInsisting()) || rank >= grid.blockWarps || warp.dynamicRounding != 0 ||
-      warp.scratch != grid.arguments || warp.stackWindow.size == 0)
+  if ((credit < 0 && !kernel->isInsisting()) || rank >= grid.blockWarps ||
+      warp.dynamicRounding != 0 || warp.scratch != grid.arguments || warp.stackWindow.size == 0)
     return false;
   Frame &frame = frameOf(rank);
   if ((prepared >> rank & 1) == 0)
@@ -131,11 +132,13 @@ void TranslatedBlock::moveWindow(const Warp &warp, const Op &op) {
   const Exit &exit = *std::exchange(miss, nullptr);
   const Site &site = executable->translation.sites[exit.detail];
   const unsigned lane = lowestLane(warp.mask);
-  const uint64_t address = warp.peek(op.a, lane) + op.immediate - (site.kind == Site::StackRow ? stackBottom(warp, lane) : 0);
+  const uint64_t address = warp.peek(op.a, lane) + op.immediate -
+                           (site.kind == Site::StackRow ? stackBottom(warp, lane) : 0);
   executable->lastAddressOf(exit.detail).store(address, std::memory_order_relaxed);
 
   SiteWindow &window = team().sites()[exit.detail].window;
-  const SiteWindow old = std::exchange(window, windowAround(executable->translation, site, warp, address));
+  const SiteWindow old =
+      std::exchange(window, windowAround(executable->translation, site, warp, address));
   if (window.first != old.first && windowMoves[exit.detail] < kMaxWindowMoves) {
     ++windowMoves[exit.detail];
     return;
@@ -148,7 +151,8 @@ TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leewa
   const uint64_t spareBlocks = leeway.spareBlocks;
   const Warp &first = *warps.front();
   const BarrierRequest usual{first.placement.blockSlot, 0, false, first.grid->blockWarps};
-  const std::optional<WarpSet> waiting = leeway.hasStalledWarps ? std::nullopt : barriers.waitingOnlyAt(usual);
+  const std::optional<WarpSet> waiting =
+      leeway.hasStalledWarps ? std::nullopt : barriers.waitingOnlyAt(usual);
   const WarpSet live = barriers.live();
   Team &shared = team();
   shared.idleLanes = 0;
@@ -171,10 +175,12 @@ TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leewa
   context.counters += {shared.executed, shared.executed * kLanes - shared.idleLanes};
   context.translatedInstructions += shared.executed;
   credit = std::min<int64_t>(credit + shared.executed, kMaxCredit);
-  round = {shared.pending, static_cast<int64_t>(shared.turnLength), static_cast<int64_t>(shared.executed) - shared.turnStart};
+  round = {shared.pending, static_cast<int64_t>(shared.turnLength),
+           static_cast<int64_t>(shared.executed) - shared.turnStart};
 
   const Progress progress{spareBlocks - shared.blocksLeft,
-                          shared.live != live || shared.openings != 0 || shared.waiting != waiting.value_or(0) ||
+                          shared.live != live || shared.openings != 0 ||
+                              shared.waiting != waiting.value_or(0) ||
                               shared.blocksLeft != spareBlocks};
   if (progress.blocksStarted != 0) {
     index = shared.blockIndex;
@@ -206,7 +212,8 @@ void TranslatedBlock::handle(const Exit &exit, Round &round) {
   if (exit.kind == Exit::Access)
     miss = &exit;
   else if (exit.kind == Exit::Bet || exit.kind == Exit::Refusal)
-    kernel->warn({exit.culprit, exit.kind == Exit::Bet ? Caution::Careful : Caution::OverwritesSlot});
+    kernel->warn(
+        {exit.culprit, exit.kind == Exit::Bet ? Caution::Careful : Caution::OverwritesSlot});
 }
 
 bool TranslatedBlock::passUnusualBarrier(const Exit &exit, unsigned rank) {

@@ -13,7 +13,8 @@ public:
   /// Forgets the warps that it holds. For a new launch or seat.
   void reset();
   /// From now on uses this translation, which may be null. `warps` are the block's, by rank.
-  void use(Kernel &newKernel, const std::shared_ptr<const Executable> &newExecutable, std::span<Warp *const> warps);
+  void use(Kernel &newKernel, const std::shared_ptr<const Executable> &newExecutable,
+           std::span<Warp *const> warps);
   bool isActive() const { return executable != nullptr; }
   bool holds(unsigned rank) const { return (resident >> rank & 1) != 0; }
 
@@ -37,7 +38,9 @@ public:
 
 private:
   Team &team() const { return *reinterpret_cast<Team *>(teamStart); }
-  Frame &frameOf(unsigned rank) const { return *reinterpret_cast<Frame *>(team().frames + rank * team().frameBytes); }
+  Frame &frameOf(unsigned rank) const {
+    return *reinterpret_cast<Frame *>(team().frames + rank * team().frameBytes);
+  }
   void prepareTeam();
   bool tryToEnter(Warp &warp);
   void leave(unsigned rank, const Checkpoint &checkpoint);

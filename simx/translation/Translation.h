@@ -85,8 +85,8 @@ struct Checkpoint {
   uint32_t bindingCount;
   uint32_t scope;     ///< The innermost, or kNone.
   uint32_t diverging; ///< A bit for each level that may have inactive lanes.
-  uint16_t loaded;  ///< See Pace.
-  uint16_t isEntry; ///< An interpreted warp may come in here.
+  uint16_t loaded;    ///< See Pace.
+  uint16_t isEntry;   ///< An interpreted warp may come in here.
 };
 
 /// One side of a split, or a divergent loop, and the checkpoints of the lanes that are not in it.
@@ -130,7 +130,7 @@ struct Site {
   Provenance provenance;
   Indexing indexing;
   bool writes;
-  bool sparesSlots; ///< It must not write the translation's `slots`.
+  bool sparesSlots;   ///< It must not write the translation's `slots`.
   bool isInOwnStacks; ///< Its base lies in lane 0's stack, and stands for each lane's own.
 };
 
@@ -166,7 +166,9 @@ struct Translation {
   std::string listing;
 
   /// An odd number of cache lines, so that the warps' frames do not share cache sets.
-  size_t frameBytes() const { return (sizeof(Frame) + homeCount * sizeof(Home) + 63) / 64 * 64 | 64; }
+  size_t frameBytes() const {
+    return (sizeof(Frame) + homeCount * sizeof(Home) + 63) / 64 * 64 | 64;
+  }
 };
 
 } // namespace vx::simx::jit

@@ -31,7 +31,8 @@ template <class... Parts> std::string text(const Parts &...parts) {
 Specialization specializationOf(const Grid &grid, const isa::Region &region, Host host) {
   isa::ImageHeader header{};
   std::memcpy(&header, region.host, std::min(sizeof header, region.size));
-  const bool isOurs = std::ranges::equal(header.magic, isa::kImageMagic) && header.stackLog2 == grid.stackLog2;
+  const bool isOurs =
+      std::ranges::equal(header.magic, isa::kImageMagic) && header.stackLog2 == grid.stackLog2;
   const uint64_t entry = grid.kernelEntry - region.address;
   return {.regionBytes = region.size,
           .start = static_cast<uint32_t>(grid.startAddress - region.address),
@@ -43,18 +44,22 @@ Specialization specializationOf(const Grid &grid, const isa::Region &region, Hos
           .host = host};
 }
 
-std::string keyOf(const Specialization &specialization, const isa::Region &region, bool isInsisting) {
+std::string keyOf(const Specialization &specialization, const isa::Region &region,
+                  bool isInsisting) {
   const std::string_view code(reinterpret_cast<const char *>(region.host), region.size);
   std::string key(reinterpret_cast<const char *>(&specialization), sizeof specialization);
   key += isInsisting ? '1' : '0';
   // The header has the image's checksum, and then fields that the loader fills in.
   key += code.substr(0, offsetof(isa::ImageHeader, stackLog2));
-  return key += code.substr(specialization.entry != kNone ? specialization.entry : specialization.start, kKeyBytes);
+  return key +=
+         code.substr(specialization.entry != kNone ? specialization.entry : specialization.start,
+                     kKeyBytes);
 }
 
 } // namespace
 
-Translations::Translations(TranslationSettings settings, Host host) : settings(std::move(settings)), host(host) {}
+Translations::Translations(TranslationSettings settings, Host host)
+    : settings(std::move(settings)), host(host) {}
 
 Translations::~Translations() {
   {
@@ -88,14 +93,17 @@ std::shared_ptr<Kernel> Translations::beginLaunch(const Grid &grid, const isa::L
 const Store &Translations::store() {
   std::call_once(opensStore, [this] {
     struct stat status{};
-    const bool isUsable = settings.usesCache && settings.dumpFolder.empty() && stat(settings.translatorPath.c_str(), &status) == 0;
-    openStore.emplace(isUsable ? cacheDirectory() : "",
-                      text(status.st_size, ' ', status.st_mtim.tv_sec, ' ', status.st_mtim.tv_nsec));
+    const bool isUsable = settings.usesCache && settings.dumpFolder.empty() &&
+                          stat(settings.translatorPath.c_str(), &status) == 0;
+    openStore.emplace(
+        isUsable ? cacheDirectory() : "",
+        text(status.st_size, ' ', status.st_mtim.tv_sec, ' ', status.st_mtim.tv_nsec));
   });
   return *openStore; // NOLINT(bugprone-unchecked-optional-access)
 }
 
-std::shared_ptr<const Executable> Translations::findInCache(const Kernel &kernel, const std::string &name) {
+std::shared_ptr<const Executable> Translations::findInCache(const Kernel &kernel,
+                                                            const std::string &name) {
   std::optional<Translation> translation = store().load(kernel.key);
   if (!translation || translation->specialization != kernel.specialization)
     return nullptr;
@@ -167,8 +175,9 @@ std::shared_ptr<const Executable> Translations::translate(const Job &job) {
   }
 
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  log(text("translated ", job.name, ": ", translation.instructionCount, " instructions to ", translation.code.size(),
-           " bytes in ", time.count(), " s, with ", translation.profile.warnings.size(), " cautions"));
+  log(text("translated ", job.name, ": ", translation.instructionCount, " instructions to ",
+           translation.code.size(), " bytes in ", time.count(), " s, with ",
+           translation.profile.warnings.size(), " cautions"));
   if (job.request.wantsListing)
     dump(job, translation);
   store().save(job.kernel->key, translation);
@@ -184,14 +193,16 @@ void Translations::dump(const Job &job, Translation &translation) {
   std::ofstream(stem + ".bin", std::ios::binary) << translation.code;
 }
 
-std::shared_ptr<const Executable> Translations::install(Translation translation, const std::string &name) {
+std::shared_ptr<const Executable> Translations::install(Translation translation,
+                                                        const std::string &name) {
   const size_t bytes = translation.code.size();
   installedBytes += bytes + translation.bindings.size() * sizeof(Binding);
   try {
     auto executable = std::make_shared<const Executable>(std::move(translation));
     if (settings.writesPerfMap)
       std::ofstream(text("/tmp/perf-", getpid(), ".map"), std::ios::app)
-          << text(std::hex, reinterpret_cast<uintptr_t>(executable->mapping()), ' ', bytes, ' ', name, '\n');
+          << text(std::hex, reinterpret_cast<uintptr_t>(executable->mapping()), ' ', bytes, ' ',
+                  name, '\n');
     return executable;
   } catch (const std::system_error &error) {
     sayOnce(error.what());

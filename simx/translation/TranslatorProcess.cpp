@@ -54,7 +54,8 @@ TranslatorProcess::~TranslatorProcess() {
 void TranslatorProcess::hangUp() const { shutdown(socket, SHUT_RDWR); }
 
 Translation TranslatorProcess::translate(const Request &request) const {
-  const std::optional<std::string> answer = sendMessage(socket, encode(request)) ? receiveMessage(socket) : std::nullopt;
+  const std::optional<std::string> answer =
+      sendMessage(socket, encode(request)) ? receiveMessage(socket) : std::nullopt;
   if (std::optional<Translation> translation = decodeTranslation(answer.value_or("")))
     return std::move(*translation);
   throw std::runtime_error("'" + path + "', which needs LLVM 22, ended without an answer");

@@ -4,7 +4,8 @@ namespace vx::simx::jit {
 namespace {
 
 /// The heights around this one that the site may access.
-Window gapAround(const Translation &translation, const Site &site, const Warp &warp, uint64_t height) {
+Window gapAround(const Translation &translation, const Site &site, const Warp &warp,
+                 uint64_t height) {
   uint64_t begin = 0;
   uint64_t end = warp.stackWindow.size;
   if (site.sparesSlots) {
@@ -26,7 +27,8 @@ Window memoryAround(const Site &site, const Warp &warp, uint64_t address) {
 
 } // namespace
 
-SiteWindow windowAround(const Translation &translation, const Site &site, const Warp &warp, uint64_t address) {
+SiteWindow windowAround(const Translation &translation, const Site &site, const Warp &warp,
+                        uint64_t address) {
   const Window window = site.kind == Site::StackRow ? gapAround(translation, site, warp, address)
                                                     : memoryAround(site, warp, address);
   if (window.size < site.spanBytes)

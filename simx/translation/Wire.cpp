@@ -61,9 +61,9 @@ template <class Message, class Visitor> void visitFields(Message &message, Visit
     each(message.region, message.wantsListing);
   else
     each(message.failure, message.words, message.patterns, message.forms, message.bindings,
-         message.checkpoints, message.resumptions, message.scopes, message.exits, message.sites, message.slots,
-         message.homeCount, message.instructionCount, message.code, message.codeEntry,
-         message.listing);
+         message.checkpoints, message.resumptions, message.scopes, message.exits, message.sites,
+         message.slots, message.homeCount, message.instructionCount, message.code,
+         message.codeEntry, message.listing);
 }
 
 template <class Message> std::string encodeMessage(const Message &message) {

@@ -40,7 +40,8 @@ public:
     used = starts.back() + size;
     return used <= bytes.size() ? reinterpret_cast<uint8_t *>(&bytes[starts.back()]) : nullptr;
   }
-  uint8_t *allocateDataSection(uintptr_t size, unsigned alignment, unsigned id, StringRef name, bool) override {
+  uint8_t *allocateDataSection(uintptr_t size, unsigned alignment, unsigned id, StringRef name,
+                               bool) override {
     return allocateCodeSection(size, alignment, id, name);
   }
   void notifyObjectLoaded(RuntimeDyld &linker, const object::ObjectFile &) override {

@@ -1,4 +1,5 @@
-// simx-translator: answers each Request on the socket that is its standard input with a Translation.
+// simx-translator: answers each Request on the socket that is its standard input with a
+// Translation.
 //
 // It is a process of its own so that the user's program never holds LLVM. That program can then
 // exit or fork in the middle of a translation, and may bring an LLVM of another version.

@@ -16,7 +16,8 @@ llvm::Function &declareEntry(llvm::Module &module, Host host) {
   module.setDataLayout(machine.createDataLayout());
   llvm::IRBuilder<> builder(module.getContext());
   auto *type = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy()}, false);
-  auto *function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, kEntryName, module);
+  auto *function =
+      llvm::Function::Create(type, llvm::Function::ExternalLinkage, kEntryName, module);
   function->setDoesNotThrow();
   function->addFnAttr("no-builtins");
   if (host == Host::Avx512)

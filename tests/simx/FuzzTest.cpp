@@ -115,7 +115,8 @@ TEST_F(Fuzz, TranslatedCodeAgreesWithTheReferenceModel) {
   for (const simx::Engine *engine : simx::availableEngines())
     if (simx::translationHostOf(*engine))
       for (const unsigned after : {1, 2})
-        add({std::string(engine->name) + " after " + std::to_string(after), optionsFor(*engine, after)});
+        add({std::string(engine->name) + " after " + std::to_string(after),
+             optionsFor(*engine, after)});
   ASSERT_FALSE(devices.empty()) << "this host has no translator";
 
   forEachSeed(60, [&](uint64_t seed, auto runOn) {

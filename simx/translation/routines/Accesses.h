@@ -23,7 +23,9 @@ template <class T> VX_ALWAYS_INLINE auto &lanesOf(Operand &operand) {
   const Operation operation = operationOf(site.opcode);
   const Warp &warp = *frame.warp;
   const unsigned bytes = bytesOf(operation.type);
-  const auto addressOfLane = [&](unsigned lane) { return addressOf(team, frame, site, base, scalar, lane); };
+  const auto addressOfLane = [&](unsigned lane) {
+    return addressOf(team, frame, site, base, scalar, lane);
+  };
   try {
     for (const unsigned lane : SetBits(frame.mask)) {
       const uint64_t address = addressOfLane(lane);
@@ -70,7 +72,8 @@ bool gather(Team &team, const Frame &frame, uint32_t site, uint64_t base, uint64
     return Location(targets.space, targets.host + offsets[lane], sizeof(T)).load();
   };
   if (targets.kind == Targets::OneAddress) {
-    result.fill(extend(kType, std::atomic_ref(elementAt<T>(targets.host)).load(std::memory_order_relaxed)));
+    result.fill(
+        extend(kType, std::atomic_ref(elementAt<T>(targets.host)).load(std::memory_order_relaxed)));
   } else if (targets.kind == Targets::Row) {
     const bool isWhole = targets.space == Location::Space::Stack;
     const Lanes<T> row = loadLanes<T>(targets.host, isWhole ? kAllLanes : frame.mask);
@@ -95,10 +98,12 @@ bool scatter(Team &team, const Frame &frame, uint32_t site, uint64_t base, uint6
   const LaneMask mask = frame.mask;
   const bool isStack = targets.space == Location::Space::Stack;
   if (targets.kind == Targets::OneAddress) {
-    std::atomic_ref(elementAt<T>(targets.host)).store(values[highestLane(mask)], std::memory_order_relaxed);
+    std::atomic_ref(elementAt<T>(targets.host))
+        .store(values[highestLane(mask)], std::memory_order_relaxed);
   } else if (targets.kind == Targets::Row && (mask == kAllLanes || isStack)) {
     const auto row = mapLanes<T>([&](unsigned lane) { return values[lane]; });
-    storeLanes(targets.host, isStack ? select(mask, row, loadLanes<T>(targets.host, kAllLanes)) : row, kAllLanes);
+    storeLanes(targets.host,
+               isStack ? select(mask, row, loadLanes<T>(targets.host, kAllLanes)) : row, kAllLanes);
   } else if (targets.kind == Targets::Row) {
     for (const unsigned lane : SetBits(mask))
       elementAt<T>(targets.host, lane * sizeof(T)) = values[lane];

@@ -18,7 +18,8 @@ inline bool softFloat(Team &team, const Frame &frame, uint32_t number, uint64_t,
 template <Operation kOperation>
 bool divide(Team &team, const Frame &frame, uint32_t, uint64_t, uint64_t) {
   for (const unsigned lane : SetBits(frame.mask))
-    team.result.wide[lane] = integerResult(kOperation, team.operands[0].wide[lane], team.operands[1].wide[lane]);
+    team.result.wide[lane] =
+        integerResult(kOperation, team.operands[0].wide[lane], team.operands[1].wide[lane]);
   return true;
 }
 
@@ -30,16 +31,18 @@ bool permute(Team &team, const Frame &frame, uint32_t site, uint64_t, uint64_t) 
   });
   const Operand &values = team.operands[0];
   if (team.translation->sites[site].indexing == Indexing::Wide)
-    team.result.wide = mapLanes<uint64_t>([&](unsigned lane) { return values.wide[sources[lane]]; });
+    team.result.wide =
+        mapLanes<uint64_t>([&](unsigned lane) { return values.wide[sources[lane]]; });
   else
-    team.result.words = mapLanes<uint32_t>([&](unsigned lane) { return values.words[sources[lane]]; });
+    team.result.words =
+        mapLanes<uint32_t>([&](unsigned lane) { return values.words[sources[lane]]; });
   return true;
 }
 
 template <Operation kOperation> constexpr Routine routineOf() {
   constexpr Type kType = kOperation.type;
   if constexpr (kOperation.action == Action::Load)
-    return gather<bytesOf(kType) < 4 ? kType : (bytesOf(kType) == 4 ? Type::U32 : Type::U64)>;
+    return gather < bytesOf(kType) < 4 ? kType : (bytesOf(kType) == 4 ? Type::U32 : Type::U64) > ;
   else if constexpr (kOperation.action == Action::Store)
     return scatter<Element<bytesOf(kType)>>;
   else if constexpr (kOperation.isIn(Action::AmoSwap, Action::AmoCas))

@@ -72,7 +72,8 @@ VX_ALWAYS_INLINE bool toIndexed(Indexed &result, const Team &team, const Frame &
     distances += asVector(multiplesOf(1)) << stackLog2;
   result = {__builtin_convertvector(distances, Vector<int32_t>), address + first * stackStride, 0,
             stackStride != 0};
-  const Lanes<uint64_t> excess = __builtin_bit_cast(Lanes<uint64_t>, (distances + (1U << 31)) >> 32);
+  const Lanes<uint64_t> excess =
+      __builtin_bit_cast(Lanes<uint64_t>, (distances + (1U << 31)) >> 32);
   return holdsForAll(frame.mask, __builtin_convertvector(asVector(excess), Vector<uint32_t>) == 0);
 }
 
@@ -88,13 +89,15 @@ inline Window windowFor(SiteWindow &known, const Warp &warp, bool writes, uint64
   if (address - known.first >= known.count)
     if (const isa::Region *region = warp.grid->findRegion(address);
         region != nullptr && (region->writable || !writes))
-      known = {region->address, region->size, reinterpret_cast<uint64_t>(region->host) - region->address};
+      known = {region->address, region->size,
+               reinterpret_cast<uint64_t>(region->host) - region->address};
   return {known.first, known.count, reinterpret_cast<uint8_t *>(known.first + known.toHost)};
 }
 
 /// Leaves the offsets in `offsets`.
-[[gnu::noinline]] inline Targets locate(Team &team, const Frame &frame, uint32_t number, uint64_t base,
-                                        uint64_t scalar, unsigned bytes, Lanes<uint32_t> &offsets) {
+[[gnu::noinline]] inline Targets locate(Team &team, const Frame &frame, uint32_t number,
+                                        uint64_t base, uint64_t scalar, unsigned bytes,
+                                        Lanes<uint32_t> &offsets) {
   const Site &site = team.translation->sites[number];
   const Warp &warp = *frame.warp;
   const LaneMask mask = frame.mask;
@@ -106,10 +109,12 @@ inline Window windowFor(SiteWindow &known, const Warp &warp, bool writes, uint64
     lanes.index = __builtin_bit_cast(Vector<bool>, mask) ? lanes.index : lanes.index[first];
 
   const int64_t lowest = __builtin_reduce_min(lanes.index);
-  const uint64_t span = static_cast<uint64_t>(__builtin_reduce_max(lanes.index) - lowest) << lanes.shift;
+  const uint64_t span = static_cast<uint64_t>(__builtin_reduce_max(lanes.index) - lowest)
+                        << lanes.shift;
   const uint64_t address = lanes.base + (static_cast<uint64_t>(lowest) << lanes.shift);
   Vector<uint32_t> distances =
-      (__builtin_bit_cast(Vector<uint32_t>, lanes.index) - static_cast<uint32_t>(lowest)) << lanes.shift;
+      (__builtin_bit_cast(Vector<uint32_t>, lanes.index) - static_cast<uint32_t>(lowest))
+      << lanes.shift;
   if (span > INT32_MAX || (address & (bytes - 1)) != 0 ||
       (bytes > 1U << lanes.shift && (__builtin_reduce_or(distances) & (bytes - 1)) != 0))
     return {};
@@ -123,14 +128,16 @@ inline Window windowFor(SiteWindow &known, const Warp &warp, bool writes, uint64
     if (span == 0 && bytes == kStackWordBytes)
       return {frame.stackRows + stackRowOffset(height, 0), Targets::Row, Location::Space::Stack};
     const Vector<uint32_t> heights = distances + static_cast<uint32_t>(height);
-    distances = heights / kStackWordBytes * kStackRowBytes + heights % kStackWordBytes + numbers * kStackWordBytes;
+    distances = heights / kStackWordBytes * kStackRowBytes + heights % kStackWordBytes +
+                numbers * kStackWordBytes;
     offsets = __builtin_bit_cast(Lanes<uint32_t>, distances);
     return {frame.stackRows, Targets::Scattered, Location::Space::Stack};
   }
 
   const bool isShared = address - isa::kSharedWindowBase < isa::kSharedWindowBytes;
-  const Window window = isShared ? warp.sharedWindow
-                                 : windowFor(team.sites()[number].window, warp, site.writes, address);
+  const Window window = isShared
+                            ? warp.sharedWindow
+                            : windowFor(team.sites()[number].window, warp, site.writes, address);
   if (!window.covers(address, span))
     return {};
   const auto space = isShared ? Location::Space::Shared : Location::Space::Global;

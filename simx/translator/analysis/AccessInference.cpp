@@ -46,7 +46,8 @@ std::optional<uint64_t> Inference::heightIn(const Form &address) const {
 Memories Inference::memoryOf(const Form &address) const {
   if (address.provenance == Provenance::Shared)
     return kSharedMemory;
-  const bool isGlobal = address.provenance == Provenance::Unknown && address.offsets != stackPattern;
+  const bool isGlobal =
+      address.provenance == Provenance::Unknown && address.offsets != stackPattern;
   return isGlobal ? kGlobalMemory : 0;
 }
 
@@ -122,7 +123,8 @@ void Inference::applyAccess(State &state, const Step &step, const Plan &plan, un
   if (plan.route == Plan::Frame && plan.slot != kNone) {
     Form form = slotForm(formIn(state, step.b));
     form.level = level;
-    const bool saysNothing = form.vector == VectorKind::Wide && form.provenance == Provenance::Unknown;
+    const bool saysNothing =
+        form.vector == VectorKind::Wide && form.provenance == Provenance::Unknown;
     const bool isKept = bytesOf(step.operation.type) == kSlotBytes && !saysNothing;
     state.set(plan.slot, isKept ? forms.intern(form) : kNoForm);
   } else if (plan.route == Plan::Routine && step.caution == Caution::OverwritesSlot) {

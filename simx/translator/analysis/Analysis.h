@@ -38,8 +38,8 @@ private:
   std::optional<State> merge(const Node &node);
   FormId mergeVariable(const Node &node, Variable variable, llvm::ArrayRef<const State *> states,
                        const Nest *left);
-  std::optional<State> follow(const Node &node, State state, unsigned successor,
-                              const Form &tested, const Form &other);
+  std::optional<State> follow(const Node &node, State state, unsigned successor, const Form &tested,
+                              const Form &other);
   void propagate(const Node &node, State state);
 
   std::vector<Facts> facts;

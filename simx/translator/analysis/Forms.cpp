@@ -37,7 +37,7 @@ Form joinAsVector(const Form &a, const Form &b, Meeting meeting) {
   if (meeting.isFloat) {
     Form result = formOf(a.isBoxed() && b.isBoxed() ? Type::F32 : Type::F64, false);
     result.hasRawNans = (a.hasRawNans || b.hasRawNans) && toleratesRawNans(a, result.vector) &&
- toleratesRawNans(b, result.vector);
+                        toleratesRawNans(b, result.vector);
     return result;
   }
   if (meeting.onlyLowWord && !(a.fitsWord() && b.fitsWord()))
@@ -46,13 +46,13 @@ Form joinAsVector(const Form &a, const Form &b, Meeting meeting) {
 }
 
 bool areBetterAsVector(const Form &a, const Form &b, Meeting meeting) {
-  if (meeting.isDivergent && (a.hasScalars() || b.hasScalars() || !haveSameFixedBase(a, b) ||
-                              a.offsets != b.offsets))
+  if (meeting.isDivergent &&
+      (a.hasScalars() || b.hasScalars() || !haveSameFixedBase(a, b) || a.offsets != b.offsets))
     return true;
   if (!a.hasVector() && !b.hasVector())
     return false;
-  const bool fitWords = (a.fitsWord() && b.fitsWord()) ||
-                        (a.fitsUnsignedWord() && b.fitsUnsignedWord());
+  const bool fitWords =
+      (a.fitsWord() && b.fitsWord()) || (a.fitsUnsignedWord() && b.fitsUnsignedWord());
   const auto isBareWide = [](const Form &form) {
     return form.isBareVector() && form.vector == VectorKind::Wide;
   };
@@ -172,7 +172,8 @@ bool Forms::canConvert(const Form &from, const Form &to, bool onlyLowWord) const
                              : haveSameFixedBase(from, to);
   const bool holdsPatterns = (from.steps == kNoPattern || from.steps == to.steps) &&
                              ratio(difference(from.offsets, to.offsets), to.steps);
-  const bool holdsVector = !from.hasVector() || (from.vector == to.vector && from.shift == to.shift);
+  const bool holdsVector =
+      !from.hasVector() || (from.vector == to.vector && from.shift == to.shift);
   return isInRange && holdsBase && holdsPatterns && holdsVector;
 }
 
@@ -233,7 +234,8 @@ unsigned knownBitsOf(const Form &form) {
 void widenRange(Form &form, bool isFloat) {
   using Range = std::pair<int64_t, int64_t>;
   constexpr Range kAny{INT64_MIN, INT64_MAX};
-  constexpr Range kIntegers[] = {{0, 1}, {0, INT32_MAX}, {INT32_MIN, INT32_MAX}, {0, UINT32_MAX}, kAny};
+  constexpr Range kIntegers[] = {
+      {0, 1}, {0, INT32_MAX}, {INT32_MIN, INT32_MAX}, {0, UINT32_MAX}, kAny};
   constexpr Range kFloats[] = {{kLowestBoxed, -1}, kAny};
   std::tie(form.lowest, form.highest) =
       *std::ranges::find_if(isFloat ? std::span<const Range>(kFloats) : kIntegers,

@@ -37,7 +37,8 @@ public:
 
   /// The number k for which `multiple` is k times `steps`.
   std::optional<int64_t> ratio(const LanePattern &multiple, PatternId steps) const;
-  /// The smallest pattern of which this one, not all zeros, is a multiple, if it can serve as steps.
+  /// The smallest pattern of which this one, not all zeros, is a multiple, if it can serve as
+  /// steps.
   std::optional<PatternId> stepsFor(const LanePattern &multiple);
   LanePattern difference(PatternId a, PatternId b) const;
 

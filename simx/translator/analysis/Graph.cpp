@@ -22,9 +22,9 @@ constexpr unsigned kMaxRecursion = 16;
 bool isTranslatableCsr(const Step &step, const Specialization &specialization) {
   using isa::Csr;
   const Csr csr{step.instruction.csr};
-  constexpr Csr kOthers[] = {Csr::LaneId,    Csr::ActiveLanes, Csr::BlockWarps, Csr::BlockIdX,
-                             Csr::BlockIdY,  Csr::BlockIdZ,    Csr::BlockDimX,  Csr::BlockDimY,
-                             Csr::BlockDimZ, Csr::NumLanes,    Csr::Mcycle,     Csr::Minstret,
+  constexpr Csr kOthers[] = {Csr::LaneId,    Csr::ActiveLanes,     Csr::BlockWarps, Csr::BlockIdX,
+                             Csr::BlockIdY,  Csr::BlockIdZ,        Csr::BlockDimX,  Csr::BlockDimY,
+                             Csr::BlockDimZ, Csr::NumLanes,        Csr::Mcycle,     Csr::Minstret,
                              Csr::Frm,       Csr::SharedWindowBase};
   return !writesCsr(step.instruction) &&
          (llvm::is_contained(kFrameCsrs, csr) || llvm::is_contained(kOthers, csr) ||
@@ -72,7 +72,9 @@ const Nest *Nest::scope() const {
   return nest->kind == Kernel ? nullptr : nest;
 }
 
-Graph::Graph(const Program &program) : program(program), callBudget(std::min(kMaxGrowth * program.instructions().size(), kMaxCallBudget)) {
+Graph::Graph(const Program &program)
+    : program(program),
+      callBudget(std::min(kMaxGrowth * program.instructions().size(), kMaxCallBudget)) {
   std::deque<Node *> covered{&addNode(program.specialization.start, nests.emplace_back())};
   std::deque<Node *> uncovered;
   while (!covered.empty() || !uncovered.empty()) {
@@ -124,7 +126,8 @@ Nest &Graph::addNest(Nest::Kind kind, Nest &parent, uint32_t offset) {
 
 void Graph::expand(Node &node) {
   const bool isShared = sharedNodes.lookup({node.nest, node.offset}) == &node;
-  if (size > callBudget + 2 * program.instructions().size() + (isPastCoverage ? kUncoveredBudget : 0)) {
+  if (size >
+      callBudget + 2 * program.instructions().size() + (isPastCoverage ? kUncoveredBudget : 0)) {
     node.escapes = true;
     return;
   }
@@ -196,7 +199,8 @@ bool Graph::mayEnterCall(const Node &node) const {
   for (const Nest *nest = node.nest; nest != nullptr; nest = nest->parent)
     recursion += nest->kind == Nest::Call && nest->offset == node.last().next() ? 1 : 0;
   if (recursion != 0)
-    return recursion < kMaxRecursion && size < std::min(kRecursionBudget, callBudget) && !isPastCoverage;
+    return recursion < kMaxRecursion && size < std::min(kRecursionBudget, callBudget) &&
+           !isPastCoverage;
   return isPastCoverage || size < callBudget;
 }
 

@@ -123,7 +123,9 @@ Plan Inference::planFloat(const State &state, const Step &step) const {
 }
 
 Form Inference::threadIdForm(unsigned axis) {
-  const auto idOf = [&](unsigned rank, unsigned lane) { return grid.threadIndex(rank, lane)[axis]; };
+  const auto idOf = [&](unsigned rank, unsigned lane) {
+    return grid.threadIndex(rank, lane)[axis];
+  };
   std::optional<Form> result;
   uint32_t highest = 0;
   bool hasOnePattern = true;
@@ -153,7 +155,10 @@ Plan Inference::planCsr(const State &state, const Step &step) {
   case Csr::LaneId:
     return fixed({.lowest = 0, .highest = kLanes - 1, .offsets = laneNumbers});
   case Csr::Mhartid:
-    return fixed({.perHart = 1, .lowest = 0, .highest = INT32_MAX, .offsets = laneNumbers,
+    return fixed({.perHart = 1,
+                  .lowest = 0,
+                  .highest = INT32_MAX,
+                  .offsets = laneNumbers,
                   .anchor = Anchor::Hart});
   case Csr::ThreadIdX:
   case Csr::ThreadIdY:
@@ -172,7 +177,8 @@ Plan Inference::planCsr(const State &state, const Step &step) {
   case Csr::Frm:
     return fixed(constantForm(0));
   case Csr::KernelEntry:
-    return specialization.entry != kNone ? fixed(codeForm(specialization.entry)) : Plan{scalarForm()};
+    return specialization.entry != kNone ? fixed(codeForm(specialization.entry))
+                                         : Plan{scalarForm()};
   case Csr::ActiveLanes:
     return hasAllLanes(state) ? fixed(constantForm(kAllLanes)) : Plan{scalarForm(1, kAllLanes)};
   case Csr::Mscratch:

@@ -145,7 +145,8 @@ private:
     });
     if (b.steps != kNoPattern) {
       plan.result.steps = b.steps;
-      plan.result.stepZeros = a.steps != kNoPattern ? std::min(a.stepZeros, b.stepZeros) : b.stepZeros;
+      plan.result.stepZeros =
+          a.steps != kNoPattern ? std::min(a.stepZeros, b.stepZeros) : b.stepZeros;
     }
     return plan;
   }
@@ -281,8 +282,7 @@ private:
     const auto [lowest, highest] = std::ranges::minmax(offsetsOf(result));
     const bool spreadsWidely = uint64_t(highest) - lowest > lowBits(bits) >> 4;
     if (!options.mayBet || bits < kFewestBitsToBetOn || spreadsWidely ||
-        result.anchor != Anchor::Held ||
-        (result.steps != kNoPattern && bits > kMostBitsOfSteps))
+        result.anchor != Anchor::Held || (result.steps != kNoPattern && bits > kMostBitsOfSteps))
       return std::nullopt;
     plan.bet = IntegerPlan::NoWrap;
     plan.fieldBits = bits;
@@ -311,8 +311,8 @@ private:
 
   /// The second half of an extension by two shifts.
   std::optional<IntegerPlan> onUpperWord() const {
-    if (isWord || !isShiftRight(action) || !b.isConstant() || a.shift < 32 ||
-        !a.hasVector() || a.anchor != Anchor::Zero || a.constant != 0 || a.hasPattern())
+    if (isWord || !isShiftRight(action) || !b.isConstant() || a.shift < 32 || !a.hasVector() ||
+        a.anchor != Anchor::Zero || a.constant != 0 || a.hasPattern())
       return std::nullopt;
     const unsigned count = b.constant % 64;
     Form result = vectorForm(range.lowest, range.highest);

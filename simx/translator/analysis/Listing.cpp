@@ -37,7 +37,8 @@ std::string describe(const Forms &forms, const Form &form) {
 } // namespace
 
 std::string listingOf(Analysis &analysis) {
-  constexpr const char *kRoutes[] = {"", "", "", " (routine)", " (frame)", " (stack row)", " (code)"};
+  constexpr const char *kRoutes[] = {"",       "", "", " (routine)", " (frame)", " (stack row)",
+                                     " (code)"};
   Inference &inference = analysis.inference;
   std::string text;
   llvm::raw_string_ostream out(text);

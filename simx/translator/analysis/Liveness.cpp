@@ -12,8 +12,8 @@ RegSet readWholeByInteger(const Step &step, bool isResultWhole) {
   const int32_t immediate = step.instruction.immediate;
   if (operation.type == Type::I32 || (!isResultWhole && keepsToLowWords(operation.action)))
     return 0;
-  if (step.hasImmediate && ((step.is(Action::Sll) && immediate >= 32) ||
-                            (step.is(Action::And) && immediate >= 0)))
+  if (step.hasImmediate &&
+      ((step.is(Action::Sll) && immediate >= 32) || (step.is(Action::And) && immediate >= 0)))
     return 0;
   if (operation.isIn(Action::CzeroEqz, Action::CzeroNez) && !isResultWhole)
     return setOf(step.b);

@@ -135,7 +135,8 @@ Form resultBase(Operation operation, const Form &a, const Form &b) {
   if (const std::optional<Form> anchored = anchoredResult(operation, a, b))
     return *anchored;
   const unsigned width = 8 * bytesOf(operation.type);
-  const KnownBits bits = operate(operation.action, bitsOf(a, width), bitsOf(b, width)).sextOrTrunc(64);
+  const KnownBits bits =
+      operate(operation.action, bitsOf(a, width), bitsOf(b, width)).sextOrTrunc(64);
   const auto count = static_cast<uint8_t>((bits.Zero | bits.One).countr_one());
   const uint64_t constant = bits.One.getZExtValue() & lowBits(count);
   if (count == 64)

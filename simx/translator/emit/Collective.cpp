@@ -12,7 +12,8 @@ Datum Emitter::emitCsr(const Plan &plan) {
   const Csr csr{step->instruction.csr};
   const Form &form = plan.result;
   if (form.hasVector()) {
-    const size_t field = offsetof(Frame, threadIds) + axisOf(csr, Csr::ThreadIdX) * sizeof(Lanes<uint32_t>);
+    const size_t field =
+        offsetof(Frame, threadIds) + axisOf(csr, Csr::ThreadIdX) * sizeof(Lanes<uint32_t>);
     return values.make(form, streams.load(streams.at(registers.frame(), field), 32), Type::I32);
   }
   if (form.anchor != Anchor::Held)
@@ -20,7 +21,8 @@ Datum Emitter::emitCsr(const Plan &plan) {
 
   Value *value = nullptr;
   if (Csr::BlockIdX <= csr && csr <= Csr::BlockIdZ)
-    value = teamField(offsetof(Team, blockIndex) + axisOf(csr, Csr::BlockIdX) * sizeof(uint32_t), streams.i32);
+    value = teamField(offsetof(Team, blockIndex) + axisOf(csr, Csr::BlockIdX) * sizeof(uint32_t),
+                      streams.i32);
   else if (csr == Csr::ActiveLanes)
     value = mask();
   else if (csr == Csr::Mcycle || csr == Csr::Minstret)
@@ -36,7 +38,8 @@ Datum Emitter::emitVote(const Plan &plan) {
   Value *all = builder.CreateICmpEQ(ayes, mask());
   Value *none = builder.CreateIsNull(ayes);
   Value *results[] = {all, builder.CreateNot(none), builder.CreateOr(all, none), ayes};
-  const size_t which = static_cast<size_t>(step->operation.action) - static_cast<size_t>(Action::VoteAll);
+  const size_t which =
+      static_cast<size_t>(step->operation.action) - static_cast<size_t>(Action::VoteAll);
   return values.make(plan.result, {results[which]}, Type::U32);
 }
 
@@ -46,7 +49,8 @@ Datum Emitter::emitShuffle(const Plan &plan) {
   const bool isWide = held.vector == VectorKind::Wide;
   const Type type = isWide ? Type::I64 : (held.vector == VectorKind::Words ? Type::I32 : Type::U32);
   const Bundle lanes = streams.spread(isWide ? values.wide(value) : values.words(value));
-  const auto sources = inference.shuffleSources(step->operation.action, inference.formIn(place.state, step->b));
+  const auto sources =
+      inference.shuffleSources(step->operation.action, inference.formIn(place.state, step->b));
   if (!sources) {
     passOperand(0, lanes);
     passOperand(1, values.words(read(step->b)));
@@ -63,14 +67,16 @@ Datum Emitter::emitShuffle(const Plan &plan) {
   };
   if (plan.result.isUniform()) {
     require(builder.CreateIsNotNull(builder.CreateAnd(mask(), uint64_t{1} << sources->front())));
-    return values.make(plan.result, {builder.CreateExtractElement(pickOf(0).vector, pickOf(0).index)}, type);
+    return values.make(plan.result,
+                       {builder.CreateExtractElement(pickOf(0).vector, pickOf(0).index)}, type);
   }
   Bundle result = streams.generate([&](Builder &at, unsigned first) {
     return assemble(at, llvm::map_to_vector(llvm::seq(first, first + streams.chunkLanes), pickOf));
   });
   if (!hasAllLanes()) {
     // A lane whose source is inactive keeps its own value.
-    const Bundle bits = streams.constant(patternOf([&](unsigned lane) { return 1U << (*sources)[lane]; }), 32);
+    const Bundle bits =
+        streams.constant(patternOf([&](unsigned lane) { return 1U << (*sources)[lane]; }), 32);
     const Bundle isInactive = streams.map([](Builder &at, Value *x) { return at.CreateIsNull(x); },
                                           streams.binary(llvm::Instruction::And, bits, {mask()}));
     result = streams.select(isInactive, lanes, result);

@@ -25,7 +25,8 @@ llvm::CmpInst::Predicate predicateOf(Action branch) {
 /// Whether a frame holds values of the two forms in just the same way.
 bool areHeldAlike(const Form &from, const Form &to) {
   const bool hasSameScalars = from.offsets == to.offsets && from.steps == to.steps &&
-                              from.anchor == to.anchor && (!to.hasScalars() || from.level == to.level);
+                              from.anchor == to.anchor &&
+                              (!to.hasScalars() || from.level == to.level);
   const bool hasSameBase = to.anchor == Anchor::Held || from.constant == to.constant;
   return hasSameScalars && hasSameBase && from.vector == to.vector && from.shift == to.shift &&
          from.hasRawNans <= to.hasRawNans;
@@ -82,7 +83,8 @@ void Emitter::finishControlStep() {
 
 const Node *Emitter::goOn(const Node &node, unsigned successor) {
   const Node &target = *node.successors[successor];
-  const bool isOnlyWayIn = analysis.graph.covers(node, target) && analysis.edgesInto(target).size() == 1;
+  const bool isOnlyWayIn =
+      analysis.graph.covers(node, target) && analysis.edgesInto(target).size() == 1;
   if (!isOnlyWayIn || target.isLoopHead || target.nest->level != node.nest->level) {
     takeEdge(node, successor);
     return nullptr;
@@ -99,7 +101,8 @@ void Emitter::convertFor(const Node &node, unsigned successor, Value *leaving) {
   for (Variable variable = 0; variable < wanted.forms.size(); ++variable) {
     const Form &from = inference.forms[place.state[variable]];
     const Form &to = inference.forms[wanted[variable]];
-    const bool isInStack = variable >= kFirstSlot && (to.hasVector() || !tables.isTracked(variable));
+    const bool isInStack =
+        variable >= kFirstSlot && (to.hasVector() || !tables.isTracked(variable));
     if (place.state[variable] != kNoForm && (to.hasScalars() || to.hasVector()) && !isInStack &&
         !areHeldAlike(from, to))
       registers.write(variable, values.convert(read(variable), to));
@@ -110,7 +113,8 @@ void Emitter::convertFor(const Node &node, unsigned successor, Value *leaving) {
     return;
   }
   constexpr Occupied kEverything{kAllRegisters.any, kAllRegisters.any};
-  registers.flush(wanted, place.state.diverging != 0 ? kEverything : Occupied{}, [&] { return leaving; });
+  registers.flush(wanted, place.state.diverging != 0 ? kEverything : Occupied{},
+                  [&] { return leaving; });
   streams.sync();
 }
 
@@ -151,10 +155,14 @@ const Node *Emitter::emitBranch(const Node &node) {
   const Datum a = read(step->a);
   const Datum b = read(step->b);
   const bool areNarrow = a.form.fitsWord() && b.form.fitsWord();
-  const auto spell = [&](const Datum &datum) { return areNarrow ? values.words(datum) : values.wide(datum); };
-  const Bundle truths = streams.map([&](Builder &at, Value *x, Value *y) {
-    return at.CreateICmp(predicateOf(step->operation.action), x, y);
-  }, spell(a), spell(b));
+  const auto spell = [&](const Datum &datum) {
+    return areNarrow ? values.words(datum) : values.wide(datum);
+  };
+  const Bundle truths = streams.map(
+      [&](Builder &at, Value *x, Value *y) {
+        return at.CreateICmp(predicateOf(step->operation.action), x, y);
+      },
+      spell(a), spell(b));
 
   Value *isTaken = truths.front();
   if (!isScalar(truths)) {
@@ -168,10 +176,13 @@ const Node *Emitter::emitBranch(const Node &node) {
 }
 
 const Node *Emitter::emitJump(const Node &node) {
-  const auto addressOf = [&](const Node *target) { return codeForm(int64_t{target->offset} - step->instruction.immediate); };
+  const auto addressOf = [&](const Node *target) {
+    return codeForm(int64_t{target->offset} - step->instruction.immediate);
+  };
   const Form known = inference.formIn(place.state, step->a);
   const auto *certain = llvm::find_if(node.successors, [&](const Node *target) {
-    return step->is(Action::Jal) || (known.isUniform() && known.anchor == Anchor::Code && known.constant == addressOf(target).constant);
+    return step->is(Action::Jal) || (known.isUniform() && known.anchor == Anchor::Code &&
+                                     known.constant == addressOf(target).constant);
   });
   if (certain != node.successors.end()) {
     finishControlStep();
@@ -180,12 +191,14 @@ const Node *Emitter::emitJump(const Node &node) {
 
   const Datum pointer = read(step->a);
   Value *address = values.ofHighestLane(pointer, mask());
-  Value *differing = streams.maskOf(streams.map([](Builder &at, Value *x, Value *y) { return at.CreateICmpNE(x, y); },
-                                                values.wide(pointer), Bundle{address}));
+  Value *differing = streams.maskOf(
+      streams.map([](Builder &at, Value *x, Value *y) { return at.CreateICmpNE(x, y); },
+                  values.wide(pointer), Bundle{address}));
   llvm::SmallVector<Value *> matches;
   for (const Node *target : node.successors)
     matches.push_back(builder.CreateICmpEQ(address, registers.fixedBase(addressOf(target))));
-  require(builder.CreateAnd(builder.CreateIsNull(builder.CreateAnd(differing, mask())), builder.CreateOr(matches)),
+  require(builder.CreateAnd(builder.CreateIsNull(builder.CreateAnd(differing, mask())),
+                            builder.CreateOr(matches)),
           Exit::Uncovered);
 
   finishControlStep();
@@ -207,9 +220,11 @@ Value *Emitter::lanesWithBit(const Node &node) {
   Value *ones = builder.CreateAnd(streams.maskOf(values.isOdd(condition)), mask());
   if (node.successors[0]->decision && !condition.form.liesIn(0, 1)) {
     Value *zeros = builder.CreateAnd(streams.maskOf(values.isZero(condition)), mask());
-    const Bundle isOne = streams.map([](Builder &at, Value *x) { return at.CreateICmpEQ(x, integerLike(x, 1)); },
-                                     condition.form.fitsWord() ? values.words(condition) : values.wide(condition));
-    require(builder.CreateICmpEQ(builder.CreateOr(zeros, builder.CreateAnd(streams.maskOf(isOne), mask())), mask()));
+    const Bundle isOne =
+        streams.map([](Builder &at, Value *x) { return at.CreateICmpEQ(x, integerLike(x, 1)); },
+                    condition.form.fitsWord() ? values.words(condition) : values.wide(condition));
+    require(builder.CreateICmpEQ(
+        builder.CreateOr(zeros, builder.CreateAnd(streams.maskOf(isOne), mask())), mask()));
   }
   return ones;
 }
@@ -239,8 +254,9 @@ void Emitter::emitSplit(const Node &node) {
 
   // The smaller group goes first, and on a tie the one whose condition is true.
   Value *zeros = builder.CreateXor(all, ones);
-  Value *onesGoFirst = builder.CreateICmp(step->isNegated() ? llvm::CmpInst::ICMP_ULT : llvm::CmpInst::ICMP_ULE,
-                                          streams.countBits(ones), streams.countBits(zeros));
+  Value *onesGoFirst =
+      builder.CreateICmp(step->isNegated() ? llvm::CmpInst::ICMP_ULT : llvm::CmpInst::ICMP_ULE,
+                         streams.countBits(ones), streams.countBits(zeros));
   Value *first = builder.CreateSelect(onesGoFirst, ones, zeros);
   setFrameField(offsetof(Frame, mask), first);
   setFrameField(levelField(level, offsetof(Level, waiting)), builder.CreateXor(all, first));

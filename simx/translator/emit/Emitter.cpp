@@ -162,20 +162,23 @@ llvm::BasicBlock *Emitter::exitBlock(Exit::Kind kind, uint32_t checkpoint, uint3
   BasicBlock *block = streams.newBlock();
   llvm::BranchInst::Create(exitNumber->getParent(), block);
   const uint32_t culprit = step != nullptr ? step->offset : kNone;
-  exitNumber->addIncoming(builder.getInt32(tables.addExit({kind, checkpoint, culprit, detail})), block);
+  exitNumber->addIncoming(builder.getInt32(tables.addExit({kind, checkpoint, culprit, detail})),
+                          block);
   return block;
 }
 
 void Emitter::require(Value *condition, Exit::Kind kind, uint32_t detail) {
   if (condition != builder.getTrue())
-    streams.continueIf(condition, exitBlock(kind, checkpointToLeaveAt(), detail), /*isLikely=*/true);
+    streams.continueIf(condition, exitBlock(kind, checkpointToLeaveAt(), detail),
+                       /*isLikely=*/true);
 }
 
 Site Emitter::siteOf(Site::Kind kind) const {
   const isa::RoundingMode rounding = step->instruction.rounding;
   Site site{};
   site.opcode = step->instruction.opcode;
-  site.rounding = rounding == isa::RoundingMode::Dynamic ? isa::RoundingMode::NearestEven : rounding;
+  site.rounding =
+      rounding == isa::RoundingMode::Dynamic ? isa::RoundingMode::NearestEven : rounding;
   site.kind = kind;
   site.leader = kind == Site::Direct ? step->group.leader : step->offset;
   site.writes = step->operation.writesMemory() || (kind == Site::Direct && step->group.writes);
@@ -195,13 +198,17 @@ void Emitter::callRoutine(const Site &site, Value *base, Value *scalar) {
   const uint32_t checkpoint = accessesMemory ? checkpointToLeaveAt() : kNone;
 
   const uint32_t number = tables.addSite(site);
-  Value *routine = streams.read(streams.pointer, team,
-                                sizeof(Team) + number * sizeof(SiteState) + offsetof(SiteState, routine));
+  Value *routine =
+      streams.read(streams.pointer, team,
+                   sizeof(Team) + number * sizeof(SiteState) + offsetof(SiteState, routine));
   auto *type = llvm::FunctionType::get(
-      builder.getInt8Ty(), {streams.pointer, streams.pointer, streams.i32, streams.i64, streams.i64}, false);
-  Value *isDone = builder.CreateCall(type, routine, {team, registers.frame(), builder.getInt32(number), base, scalar});
+      builder.getInt8Ty(),
+      {streams.pointer, streams.pointer, streams.i32, streams.i64, streams.i64}, false);
+  Value *isDone = builder.CreateCall(
+      type, routine, {team, registers.frame(), builder.getInt32(number), base, scalar});
   if (accessesMemory)
-    streams.continueIf(builder.CreateTrunc(isDone, builder.getInt1Ty()), exitBlock(Exit::Refusal, checkpoint), /*isLikely=*/true);
+    streams.continueIf(builder.CreateTrunc(isDone, builder.getInt1Ty()),
+                       exitBlock(Exit::Refusal, checkpoint), /*isLikely=*/true);
   streams.hasStored |= site.writes;
 }
 
@@ -212,7 +219,8 @@ Datum Emitter::resultOfRoutine(const Form &form, Type type) {
     return values.make(form, streams.load(result, bits), type);
   Value *lane = builder.CreateZExt(streams.lowestBit(mask()), streams.i64);
   llvm::Type *element = builder.getIntNTy(bits);
-  return values.make(form, {builder.CreateLoad(element, builder.CreateGEP(element, result, lane))}, type);
+  return values.make(form, {builder.CreateLoad(element, builder.CreateGEP(element, result, lane))},
+                     type);
 }
 
 Datum Emitter::computeByRoutine(const Plan &plan, llvm::ArrayRef<Datum> operands) {

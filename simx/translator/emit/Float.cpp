@@ -14,15 +14,19 @@ using llvm::Value;
 namespace Intrinsic = llvm::Intrinsic;
 
 Value *asBits(Builder &builder, Value *number) {
-  return builder.CreateBitCast(number, typeLike(number, builder.getIntNTy(number->getType()->getScalarSizeInBits())));
+  return builder.CreateBitCast(
+      number, typeLike(number, builder.getIntNTy(number->getType()->getScalarSizeInBits())));
 }
 
 /// A NaN loses to a number, and -0 is below +0.
 Value *extreme(Builder &builder, bool isMinimum, Value *a, Value *b) {
-  Value *wins = builder.CreateOr(isMinimum ? builder.CreateFCmpOLT(a, b) : builder.CreateFCmpOGT(a, b),
-                                 builder.CreateFCmpUNO(b, b));
-  Value *zero = builder.CreateBinOp(isMinimum ? Instruction::Or : Instruction::And, asBits(builder, a), asBits(builder, b));
-  return builder.CreateSelect(builder.CreateFCmpOEQ(a, b), builder.CreateBitCast(zero, a->getType()),
+  Value *wins =
+      builder.CreateOr(isMinimum ? builder.CreateFCmpOLT(a, b) : builder.CreateFCmpOGT(a, b),
+                       builder.CreateFCmpUNO(b, b));
+  Value *zero = builder.CreateBinOp(isMinimum ? Instruction::Or : Instruction::And,
+                                    asBits(builder, a), asBits(builder, b));
+  return builder.CreateSelect(builder.CreateFCmpOEQ(a, b),
+                              builder.CreateBitCast(zero, a->getType()),
                               builder.CreateSelect(wins, a, b));
 }
 
@@ -65,9 +69,11 @@ Value *classify(Builder &builder, FloatFormat format, Value *bits) {
   Value *size = integerLike(bits, 0);
   for (const uint64_t bound : {uint64_t{1}, 2 * format.quietBit(), format.infinity()})
     size = builder.CreateAdd(size, builder.CreateZExt(reaches(bound), bits->getType()));
-  Value *ofNumber = builder.CreateSelect(builder.CreateIsNeg(bits), builder.CreateLShr(integerLike(bits, 8), size),
+  Value *ofNumber = builder.CreateSelect(builder.CreateIsNeg(bits),
+                                         builder.CreateLShr(integerLike(bits, 8), size),
                                          builder.CreateShl(integerLike(bits, 16), size));
-  Value *ofNan = builder.CreateSelect(reaches(format.canonicalNan()), integerLike(bits, 1 << 9), integerLike(bits, 1 << 8));
+  Value *ofNan = builder.CreateSelect(reaches(format.canonicalNan()), integerLike(bits, 1 << 9),
+                                      integerLike(bits, 1 << 8));
   return builder.CreateSelect(reaches(format.infinity() + 1), ofNan, ofNumber);
 }
 
@@ -78,11 +84,14 @@ Value *toInteger(Builder &builder, Type type, isa::RoundingMode mode, Value *num
   const unsigned bits = 8 * bytesOf(type);
   const unsigned digits = isUnsigned(type) ? bits : bits - 1;
   Value *whole = builder.CreateUnaryIntrinsic(kRoundings[static_cast<size_t>(mode)], number);
-  Value *lowest = llvm::ConstantFP::get(number->getType(), isUnsigned(type) ? 0.0 : -std::ldexp(1, digits));
-  Value *fitsBelow = builder.CreateFCmpOLT(whole, llvm::ConstantFP::get(number->getType(), std::ldexp(1, digits)));
+  Value *lowest =
+      llvm::ConstantFP::get(number->getType(), isUnsigned(type) ? 0.0 : -std::ldexp(1, digits));
+  Value *fitsBelow =
+      builder.CreateFCmpOLT(whole, llvm::ConstantFP::get(number->getType(), std::ldexp(1, digits)));
   Value *fits = builder.CreateAnd(fitsBelow, builder.CreateFCmpOGT(whole, lowest));
   Value *integer = builder.CreateCast(isUnsigned(type) ? Instruction::FPToUI : Instruction::FPToSI,
-                                      builder.CreateSelect(fits, whole, lowest), typeLike(number, builder.getIntNTy(bits)));
+                                      builder.CreateSelect(fits, whole, lowest),
+                                      typeLike(number, builder.getIntNTy(bits)));
   return builder.CreateSelect(fitsBelow, integer, integerLike(integer, lowBits(digits)));
 }
 
@@ -92,7 +101,8 @@ Bundle Emitter::convertNumber(const Datum &datum) {
   const auto [action, type, source] = step->operation;
   if (!isFloat(source)) {
     // Hosts are best at signed words.
-    const bool isWord = bytesOf(source) == 4 || datum.form.liesIn(isUnsigned(source) ? 0 : INT32_MIN, INT32_MAX);
+    const bool isWord =
+        bytesOf(source) == 4 || datum.form.liesIn(isUnsigned(source) ? 0 : INT32_MIN, INT32_MAX);
     const bool isSigned = !isUnsigned(source) || datum.form.liesIn(0, INT32_MAX);
     return streams.cast(isSigned ? Instruction::SIToFP : Instruction::UIToFP,
                         isWord ? values.words(datum) : values.wide(datum), values.typeOf(type));
@@ -100,13 +110,17 @@ Bundle Emitter::convertNumber(const Datum &datum) {
   Bundle numbers = values.numbers(datum, source);
   if (!isFloat(type)) {
     const isa::RoundingMode mode = siteOf(Site::Routed).rounding;
-    return streams.map([&](Builder &at, Value *x) { return toInteger(at, step->operation.type, mode, x); }, numbers);
+    return streams.map(
+        [&](Builder &at, Value *x) { return toInteger(at, step->operation.type, mode, x); },
+        numbers);
   }
   if (type == Type::F16)
-    return streams.cast(Instruction::FPTrunc, values.withCanonicalNans(numbers), values.typeOf(type));
+    return streams.cast(Instruction::FPTrunc, values.withCanonicalNans(numbers),
+                        values.typeOf(type));
   if (source == Type::F16)
     numbers = streams.cast(Instruction::FPExt, numbers, builder.getFloatTy());
-  return streams.cast(type == Type::F64 ? Instruction::FPExt : Instruction::FPTrunc, numbers, values.typeOf(type));
+  return streams.cast(type == Type::F64 ? Instruction::FPExt : Instruction::FPTrunc, numbers,
+                      values.typeOf(type));
 }
 
 Datum Emitter::emitFloat(const Plan &plan) {
@@ -124,16 +138,23 @@ Datum Emitter::emitFloat(const Plan &plan) {
   const Type heldAs = operation.type == Type::U32 ? Type::I32 : operation.type;
   if (action == Action::Move) {
     const Bundle bits = bytesOf(heldAs) == 8 ? values.wide(a) : values.words(a);
-    return values.make(plan.result, streams.cast(Instruction::Trunc, bits, builder.getIntNTy(8 * bytesOf(heldAs))), heldAs);
+    return values.make(
+        plan.result, streams.cast(Instruction::Trunc, bits, builder.getIntNTy(8 * bytesOf(heldAs))),
+        heldAs);
   }
   if (operation.isIn(Action::Fsgnj, Action::Fsgnjx))
-    return values.make(plan.result, streams.map([&](Builder &at, Value *x, Value *y) {
-      return injectSign(at, action, x, y);
-    }, bitsOf(a), bitsOf(b)), heldAs);
+    return values.make(
+        plan.result,
+        streams.map([&](Builder &at, Value *x, Value *y) { return injectSign(at, action, x, y); },
+                    bitsOf(a), bitsOf(b)),
+        heldAs);
   if (action == Action::Fclass)
-    return values.make(plan.result, streams.map([&](Builder &at, Value *x) {
-      return classify(at, formatOf(operation.source), x);
-    }, bitsOf(a)), heldAs);
+    return values.make(
+        plan.result,
+        streams.map(
+            [&](Builder &at, Value *x) { return classify(at, formatOf(operation.source), x); },
+            bitsOf(a)),
+        heldAs);
 
   Bundle result;
   if (action == Action::Convert) {
@@ -142,11 +163,13 @@ Datum Emitter::emitFloat(const Plan &plan) {
     const Bundle x = values.numbers(a, operation.source);
     const Bundle y = operation.isUnary() ? x : values.numbers(b, operation.source);
     const Bundle z = operation.isFusedMultiplyAdd() ? values.numbers(c, operation.source) : x;
-    result = streams.map([&](Builder &at, auto... numbers) { return arithmetic(at, action, numbers...); }, x, y, z);
+    result = streams.map(
+        [&](Builder &at, auto... numbers) { return arithmetic(at, action, numbers...); }, x, y, z);
   }
   if (operation.isIn(Action::Feq, Action::Fle))
     return values.make(plan.result, result, Type::U8);
-  if (isFloat(heldAs) && heldAs != Type::F16 && isFloat(operation.source) && !plan.result.hasRawNans)
+  if (isFloat(heldAs) && heldAs != Type::F16 && isFloat(operation.source) &&
+      !plan.result.hasRawNans)
     result = values.withCanonicalNans(result);
   return values.make(plan.result, result, heldAs);
 }

@@ -16,7 +16,9 @@ Value *fromTruth(Builder &builder, Value *truth, const Value *model) {
 /// Conditions stay truths for as long as they can, since those are cheap to combine and to test.
 Value *bitwise(Builder &builder, Instruction::BinaryOps kind, Value *a, Value *b) {
   Value *left = truthBehind(a);
-  Value *right = b == integerLike(b, 1) ? llvm::ConstantInt::getTrue(typeLike(b, builder.getInt1Ty())) : truthBehind(b);
+  Value *right = b == integerLike(b, 1)
+                     ? llvm::ConstantInt::getTrue(typeLike(b, builder.getInt1Ty()))
+                     : truthBehind(b);
   if (left == nullptr || right == nullptr)
     return builder.CreateBinOp(kind, a, b);
   return fromTruth(builder, builder.CreateBinOp(kind, left, right), a);
@@ -45,7 +47,9 @@ Value *highProduct(Builder &builder, Value *a, Value *b) {
 }
 
 Value *signedHighProduct(Builder &builder, Action action, Value *a, Value *b) {
-  const auto ifNegative = [&](Value *x, Value *y) { return builder.CreateAnd(builder.CreateAShr(x, 63), y); };
+  const auto ifNegative = [&](Value *x, Value *y) {
+    return builder.CreateAnd(builder.CreateAShr(x, 63), y);
+  };
   Value *result = builder.CreateSub(highProduct(builder, a, b), ifNegative(a, b));
   return action == Action::Mulh ? builder.CreateSub(result, ifNegative(b, a)) : result;
 }
@@ -62,8 +66,10 @@ Value *quotient(Builder &builder, bool isSigned, Value *a, Value *b) {
   } else {
     llvm::Type *real = typeLike(a, builder.getDoubleTy());
     const auto toReal = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
-    Value *exact = builder.CreateFDiv(builder.CreateCast(toReal, a, real), builder.CreateCast(toReal, divisor, real));
-    ratio = builder.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, exact, a->getType());
+    Value *exact = builder.CreateFDiv(builder.CreateCast(toReal, a, real),
+                                      builder.CreateCast(toReal, divisor, real));
+    ratio = builder.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, exact,
+                               a->getType());
   }
   ratio = builder.CreateSelect(negates, builder.CreateNeg(a), ratio);
   return builder.CreateSelect(isZero, integerLike(a, UINT64_MAX), ratio);
@@ -105,7 +111,8 @@ Value *operate(Builder &builder, Action action, Value *a, Value *b) {
 /// As the instruction does it on whole registers.
 Value *operateOnScalars(Builder &builder, Operation operation, Value *a, Value *b) {
   llvm::Type *type = builder.getIntNTy(8 * bytesOf(operation.type));
-  Value *result = operate(builder, operation.action, builder.CreateTrunc(a, type), builder.CreateTrunc(b, type));
+  Value *result = operate(builder, operation.action, builder.CreateTrunc(a, type),
+                          builder.CreateTrunc(b, type));
   return builder.CreateSExt(result, a->getType());
 }
 
@@ -174,14 +181,19 @@ Datum Emitter::emitOnScalars(const IntegerPlan &plan, const Datum &a, const Datu
 }
 
 void Emitter::requireNoWrap(const IntegerPlan &plan, const Datum &result) {
-  const auto [lowOffset, highOffset] = std::ranges::minmax(inference.forms.pattern(result.form.offsets));
+  const auto [lowOffset, highOffset] =
+      std::ranges::minmax(inference.forms.pattern(result.form.offsets));
   const auto [lowStep, highStep] = std::ranges::minmax(inference.forms.pattern(result.form.steps));
-  const uint64_t lowest = (plan.isFieldSigned ? -(uint64_t{1} << (plan.fieldBits - 1)) : 0) - lowOffset;
+  const uint64_t lowest =
+      (plan.isFieldSigned ? -(uint64_t{1} << (plan.fieldBits - 1)) : 0) - lowOffset;
   const uint64_t span = lowBits(plan.fieldBits) - (highOffset - lowOffset);
   Value *holds = builder.getTrue();
   for (const int64_t multiple : {lowStep, highStep}) {
-    Value *row = builder.CreateAdd(result.base, builder.CreateMul(result.step, builder.getInt64(multiple)));
-    holds = builder.CreateAnd(holds, builder.CreateICmpULE(builder.CreateSub(row, builder.getInt64(lowest)), builder.getInt64(span)));
+    Value *row =
+        builder.CreateAdd(result.base, builder.CreateMul(result.step, builder.getInt64(multiple)));
+    holds = builder.CreateAnd(
+        holds, builder.CreateICmpULE(builder.CreateSub(row, builder.getInt64(lowest)),
+                                     builder.getInt64(span)));
     if (lowStep == highStep)
       break;
   }

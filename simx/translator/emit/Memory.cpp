@@ -39,7 +39,8 @@ std::optional<Datum> Emitter::emitAccess(const Plan &plan) {
     commitStores();
     if (!plan.result.isUniform())
       return values.make(plan.result, loadInPattern(streams, group, immediate), type);
-    return values.make(plan.result, {streams.read(values.typeOf(type), group.host, immediate)}, type);
+    return values.make(plan.result, {streams.read(values.typeOf(type), group.host, immediate)},
+                       type);
   }
 
   if (deferred && deferred->group.host != group.host)
@@ -48,11 +49,13 @@ std::optional<Datum> Emitter::emitAccess(const Plan &plan) {
     Value *value = values.ofHighestLane(read(step->b), mask());
     commitStores();
     streams.sync();
-    streams.write(builder.CreateTrunc(value, builder.getIntNTy(8 * group.bytes)), group.host, immediate);
+    streams.write(builder.CreateTrunc(value, builder.getIntNTy(8 * group.bytes)), group.host,
+                  immediate);
     streams.hasStored = true;
     return std::nullopt;
   }
-  const Bundle value = streams.cast(Instruction::Trunc, valueToStore(), builder.getIntNTy(8 * group.bytes));
+  const Bundle value =
+      streams.cast(Instruction::Trunc, valueToStore(), builder.getIntNTy(8 * group.bytes));
   if (!deferred)
     deferred = {group, {}};
   deferred->values.emplace_back(immediate, streams.spread(value));
@@ -78,15 +81,19 @@ void Emitter::commitStores() {
 Value *Emitter::requireInWindow(Site site, llvm::ArrayRef<Value *> addresses, Value *isRegular) {
   const uint32_t number = tables.addSite(site);
   const auto field = [&](size_t offset) {
-    return teamField(sizeof(Team) + number * sizeof(SiteState) + offsetof(SiteState, window) + offset, streams.i64);
+    return teamField(sizeof(Team) + number * sizeof(SiteState) + offsetof(SiteState, window) +
+                         offset,
+                     streams.i64);
   };
   // Turned to the right, an offset that is misaligned becomes one that is far too large.
   Value *rotation = builder.getInt64(std::countr_zero(bytesOf(step->operation.type)));
   Value *holds = isRegular;
   for (Value *address : addresses) {
     Value *offset = builder.CreateSub(address, field(offsetof(SiteWindow, first)));
-    Value *index = builder.CreateIntrinsic(llvm::Intrinsic::fshr, streams.i64, {offset, offset, rotation});
-    holds = builder.CreateAnd(holds, builder.CreateICmpULT(index, field(offsetof(SiteWindow, count))));
+    Value *index =
+        builder.CreateIntrinsic(llvm::Intrinsic::fshr, streams.i64, {offset, offset, rotation});
+    holds =
+        builder.CreateAnd(holds, builder.CreateICmpULT(index, field(offsetof(SiteWindow, count))));
   }
   require(holds, Exit::Access, number);
   return field(offsetof(SiteWindow, toHost));
@@ -96,8 +103,12 @@ const CheckedGroup &Emitter::checkGroup(const Datum &address) {
   if (const auto found = groups.find(step->group.leader); found != groups.end())
     return found->second;
   const Form &form = address.form;
-  CheckedGroup group{step->group, bytesOf(step->operation.type), nullptr, address.step,
-                     &inference.forms.pattern(form.offsets), &inference.forms.pattern(form.steps),
+  CheckedGroup group{step->group,
+                     bytesOf(step->operation.type),
+                     nullptr,
+                     address.step,
+                     &inference.forms.pattern(form.offsets),
+                     &inference.forms.pattern(form.steps),
                      form.provenance == Provenance::Shared};
   Site site = siteOf(Site::Direct);
   site.provenance = form.provenance;
@@ -110,13 +121,17 @@ const CheckedGroup &Emitter::checkGroup(const Datum &address) {
     const auto [firstRow, lastRow] = std::ranges::minmax(*group.steps);
     rows.clear();
     for (const int64_t row : {firstRow, lastRow})
-      rows.push_back(builder.CreateAdd(lowest, builder.CreateMul(address.step, builder.getInt64(row))));
+      rows.push_back(
+          builder.CreateAdd(lowest, builder.CreateMul(address.step, builder.getInt64(row))));
     // Stores are not made in the order of their lanes, so rows must not overlap.
     const uint64_t smallest = site.writes ? site.spanBytes : 0;
-    Value *size = builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, address.step, builder.getFalse());
-    isRegular = builder.CreateICmpULT(builder.CreateSub(size, builder.getInt64(smallest)), builder.getInt64(kLargestStep));
+    Value *size =
+        builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, address.step, builder.getFalse());
+    isRegular = builder.CreateICmpULT(builder.CreateSub(size, builder.getInt64(smallest)),
+                                      builder.getInt64(kLargestStep));
     if (form.stepZeros < std::countr_zero(group.bytes))
-      isRegular = builder.CreateAnd(isRegular, builder.CreateIsNull(builder.CreateAnd(size, group.bytes - 1)));
+      isRegular = builder.CreateAnd(isRegular,
+                                    builder.CreateIsNull(builder.CreateAnd(size, group.bytes - 1)));
   }
   Value *toHost = requireInWindow(site, rows, isRegular);
   group.host = builder.CreateIntToPtr(builder.CreateAdd(address.base, toHost), streams.pointer);
@@ -127,16 +142,19 @@ std::optional<Datum> Emitter::accessByRoutine(const Plan &plan) {
   const Operation operation = step->operation;
   Datum address = read(step->a);
   const Form form = address.form;
-  Value *base = builder.CreateAdd(address.base, builder.getInt64(operation.isAtomic() ? 0 : step->instruction.immediate));
+  Value *base = builder.CreateAdd(
+      address.base, builder.getInt64(operation.isAtomic() ? 0 : step->instruction.immediate));
   Site site = siteOf(Site::Routed);
   Value *scalar = builder.getInt64(form.shift);
   Value *indices = streams.at(team, offsetof(Team, indices));
 
   const LanePattern laneNumbers = patternOf(std::identity());
   const LanePattern &offsets = inference.forms.pattern(form.offsets);
-  const bool isStrided = offsets == patternOf([&](unsigned lane) { return uint64_t(offsets[1]) * lane; }) &&
-                         (form.steps == kNoPattern || inference.forms.pattern(form.steps) == laneNumbers);
-  const bool hasWords = form.hasVector() && form.vector != VectorKind::Wide && form.steps == kNoPattern && form.shift < 32;
+  const bool isStrided =
+      offsets == patternOf([&](unsigned lane) { return uint64_t(offsets[1]) * lane; }) &&
+      (form.steps == kNoPattern || inference.forms.pattern(form.steps) == laneNumbers);
+  const bool hasWords = form.hasVector() && form.vector != VectorKind::Wide &&
+                        form.steps == kNoPattern && form.shift < 32;
   if (!form.hasVector() && isStrided) {
     site.indexing = Indexing::Strided;
     scalar = builder.CreateAdd(address.step, builder.getInt64(offsets[1]));
@@ -154,7 +172,8 @@ std::optional<Datum> Emitter::accessByRoutine(const Plan &plan) {
   if (operation.writesMemory())
     passOperand(0, valueToStore());
   if (step->is(Action::AmoCas))
-    passOperand(1, operation.type == Type::I64 ? values.wide(read(step->c)) : values.words(read(step->c)));
+    passOperand(1, operation.type == Type::I64 ? values.wide(read(step->c))
+                                               : values.words(read(step->c)));
   callRoutine(site, base, scalar);
   if (step->d == 0)
     return std::nullopt;

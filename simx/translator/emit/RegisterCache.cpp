@@ -16,9 +16,10 @@ void RegisterCache::begin(Value *newFrame) {
 }
 
 Value *RegisterCache::vectorAddress(Variable variable, const Form &form) {
-  return streams.at(currentFrame, form.vector == VectorKind::Wide
-                               ? offsetof(Frame, wide) + variable * sizeof(Lanes<uint64_t>)
-                               : offsetof(Frame, words) + variable * sizeof(Lanes<uint32_t>));
+  return streams.at(currentFrame,
+                    form.vector == VectorKind::Wide
+                        ? offsetof(Frame, wide) + variable * sizeof(Lanes<uint64_t>)
+                        : offsetof(Frame, words) + variable * sizeof(Lanes<uint32_t>));
 }
 
 int64_t RegisterCache::homeOffset(Variable variable, const Form &form) {
@@ -26,16 +27,19 @@ int64_t RegisterCache::homeOffset(Variable variable, const Form &form) {
 }
 
 Value *RegisterCache::csr(isa::Csr which) {
-  return streams.read(streams.i64, currentFrame, offsetof(Frame, csrs) + frameIndexOf(which) * sizeof(uint64_t));
+  return streams.read(streams.i64, currentFrame,
+                      offsetof(Frame, csrs) + frameIndexOf(which) * sizeof(uint64_t));
 }
 
 Value *RegisterCache::fixedBase(const Form &form) {
   Builder &builder = streams.scalar;
   Value *constant = builder.getInt64(form.constant);
   if (form.anchor == Anchor::Code)
-    return builder.CreateAdd(streams.read(streams.i64, team, offsetof(Team, codeAddress)), constant);
+    return builder.CreateAdd(streams.read(streams.i64, team, offsetof(Team, codeAddress)),
+                             constant);
   if (form.anchor == Anchor::Hart)
-    return builder.CreateAdd(builder.CreateMul(csr(isa::Csr::Mhartid), builder.getInt64(form.perHart)), constant);
+    return builder.CreateAdd(
+        builder.CreateMul(csr(isa::Csr::Mhartid), builder.getInt64(form.perHart)), constant);
   return constant;
 }
 
@@ -55,7 +59,8 @@ Datum RegisterCache::read(Variable variable, const Form &form) {
   datum.base = form.anchor == Anchor::Held ? scalar(offsetof(Home, base)) : fixedBase(form);
   datum.step = form.steps != kNoPattern ? scalar(offsetof(Home, step)) : streams.scalar.getInt64(0);
   if (form.hasVector())
-    datum.vector = streams.load(vectorAddress(variable, form), form.vector == VectorKind::Wide ? 64 : 32);
+    datum.vector =
+        streams.load(vectorAddress(variable, form), form.vector == VectorKind::Wide ? 64 : 32);
   if (form.hasScalars() || form.hasVector())
     entries[variable] = {datum, false, false, streams.epoch()};
   return datum;
@@ -74,7 +79,8 @@ void RegisterCache::write(Variable variable, const Datum &datum) {
   entry = {datum, form.hasScalars(), hasVector && !keepsVector, streams.epoch()};
 }
 
-void RegisterCache::flush(const State &state, Occupied occupied, llvm::function_ref<Value *()> mask) {
+void RegisterCache::flush(const State &state, Occupied occupied,
+                          llvm::function_ref<Value *()> mask) {
   std::erase_if(entries, [&](const auto &entry) { return state[entry.first] == kNoForm; });
   for (auto &[variable, entry] : entries) {
     const Datum &datum = entry.datum;

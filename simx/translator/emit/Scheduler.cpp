@@ -6,10 +6,16 @@ namespace vx::simx::jit {
 
 using llvm::Value;
 
-Value *Emitter::teamField(size_t offset, llvm::Type *type) { return streams.read(type, team, offset); }
+Value *Emitter::teamField(size_t offset, llvm::Type *type) {
+  return streams.read(type, team, offset);
+}
 void Emitter::setTeamField(size_t offset, Value *value) { streams.write(value, team, offset); }
-Value *Emitter::frameField(size_t offset) { return streams.read(streams.i32, registers.frame(), offset); }
-void Emitter::setFrameField(size_t offset, Value *value) { streams.write(value, registers.frame(), offset); }
+Value *Emitter::frameField(size_t offset) {
+  return streams.read(streams.i32, registers.frame(), offset);
+}
+void Emitter::setFrameField(size_t offset, Value *value) {
+  streams.write(value, registers.frame(), offset);
+}
 Value *Emitter::executed() { return builder.CreateLoad(streams.i64, executedVariable); }
 
 Value *Emitter::ownBit() {
@@ -26,7 +32,8 @@ void Emitter::count() {
     return;
   Value *idle = builder.CreateZExt(streams.countBits(builder.CreateNot(mask())), streams.i64);
   setTeamField(offsetof(Team, idleLanes),
-               builder.CreateAdd(teamField(offsetof(Team, idleLanes), streams.i64), builder.CreateMul(idle, steps)));
+               builder.CreateAdd(teamField(offsetof(Team, idleLanes), streams.i64),
+                                 builder.CreateMul(idle, steps)));
 }
 
 void Emitter::emitScheduler() {
@@ -54,17 +61,21 @@ void Emitter::emitScheduler() {
 
   builder.SetInsertPoint(nextTurn);
   setTeamField(offsetof(Team, turnStart), executed());
-  setTeamField(offsetof(Team, turnEnd), builder.CreateAdd(executed(), teamField(offsetof(Team, turnLength), streams.i64)));
+  setTeamField(offsetof(Team, turnEnd),
+               builder.CreateAdd(executed(), teamField(offsetof(Team, turnLength), streams.i64)));
   Value *resident = builder.CreateAnd(ownBit(), teamField(offsetof(Team, resident), streams.i32));
   builder.CreateCondBr(builder.CreateIsNull(resident), idle, resume);
 
   builder.SetInsertPoint(resume);
-  Value *rank = builder.CreateZExt(streams.lowestBit(teamField(offsetof(Team, pending), streams.i32)), streams.i64);
-  Value *frame = builder.CreatePtrAdd(teamField(offsetof(Team, frames), streams.pointer),
-                                      builder.CreateMul(rank, teamField(offsetof(Team, frameBytes), streams.i64)));
+  Value *rank = builder.CreateZExt(
+      streams.lowestBit(teamField(offsetof(Team, pending), streams.i32)), streams.i64);
+  Value *frame = builder.CreatePtrAdd(
+      teamField(offsetof(Team, frames), streams.pointer),
+      builder.CreateMul(rank, teamField(offsetof(Team, frameBytes), streams.i64)));
   builder.CreateStore(frame, frameVariable);
   BasicBlock *nowhere = streams.newBlock();
-  resumptions = builder.CreateSwitch(streams.read(streams.i32, frame, offsetof(Frame, resume)), nowhere);
+  resumptions =
+      builder.CreateSwitch(streams.read(streams.i32, frame, offsetof(Frame, resume)), nowhere);
   builder.SetInsertPoint(nowhere);
   builder.CreateUnreachable();
 }
@@ -73,15 +84,17 @@ void Emitter::emitEndOfRound(BasicBlock *nextTurn, BasicBlock *idle) {
   setTeamField(offsetof(Team, turnLength), builder.getInt64(kTurnInstructions));
   Value *live = teamField(offsetof(Team, live), streams.i32);
   Value *waiting = teamField(offsetof(Team, waiting), streams.i32);
-  Value *hasTime = builder.CreateICmpULT(executed(), teamField(offsetof(Team, deadline), streams.i64));
+  Value *hasTime =
+      builder.CreateICmpULT(executed(), teamField(offsetof(Team, deadline), streams.i64));
   BasicBlock *blockIsDone = streams.newBlock();
   streams.continueIf(builder.CreateIsNotNull(live), blockIsDone);
 
   Value *opens = builder.CreateICmpEQ(waiting, live);
   waiting = builder.CreateSelect(opens, builder.getInt32(0), waiting);
   setTeamField(offsetof(Team, waiting), waiting);
-  setTeamField(offsetof(Team, openings), builder.CreateAdd(teamField(offsetof(Team, openings), streams.i32),
-                                                           builder.CreateZExt(opens, streams.i32)));
+  setTeamField(offsetof(Team, openings),
+               builder.CreateAdd(teamField(offsetof(Team, openings), streams.i32),
+                                 builder.CreateZExt(opens, streams.i32)));
   streams.continueIf(hasTime, idle, /*isLikely=*/true);
   setTeamField(offsetof(Team, pending), builder.CreateXor(live, waiting));
   builder.CreateBr(nextTurn);
@@ -95,7 +108,8 @@ void Emitter::emitNextBlock(BasicBlock *nextTurn, BasicBlock *idle) {
   Value *all = builder.getInt32(lowBits(inference.blockWarps));
   Value *left = teamField(offsetof(Team, blocksLeft), streams.i64);
   Value *areResident = builder.CreateICmpEQ(teamField(offsetof(Team, resident), streams.i32), all);
-  streams.continueIf(builder.CreateAnd(builder.CreateIsNotNull(left), areResident), idle, /*isLikely=*/true);
+  streams.continueIf(builder.CreateAnd(builder.CreateIsNotNull(left), areResident), idle,
+                     /*isLikely=*/true);
   setTeamField(offsetof(Team, blocksLeft), builder.CreateSub(left, builder.getInt64(1)));
   setTeamField(offsetof(Team, live), all);
   setTeamField(offsetof(Team, pending), all);
@@ -113,7 +127,8 @@ void Emitter::emitNextBlock(BasicBlock *nextTurn, BasicBlock *idle) {
 }
 
 uint32_t Emitter::addResumption(uint32_t checkpoint, BasicBlock *block) {
-  const auto [entry, isNew] = resumptionNumbers.try_emplace(checkpoint, translation.resumptions.size());
+  const auto [entry, isNew] =
+      resumptionNumbers.try_emplace(checkpoint, translation.resumptions.size());
   if (isNew) {
     translation.resumptions.push_back(checkpoint);
     resumptions->addCase(builder.getInt32(entry->second), block);
@@ -128,7 +143,8 @@ void Emitter::endTurn(uint32_t checkpoint, BasicBlock *block) {
 
 void Emitter::endTurnIfDue(const Node &head) {
   BasicBlock *due = streams.newBlock();
-  Value *mayGoOn = builder.CreateICmpSLT(executed(), teamField(offsetof(Team, turnEnd), streams.i64));
+  Value *mayGoOn =
+      builder.CreateICmpSLT(executed(), teamField(offsetof(Team, turnEnd), streams.i64));
   streams.continueIf(mayGoOn, due, /*isLikely=*/true);
   builder.CreateBr(blockOf(head));
   builder.SetInsertPoint(due);
@@ -142,8 +158,9 @@ void Emitter::pause() {
   streams.continueIf(builder.CreateICmpULT(pauses, builder.getInt32(kMaxPauses)), rest);
   setFrameField(offsetof(Frame, pauses), builder.CreateAdd(pauses, builder.getInt32(1)));
   Value *used = builder.CreateSub(executed(), teamField(offsetof(Team, turnStart), streams.i64));
-  Value *length = builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, builder.CreateAdd(used, builder.getInt64(kPaceSlack)),
-                                                teamField(offsetof(Team, turnLength), streams.i64));
+  Value *length = builder.CreateBinaryIntrinsic(
+      llvm::Intrinsic::umin, builder.CreateAdd(used, builder.getInt64(kPaceSlack)),
+      teamField(offsetof(Team, turnLength), streams.i64));
   setTeamField(offsetof(Team, turnLength), length);
   endTurn(checkpointToLeaveAt(), rest);
   beginRun(rest, place);
@@ -154,7 +171,8 @@ const Node *Emitter::emitBarrier(const Node &node) {
                        values.ofHighestLane(read(step->b), mask())};
   flush();
   const uint32_t before = checkpointToLeaveAt();
-  const Place after{step->next(), node.nest, *analysis.stateOn(node, 0), node.successors[0]->demand};
+  const Place after{step->next(), node.nest, *analysis.stateOn(node, 0),
+                    node.successors[0]->demand};
   const uint32_t checkpoint = tables.addCheckpoint(after, /*isEntry=*/true);
   BasicBlock *rest = streams.newBlock();
 
@@ -165,7 +183,8 @@ const Node *Emitter::emitBarrier(const Node &node) {
   streams.continueIf(isUsual, unusual, /*isLikely=*/true);
   ++uncounted;
   count();
-  setTeamField(offsetof(Team, waiting), builder.CreateOr(teamField(offsetof(Team, waiting), streams.i32), ownBit()));
+  setTeamField(offsetof(Team, waiting),
+               builder.CreateOr(teamField(offsetof(Team, waiting), streams.i32), ownBit()));
   setFrameField(offsetof(Frame, pauses), builder.getInt32(0));
   endTurn(checkpoint, rest);
 
@@ -182,7 +201,8 @@ void Emitter::emitRetirement(const Node &node) {
   const Node &next = *node.successors[0];
   finishControlStep();
   convertFor(node, 0, nullptr);
-  setTeamField(offsetof(Team, live), builder.CreateXor(teamField(offsetof(Team, live), streams.i32), ownBit()));
+  setTeamField(offsetof(Team, live),
+               builder.CreateXor(teamField(offsetof(Team, live), streams.i32), ownBit()));
   setFrameField(offsetof(Frame, pauses), builder.getInt32(0));
   endTurn(tables.checkpointAt(next, /*isEntry=*/true), blockOf(next));
 }

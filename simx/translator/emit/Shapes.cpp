@@ -18,7 +18,8 @@ Spot spotOf(const CheckedGroup &group, unsigned lane, int32_t immediate) {
 }
 
 Value *addressOf(Builder &builder, const CheckedGroup &group, Spot spot) {
-  Value *row = builder.CreatePtrAdd(group.host, builder.CreateMul(group.step, builder.getInt64(spot.first)));
+  Value *row =
+      builder.CreatePtrAdd(group.host, builder.CreateMul(group.step, builder.getInt64(spot.first)));
   return builder.CreatePtrAdd(row, builder.getInt64(spot.second));
 }
 
@@ -35,8 +36,10 @@ public:
       if (!loadVector())
         loadScalar();
 
-    const bool hasVectors = llvm::any_of(picks, [](const Pick &pick) { return pick.vector != nullptr; });
-    Value *result = hasVectors ? assemble(builder, picks) : llvm::PoisonValue::get(FixedVectorType::get(element, width));
+    const bool hasVectors =
+        llvm::any_of(picks, [](const Pick &pick) { return pick.vector != nullptr; });
+    Value *result = hasVectors ? assemble(builder, picks)
+                               : llvm::PoisonValue::get(FixedVectorType::get(element, width));
     for (const auto &[index, value] : singles)
       result = builder.CreateInsertElement(result, value, index);
     return result;
@@ -46,7 +49,9 @@ private:
   /// Of the first element that is wanted and its neighbours, if it has any.
   bool loadVector() {
     const auto [row, first] = wanted.begin()->first;
-    const auto endOf = [&, row = row](int64_t start) { return wanted.lower_bound({row, start + width * bytes}); };
+    const auto endOf = [&, row = row](int64_t start) {
+      return wanted.lower_bound({row, start + width * bytes});
+    };
     if (std::next(wanted.begin()) == endOf(first))
       return false;
 
@@ -55,14 +60,16 @@ private:
     const bool interleaves = group.accesses.highest - group.accesses.lowest < gap;
     int64_t start = interleaves ? first - (immediate - group.accesses.lowest) : first;
     const auto end = endOf(start);
-    const int64_t last = std::prev(end)->first.second + (interleaves ? group.accesses.highest - immediate : 0);
+    const int64_t last =
+        std::prev(end)->first.second + (interleaves ? group.accesses.highest - immediate : 0);
     const auto count = std::min<int64_t>(llvm::PowerOf2Ceil((last - start) / bytes + 1), width);
     start = std::min(start, group.highest() - (count - 1) * bytes);
     if (start < group.lowest() || end == wanted.begin())
       return false;
 
-    Value *vector = builder.CreateAlignedLoad(FixedVectorType::get(element, count),
-                                              addressOf(builder, group, {row, start}), llvm::Align(bytes));
+    Value *vector =
+        builder.CreateAlignedLoad(FixedVectorType::get(element, count),
+                                  addressOf(builder, group, {row, start}), llvm::Align(bytes));
     llvm::SmallVector<int, 16> widening(width, llvm::PoisonMaskElem);
     std::iota(widening.begin(), widening.begin() + count, 0);
     vector = builder.CreateShuffleVector(vector, widening);
@@ -102,13 +109,16 @@ void storeAllLanes(Streams &streams, const GroupStores &stores) {
   std::map<Spot, Pick> contents;
   for (const auto &[immediate, values] : stores.values)
     for (unsigned lane = 0; lane < kLanes; ++lane)
-      contents[spotOf(group, lane, immediate)] = {values[lane / streams.chunkLanes], lane % streams.chunkLanes};
+      contents[spotOf(group, lane, immediate)] = {values[lane / streams.chunkLanes],
+                                                  lane % streams.chunkLanes};
 
   for (auto next = contents.begin(); next != contents.end();) {
     const Spot start = next->first;
     llvm::SmallVector<Pick, 16> picks;
-    for (auto each = next; each != contents.end() && picks.size() < streams.chunkLanes &&
-                           each->first == Spot(start.first, start.second + picks.size() * group.bytes); ++each)
+    for (auto each = next;
+         each != contents.end() && picks.size() < streams.chunkLanes &&
+         each->first == Spot(start.first, start.second + picks.size() * group.bytes);
+         ++each)
       picks.push_back(each->second);
     picks.resize(llvm::bit_floor(picks.size()));
     std::advance(next, picks.size());
@@ -126,16 +136,18 @@ Value *entryOf(Streams &streams, const LanePattern &pattern, Value *lane) {
   if (pattern == multiples)
     return builder.CreateMul(lane, builder.getInt64(pattern[1]));
   llvm::Constant *entries = llvm::ConstantDataArray::get(builder.getContext(), pattern);
-  auto *table = new llvm::GlobalVariable(*streams.function.getParent(), entries->getType(), /*isConstant=*/true,
-                                         llvm::GlobalValue::PrivateLinkage, entries);
+  auto *table =
+      new llvm::GlobalVariable(*streams.function.getParent(), entries->getType(),
+                               /*isConstant=*/true, llvm::GlobalValue::PrivateLinkage, entries);
   return builder.CreateLoad(streams.i64, builder.CreateGEP(streams.i64, table, lane));
 }
 
-void storeLaneByLane(Streams &streams, const CheckedGroup &group, int32_t immediate, const Bundle &values,
-                     Value *mask, Value *scratch) {
+void storeLaneByLane(Streams &streams, const CheckedGroup &group, int32_t immediate,
+                     const Bundle &values, Value *mask, Value *scratch) {
   Builder &builder = streams.scalar;
   for (const auto [chunk, value] : llvm::enumerate(values))
-    builder.CreateAlignedStore(value, streams.at(scratch, chunk * streams.chunkLanes * group.bytes), llvm::Align(group.bytes));
+    builder.CreateAlignedStore(value, streams.at(scratch, chunk * streams.chunkLanes * group.bytes),
+                               llvm::Align(group.bytes));
   llvm::BasicBlock *before = builder.GetInsertBlock();
   llvm::BasicBlock *loop = streams.newBlock();
   builder.CreateBr(loop);
@@ -147,8 +159,9 @@ void storeLaneByLane(Streams &streams, const CheckedGroup &group, int32_t immedi
   left->addIncoming(mask, before);
   left->addIncoming(rest, loop);
   Value *lane = builder.CreateZExt(streams.lowestBit(left), streams.i64);
-  Value *offset = builder.CreateAdd(entryOf(streams, *group.offsets, lane),
-                                    builder.CreateMul(entryOf(streams, *group.steps, lane), group.step));
+  Value *offset =
+      builder.CreateAdd(entryOf(streams, *group.offsets, lane),
+                        builder.CreateMul(entryOf(streams, *group.steps, lane), group.step));
   llvm::Type *element = builder.getIntNTy(8 * group.bytes);
   builder.CreateStore(builder.CreateLoad(element, builder.CreateGEP(element, scratch, lane)),
                       builder.CreatePtrAdd(streams.at(group.host, immediate), offset));
@@ -162,7 +175,8 @@ bool isOneRow(const CheckedGroup &group) {
 }
 
 /// A blend rewrites the other lanes, which only this thread may do.
-void storeRowUnderMask(Streams &streams, const CheckedGroup &group, int32_t immediate, const Bundle &values, Value *mask) {
+void storeRowUnderMask(Streams &streams, const CheckedGroup &group, int32_t immediate,
+                       const Bundle &values, Value *mask) {
   const Bundle truths = streams.truthsOf(mask);
   streams.generate([&](Builder &builder, unsigned first) -> Value * {
     Value *address = addressOf(builder, group, spotOf(group, first, immediate));

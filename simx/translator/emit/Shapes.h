@@ -33,6 +33,7 @@ struct GroupStores {
 Bundle loadInPattern(Streams &streams, const CheckedGroup &group, int32_t immediate);
 
 /// In the scalar stream, after a sync. `scratch` has room for an Operand.
-void storeInPattern(Streams &streams, const GroupStores &stores, llvm::Value *mask, llvm::Value *scratch);
+void storeInPattern(Streams &streams, const GroupStores &stores, llvm::Value *mask,
+                    llvm::Value *scratch);
 
 } // namespace vx::simx::jit

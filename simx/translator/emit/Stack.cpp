@@ -16,7 +16,8 @@ Value *Emitter::stackHeight(const Plan &plan) {
   const Form bottom{.constant = isa::kStackTop - inference.stackBytes(),
                     .perHart = -inference.stackBytes(),
                     .anchor = Anchor::Hart};
-  Value *address = builder.CreateAdd(read(step->a).base, builder.getInt64(step->instruction.immediate));
+  Value *address =
+      builder.CreateAdd(read(step->a).base, builder.getInt64(step->instruction.immediate));
   Value *height = builder.CreateSub(address, registers.fixedBase(bottom));
   Site site = siteOf(Site::StackRow);
   site.spanBytes = bytesOf(step->operation.type);
@@ -29,8 +30,11 @@ std::optional<Datum> Emitter::accessStack(const Plan &plan) {
   const unsigned bytes = bytesOf(type);
   Value *height = stackHeight(plan);
   Value *rows = streams.read(streams.pointer, registers.frame(), offsetof(Frame, stackRows));
-  Value *row = builder.CreatePtrAdd(rows, builder.CreateMul(builder.CreateAnd(height, -kStackWordBytes), builder.getInt64(kLanes)));
-  Value *shift = builder.CreateShl(builder.CreateAnd(builder.CreateTrunc(height, streams.i32), kStackWordBytes - 1), 3);
+  Value *row =
+      builder.CreatePtrAdd(rows, builder.CreateMul(builder.CreateAnd(height, -kStackWordBytes),
+                                                   builder.getInt64(kLanes)));
+  Value *shift = builder.CreateShl(
+      builder.CreateAnd(builder.CreateTrunc(height, streams.i32), kStackWordBytes - 1), 3);
 
   if (step->is(Action::Store)) {
     storeOnStack(row, shift);
@@ -45,12 +49,16 @@ std::optional<Datum> Emitter::accessStack(const Plan &plan) {
 
   Bundle lanes = streams.load(row, 32);
   if (bytes < kStackWordBytes) {
-    lanes = streams.cast(Instruction::Trunc, streams.binary(Instruction::LShr, lanes, {shift}), builder.getIntNTy(8 * bytes));
+    lanes = streams.cast(Instruction::Trunc, streams.binary(Instruction::LShr, lanes, {shift}),
+                         builder.getIntNTy(8 * bytes));
   } else if (plan.result.vector == VectorKind::Wide) {
-    lanes = streams.map([&](Builder &at, Value *low, Value *high) {
-      Value *pairs = at.CreateShuffleVector(low, high, llvm::createInterleaveMask(streams.chunkLanes, 2));
-      return at.CreateBitCast(pairs, typeLike(low, streams.i64));
-    }, lanes, streams.load(streams.at(row, kStackRowBytes), 32));
+    lanes = streams.map(
+        [&](Builder &at, Value *low, Value *high) {
+          Value *pairs =
+              at.CreateShuffleVector(low, high, llvm::createInterleaveMask(streams.chunkLanes, 2));
+          return at.CreateBitCast(pairs, typeLike(low, streams.i64));
+        },
+        lanes, streams.load(streams.at(row, kStackRowBytes), 32));
   }
   return values.make(plan.result, lanes, type);
 }
@@ -63,7 +71,8 @@ void Emitter::storeOnStack(Value *row, Value *shift) {
   if (bytes < kStackWordBytes) {
     const Bundle field{builder.CreateShl(builder.getInt32(lowBits(8 * bytes)), shift)};
     const Bundle old = streams.load(row, 32);
-    const Bundle change = streams.binary(Instruction::Xor, streams.binary(Instruction::Shl, low, {shift}), old);
+    const Bundle change =
+        streams.binary(Instruction::Xor, streams.binary(Instruction::Shl, low, {shift}), old);
     low = streams.binary(Instruction::Xor, old, streams.binary(Instruction::And, change, field));
   }
   streams.store(low, row, lanes);
@@ -77,7 +86,8 @@ void Emitter::storeOnStack(Value *row, Value *shift) {
   else if (value.form.isBoxed() || value.form.fitsUnsignedWord())
     high = {builder.getInt32(value.form.isBoxed() ? UINT32_MAX : 0)};
   else
-    high = streams.cast(Instruction::Trunc, streams.binary(Instruction::LShr, values.wide(value), 32), streams.i32);
+    high = streams.cast(Instruction::Trunc,
+                        streams.binary(Instruction::LShr, values.wide(value), 32), streams.i32);
   streams.store(high, streams.at(row, kStackRowBytes), lanes);
 }
 

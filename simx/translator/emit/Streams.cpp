@@ -17,7 +17,8 @@ constexpr llvm::Align kChunkAlignment = llvm::Align::Constant<16>();
 Value *assembleFrom(Builder &builder, llvm::ArrayRef<Pick> picks, llvm::ArrayRef<Value *> sources) {
   llvm::SmallVector<int, 16> indices(picks.size(), llvm::PoisonMaskElem);
   if (sources.size() <= 2) {
-    const unsigned width = llvm::cast<llvm::FixedVectorType>(sources[0]->getType())->getNumElements();
+    const unsigned width =
+        llvm::cast<llvm::FixedVectorType>(sources[0]->getType())->getNumElements();
     for (const auto [index, pick] : llvm::zip(indices, picks))
       if (llvm::is_contained(sources, pick.vector))
         index = pick.index + (pick.vector == sources[0] ? 0 : width);
@@ -26,9 +27,11 @@ Value *assembleFrom(Builder &builder, llvm::ArrayRef<Pick> picks, llvm::ArrayRef
   const size_t half = llvm::PowerOf2Ceil(sources.size()) / 2;
   for (const auto [position, pick] : llvm::enumerate(picks))
     if (llvm::is_contained(sources, pick.vector))
-      indices[position] = position + (llvm::is_contained(sources.take_front(half), pick.vector) ? 0 : picks.size());
+      indices[position] =
+          position + (llvm::is_contained(sources.take_front(half), pick.vector) ? 0 : picks.size());
   Value *first = assembleFrom(builder, picks, sources.take_front(half));
-  return builder.CreateShuffleVector(first, assembleFrom(builder, picks, sources.drop_front(half)), indices);
+  return builder.CreateShuffleVector(first, assembleFrom(builder, picks, sources.drop_front(half)),
+                                     indices);
 }
 
 } // namespace
@@ -37,7 +40,8 @@ Streams::Streams(llvm::Function &function, Host host)
     : function(function), host(host), chunkLanes(host == Host::Avx512 ? 16 : 8),
       scalar(newBlock(), llvm::InstSimplifyFolder(function.getDataLayout())) {
   for (unsigned chunk = 0; chunk < chunkCount; ++chunk)
-    builders.push_back(std::make_unique<Builder>(newBlock(), llvm::InstSimplifyFolder(function.getDataLayout())));
+    builders.push_back(
+        std::make_unique<Builder>(newBlock(), llvm::InstSimplifyFolder(function.getDataLayout())));
 }
 
 void Streams::close() {
@@ -73,23 +77,28 @@ Bundle Streams::constant(const LanePattern &pattern, unsigned bits) {
 }
 
 Bundle Streams::cast(Instruction::CastOps kind, const Bundle &bundle, llvm::Type *element) {
-  return map([&](Builder &builder, Value *value) {
-    return builder.CreateCast(kind, value, typeLike(value, element));
-  }, bundle);
+  return map(
+      [&](Builder &builder, Value *value) {
+        return builder.CreateCast(kind, value, typeLike(value, element));
+      },
+      bundle);
 }
 
 Bundle Streams::binary(Instruction::BinaryOps kind, const Bundle &a, const Bundle &b) {
-  return map([&](Builder &builder, Value *x, Value *y) { return builder.CreateBinOp(kind, x, y); }, a, b);
+  return map([&](Builder &builder, Value *x, Value *y) { return builder.CreateBinOp(kind, x, y); },
+             a, b);
 }
 
 Bundle Streams::binary(Instruction::BinaryOps kind, const Bundle &a, uint64_t b) {
-  return map([&](Builder &builder, Value *x) { return builder.CreateBinOp(kind, x, integerLike(x, b)); }, a);
+  return map(
+      [&](Builder &builder, Value *x) { return builder.CreateBinOp(kind, x, integerLike(x, b)); },
+      a);
 }
 
 Bundle Streams::select(const Bundle &truth, const Bundle &ifSo, const Bundle &ifNot) {
-  return map([](Builder &builder, Value *holds, Value *x, Value *y) {
-    return builder.CreateSelect(holds, x, y);
-  }, truth, ifSo, ifNot);
+  return map([](Builder &builder, Value *holds, Value *x,
+                Value *y) { return builder.CreateSelect(holds, x, y); },
+             truth, ifSo, ifNot);
 }
 
 Value *Streams::maskOf(const Bundle &truths) {
@@ -109,8 +118,10 @@ Value *Streams::maskOf(const Bundle &truths) {
 Bundle Streams::truthsOf(Value *mask) {
   if (host == Host::Avx512)
     return generate([&](Builder &builder, unsigned first) {
-      Value *bits = builder.CreateTrunc(builder.CreateLShr(mask, first), builder.getIntNTy(chunkLanes));
-      return builder.CreateBitCast(bits, llvm::FixedVectorType::get(builder.getInt1Ty(), chunkLanes));
+      Value *bits =
+          builder.CreateTrunc(builder.CreateLShr(mask, first), builder.getIntNTy(chunkLanes));
+      return builder.CreateBitCast(bits,
+                                   llvm::FixedVectorType::get(builder.getInt1Ty(), chunkLanes));
     });
   // A blend looks at sign bits alone.
   LanePattern shifts;
@@ -122,15 +133,16 @@ Bundle Streams::truthsOf(Value *mask) {
 
 Bundle Streams::load(Value *address, unsigned bits) {
   return generate([&](Builder &builder, unsigned first) {
-    return builder.CreateAlignedLoad(llvm::FixedVectorType::get(builder.getIntNTy(bits), chunkLanes),
-                                     builder.CreatePtrAdd(address, builder.getInt64(first * bits / 8)),
-                                     kChunkAlignment);
+    return builder.CreateAlignedLoad(
+        llvm::FixedVectorType::get(builder.getIntNTy(bits), chunkLanes),
+        builder.CreatePtrAdd(address, builder.getInt64(first * bits / 8)), kChunkAlignment);
   });
 }
 
 void Streams::store(const Bundle &bundle, Value *address, Value *mask) {
   const unsigned bits = bundle.front()->getType()->getScalarSizeInBits();
-  const Bundle values = mask != nullptr ? select(truthsOf(mask), bundle, load(address, bits)) : bundle;
+  const Bundle values =
+      mask != nullptr ? select(truthsOf(mask), bundle, load(address, bits)) : bundle;
   generate([&](Builder &builder, unsigned first) {
     Value *chunk = chunkOf(values, first);
     return builder.CreateAlignedStore(
@@ -155,7 +167,8 @@ BasicBlock *Streams::newBlock() { return BasicBlock::Create(function.getContext(
 void Streams::continueIf(Value *condition, BasicBlock *otherwise, bool isLikely) {
   BasicBlock *next = newBlock();
   scalar.CreateCondBr(condition, next, otherwise,
-                      isLikely ? llvm::MDBuilder(function.getContext()).createLikelyBranchWeights() : nullptr);
+                      isLikely ? llvm::MDBuilder(function.getContext()).createLikelyBranchWeights()
+                               : nullptr);
   scalar.SetInsertPoint(next);
 }
 

@@ -60,7 +60,8 @@ public:
   }
 
   /// `operate` takes a builder and one value of each bundle. On scalars it is called only once.
-  template <class Operate, class... Bundles> Bundle map(Operate operate, const Bundles &...bundles) {
+  template <class Operate, class... Bundles>
+  Bundle map(Operate operate, const Bundles &...bundles) {
     if ((isScalar(bundles) && ...))
       return {operate(scalar, bundles.front()...)};
     return generate([&](Builder &builder, unsigned first) {

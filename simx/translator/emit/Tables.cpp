@@ -36,11 +36,12 @@ uint32_t Tables::addCheckpoint(const Place &place, bool isEntry) {
     const bool isSlot = variable >= kFirstSlot;
     translation.bindings.push_back(
         {isSlot ? kFirstSlot + inference.heightOf(variable) / kSlotBytes : variable, entry->second,
-         form.hasScalars() ? homeOf(variable, form) : kNone, place.demand.needsOnlyLowWord(variable)});
+         form.hasScalars() ? homeOf(variable, form) : kNone,
+         place.demand.needsOnlyLowWord(variable)});
   }
   translation.checkpoints.push_back({place.nest->callPath, place.offset, first,
-                                     static_cast<uint32_t>(translation.bindings.size() - first), scope,
-                                     place.state.diverging, place.state.loaded, isEntry});
+                                     static_cast<uint32_t>(translation.bindings.size() - first),
+                                     scope, place.state.diverging, place.state.loaded, isEntry});
   return translation.checkpoints.size() - 1;
 }
 

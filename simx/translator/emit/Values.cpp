@@ -27,10 +27,12 @@ llvm::Type *Values::typeOf(Type type) const {
 }
 
 Bundle Values::withCanonicalNans(const Bundle &numbers) {
-  return streams.map([](Builder &builder, Value *number) {
-    return builder.CreateSelect(builder.CreateFCmpUNO(number, number),
-                                llvm::ConstantFP::getQNaN(number->getType()), number);
-  }, numbers);
+  return streams.map(
+      [](Builder &builder, Value *number) {
+        return builder.CreateSelect(builder.CreateFCmpUNO(number, number),
+                                    llvm::ConstantFP::getQNaN(number->getType()), number);
+      },
+      numbers);
 }
 
 Datum Values::canonical(Datum datum) {
@@ -48,9 +50,10 @@ Bundle Values::resize(const Datum &datum, unsigned bits) {
   const VectorKind kind = datum.form.vector;
   if (bits == 32)
     return streams.cast(Instruction::Trunc, datum.vector, streams.i32);
-  const Bundle wide = streams.cast(kind == VectorKind::Words ? Instruction::SExt : Instruction::ZExt,
-                                   datum.vector, streams.i64);
-  return kind == VectorKind::Singles ? streams.binary(Instruction::Or, wide, extend(Type::F32, 0)) : wide;
+  const Bundle wide = streams.cast(
+      kind == VectorKind::Words ? Instruction::SExt : Instruction::ZExt, datum.vector, streams.i64);
+  return kind == VectorKind::Singles ? streams.binary(Instruction::Or, wide, extend(Type::F32, 0))
+                                     : wide;
 }
 
 Bundle Values::spell(const Datum &datum, unsigned bits) {
@@ -58,31 +61,36 @@ Bundle Values::spell(const Datum &datum, unsigned bits) {
   llvm::Type *type = streams.scalar.getIntNTy(bits);
   Bundle sum{streams.scalar.CreateTrunc(datum.base, type)};
   if (form.offsets != kNoPattern)
-    sum = streams.binary(Instruction::Add, sum, streams.constant(forms.pattern(form.offsets), bits));
+    sum =
+        streams.binary(Instruction::Add, sum, streams.constant(forms.pattern(form.offsets), bits));
   if (form.steps != kNoPattern) {
     const Bundle step{streams.scalar.CreateTrunc(datum.step, type)};
     const Bundle multiples = streams.constant(forms.pattern(form.steps), bits);
     sum = streams.binary(Instruction::Add, sum, streams.binary(Instruction::Mul, step, multiples));
   }
   if (form.hasVector() && form.shift < bits)
-    sum = streams.binary(Instruction::Add, sum, streams.binary(Instruction::Shl, resize(datum, bits), form.shift));
+    sum = streams.binary(Instruction::Add, sum,
+                         streams.binary(Instruction::Shl, resize(datum, bits), form.shift));
   return sum;
 }
 
 Bundle Values::numbers(const Datum &datum, Type type) {
   const bool isSingles = datum.form.vector == VectorKind::Singles;
   if (type == Type::F64)
-    return streams.cast(Instruction::BitCast, isSingles ? wide(datum) : spell(datum, 64), typeOf(type));
+    return streams.cast(Instruction::BitCast, isSingles ? wide(datum) : spell(datum, 64),
+                        typeOf(type));
 
   // What is not properly boxed reads as the canonical NaN.
   const auto unbox = [&](const Bundle &boxed, Type inner) {
     const unsigned bits = 8 * bytesOf(inner);
-    return streams.map([&](Builder &builder, Value *value) {
-      Value *low = builder.CreateTrunc(value, typeLike(value, builder.getIntNTy(bits)));
-      Value *high = builder.CreateTrunc(builder.CreateLShr(value, bits), low->getType());
-      return builder.CreateSelect(builder.CreateICmpEQ(high, integerLike(high, UINT64_MAX)), low,
-                                  integerLike(low, formatOf(inner).canonicalNan()));
-    }, boxed);
+    return streams.map(
+        [&](Builder &builder, Value *value) {
+          Value *low = builder.CreateTrunc(value, typeLike(value, builder.getIntNTy(bits)));
+          Value *high = builder.CreateTrunc(builder.CreateLShr(value, bits), low->getType());
+          return builder.CreateSelect(builder.CreateICmpEQ(high, integerLike(high, UINT64_MAX)),
+                                      low, integerLike(low, formatOf(inner).canonicalNan()));
+        },
+        boxed);
   };
   Bundle bits = !datum.form.isBoxed() ? unbox(wide(datum), Type::F32)
                                       : (type == Type::F16 ? words(datum) : spell(datum, 32));
@@ -92,18 +100,23 @@ Bundle Values::numbers(const Datum &datum, Type type) {
 }
 
 Bundle Values::isZero(const Datum &datum) {
-  const bool isNarrow = !datum.form.isUniform() && (datum.form.fitsWord() || datum.form.fitsUnsignedWord());
-  return streams.map([](Builder &builder, Value *value) {
-    Value *truth = truthBehind(value);
-    return truth != nullptr ? builder.CreateNot(truth) : builder.CreateIsNull(value);
-  }, isNarrow ? words(datum) : wide(datum));
+  const bool isNarrow =
+      !datum.form.isUniform() && (datum.form.fitsWord() || datum.form.fitsUnsignedWord());
+  return streams.map(
+      [](Builder &builder, Value *value) {
+        Value *truth = truthBehind(value);
+        return truth != nullptr ? builder.CreateNot(truth) : builder.CreateIsNull(value);
+      },
+      isNarrow ? words(datum) : wide(datum));
 }
 
 Bundle Values::isOdd(const Datum &datum) {
-  return streams.map([](Builder &builder, Value *value) {
-    Value *truth = truthBehind(value);
-    return truth != nullptr ? truth : builder.CreateIsNeg(builder.CreateShl(value, 31));
-  }, words(datum));
+  return streams.map(
+      [](Builder &builder, Value *value) {
+        Value *truth = truthBehind(value);
+        return truth != nullptr ? truth : builder.CreateIsNeg(builder.CreateShl(value, 31));
+      },
+      words(datum));
 }
 
 Value *Values::ofHighestLane(const Datum &datum, Value *mask) {
@@ -124,7 +137,8 @@ Datum Values::make(const Form &form, const Bundle &values, Type type) {
 
   const unsigned wanted = form.isUniform() || form.vector == VectorKind::Wide ? 64 : 32;
   const auto widening = isFloat(type) || isUnsigned(type) ? Instruction::ZExt : Instruction::SExt;
-  bits = streams.cast(width < wanted ? widening : Instruction::Trunc, bits, builder.getIntNTy(wanted));
+  bits =
+      streams.cast(width < wanted ? widening : Instruction::Trunc, bits, builder.getIntNTy(wanted));
   if (isFloat(type) && width < wanted)
     bits = streams.binary(Instruction::Or, bits, extend(type, 0));
 

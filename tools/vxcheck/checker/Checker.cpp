@@ -293,8 +293,8 @@ void Checker::taintShuffle(const Warp &warp, const Op &op) {
 void Checker::reportFault(const Warp &warp, const simx::WarpFault &fault) {
   // A trap is the program's own wish, as that of a failed assert is.
   const Op &op = *warp.next;
-  const bool isKnown =
-      op.operation.accessesMemory() && op.a != simx::kStackPointerReg && accesses.areas.strayLanes() != 0;
+  const bool isKnown = op.operation.accessesMemory() && op.a != simx::kStackPointerReg &&
+                       accesses.areas.strayLanes() != 0;
   if (fault.kind == FaultKind::Trap || isKnown)
     return;
 
