@@ -1,6 +1,7 @@
 #include "rtl/sim/Dram.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace vx::rtl {
 
@@ -11,6 +12,26 @@ void Dram::enqueue(Access access) {
   pending.push_back(access);
 }
 
+void Dram::write(uint64_t address, const Line &data, uint64_t strobes) {
+  if (announced.empty())
+    throw std::logic_error("a write has reached memory without passing the atomic unit");
+  enqueue({.address = address,
+           .isWrite = true,
+           .strobes = strobes,
+           .data = data,
+           .oldWord = announced.front()});
+  announced.pop_front();
+}
+
+void Dram::store(const Access &access) const {
+  if (!access.oldWord)
+    memory.write(access.address, access.data, access.strobes);
+  else if (!memory.replace(access.address, access.data, access.strobes, *access.oldWord))
+    throw std::runtime_error(
+        "the host has changed a word during the kernel's atomic on it, and one update would be "
+        "lost. The RTL's atomics are not atomic against the host; those of simx are");
+}
+
 void Dram::tick() {
   ++cycle;
   for (; !pending.empty() && pending.front().dueCycle <= cycle; pending.pop_front()) {
@@ -18,7 +39,7 @@ void Dram::tick() {
     if (access.isWrite) {
       if (observer != nullptr)
         observer->lineWritten(access.address, access.data, access.strobes);
-      memory.write(access.address, access.data, access.strobes);
+      store(access);
       ++writeResponses;
     } else {
       readData.push_back(memory.read(access.address));

@@ -7,6 +7,7 @@
 #include "rtl/sim/Options.h"
 
 #include <deque>
+#include <optional>
 
 namespace vx::rtl {
 
@@ -27,11 +28,11 @@ public:
   /// ARREADY, AWREADY and WREADY.
   bool hasRoom() const { return pending.size() + readData.size() < kCapacity; }
   void read(uint64_t address) { enqueue({.address = address}); }
-  void write(uint64_t address, const Line &data, uint64_t strobes) {
-    enqueue({.address = address, .isWrite = true, .strobes = strobes, .data = data});
-  }
+  void write(uint64_t address, const Line &data, uint64_t strobes);
+  /// Comes once before each write, in the same order. An atomic's gives the word that it has read.
+  void announceWrite(std::optional<uint64_t> oldWord) { announced.push_back(oldWord); }
 
-  /// Ends a cycle.
+  /// Ends a cycle. Throws std::runtime_error if an atomic would undo a write of the host's.
   void tick();
 
   /// RVALID and RDATA.
@@ -49,10 +50,12 @@ private:
     bool isWrite = false;
     uint64_t strobes = 0;
     Line data{};
+    std::optional<uint64_t> oldWord = {};
     uint64_t dueCycle = 0;
   };
 
   void enqueue(Access access);
+  void store(const Access &access) const;
 
   const Memory &memory;
   DramTiming timing;
@@ -61,6 +64,7 @@ private:
   uint64_t cycle = 0;
   /// When the bus is next free, counted in the bytes that it could have moved by then.
   uint64_t busFreeAt = 0;
+  std::deque<std::optional<uint64_t>> announced;
   std::deque<Access> pending;
   std::deque<Line> readData;
   size_t writeResponses = 0;

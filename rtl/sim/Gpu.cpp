@@ -96,6 +96,9 @@ void Gpu::State::exchange(Dram &dram) {
   top->axi_bvalid_i = dram.hasWriteResponse();
   top->axi_rvalid_i = dram.readResponse() != nullptr;
 
+  if (top->store_valid_o)
+    dram.announceWrite(top->store_is_atomic_o ? std::optional<uint64_t>(top->store_old_word_o)
+                                              : std::nullopt);
   if (top->axi_arvalid_o && top->axi_arready_i)
     dram.read(top->axi_araddr_o);
   if (top->axi_awready_i)

@@ -20,6 +20,23 @@ void storeStrobed(uint8_t *host, uint64_t value, unsigned strobes) {
   }
 }
 
+uint64_t maskOf(uint8_t strobes) {
+  uint64_t mask = 0;
+  for (unsigned byte = 0; byte < kWordBytes; ++byte)
+    if ((strobes >> byte & 1) != 0)
+      mask |= uint64_t{0xFF} << 8 * byte;
+  return mask;
+}
+
+bool replaceBits(uint64_t &host, uint64_t mask, uint64_t expected, uint64_t value) {
+  const std::atomic_ref word(host);
+  uint64_t found = word.load();
+  while (((found ^ expected) & mask) == 0)
+    if (word.compare_exchange_weak(found, (found & ~mask) | (value & mask)))
+      return true;
+  return false;
+}
+
 uint64_t endOf(const isa::Region &region) { return region.address + region.size; }
 
 } // namespace
@@ -52,6 +69,15 @@ void Memory::write(uint64_t address, const Line &line, uint64_t strobes) const {
     storeStrobed<uint64_t, uint32_t, uint16_t, uint8_t>(host, line[index],
                                                         strobes >> index * kWordBytes);
   });
+}
+
+bool Memory::replace(uint64_t address, const Line &line, uint64_t strobes, uint64_t oldWord) const {
+  bool isReplaced = true;
+  forEachWord(address, [&](size_t index, uint8_t *host) {
+    if (const uint64_t mask = maskOf(strobes >> index * kWordBytes); mask != 0)
+      isReplaced &= replaceBits(*reinterpret_cast<uint64_t *>(host), mask, oldWord, line[index]);
+  });
+  return isReplaced;
 }
 
 LaunchMemory::LaunchMemory(std::span<const isa::Region> regions, uint64_t stackBytes) {

@@ -26,6 +26,8 @@ public:
   Line read(uint64_t address) const;
   /// Bit i of `strobes` says whether byte i is written.
   void write(uint64_t address, const Line &line, uint64_t strobes) const;
+  /// The same within one word, unless those bytes no longer are as in `oldWord`.
+  bool replace(uint64_t address, const Line &line, uint64_t strobes, uint64_t oldWord) const;
 
   std::span<const isa::Region> regions() const { return sorted; }
 

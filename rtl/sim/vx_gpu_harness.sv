@@ -1,5 +1,5 @@
 // What Verilator simulates: vx_gpu, with its trace split into fields so that C++ need not know how
-// a struct is packed. It adds no logic.
+// a struct is packed, and with a view of the atomic unit. It changes nothing in the design.
 
 module vx_gpu_harness
   import vx_config_pkg::*;
@@ -43,6 +43,11 @@ module vx_gpu_harness
   output logic         axi_rready_o,
   input  line_t        axi_rdata_i,
 
+  // A write leaves the atomic unit for memory. If an atomic made it, this was the word before.
+  output logic         store_valid_o,
+  output logic         store_is_atomic_o,
+  output word_t        store_old_word_o,
+
   // The fields of trace_t.
   output logic         start_valid_o[NumCores],
   output logic         start_is_spawned_o[NumCores],
@@ -78,6 +83,12 @@ module vx_gpu_harness
     .axi_awlen_o(), .axi_awsize_o(), .axi_awburst_o(), .axi_awprot_o(), .axi_wlast_o(),
     .axi_arlen_o(), .axi_arsize_o(), .axi_arburst_o(), .axi_arprot_o()
   );
+
+  assign store_valid_o     = u_gpu.u_memory_system.u_atomic_unit.sends &&
+                             u_gpu.u_memory_system.l2_request.op == MemoryWrite;
+  assign store_is_atomic_o = u_gpu.u_memory_system.u_atomic_unit.is_atomic;
+  assign store_old_word_o  =
+      u_gpu.u_memory_system.u_atomic_unit.data_q[u_gpu.u_memory_system.u_atomic_unit.word];
 
   for (genvar core = 0; core < NumCores; core++) begin : gen_cores
     assign start_valid_o[core]      = trace[core].start.valid;
