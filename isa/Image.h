@@ -39,6 +39,14 @@ struct Kernel {
   /// The kernel may recurse, call through a pointer or use alloca, so stackBytes is only a floor.
   bool hasDynamicStack = false;
 
+  // Nor do those of vxcc 0.2 say anything of these.
+  /// How many variables make up declaredSharedBytes.
+  uint32_t sharedVariables = 0;
+  /// Of all the image's __constant__ variables.
+  uint32_t constantBytes = 0;
+  /// The compute capability that it was compiled for, such as 75, or 0 for the device's own.
+  uint32_t architecture = 0;
+
   bool operator==(const Kernel &) const = default;
 };
 

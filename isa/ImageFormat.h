@@ -46,6 +46,17 @@ template <class Stream> void transfer(Stream &stream, MaybeConst<Kernel> auto &k
          kernel.maxBlockThreads, kernel.hasDynamicStack);
 }
 
+/// Further fields of each kernel, in a section that follows the list.
+template <class Kernels> struct CudaFields {
+  Kernels &kernels;
+};
+
+template <class Stream, class Kernels>
+void transfer(Stream &stream, const CudaFields<Kernels> &fields) {
+  for (auto &kernel : fields.kernels)
+    stream(kernel.sharedVariables, kernel.constantBytes, kernel.architecture);
+}
+
 template <class Stream> void transfer(Stream &stream, MaybeConst<Symbol> auto &symbol) {
   stream(symbol.name, symbol.address, symbol.size);
 }
@@ -59,8 +70,9 @@ template <class Stream> void transfer(Stream &stream, MaybeConst<Note> auto &not
          note.line);
 }
 
-/// The one section that the first release did not write.
+/// The sections that the first release did not write. They are left out if they say nothing.
 inline constexpr std::string_view kNotesTag = "NOTE";
+inline constexpr std::string_view kCudaTag = "CUDA";
 
 /// Calls `section(tag, fields...)` for each metadata section. A released section never changes;
 /// new facts get a new tag, which older readers skip.
@@ -72,6 +84,8 @@ template <class Visitor> void forEachSection(MaybeConst<Image> auto &image, Visi
   section("FUNC", image.functions);
   section("LINE", image.sourceFiles, image.lines);
   section(kNotesTag, image.noteNames, image.notes);
+  const CudaFields<std::remove_reference_t<decltype((image.kernels))>> cudaFields{image.kernels};
+  section(kCudaTag, cudaFields);
 }
 
 } // namespace vx::isa::format

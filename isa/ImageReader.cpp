@@ -159,7 +159,7 @@ Problem readMetadata(const Parts &parts, Image &image) {
 
   Problem problem;
   format::forEachSection(image, [&](std::string_view tag, auto &...fields) {
-    if (tag == format::kNotesTag && !sections.contains(tag))
+    if ((tag == format::kNotesTag || tag == format::kCudaTag) && !sections.contains(tag))
       return;
     Reader section(sections[tag]);
     section(fields...);

@@ -49,6 +49,8 @@ void writeMetadata(const Image &image, Writer &file) {
       return;
     Writer body;
     body(fields...);
+    if (tag == format::kCudaTag && std::ranges::all_of(body.bytes, std::logical_not{}))
+      return;
     file.append(tag);
     file(static_cast<uint32_t>(body.bytes.size()));
     file.append(body.bytes.data(), body.bytes.size());

@@ -1,6 +1,6 @@
 // What the source said about an instruction, and its machine code does not: that a load is
-// volatile, say, or that __syncwarp stands in front of it. Notes cost a run nothing. Only vxcheck
-// reads them.
+// volatile, say, or that __syncwarp stands in front of it. Notes cost a run nothing. vxcheck reads
+// them, and the runtime when it reports a fault.
 #pragma once
 
 #include <cstdint>
@@ -74,6 +74,10 @@ enum class NoteKind : uint32_t {
   /// Before the instruction, the lanes come to an `if` around the barrier of this line. Unlike a
   /// `return`, that does not excuse those which then pass the barrier by.
   BarrierGuard = 24,
+
+  /// The load stands for nothing in the source. It is misaligned if a vector of `size` bytes is,
+  /// of which `name` says whether it is a "load" or a "store".
+  AlignmentCheck = 25,
 };
 
 /// Whether the note tells of something that happens before its instruction, not of that itself.
@@ -82,9 +86,5 @@ constexpr bool isEvent(NoteKind kind) {
          kind == NoteKind::AsyncCommit || kind == NoteKind::AsyncWait ||
          kind == NoteKind::BarrierGuard;
 }
-
-/// In a kernel that has shared variables, this much lies unused in front of them. An sm_80 does the
-/// same, so reading `tile[-1]` is harmless there.
-inline constexpr uint64_t kSharedLeadInBytes = 1024;
 
 } // namespace vx::isa

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "isa/Backend.h"
+#include "isa/ImageHeader.h"
 
 #include <span>
 
@@ -80,6 +81,17 @@ public:
 protected:
   ~Tool() = default;
 };
+
+/// The shared memory that the launch asked for. Dcr::SharedBytes adds the kernel's own, and a
+/// margin.
+inline uint32_t dynamicSharedBytes(const Launch &launch) {
+  const uint64_t header = launch.dcrs.address(Dcr::StartAddressLow);
+  if (launch.dcrs[Dcr::PrivateHarts] != 0)
+    for (const Region &region : std::span(launch.regions, launch.regionCount))
+      if (const uint64_t offset = header - region.address; offset < region.size)
+        return reinterpret_cast<const ImageHeader *>(region.host + offset)->dynamicSharedBytes;
+  return launch.dcrs[Dcr::SharedBytes];
+}
 
 } // namespace vx::isa
 

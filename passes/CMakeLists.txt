@@ -16,20 +16,25 @@ add_library(vx-passes STATIC
   divergence/Uniformity.cpp
   lower/Atomics.cpp
   lower/BuiltInVariables.cpp
+  lower/CheckAlignment.cpp
   lower/CheckResolved.cpp
   lower/DefineArithmetic.cpp
   lower/Export.cpp
   lower/FloatAdds.cpp
+  lower/FlushSubnormals.cpp
   lower/Inline.cpp
   lower/KernelArguments.cpp
+  lower/LargeResults.cpp
   lower/LinkLibrary.cpp
   lower/MathCalls.cpp
   lower/MemoryCopies.cpp
   lower/NvvmCalls.cpp
+  lower/Remainders.cpp
   lower/Retarget.cpp
   lower/SharedIndices.cpp
   lower/SharedMemory.cpp
   lower/ThreadExit.cpp
+  lower/VectorAccesses.cpp
   notes/Collect.cpp
   notes/MarkCalls.cpp
   notes/MarkGuards.cpp
@@ -52,6 +57,7 @@ add_library(vx-passes STATIC
   ptx/ArithmeticForms.cpp
   ptx/Carry.cpp
   ptx/CollectiveForms.cpp
+  ptx/Constants.cpp
   ptx/Forms.cpp
   ptx/LowerPtx.cpp
   ptx/MemoryForms.cpp

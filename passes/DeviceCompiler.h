@@ -16,6 +16,13 @@ class raw_pwrite_stream;
 
 namespace vx {
 
+/// The attribute of a function that was compiled for an older device than ours, such as "75".
+inline constexpr llvm::StringLiteral kArchitectureAttribute = "vx-architecture";
+
+/// The attribute of a function in which llvm.fptosi.sat stands for a plain C++ cast. Clang is told
+/// to write casts so, since it would fold one that overflows to poison.
+inline constexpr llvm::StringLiteral kSaturatingCastsAttribute = "vx-saturating-casts";
+
 /// Which kernels get CUDA's independent thread scheduling, which is software and costs time.
 enum class IndependentThreads { WhereNeeded, Always, Never };
 

@@ -1,5 +1,7 @@
 #include "passes/KernelInfo.h"
 
+#include "passes/DeviceCompiler.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -15,6 +17,8 @@ constexpr StringLiteral kParameters = "vx-parameters";
 constexpr StringLiteral kStaticShared = "vx-static-shared";
 constexpr StringLiteral kDeclaredShared = "vx-declared-shared";
 constexpr StringLiteral kExtraStack = "vx-extra-stack";
+constexpr StringLiteral kSharedVariables = "vx-shared-variables";
+constexpr StringLiteral kConstantBytes = "vx-constant-bytes";
 
 SmallVector<uint32_t> numbersIn(const Function &function, StringRef attribute) {
   SmallVector<uint32_t> numbers;
@@ -54,9 +58,15 @@ void recordParameters(Function &kernel, ArrayRef<isa::Parameter> parameters) {
   kernel.addFnAttr(kParameters, join(numbers, ","));
 }
 
-void recordSharedBytes(Function &kernel, uint64_t staticBytes, uint64_t declaredBytes) {
+void recordSharedBytes(Function &kernel, uint64_t staticBytes, uint64_t declaredBytes,
+                       uint64_t declaredVariables) {
   kernel.addFnAttr(kStaticShared, utostr(staticBytes));
   kernel.addFnAttr(kDeclaredShared, utostr(declaredBytes));
+  kernel.addFnAttr(kSharedVariables, utostr(declaredVariables));
+}
+
+void recordConstantBytes(Function &kernel, uint64_t bytes) {
+  kernel.addFnAttr(kConstantBytes, utostr(bytes));
 }
 
 void recordExtraStack(Function &function, uint64_t bytes) {
@@ -77,6 +87,9 @@ isa::Kernel describeKernel(const Function &kernel) {
   }
   info.staticSharedBytes = kernel.getFnAttributeAsParsedInteger(kStaticShared);
   info.declaredSharedBytes = kernel.getFnAttributeAsParsedInteger(kDeclaredShared);
+  info.sharedVariables = kernel.getFnAttributeAsParsedInteger(kSharedVariables);
+  info.constantBytes = kernel.getFnAttributeAsParsedInteger(kConstantBytes);
+  info.architecture = kernel.getFnAttributeAsParsedInteger(kArchitectureAttribute);
   info.maxBlockThreads = launchBound(kernel);
   return info;
 }

@@ -20,7 +20,9 @@ bool isKernel(const llvm::Function &function);
 llvm::SmallVector<llvm::Function *> kernelsOf(llvm::Module &module);
 
 void recordParameters(llvm::Function &kernel, llvm::ArrayRef<isa::Parameter> parameters);
-void recordSharedBytes(llvm::Function &kernel, uint64_t staticBytes, uint64_t declaredBytes);
+void recordSharedBytes(llvm::Function &kernel, uint64_t staticBytes, uint64_t declaredBytes,
+                       uint64_t declaredVariables);
+void recordConstantBytes(llvm::Function &kernel, uint64_t bytes);
 
 /// Stack that the function uses outside the frame that the code generator gives it.
 void recordExtraStack(llvm::Function &function, uint64_t bytes);

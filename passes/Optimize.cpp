@@ -7,8 +7,12 @@
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/SROA.h"
 
 using namespace llvm;
 
@@ -23,8 +27,32 @@ PipelineTuningOptions withoutVectorizers() {
   return tuning;
 }
 
+bool isOutsideItsVariable(const LoadInst &load) {
+  const DataLayout &layout = load.getDataLayout();
+  int64_t offset = 0;
+  const auto *variable = dyn_cast<AllocaInst>(
+      GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, layout));
+  const std::optional<TypeSize> size =
+      variable ? variable->getAllocationSize(layout) : std::nullopt;
+  return size && static_cast<uint64_t>(offset) >= *size;
+}
+
+/// A read just outside a local array gives some value on a GPU, which a program may then multiply
+/// by 0. SROA would make it poison, and with it the whole result. Such a read shows when a loop has
+/// been unrolled, and LLVM's pipeline has no place for a pass between that and SROA.
+void defineOverrunsBefore(StringRef pass, Any unit) {
+  if (pass != SROAPass::name())
+    return;
+  // The loads themselves stay, so no analysis is spoilt.
+  for (Instruction &instruction :
+       instructions(const_cast<Function *>(any_cast<const Function *>(unit))))
+    if (auto *load = dyn_cast<LoadInst>(&instruction); load && isOutsideItsVariable(*load))
+      load->replaceAllUsesWith(Constant::getNullValue(load->getType()));
+}
+
 struct PassEnvironment {
   explicit PassEnvironment(const Module &module) {
+    callbacks.registerBeforeNonSkippedPassCallback(defineOverrunsBefore);
     TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
     noLibrary.disableAllFunctions();
     functions.registerPass([&] { return TargetLibraryAnalysis(noLibrary); });
@@ -36,7 +64,8 @@ struct PassEnvironment {
     builder.crossRegisterProxies(loops, functions, callGraph, modules);
   }
 
-  PassBuilder builder{nullptr, withoutVectorizers()};
+  PassInstrumentationCallbacks callbacks;
+  PassBuilder builder{nullptr, withoutVectorizers(), std::nullopt, &callbacks};
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;

@@ -12,7 +12,12 @@ SECTIONS {
   . = ALIGN(64);
   __vx_read_only_end = .;
 
-  .data : { *(.data .data.* .sdata .sdata.*) }
+  .data : {
+    __vx_constant_begin = .;
+    *(.vx_constant.*)
+    __vx_constant_end = .;
+    *(.data .data.* .sdata .sdata.*)
+  }
   . = ALIGN(64);
   __vx_data_end = .;
 

@@ -67,14 +67,19 @@ void freeSavedRegisters(MachineFunction &kernel) {
 class AfterSelectionPass final : public MachineFunctionPass {
 public:
   static inline char ID = 0;
-  AfterSelectionPass() : MachineFunctionPass(ID) {}
+  explicit AfterSelectionPass(StackUsage &stacks) : MachineFunctionPass(ID), stacks(stacks) {}
   StringRef getPassName() const override { return "Vortex selected branches"; }
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    if (isKernel(function.getFunction()))
+    if (isKernel(function.getFunction())) {
       freeSavedRegisters(function);
+      stacks.addMargins(function);
+    }
     return guardSelectedBranches(function);
   }
+
+private:
+  StackUsage &stacks;
 };
 
 /// The code generator calls helpers by name for what it cannot do inline. None is in the image.
@@ -120,7 +125,7 @@ void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, S
         for (const StringRef name : kDisabledPasses)
           config->disablePass(passNamed(name));
         config->insertPass(passNamed("callbrprepare"), new DivergencePass);
-        config->insertPass(passNamed("finalize-isel"), new AfterSelectionPass);
+        config->insertPass(passNamed("finalize-isel"), new AfterSelectionPass(stacks));
         config->insertPass(passNamed("riscv-expand-atomic-pseudo"), new FinalPass(stacks, notes));
       });
 

@@ -6,7 +6,8 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
@@ -15,8 +16,24 @@ namespace {
 
 constexpr uint64_t kMaxStackBytes = uint64_t{1} << isa::kMaxStackLog2;
 constexpr Align kStackAlignment = Align::Constant<16>();
+constexpr int64_t kMarginBytes = 256;
+
+bool hasLocalVariables(Function &kernel) {
+  return any_of(functionsReachedFrom(kernel), [](Function *function) {
+    return any_of(instructions(*function), IsaPred<AllocaInst>);
+  });
+}
 
 } // namespace
+
+void StackUsage::addMargins(MachineFunction &kernel) {
+  MachineFrameInfo &frame = kernel.getFrameInfo();
+  const bool hasRoom = frame.estimateStackSize(kernel) + 4 * kMarginBytes <= kMaxStackBytes;
+  if (!hasRoom || !hasLocalVariables(kernel.getFunction()))
+    return;
+  frame.CreateFixedObject(kMarginBytes, -kMarginBytes, /*IsImmutable=*/true);
+  withMargins.insert(&kernel.getFunction());
+}
 
 void StackUsage::recordFrame(const MachineFunction &function) {
   const MachineFrameInfo &frame = function.getFrameInfo();
@@ -49,7 +66,8 @@ void StackUsage::describe(Function &function, isa::Kernel &kernel) {
     reportError(function.getContext(), "kernel " + quotedName(function) + " needs " +
                                            Twine(need.bytes) + " bytes of stack for each thread; " +
                                            "the limit is " + Twine(kMaxStackBytes));
-  kernel.stackBytes = need.bytes;
+  const uint64_t marginBelow = withMargins.contains(&function) ? kMarginBytes : 0;
+  kernel.stackBytes = std::min(need.bytes + marginBelow, kMaxStackBytes);
   kernel.hasDynamicStack = need.isDynamic;
 }
 

@@ -4,6 +4,7 @@
 #include "isa/Image.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
 class Function;
@@ -14,6 +15,10 @@ namespace vx {
 
 class StackUsage {
 public:
+  /// A GPU lets a read just outside a local array pass. So a kernel that has any gets unused stack
+  /// above its first frame and below its last. Call this before the frame is laid out.
+  void addMargins(llvm::MachineFunction &kernel);
+
   void recordFrame(const llvm::MachineFunction &function);
 
   /// Fills in the stack fields, once all frames are known. Reports a stack that no device has.
@@ -29,6 +34,7 @@ private:
 
   llvm::DenseMap<const llvm::Function *, Need> frames;
   llvm::DenseMap<const llvm::Function *, Need> totals;
+  llvm::DenseSet<const llvm::Function *> withMargins;
 };
 
 } // namespace vx

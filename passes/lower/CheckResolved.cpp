@@ -17,6 +17,8 @@ namespace vx {
 namespace {
 
 constexpr StringLiteral kSeparateCompilationNote = "a definition in another file needs -rdc=true";
+constexpr StringLiteral kLinkerSymbols[] = {"__vx_image_header", "__vx_constant_begin",
+                                            "__vx_constant_end"};
 
 /// An instruction that uses the value, perhaps through constants; the earliest that was written.
 const Instruction *findUse(const GlobalValue &value) {
@@ -71,7 +73,7 @@ void checkResolved(Module &module, const DeviceOptions &) {
   for (GlobalVariable &variable : module.globals()) {
     variable.removeDeadConstantUsers();
     const bool isDefinedLater = variable.getAddressSpace() == kSharedAddressSpace ||
-                                variable.getName() == "__vx_image_header";
+                                is_contained(kLinkerSymbols, variable.getName());
     if (variable.isDeclaration() && !variable.use_empty() && !isDefinedLater)
       reportUse(variable, "undefined device variable " + quotedName(variable),
                 kSeparateCompilationNote);

@@ -20,11 +20,28 @@ using namespace llvm;
 namespace vx {
 namespace {
 
+bool isSaturation(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call &&
+         is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID());
+}
+
+bool isCast(const Instruction &instruction) {
+  return llvm::isa<FPToSIInst, FPToUIInst>(instruction) ||
+         (isSaturation(instruction) &&
+          instruction.getFunction()->hasFnAttribute(kSaturatingCastsAttribute));
+}
+
+bool isToSigned(const Instruction &conversion) {
+  const auto *call = dyn_cast<IntrinsicInst>(&conversion);
+  return call ? call->getIntrinsicID() == Intrinsic::fptosi_sat : llvm::isa<FPToSIInst>(conversion);
+}
+
 Value *saturate(IRBuilderBase &builder, Instruction &conversion, bool nanAsOnGpu) {
   Value *source = conversion.getOperand(0);
   const unsigned bits = std::max(conversion.getType()->getScalarSizeInBits(), 32U);
   Type *wide = conversion.getType()->getWithNewBitWidth(bits);
-  const auto id = llvm::isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
+  const auto id = isToSigned(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
   Value *result = builder.CreateIntrinsic(wide, id, source);
   if (nanAsOnGpu && (bits == 64 || source->getType()->getScalarType()->isDoubleTy())) {
     Value *topBit = ConstantInt::get(wide, APInt::getSignMask(bits));
@@ -34,19 +51,14 @@ Value *saturate(IRBuilderBase &builder, Instruction &conversion, bool nanAsOnGpu
 }
 
 /// For these the code generator would call a helper, whereas a plain conversion becomes IR.
-Value *expandWideSaturation(Instruction &instruction) {
-  auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  if (!call ||
-      !is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID()))
-    return nullptr;
-  const bool isSigned = call->getIntrinsicID() == Intrinsic::fptosi_sat;
-  Value *source = call->getArgOperand(0);
-  Type *type = call->getType();
+Value *expandWideSaturation(IRBuilderBase &builder, Instruction &conversion) {
+  const bool isSigned = isToSigned(conversion);
+  Value *source = conversion.getOperand(0);
+  Type *type = conversion.getType();
   const unsigned bits = type->getScalarSizeInBits();
   const APInt least = isSigned ? APInt::getSignMask(bits) : APInt::getZero(bits);
   const double limit = std::ldexp(1.0, bits - isSigned);
 
-  IRBuilder<> builder(call);
   Value *isHigh = builder.CreateFCmpOGE(source, ConstantFP::get(source->getType(), limit));
   Value *isLow =
       builder.CreateFCmpOLE(source, ConstantFP::get(source->getType(), isSigned ? -limit : 0));
@@ -71,17 +83,22 @@ Value *clampShift(IRBuilderBase &builder, BinaryOperator &shift) {
                               Constant::getNullValue(type));
 }
 
+bool mayShiftAllOut(const Instruction &instruction) {
+  if (!instruction.isShift())
+    return false;
+  const auto *amount = dyn_cast<ConstantInt>(instruction.getOperand(1));
+  return !amount || amount->uge(instruction.getType()->getScalarSizeInBits());
+}
+
 /// Null if the instruction can stay.
 Value *define(Instruction &instruction, bool isUserCode) {
+  IRBuilder<> builder(&instruction);
   // A GPU has no instruction for wider integers, and so gives them no meaning of its own.
   if (instruction.getType()->getScalarSizeInBits() > 64)
-    return expandWideSaturation(instruction);
-  IRBuilder<> builder(&instruction);
-  if (llvm::isa<FPToSIInst, FPToUIInst>(instruction))
+    return isSaturation(instruction) ? expandWideSaturation(builder, instruction) : nullptr;
+  if (isCast(instruction))
     return saturate(builder, instruction, isUserCode);
-  const bool isVariableShift =
-      instruction.isShift() && !llvm::isa<Constant>(instruction.getOperand(1));
-  if (isUserCode && isVariableShift)
+  if (isUserCode && mayShiftAllOut(instruction))
     return clampShift(builder, cast<BinaryOperator>(instruction));
   return nullptr;
 }

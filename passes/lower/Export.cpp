@@ -1,11 +1,14 @@
 // Decides what the host can see: kernels, and the variables that it may copy to. The module is the
 // whole device program, so everything else becomes internal, and goes if nothing uses it.
+//
+// __constant__ variables are also gathered in one part of the image, for __isConstant to know.
 
 #include "passes/KernelInfo.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"
 #include "passes/Target.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -33,12 +36,35 @@ void exportVariable(GlobalVariable &variable) {
     setExported(variable, isVisibleToHost(variable));
 }
 
+/// Returns their size. The address space does not tell them, since Clang gives it to every const
+/// variable; so our __constant__ also stands for an annotation.
+uint64_t gatherConstantVariables(const GlobalVariable &annotations) {
+  SmallPtrSet<const GlobalVariable *, 8> seen;
+  uint64_t bytes = 0;
+  for (const Use &entry : annotations.getInitializer()->operands()) {
+    const auto &fields = *cast<Constant>(entry);
+    auto *variable = dyn_cast<GlobalVariable>(fields.getOperand(0)->stripPointerCasts());
+    StringRef text;
+    getConstantStringInfo(fields.getOperand(1), text);
+    if (text != "vx.constant" || !variable || variable->isDeclaration() ||
+        !seen.insert(variable).second)
+      continue;
+    variable->setSection((".vx_constant." + variable->getName()).str());
+    bytes = alignTo(bytes, variable->getAlign().valueOrOne()) +
+            variable->getDataLayout().getTypeAllocSize(variable->getValueType());
+  }
+  return bytes;
+}
+
 } // namespace
 
 void exportSymbols(Module &module, const DeviceOptions &) {
   removeFromUsedLists(module, [](Constant *) { return true; });
-  if (GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations"))
+  uint64_t constantBytes = 0;
+  if (GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations")) {
+    constantBytes = gatherConstantVariables(*annotations);
     annotations->eraseFromParent();
+  }
 
   for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
     alias.replaceAllUsesWith(alias.getAliasee());
@@ -51,6 +77,8 @@ void exportSymbols(Module &module, const DeviceOptions &) {
       continue;
     if (function.getCallingConv() == CallingConv::PTX_Kernel)
       markKernel(function);
+    if (isKernel(function) && constantBytes != 0)
+      recordConstantBytes(function, constantBytes);
     setExported(function, isKernel(function));
   }
   for (GlobalValue &value : module.global_values())

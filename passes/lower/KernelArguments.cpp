@@ -4,6 +4,7 @@
 //
 // All threads share the block. So a struct is used in place only if the kernel never writes to it.
 
+#include "isa/KernelLimits.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"
@@ -16,7 +17,8 @@ using namespace llvm;
 namespace vx {
 namespace {
 
-constexpr uint64_t kMaxArgumentBytes = 32764;
+using isa::kMaxArgumentBytes;
+
 constexpr Align kBlockAlignment = Align::Constant<256>();
 
 Type *storedType(const Argument &argument) {

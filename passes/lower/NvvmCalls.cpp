@@ -4,6 +4,7 @@
 // C++ cannot spell all of an intrinsic's types, so arguments and results are converted: integers
 // are resized, pointers change address space, and other values of one size keep their bits.
 
+#include "passes/DeviceCompiler.h"
 #include "passes/Diagnostics.h"
 #include "passes/lower/Library.h"
 
@@ -16,7 +17,7 @@ using namespace llvm;
 namespace vx {
 namespace {
 
-constexpr unsigned kClaimedArchitecture = 800;
+constexpr unsigned kClaimedArchitecture = 80;
 
 const Function *findLowering(const Function &intrinsic, const Module &library) {
   SmallVector<StringRef, 2> names{intrinsic.getName()};
@@ -101,7 +102,9 @@ bool callInstead(CallInst &call, const Function &lowering) {
 void foldReflection(CallInst &call) {
   StringRef question;
   getConstantStringInfo(call.getArgOperand(0)->stripPointerCasts(), question);
-  const unsigned answer = question == "__CUDA_ARCH" ? kClaimedArchitecture : 0;
+  const uint64_t architecture = call.getFunction()->getFnAttributeAsParsedInteger(
+      kArchitectureAttribute, kClaimedArchitecture);
+  const uint64_t answer = question == "__CUDA_ARCH" ? 10 * architecture : 0;
   call.replaceAllUsesWith(ConstantInt::get(call.getType(), answer));
   call.eraseFromParent();
 }

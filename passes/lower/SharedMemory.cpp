@@ -8,7 +8,9 @@
 // that is past the other variables of each kernel that uses it. Dynamic shared memory comes after
 // the static.
 
-#include "isa/Notes.h"
+#include "passes/lower/SharedMemory.h"
+
+#include "isa/KernelLimits.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"
@@ -28,7 +30,6 @@ namespace vx {
 namespace {
 
 constexpr uint64_t kMaxDeclaredBytes = uint64_t{48} * 1024;
-/// Programs cast shared arrays to vector types, and get away with it on NVIDIA's layout.
 constexpr Align kArrayAlignment = Align::Constant<16>();
 
 bool isSharedPointer(const Type *type) {
@@ -50,11 +51,13 @@ public:
   void placeStatic(GlobalVariable &variable) {
     const uint64_t size = dataLayout.getTypeAllocSize(variable.getValueType());
     const auto users = kernelsUsing(functionsUsing(&variable));
-    const uint64_t offset = firstFreeOffset(users, alignmentOf(variable, size));
+    const uint64_t offset = firstFreeOffset(users, sharedAlignment(variable));
     for (Kernel *kernel : users) {
       kernel->staticBytes = offset + size;
-      if (!variable.hasAttribute(kFromLibrary))
-        kernel->declaredBytes += size;
+      if (variable.hasAttribute(kFromLibrary))
+        continue;
+      kernel->declaredBytes += size;
+      ++kernel->declaredVariables;
     }
     variable.replaceAllUsesWith(sharedPointer(variable.getContext(), offset));
   }
@@ -63,7 +66,7 @@ public:
   void placeDynamic(ArrayRef<GlobalVariable *> variables) {
     Align alignment = kArrayAlignment;
     for (const GlobalVariable *variable : variables)
-      alignment = std::max(alignment, variable->getAlign().valueOrOne());
+      alignment = std::max(alignment, sharedAlignment(*variable));
 
     const FunctionSet functions = functionsUsing(variables);
     for (bool changed = true; changed;) {
@@ -83,7 +86,8 @@ public:
 
   void record() const {
     for (const Kernel &kernel : kernels) {
-      recordSharedBytes(*kernel.function, kernel.staticBytes, kernel.declaredBytes);
+      recordSharedBytes(*kernel.function, kernel.staticBytes, kernel.declaredBytes,
+                        kernel.declaredVariables);
       if (kernel.declaredBytes > kMaxDeclaredBytes)
         reportError(kernel.function->getContext(),
                     "kernel " + quotedName(*kernel.function) + " declares " +
@@ -100,6 +104,7 @@ private:
     FunctionSet reached;
     uint64_t staticBytes = 0;
     uint64_t declaredBytes = 0;
+    uint64_t declaredVariables = 0;
   };
 
   static bool raise(uint64_t &value, uint64_t floor) {
@@ -131,12 +136,6 @@ private:
     for (const Kernel *kernel : users)
       offset = std::max(offset, kernel->staticBytes);
     return alignTo(offset, alignment);
-  }
-
-  Align alignmentOf(const GlobalVariable &variable, uint64_t size) const {
-    const Align declared =
-        dataLayout.getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType());
-    return size >= kArrayAlignment.value() ? std::max(declared, kArrayAlignment) : declared;
   }
 
   const DataLayout &dataLayout;
@@ -225,11 +224,24 @@ bool belongsToOneKernel(const GlobalVariable &variable) {
 
 } // namespace
 
+bool isShared(const GlobalVariable &variable) { return isSharedPointer(variable.getType()); }
+
+Align sharedAlignment(const GlobalVariable &variable) {
+  const DataLayout &layout = variable.getDataLayout();
+  Type *type = variable.getValueType();
+  const Align declared = layout.getValueOrABITypeAlignment(variable.getAlign(), type);
+  if (variable.isDeclaration())
+    return std::max(declared, kArrayAlignment);
+  const uint64_t size = layout.getTypeAllocSize(type);
+  return std::max(declared,
+                  Align(bit_floor(std::clamp<uint64_t>(size, 1, kArrayAlignment.value()))));
+}
+
 void layOutSharedMemory(Module &module, const DeviceOptions &) {
   SmallVector<GlobalVariable *> statics;
   SmallVector<GlobalVariable *> dynamics;
   for (GlobalVariable &variable : module.globals()) {
-    if (variable.getAddressSpace() != kSharedAddressSpace)
+    if (!isShared(variable))
       continue;
     if (!expandConstantUsers(variable))
       return;

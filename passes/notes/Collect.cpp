@@ -83,7 +83,7 @@ private:
 
     // The nop stays only at the end of a block. Others may jump to what follows there.
     const auto rest = make_range(std::next(mark.getIterator()), mark.getParent()->instr_end());
-    if (any_of(rest, makesCode))
+    if (assemblyOf(mark).starts_with("nop") && any_of(rest, makesCode))
       mark.getOperand(InlineAsm::MIOp_AsmString).ChangeToES("");
   }
 

@@ -12,7 +12,7 @@ namespace vx {
 namespace {
 
 constexpr StringLiteral kDomain = "vx.notes";
-constexpr StringLiteral kPlacePrefix = "nop # note ";
+constexpr StringLiteral kNoteComment = " # note ";
 /// Named metadata with the shared variables, whose entries become offsets as they are laid out.
 constexpr StringLiteral kSharedVariables = "vx.shared";
 
@@ -108,7 +108,7 @@ void markPlace(Instruction &before, const Instruction &source, NoteKind kind, St
                Value *operand) {
   const auto *constant = dyn_cast_or_null<ConstantInt>(operand);
   const std::string text =
-      kPlacePrefix.str() + encode(kind, constant ? constant->getZExtValue() : 0, 0, name);
+      "nop" + kNoteComment.str() + encode(kind, constant ? constant->getZExtValue() : 0, 0, name);
   const bool isVariable = operand && !constant;
 
   IRBuilder<> builder(&before);
@@ -131,10 +131,13 @@ void markPlace(Instruction &before, const Instruction &source, NoteKind kind, St
     call->setConvergent();
 }
 
+std::string markAssembly(StringRef instruction, NoteKind kind, uint64_t size, StringRef name) {
+  return (instruction + kNoteComment + encode(kind, 0, size, name)).str();
+}
+
 std::optional<LabelledNote> readPlaceMark(StringRef assembly) {
-  if (!assembly.consume_front(kPlacePrefix))
-    return std::nullopt;
-  return decode(assembly);
+  const StringRef note = assembly.split(kNoteComment).second;
+  return note.empty() ? std::nullopt : std::optional(decode(note));
 }
 
 } // namespace vx

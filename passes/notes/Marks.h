@@ -38,6 +38,9 @@ std::vector<LabelledNote> readAccessMarks(const llvm::MDNode *scopes, const llvm
 /// Inserts a `nop` that stands for the note, with the place of `source`. `operand` may be null.
 void markPlace(llvm::Instruction &before, const llvm::Instruction &source, isa::NoteKind kind,
                llvm::StringRef name, llvm::Value *operand);
+/// Inline assembly of one instruction, to which the note belongs.
+std::string markAssembly(llvm::StringRef instruction, isa::NoteKind kind, uint64_t size,
+                         llvm::StringRef name);
 /// Nothing for other assembly. An operand that is no constant is the assembly's own.
 std::optional<LabelledNote> readPlaceMark(llvm::StringRef assembly);
 

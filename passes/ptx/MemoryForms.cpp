@@ -47,11 +47,18 @@ Value *partAddress(Operation &op, Type *type, unsigned index) {
 
 Align alignmentOf(const Type *type) { return Align(type->getPrimitiveSizeInBits() / 8); }
 
+/// The first part has the alignment of the whole vector, which check-alignment holds it to.
+Align partAlignment(const Operation &op, const Type *type, unsigned index) {
+  const Align whole(std::min(vectorLength(op) * op.type().bits, kWidestAccess) / 8);
+  return commonAlignment(whole, index * alignmentOf(type).value());
+}
+
 Value *loadPart(Operation &op, Type *type, unsigned index) {
   Value *address = partAddress(op, type, index);
   if (type->isIntegerTy(kWidestAccess))
     return op.callLibrary("load_whole", type, address);
-  LoadInst *load = op.builder.CreateAlignedLoad(type, address, alignmentOf(type), isVolatile(op));
+  LoadInst *load =
+      op.builder.CreateAlignedLoad(type, address, partAlignment(op, type, index), isVolatile(op));
   load->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
   return load;
 }
@@ -62,7 +69,7 @@ void storePart(Operation &op, Value *value, unsigned index) {
   if (type->isIntegerTy(kWidestAccess))
     op.callLibrary("store_whole", op.builder.getVoidTy(), {address, value});
   else
-    op.builder.CreateAlignedStore(value, address, alignmentOf(type), isVolatile(op))
+    op.builder.CreateAlignedStore(value, address, partAlignment(op, type, index), isVolatile(op))
         ->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
 }
 
@@ -140,14 +147,18 @@ Value *fence(Operation &op) {
   return nullptr;
 }
 
-/// Only shared memory has addresses of its own.
+/// A shared address is an offset into the block's share, and a local or constant one a low word.
 Value *convertAddress(Operation &op) {
-  if (!op.choice(2).starts_with("shared"))
-    return op[0];
   IRBuilderBase &builder = op.builder;
-  Type *from = builder.getPtrTy(op.has("to") ? 0 : kSharedAddressSpace);
-  Type *to = builder.getPtrTy(op.has("to") ? kSharedAddressSpace : 0);
-  return builder.CreateAddrSpaceCast(reinterpret(builder, op[0], from), to);
+  const StringRef space = op.choice(2);
+  if (space == "global")
+    return op[0];
+  if (!op.has("to"))
+    return builder.CreateAddrSpaceCast(op.pointerIn(space, op[0]), builder.getPtrTy());
+  if (!space.starts_with("shared"))
+    return builder.CreateTrunc(op[0], builder.getInt32Ty());
+  return builder.CreateAddrSpaceCast(reinterpret(builder, op[0], builder.getPtrTy()),
+                                     builder.getPtrTy(kSharedAddressSpace));
 }
 
 /// Nothing looks at a cache policy.
@@ -210,6 +221,7 @@ constexpr Form kForms[] = {
 
     {"cvta{.to}.SPACE.u32|u64",     "T=T", convertAddress},
     {"isspacep.global|local|const", "p=l", intrinsic, "nvvm.isspacep.$1"},
+    {"isspacep.param",              "p=l", library,   "is_parameter"},
     {"isspacep.SHARED",             "p=l", intrinsic, "nvvm.isspacep.shared"},
 
     {"prefetch{.global|local}.L1|L2|PRIORITY",   "=a",  nothing},

@@ -18,6 +18,7 @@ enum ModifierBits : uint32_t {
   kRectify = 1 << 6,
   kPropagateNan = 1 << 7,
   kHigh = 1 << 8,
+  kApproximate = 1 << 9,
 };
 
 } // namespace vx::ptx

@@ -29,6 +29,7 @@ constexpr std::pair<StringLiteral, uint32_t> kModifierBits[] = {
     {"rni", kToWhole},
     {"ftz", kFlush},     {"sat", kSaturate},     {"satfinite", kSaturateFinite},
     {"relu", kRectify},  {"NaN", kPropagateNan}, {"hi", kHigh},
+    {"approx", kApproximate},
 };
 // clang-format on
 
@@ -256,24 +257,37 @@ void Operation::write(const Operand &operand, Value *value, bool isSigned) {
 
 Value *Operation::readAddress(const Operand &operand, StringRef space) {
   if (operand.kind == Kind::Address && operand.parts.size() == 1)
-    return toPointer(operand.parts.front(), space.starts_with("shared"));
+    return toPointer(operand.parts.front(), space);
   fail("expected an address in square brackets");
   return Constant::getNullValue(builder.getPtrTy());
 }
 
 /// Pointers stay pointers and offsets stay apart, so the optimiser can tell accesses from each
 /// other.
-Value *Operation::toPointer(const Operand &operand, bool isShared) {
+Value *Operation::toPointer(const Operand &operand, StringRef space) {
   if (operand.kind == Kind::Sum) {
-    Value *base = toPointer(operand.parts[0], isShared);
+    Value *base = toPointer(operand.parts[0], space);
     const bool isLiteral = operand.parts[1].kind == Kind::Integer;
     Value *offset = read(operand.parts[1], builder.getIntNTy(isLiteral ? 64 : 32));
     return operand.parts[1].bits == 0 && isLiteral ? base : builder.CreatePtrAdd(base, offset);
   }
   Value *address =
       operand.kind == Kind::Name ? readName(operand) : read(operand, builder.getInt64Ty());
+  return pointerIn(space, address);
+}
+
+Value *Operation::pointerIn(StringRef space, Value *address) {
+  Type *generic = builder.getPtrTy();
+  const bool isShared = space.starts_with("shared");
+  const bool isPointer = address->getType()->isPointerTy();
+  if (isShared && address->getType() == generic)
+    return callLibrary("shared_pointer", generic, address);
+  if ((space == "local" || space == "const") && !llvm::isa<GlobalVariable>(address))
+    return callLibrary(space + "_pointer", generic,
+                       reinterpret(builder, address, builder.getInt64Ty()));
+
   Type *type = builder.getPtrTy(isShared ? kSharedAddressSpace : 0);
-  if (address->getType()->isPointerTy())
+  if (isPointer)
     return builder.CreateAddrSpaceCast(address, type);
   // A shared address has 32 bits, and may be negative until its offset is added.
   if (isShared)

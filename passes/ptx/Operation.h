@@ -37,6 +37,9 @@ public:
   llvm::Value *read(const Operand &operand, llvm::Type *type);
   void write(const Operand &operand, llvm::Value *value, bool isSigned = false);
 
+  /// The pointer for an address within a space, such as "shared"; "" is the generic one.
+  llvm::Value *pointerIn(llvm::StringRef space, llvm::Value *address);
+
   /// The name of the row's callee, with the types and modifiers filled in.
   std::string callee() const;
   /// Calls llvm.NAME. The operands that the signature left unread follow the arguments.
@@ -68,7 +71,7 @@ private:
   llvm::Value *readSpecialRegister(const Operand &operand);
   llvm::Value *readLiteral(const Operand &operand, llvm::Type *type);
   llvm::Value *readAddress(const Operand &operand, llvm::StringRef space);
-  llvm::Value *toPointer(const Operand &operand, bool isShared);
+  llvm::Value *toPointer(const Operand &operand, llvm::StringRef space);
 
   Match match{};
   llvm::SmallVector<const DataType *> types;

@@ -5,6 +5,8 @@
 
 #include "passes/ptx/Parser.h"
 
+#include "passes/ptx/Constants.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -20,34 +22,13 @@ constexpr unsigned kMaxNesting = 64;
 constexpr size_t kQuotedCharacters = 24;
 constexpr uint64_t kWarpSize = 32;
 
-struct BinaryOperator {
-  StringLiteral spelling;
-  unsigned precedence;
-  std::optional<uint64_t> (*fold)(uint64_t, uint64_t);
-};
-
-using Folded = std::optional<uint64_t>;
-
-bool canDivide(int64_t a, int64_t b) { return b != 0 && (a != INT64_MIN || b != -1); }
-Folded quotient(int64_t a, int64_t b) { return canDivide(a, b) ? Folded(a / b) : std::nullopt; }
-Folded shiftRight(int64_t a, uint64_t b) { return a >> std::min<uint64_t>(b, 63); }
-
-constexpr BinaryOperator kBinaryOperators[] = {
-    {"|", 1, [](uint64_t a, uint64_t b) -> Folded { return a | b; }},
-    {"^", 2, [](uint64_t a, uint64_t b) -> Folded { return a ^ b; }},
-    {"&", 3, [](uint64_t a, uint64_t b) -> Folded { return a & b; }},
-    {"<<", 4, [](uint64_t a, uint64_t b) -> Folded { return b < 64 ? a << b : 0; }},
-    {">>", 4, [](uint64_t a, uint64_t b) { return shiftRight(a, b); }},
-    {"+", 5, [](uint64_t a, uint64_t b) -> Folded { return a + b; }},
-    {"-", 5, [](uint64_t a, uint64_t b) -> Folded { return a - b; }},
-    {"*", 6, [](uint64_t a, uint64_t b) -> Folded { return a * b; }},
-    {"/", 6, [](uint64_t a, uint64_t b) { return quotient(a, b); }},
-    {"%", 6, [](uint64_t a, uint64_t b) { return b != 0 ? Folded(a % b) : std::nullopt; }},
-};
-
 bool isNameCharacter(char c) { return isAlnum(c) || c == '_' || c == '$'; }
 
-Operand integer(uint64_t value) { return {.kind = Kind::Integer, .bits = value}; }
+Operand integer(Integer value) {
+  return {.kind = Kind::Integer, .bits = value.bits, .isUnsigned = value.isUnsigned};
+}
+
+Integer valueOf(const Operand &operand) { return {operand.bits, operand.isUnsigned}; }
 
 template <class... Parts> Operand compound(Kind kind, Parts... parts) {
   Operand operand{.kind = kind};
@@ -176,7 +157,7 @@ private:
       declaration.count = std::nullopt;
       if (accept("<")) {
         skipSpace();
-        declaration.count = integerLiteral();
+        declaration.count = integerLiteral().bits;
         expect(">");
       }
       statements.emplace_back(declaration);
@@ -203,7 +184,7 @@ private:
   std::vector<Operand> operandList() {
     std::vector<Operand> operands;
     do
-      operands.push_back(expression());
+      operands.push_back(conditional());
     while (accept(","));
     return operands;
   }
@@ -212,10 +193,27 @@ private:
     // Whereas `% 2` is a remainder, `%2` is an operand that lacks its comma.
     if (sees("%") && rest.size() > 1 && isNameCharacter(rest[1]))
       return nullptr;
-    for (const BinaryOperator &candidate : kBinaryOperators)
-      if (candidate.precedence > abovePrecedence && accept(candidate.spelling))
-        return &candidate;
-    return nullptr;
+    const BinaryOperator *found = findOperatorAtStart(rest);
+    return found && found->precedence > abovePrecedence && accept(found->spelling) ? found
+                                                                                   : nullptr;
+  }
+
+  Operand conditional() {
+    const SaveAndRestore restoreDepth(depth);
+    Operand condition = expression();
+    if (!accept("?"))
+      return condition;
+    descend();
+    const bool holds = constant("?", condition).bits != 0;
+    Operand ifTrue = closedBy(":", conditional());
+    Operand ifFalse = conditional();
+    return std::move(holds ? ifTrue : ifFalse);
+  }
+
+  Integer constant(StringRef operation, const Operand &operand) {
+    if (operand.kind != Kind::Integer)
+      fail("'" + operation + "' needs an integer constant");
+    return valueOf(operand);
   }
 
   Operand expression(unsigned abovePrecedence = 0) {
@@ -231,7 +229,7 @@ private:
 
   Operand combine(const BinaryOperator &operation, Operand left, Operand right) {
     if (left.kind == Kind::Integer && right.kind == Kind::Integer) {
-      if (const Folded value = operation.fold(left.bits, right.bits))
+      if (const std::optional<Integer> value = operation.fold(valueOf(left), valueOf(right)))
         return integer(*value);
       fail("a constant division has no result");
     }
@@ -258,15 +256,14 @@ private:
       return negative(unary());
     if (accept("!")) {
       Operand operand = unary();
-      return operand.kind == Kind::Integer ? integer(operand.bits == 0)
+      return operand.kind == Kind::Integer ? integer({operand.bits == 0})
                                            : compound(Kind::Not, std::move(operand));
     }
-    if (accept("~")) {
-      const Operand operand = unary();
-      if (operand.kind != Kind::Integer)
-        fail("'~' needs an integer constant");
-      return integer(~operand.bits);
-    }
+    if (accept("~"))
+      return integer({~constant("~", unary()).bits, /*isUnsigned=*/true});
+    for (const StringRef cast : {"(.s64)", "(.u64)"})
+      if (accept(cast))
+        return integer({constant(cast, unary()).bits, cast.contains('u')});
     return primary();
   }
 
@@ -277,7 +274,7 @@ private:
 
   Operand primary() {
     if (accept("("))
-      return closedBy(")", expression());
+      return closedBy(")", conditional());
     if (accept("["))
       return closedBy("]", {.kind = Kind::Address, .parts = operandList()});
     if (accept("{"))
@@ -289,7 +286,7 @@ private:
     if (operand.name == "_")
       return {.kind = Kind::Sink};
     if (operand.name == "WARP_SZ")
-      return integer(kWarpSize);
+      return integer({kWarpSize});
     if (rest.consume_front("."))
       operand.selector = modifier();
     return operand;
@@ -329,12 +326,13 @@ private:
     return value;
   }
 
-  uint64_t integerLiteral() {
+  Integer integerLiteral() {
     const StringRef text = word();
+    const bool hasSuffix = text.ends_with_insensitive("u");
     uint64_t value = 0;
-    if (text.drop_back(text.ends_with_insensitive("u")).getAsInteger(0, value))
+    if (text.drop_back(hasSuffix).getAsInteger(0, value))
       badNumber(text);
-    return value;
+    return {value, hasSuffix || value > INT64_MAX};
   }
 
   StringRef rest;

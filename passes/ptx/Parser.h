@@ -30,6 +30,7 @@ struct Operand {
 
   Kind kind = Kind::Sink;
   uint64_t bits = 0;
+  bool isUnsigned = false; ///< The type of an integer within a constant expression.
   llvm::StringRef name = {};
   llvm::StringRef selector = {}; ///< The x of %tid.x, or the b0 of %1.b0.
   std::vector<Operand> parts = {};

@@ -39,6 +39,8 @@ void reportError(const char *format, ...) {
   va_end(arguments);
 }
 
+void reportWarning(const char *text) { std::fprintf(stderr, "vortex: warning: %s\n", text); }
+
 bool isLogging() {
   static const bool logging = [] {
     const char *setting = std::getenv("VORTEX_LOG");

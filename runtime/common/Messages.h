@@ -10,6 +10,9 @@ namespace vx {
 /// Prints "vortex: error: " and the text, as one line.
 [[gnu::format(printf, 1, 2)]] void reportError(const char *format, ...);
 
+/// The same with "vortex: warning: ".
+void reportWarning(const char *text);
+
 /// Whether VORTEX_LOG asks for a log.
 bool isLogging();
 

@@ -9,13 +9,15 @@ using namespace vx::cuda;
 
 namespace {
 
-void registerSymbol(void **handle, const void *hostAddress, const char *name) {
+void registerSymbol(void **handle, const void *hostAddress, const char *name, bool isManaged) {
   Runtime *runtime = handle ? theRuntime() : nullptr;
   if (!runtime)
     return;
   auto *binary = reinterpret_cast<FatBinary *>(handle);
   const std::lock_guard lock(runtime->mutex);
   binary->symbols.push_back(hostAddress);
+  if (isManaged)
+    binary->managed.push_back(hostAddress);
   runtime->registry.symbols.emplace(hostAddress, Registration{binary, name});
 }
 
@@ -47,13 +49,13 @@ void __cudaUnregisterFatBinary(void **handle) {
 
 int __cudaRegisterFunction(void **handle, const void *stub, const char *, const char *name, int,
                            void *, void *, void *, void *, int *) {
-  registerSymbol(handle, stub, name);
+  registerSymbol(handle, stub, name, /*isManaged=*/false);
   return 0;
 }
 
 void __cudaRegisterVar(void **handle, const void *shadow, const char *, const char *name, int,
-                       size_t, int, int) {
-  registerSymbol(handle, shadow, name);
+                       size_t, int, int isManaged) {
+  registerSymbol(handle, shadow, name, isManaged != 0);
 }
 
 void *__vxManagedVariable(const void *shadow) {

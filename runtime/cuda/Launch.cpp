@@ -142,13 +142,20 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
   return api([&](Call &call) {
     const Function &function = functionOf(call, func);
     const cudaDeviceProp &device = call.context.properties;
+    uint32_t architecture = 0;
+    uint32_t constantBytes = 0;
+    check(vx_kernel_get_architecture(function.kernel.get(), &architecture));
+    check(vx_kernel_get_constant_size(function.kernel.get(), &constantBytes));
     required(attributes) = {};
     attributes->sharedSizeBytes = function.info.declared_lmem_size;
     attributes->localSizeBytes = function.info.stack_size;
     attributes->maxThreadsPerBlock =
         std::min<int>(function.info.max_block_threads, device.maxThreadsPerBlock);
     attributes->numRegs = kRegisters;
-    attributes->ptxVersion = attributes->binaryVersion = device.major * 10 + device.minor;
+    attributes->binaryVersion = device.major * 10 + device.minor;
+    // CUB picks the host's half of an algorithm by this, and the kernel's by __CUDA_ARCH__.
+    attributes->ptxVersion = architecture != 0 ? architecture : attributes->binaryVersion;
+    attributes->constSizeBytes = constantBytes;
     attributes->maxDynamicSharedSizeBytes = function.maxDynamicSharedBytes;
     attributes->preferredShmemCarveout = function.preferredCarveout;
   });

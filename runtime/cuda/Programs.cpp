@@ -68,6 +68,11 @@ bool Programs::isSharedVariable(const void *pointer) const {
 }
 
 void Programs::saveSharedVariables() {
+  // So far, only kernels may have used some.
+  for (const auto &[binary, module] : loaded)
+    for (const void *symbol : binary->managed)
+      if (module && findVariable(module, registry.symbols.find(symbol)->second.name).address)
+        shareVariable(symbol);
   for (const auto &[symbol, found] : variables) {
     const auto *bytes = static_cast<const uint8_t *>(found.address);
     if (symbol != found.address && variables.contains(found.address))

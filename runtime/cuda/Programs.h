@@ -42,6 +42,8 @@ struct FatBinary {
   const void *image = nullptr;
   /// The host addresses registered with it.
   std::vector<const void *> symbols = {};
+  /// Those among them that are the shadows of __managed__ variables.
+  std::vector<const void *> managed = {};
 };
 
 struct Registration {
@@ -76,7 +78,7 @@ public:
   void *shareVariable(const void *symbol);
   /// Whether the address lies in a variable that has been shared.
   bool isSharedVariable(const void *pointer) const;
-  /// Hands the values of those variables to the next context.
+  /// Hands the values of the managed variables to the next context.
   void saveSharedVariables();
   void unload(const FatBinary &binary);
 

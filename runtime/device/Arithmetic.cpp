@@ -64,13 +64,22 @@ VX_INLINE float unlessNan(float a, float b, float result) {
     return unlessNan(a, b, maxNumber(in(a), in(b)));                                               \
   }                                                                                                \
   float VX_NVVM(div_full##ftz)(float a, float b) { return in(in(a) / in(b)); }                     \
-  float VX_NVVM(div_approx##ftz##_f)(float a, float b) { return in(in(a) / in(b)); }               \
+  float VX_NVVM(div_approx##ftz##_f)(float a, float b) {                                           \
+    return in(__nv_fast_fdividef(in(a), in(b)));                                                   \
+  }                                                                                                \
   float VX_NVVM(sqrt_approx##ftz##_f)(float a) { return sqrt(in(a)); }                             \
   float VX_NVVM(rsqrt_approx##ftz##_f)(float a) { return __nv_rsqrtf(in(a)); }
+
+/// The coarsest operations on doubles see and give only the high word, and no subnormal.
+static double highWord(double a) {
+  const auto high = bitCast<double>(bitCast<uint64_t>(a) >> 32 << 32);
+  return abs(a) < __DBL_MIN__ ? copySign(0.0, a) : high;
+}
 
 extern "C" {
 
 float __nv_rsqrtf(float);
+float __nv_fast_fdividef(float, float);
 
 VX_FOR_ROUNDINGS(VX_ARITHMETIC)
 
@@ -83,9 +92,9 @@ VX_SINGLE_ONLY(_ftz, flush)
 double VX_NVVM(fabs_f64)(double a) { return abs(a); }
 float VX_NVVM(sqrt_f)(float a) { return sqrt(a); }
 float VX_NVVM(rcp_approx_ftz_f)(float a) { return flush(1 / flush(a)); }
-double VX_NVVM(rcp_approx_ftz_d)(double a) { return 1 / a; }
+double VX_NVVM(rcp_approx_ftz_d)(double a) { return highWord(1 / highWord(a)); }
 double VX_NVVM(rsqrt_approx_d)(double a) { return 1 / sqrt(a); }
-double VX_NVVM(rsqrt_approx_ftz_d)(double a) { return 1 / sqrt(a); }
+double VX_NVVM(rsqrt_approx_ftz_d)(double a) { return highWord(1 / sqrt(highWord(a))); }
 
 float __nv_saturatef(float a) { return saturate(a); }
 /// CUDA documents that a divisor whose reciprocal is subnormal acts as an infinity.

@@ -33,4 +33,6 @@ uint64_t __vx_shfl_idx(uint64_t value, uint64_t control);
 
 /// Defined by the start-up code.
 extern const vx::isa::ImageHeader __vx_image_header;
+/// Defined by the linker script, around the __constant__ variables.
+extern const char __vx_constant_begin[], __vx_constant_end[];
 }

@@ -1,7 +1,6 @@
-// PTX's special registers and address-space tests, from Vortex's CSRs.
+// PTX's special registers, from Vortex's CSRs.
 
 #include "isa/DeviceShape.h"
-#include "isa/MemoryMap.h"
 #include "runtime/device/Library.h"
 
 using namespace vx;
@@ -10,18 +9,6 @@ using namespace vx::device;
 namespace {
 
 uint64_t nanoseconds() { return __vx_csr(Csr::Mcycle) * 1000 / isa::DeviceShape{}.clockMhz; }
-
-bool isWithin(const void *pointer, uint64_t base, uint64_t bytes) {
-  return reinterpret_cast<uint64_t>(pointer) - base < bytes;
-}
-
-bool isShared(const void *pointer) {
-  return isWithin(pointer, __vx_csr(Csr::SharedWindowBase), isa::kSharedWindowBytes);
-}
-
-bool isLocal(const void *pointer) {
-  return isWithin(pointer, isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase);
-}
 
 } // namespace
 
@@ -58,10 +45,4 @@ VX_REGISTER(clock, __vx_csr(Csr::Mcycle))
 VX_REGISTER(globaltimer_lo, nanoseconds())
 uint64_t VX_NVVM(read_ptx_sreg_clock64)() { return __vx_csr(Csr::Mcycle); }
 uint64_t VX_NVVM(read_ptx_sreg_globaltimer)() { return nanoseconds(); }
-
-bool VX_NVVM(isspacep_shared)(const void *pointer) { return isShared(pointer); }
-bool VX_NVVM(isspacep_local)(const void *pointer) { return isLocal(pointer); }
-bool VX_NVVM(isspacep_global)(const void *pointer) {
-  return !isShared(pointer) && !isLocal(pointer);
-}
 }

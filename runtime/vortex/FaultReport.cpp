@@ -1,5 +1,6 @@
 #include "runtime/vortex/FaultReport.h"
 
+#include "isa/AlignmentCheck.h"
 #include "runtime/common/Messages.h"
 
 #include <algorithm>
@@ -58,6 +59,11 @@ std::string describeFault(std::string_view what, const isa::Fault &fault, const 
   std::string place = formatText("address 0x%" PRIx64, isAccess ? fault.address : pc);
   if (fault.address != fault.pc)
     place += formatText(", pc 0x%" PRIx64, pc);
+  const std::string check = image ? isa::describeAlignmentCheck(image->metadata(), pc) : "";
+  if (fault.kind == FaultKind::MisalignedLoad && !check.empty()) {
+    what = check;
+    place = formatText("pc 0x%" PRIx64, pc);
+  }
   if (image)
     place += sourceLine(*image, fault.pc);
 

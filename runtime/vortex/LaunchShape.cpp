@@ -1,5 +1,6 @@
 #include "runtime/vortex/LaunchShape.h"
 
+#include "isa/KernelLimits.h"
 #include "runtime/common/Ranges.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@ namespace vx {
 namespace {
 
 using isa::Dcr;
+using isa::kSharedUnitBytes;
 
 Dcr alongAxis(Dcr x, unsigned axis) { return static_cast<Dcr>(static_cast<uint32_t>(x) + axis); }
 
@@ -45,6 +47,15 @@ void LaunchShape::writeTo(isa::DcrFile &dcrs) const {
 
 uint64_t LaunchShape::blocks() const { return volume(grid); }
 uint64_t LaunchShape::blockThreads() const { return volume(block); }
+
+uint64_t blockSharedBytes(const isa::Kernel &kernel, uint64_t dynamicBytes) {
+  const uint64_t wanted = kernel.declaredSharedBytes + dynamicBytes;
+  // The variable that is last here may have others behind it there.
+  const bool isOrderOpen = kernel.sharedVariables > 1 && dynamicBytes == 0;
+  const uint64_t spare =
+      isOrderOpen ? kSharedUnitBytes : roundUp(wanted, kSharedUnitBytes) - wanted;
+  return kernel.staticSharedBytes + dynamicBytes + spare;
+}
 
 uint32_t residentBlocks(const isa::DeviceShape &device, uint64_t blockThreads,
                         uint64_t sharedBytes) {

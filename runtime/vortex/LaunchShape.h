@@ -3,6 +3,7 @@
 
 #include "isa/Dcr.h"
 #include "isa/DeviceShape.h"
+#include "isa/Image.h"
 
 #include <array>
 
@@ -23,6 +24,9 @@ struct LaunchShape {
   uint64_t blockThreads() const;
   bool isEmpty() const { return blocks() == 0 || blockThreads() == 0; }
 };
+
+/// The shared memory that a block gets. As on a GPU, that may be a little more than it asks for.
+uint64_t blockSharedBytes(const isa::Kernel &kernel, uint64_t dynamicBytes);
 
 /// How many blocks a core holds at once.
 uint32_t residentBlocks(const isa::DeviceShape &device, uint64_t blockThreads,

@@ -1,10 +1,12 @@
 #include "runtime/vortex/Launcher.h"
 
+#include "isa/KernelLimits.h"
 #include "runtime/common/Messages.h"
 #include "runtime/vortex/FaultReport.h"
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cinttypes>
 
 namespace vx {
@@ -16,7 +18,9 @@ constexpr uint64_t kDefaultStackLimit = 1024;
 constexpr uint64_t kDefaultHeapLimit = uint64_t{8} << 20;
 /// Programs choose their stack limit for NVIDIA's frames, and ours are larger.
 constexpr uint64_t kStackLimitFactor = 8;
-constexpr uint64_t kSmallestArgumentBlock = 4096;
+/// Device code takes any address that close behind the arguments for one of them.
+constexpr uint64_t kSmallestArgumentBlock = std::bit_ceil(isa::kMaxArgumentBytes);
+constexpr std::chrono::seconds kLongWait(10);
 
 void logLaunch(const char *kernelName, const isa::DcrFile &dcrs) {
   if (!isLogging())
@@ -32,19 +36,33 @@ void logLaunch(const char *kernelName, const isa::DcrFile &dcrs) {
 /// One thread's exclusive use of the open backend.
 class Launcher::Turn {
 public:
-  explicit Turn(Launcher &launcher) : launcher(launcher) {
+  explicit Turn(Launcher &launcher, bool isForLaunch = false)
+      : launcher(launcher), lock(launcher.mutex, std::defer_lock) {
     // Checked before locking too: a signal handler may have called exit() during this thread's
     // turn.
     require(!launcher.hasShutDown, VX_ERR_DEVICE_LOST);
-    lock = std::unique_lock(launcher.mutex);
+    if (isForLaunch)
+      lockOrExplain();
+    else
+      lock.lock();
     require(!launcher.hasShutDown, VX_ERR_DEVICE_LOST);
     launcher.owner = std::this_thread::get_id();
   }
   ~Turn() { launcher.owner = std::thread::id(); }
 
 private:
+  /// Nothing tells a long kernel from one that waits for the next, so this is no error.
+  void lockOrExplain() {
+    if (lock.try_lock() || lock.try_lock_for(kLongWait))
+      return;
+    if (!launcher.hasExplainedWait.exchange(true))
+      reportWarning("a launch has long been waiting for a kernel of another stream. The device "
+                    "runs one kernel at a time, so if that one waits for this, neither will end");
+    lock.lock();
+  }
+
   Launcher &launcher;
-  std::unique_lock<std::mutex> lock;
+  std::unique_lock<std::timed_mutex> lock;
 };
 
 Launcher::Launcher(const OpenBackend &backend, GlobalMemory &memory, Console &console)
@@ -60,7 +78,7 @@ void Launcher::checkFits(const LaunchShape &launch, const isa::Kernel *kernel,
 
   uint64_t sharedBytes = launch.sharedBytes;
   if (kernel) {
-    sharedBytes += kernel->staticSharedBytes;
+    sharedBytes = blockSharedBytes(*kernel, sharedBytes);
     require(kernel->maxBlockThreads == 0 || launch.blockThreads() <= kernel->maxBlockThreads);
     if (const uint32_t largest = 1U << largestStackLog2(); kernel->stackBytes > largest) {
       reportError("kernel '%s' needs %u bytes of stack for each thread, and the limit is %u",
@@ -80,7 +98,7 @@ unsigned Launcher::largestStackLog2() const {
 }
 
 void Launcher::run(std::span<const DeviceCommand> commands) {
-  const Turn turn(*this);
+  const Turn turn(*this, /*isForLaunch=*/true);
   for (const DeviceCommand &command : commands)
     std::visit([this](const auto &step) { execute(step); }, command);
 }
@@ -147,7 +165,7 @@ void Launcher::prepareImage(const LoadedImage &image, const isa::Kernel &kernel,
   launchDcrs[Dcr::StackLog2] = header.stackLog2;
 
   header.dynamicSharedBytes = launchDcrs[Dcr::SharedBytes];
-  launchDcrs[Dcr::SharedBytes] += kernel.staticSharedBytes;
+  launchDcrs[Dcr::SharedBytes] = blockSharedBytes(kernel, header.dynamicSharedBytes);
   header.isCooperative = isCooperative;
 
   if (image.metadata().usesPrintBuffer)

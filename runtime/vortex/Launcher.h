@@ -84,7 +84,7 @@ private:
   Console &console;
 
   /// Guards the backend and the members down to the atomics.
-  std::mutex mutex;
+  std::timed_mutex mutex;
   isa::DcrFile dcrs;
   std::weak_ptr<const LoadedImage> previousImage;
   const isa::Kernel *previousKernel = nullptr;
@@ -98,6 +98,7 @@ private:
   std::atomic<vx_fault_e> firstFault = VX_FAULT_NONE;
   std::atomic<bool> stop = false;
   std::atomic<bool> hasShutDown = false;
+  std::atomic<bool> hasExplainedWait = false;
   std::atomic<uint64_t> cycles = 0;
   std::atomic<bool> hasReportedCycles = false;
 };

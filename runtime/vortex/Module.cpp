@@ -123,6 +123,14 @@ vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info) {
   });
 }
 
+vx_result_t vx_kernel_get_constant_size(vx_kernel_h kernel, uint32_t *size) {
+  return guarded([&] { required(size) = objectOf<Kernel>(kernel).metadata.constantBytes; });
+}
+
+vx_result_t vx_kernel_get_architecture(vx_kernel_h kernel, uint32_t *architecture) {
+  return guarded([&] { required(architecture) = objectOf<Kernel>(kernel).metadata.architecture; });
+}
+
 vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *offset,
                                 uint32_t *size) {
   return guarded([&] {
@@ -139,6 +147,6 @@ vx_result_t vx_kernel_get_occupancy(vx_kernel_h kernel, uint32_t block_threads, 
     const auto &[module, metadata] = objectOf<Kernel>(kernel);
     require(block_threads > 0);
     required(blocks_per_core) = residentBlocks(module.device.launcher.shape(), block_threads,
-                                               uint64_t{metadata.staticSharedBytes} + lmem_size);
+                                               blockSharedBytes(metadata, lmem_size));
   });
 }

@@ -25,15 +25,26 @@ TEST(Parser, TakesAnInstructionApart) {
 }
 
 TEST(Parser, FoldsConstants) {
-  const std::pair<const char *, uint64_t> cases[] = {{"a 1 + 2 * 3;", 7},
-                                                     {"a (1 + 2) << 3;", 24},
-                                                     {"a 010 + 0b11 + 0xFU;", 26},
-                                                     {"a 10 - 3 - 2;", 5},
-                                                     {"a -8 >> 1;", -4},
-                                                     {"a 7 % 4 | !0 ^ ~-3;", 3},
-                                                     {"a WARP_SZ;", 32},
-                                                     {"a -0f3F800000;", 0xBF800000},
-                                                     {"a 1.5e+0;", 0x3FF8000000000000}};
+  const std::pair<const char *, uint64_t> cases[] = {
+      {"a 1 + 2 * 3;", 7},
+      {"a (1 + 2) << 3;", 24},
+      {"a 010 + 0b11 + 0xFU;", 26},
+      {"a 10 - 3 - 2;", 5},
+      {"a -8 >> 1;", -4},
+      {"a ~0 >> 60;", 15},
+      {"a 0xF000000000000000 >> 60;", 15},
+      {"a (-8 / 2U) >> 60;", 7},
+      {"a -8 % 3;", 2},
+      {"a (5 % 3 - 4) >> 63;", 1},
+      {"a -1 >> 1U;", -1},
+      {"a 1 << 65;", 2},
+      {"a (-1 < 0U) + 2 * (-1 < 0) + 4 * ((.s64)~0 < 0);", 6},
+      {"a (1 ? -1 : 0U) >> 60;", -1},
+      {"a 2 >= 3 || 1 != 2 && 4 == 4;", 1},
+      {"a 7 % 4 | !0 ^ ~-3;", 3},
+      {"a WARP_SZ;", 32},
+      {"a -0f3F800000;", 0xBF800000},
+      {"a 1.5e+0;", 0x3FF8000000000000}};
   for (const auto &[text, bits] : cases)
     EXPECT_EQ(instructionOf(text).operands.front().bits, bits) << text;
 }

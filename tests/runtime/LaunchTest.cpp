@@ -62,7 +62,7 @@ TEST_F(Launches, SetsTheRegistersAndTheHeader) {
     const std::pair<Dcr, uint32_t> expected[] = {
         {Dcr::GridDimX, 7},    {Dcr::GridDimY, 3},      {Dcr::GridDimZ, 1},
         {Dcr::BlockDimZ, 1},   {Dcr::BlockThreads, 20}, {Dcr::WarpStepX, 2},
-        {Dcr::WarpStepY, 2},   {Dcr::WarpStepZ, 0},     {Dcr::SharedBytes, 420},
+        {Dcr::WarpStepY, 2},   {Dcr::WarpStepZ, 0},     {Dcr::SharedBytes, 448},
         {Dcr::ClusterDimX, 1}, {Dcr::StackLog2, 10},    {Dcr::PrivateHarts, 1}};
     for (const auto &[dcr, value] : expected)
       EXPECT_EQ(launch.dcrs[dcr], value) << static_cast<int>(dcr);
@@ -76,7 +76,7 @@ TEST_F(Launches, SetsTheRegistersAndTheHeader) {
   again.struct_size = sizeof again;
   EXPECT_OK(run(again, [](const isa::Launch &launch, auto &) {
     EXPECT_STREQ(launch.kernelName, kKernelName);
-    EXPECT_EQ(launch.dcrs[Dcr::SharedBytes], 420U);
+    EXPECT_EQ(launch.dcrs[Dcr::SharedBytes], 448U);
     EXPECT_STREQ(reach<char>(launch, launch.dcrs.address(Dcr::ArgumentsLow)), "arguments");
   }));
 }

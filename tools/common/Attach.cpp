@@ -161,11 +161,11 @@ llvm::Expected<Outcome> runAttached(const AttachedRun &run, RecordHandler handle
     return library.takeError();
 
   const SignalWaiter signals;
-  llvm::SmallString<128> created;
-  if (const std::error_code code = fs::createUniqueDirectory("vxcc-records", created))
-    return failure("cannot create the temporary folder '" + created + "': " + code.message());
+  llvm::Expected<std::string> created = createTemporaryDirectory("vxcc-records");
+  if (!created)
+    return created.takeError();
   // The program may change its working directory.
-  const std::string folder = realPath(created);
+  const std::string folder = realPath(*created);
 
   AttachedRun complete = run;
   complete.environment.emplace_back(kLibraryVariable, *library);

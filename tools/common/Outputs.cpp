@@ -27,33 +27,13 @@ std::string resolve(const std::string &path) {
   return absolute.str().str();
 }
 
-bool isSpecial(const std::string &target) {
-  return fs::exists(target) && !fs::is_regular_file(target);
-}
-
-/// To a device, a pipe or the standard output.
-std::error_code writeInPlace(const std::string &target, llvm::StringRef contents) {
-  std::error_code code;
-  llvm::raw_fd_ostream out(target, code);
-  if (code)
-    return code;
-  out << contents;
-  out.flush();
-  code = out.error();
-  out.clear_error();
-  return code;
-}
-
 std::error_code probeWriting(const std::string &target) {
   if (fs::is_directory(target))
     return std::make_error_code(std::errc::is_a_directory);
-  if (isSpecial(target))
+  if (isSpecialFile(target))
     return fs::access(target, fs::AccessMode::Write);
-  llvm::SmallString<128> probe;
-  const std::string model = joinPath(llvm::sys::path::parent_path(target), ".vxcc-%%%%%%%%");
-  if (const std::error_code code = fs::createUniqueFile(model, probe))
-    return code;
-  return fs::remove(probe);
+  const llvm::StringRef directory = llvm::sys::path::parent_path(target);
+  return fs::access(directory + "/.", fs::AccessMode::Write);
 }
 
 } // namespace
@@ -83,12 +63,7 @@ llvm::Error checkOutputs(llvm::ArrayRef<std::string> paths, llvm::ArrayRef<std::
 }
 
 llvm::Error writeOutput(const std::string &path, llvm::StringRef contents) {
-  const std::string target = resolve(path);
-  if (target != kStandardOutput && !isSpecial(target))
-    return writeFile(target, contents);
-  if (const std::error_code code = writeInPlace(target, contents))
-    return failure("cannot write '" + path + "': " + code.message());
-  return llvm::Error::success();
+  return writeFile(resolve(path), contents);
 }
 
 } // namespace vx::tools

@@ -28,11 +28,11 @@ void addCounter(std::vector<Counter> &sums, const Counter &counter) {
     found->value += counter.value;
 }
 
-uint32_t reservedSharedBytesOf(const Kernel &kernel) {
+uint32_t declaredSharedBytesOf(const Kernel &kernel) {
   if (kernel.symbols)
     for (const isa::Kernel &inImage : kernel.symbols->image().kernels)
       if (inImage.name == kernel.symbol)
-        return inImage.staticSharedBytes - inImage.declaredSharedBytes;
+        return inImage.declaredSharedBytes;
   return 0;
 }
 
@@ -84,10 +84,10 @@ void Collector::handle(const Process &process, const LaunchBegan &message) {
     counts.kernel->symbol = message.kernel;
     counts.kernel->symbols = symbols;
     counts.kernel->isCounted = message.isCounted;
-    counts.reservedSharedBytes = reservedSharedBytesOf(*counts.kernel);
+    counts.declaredSharedBytes = declaredSharedBytesOf(*counts.kernel);
   }
   LaunchShape shape = message.shape;
-  shape.sharedBytes -= std::min(shape.sharedBytes, counts.reservedSharedBytes);
+  shape.sharedBytes += counts.declaredSharedBytes;
   ++counts.kernel->launches;
   ++counts.kernel->shapes[shape];
 

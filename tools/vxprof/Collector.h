@@ -16,8 +16,7 @@ public:
 private:
   struct KernelCounts {
     Kernel *kernel = nullptr;
-    /// What the compiler has added to the shared memory that the user asked for.
-    uint32_t reservedSharedBytes = 0;
+    uint32_t declaredSharedBytes = 0;
     std::map<uint64_t, Site> sites; ///< By offset.
   };
 

@@ -9,14 +9,10 @@
 // Copies 4, 8 or 16 aligned bytes, of which the last `__zeros` are zeros instead.
 __VX_DEVICE void __pipeline_memcpy_async(void *__restrict__ __to, const void *__restrict__ __from,
                                          size_t __bytes, size_t __zeros = 0) {
-  // A word at a time, which asks no more alignment than that.
-  for (size_t __done = 0; __done < __bytes; __done += 4) {
-    const size_t __left = __done + __zeros < __bytes ? __bytes - __zeros - __done : 0;
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(
-                     unsigned(__cvta_generic_to_shared(__to) + __done)),
-                 "l"((const char *)__from + __done), "r"(unsigned(__left < 4 ? __left : 4))
-                 : "memory");
-  }
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(
+                   unsigned(__cvta_generic_to_shared(__to))),
+               "l"(__from), "r"(unsigned(__bytes)), "r"(unsigned(__bytes - __zeros))
+               : "memory");
 }
 
 __VX_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }

@@ -25,7 +25,12 @@
 #endif
 #define __global__ __location__(global)
 #define __shared__ __location__(shared)
+#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+/* Clang alone would not tell these from the const variables in global memory. */
+#define __constant__ __attribute__((constant, annotate("vx.constant")))
+#else
 #define __constant__ __location__(constant)
+#endif
 #define __grid_constant__ __location__(grid_constant)
 
 #ifndef __forceinline__

@@ -7,6 +7,7 @@ using namespace vx::device;
 namespace {
 
 constexpr uint32_t kRows = 8;
+constexpr uint64_t kRowBytes = 16;
 
 /// Lane 8 * i + r has the address of row r of matrix i.
 template <int kMatrices> VX_INLINE auto loadRows(const void *row) {
@@ -27,10 +28,10 @@ template <int kMatrices> VX_INLINE auto loadColumns(const void *row) {
 
 #define VX_LOAD_MATRICES(count)                                                                    \
   auto VX_NVVM(ldmatrix_sync_aligned_m8n8_x##count##_b16)(const void *row) {                       \
-    return loadRows<count>(row);                                                                   \
+    return loadRows<count>(requireAlignment(row, kRowBytes));                                      \
   }                                                                                                \
   auto VX_NVVM(ldmatrix_sync_aligned_m8n8_x##count##_trans_b16)(const void *row) {                 \
-    return loadColumns<count>(row);                                                                \
+    return loadColumns<count>(requireAlignment(row, kRowBytes));                                   \
   }
 
 extern "C" {

@@ -14,24 +14,22 @@ namespace {
 constexpr int kExpectedShift = 32;
 constexpr uint64_t kPhase = uint64_t{1} << 63;
 
-/// Copies one or two units, or writes zeros and reads nothing, as at the edge of a tile.
-template <class T> VX_INLINE void copyUnits(void *to, const void *from, bool areTwo, bool reads) {
-  T first = 0;
-  T second = 0;
-  if (reads) {
-    first = loadAt<T>(from, 0);
-    second = areTwo ? loadAt<T>(from, 1) : 0;
-  }
-  storeAt(to, 0, first);
-  if (areTwo)
-    storeAt(to, 1, second);
+/// A vector, so that the compiler checks its alignment as a whole.
+using DoubleWords = uint64_t __attribute__((vector_size(16)));
+
+/// Copies the unit, or writes zeros and reads nothing, as at the edge of a tile.
+template <class T> VX_INLINE void copyUnit(void *to, const void *from, bool reads) {
+  storeAt(to, 0, reads ? loadAt<T>(from, 0) : T{});
 }
 
 /// What lies past the source's bytes becomes zero.
 [[gnu::noinline]] __attribute__((no_builtin)) void copyPart(void *to, const void *from,
                                                             uint32_t bytes, uint32_t sourceBytes) {
+  // Bytes could come from anywhere, but this faults as a GPU would.
+  if (reinterpret_cast<uint64_t>(from) % bytes != 0)
+    (void)*static_cast<const volatile uint16_t *>(requireAlignment(from, bytes));
   for (uint32_t i = 0; i < bytes / sizeof(uint32_t); ++i)
-    storeAt(to, i, uint32_t{0});
+    storeAt(requireAlignment(to, bytes), i, uint32_t{0});
   for (uint32_t i = 0; i < min(sourceBytes, bytes); ++i)
     storeAt(to, i, loadAt<uint8_t>(from, i));
 }
@@ -41,9 +39,11 @@ VX_INLINE void copy(void *to, const void *from, uint32_t bytes, uint32_t sourceB
   if (reads && sourceBytes != bytes)
     copyPart(to, from, bytes, sourceBytes);
   else if (bytes == sizeof(uint32_t))
-    copyUnits<uint32_t>(to, from, false, reads);
+    copyUnit<uint32_t>(to, from, reads);
+  else if (bytes == sizeof(uint64_t))
+    copyUnit<uint64_t>(to, from, reads);
   else
-    copyUnits<uint64_t>(to, from, bytes > sizeof(uint64_t), reads);
+    copyUnit<DoubleWords>(to, from, reads);
 }
 
 VX_INLINE void initialize(uint64_t *barrier, uint64_t count) {

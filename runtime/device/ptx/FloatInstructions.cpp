@@ -1,5 +1,5 @@
 // PTX's floating-point arithmetic with all its modifiers. The approximate forms are as exact as the
-// maths library.
+// maths library, but for the limits of range and width that PTX gives them.
 
 #include "runtime/device/ptx/Formats.h"
 
@@ -10,6 +10,9 @@ extern "C" {
 float __nv_exp2f(float);
 float __nv_tanhf(float);
 float __nv_rsqrtf(float);
+float __nv_fast_fdividef(float, float);
+double VX_NVVM(rcp_approx_ftz_d)(double);
+double VX_NVVM(rsqrt_approx_ftz_d)(double);
 }
 
 namespace {
@@ -30,6 +33,8 @@ template <class T> VX_INLINE T flushTiny(T result, T doubled, Modifiers modifier
   return isTiny ? copySign(T{0}, result) : result;
 }
 
+VX_INLINE bool isApproximate(Modifiers modifiers) { return modifiers & ptx::kApproximate; }
+
 /// NVIDIA's NaN has all its bits set.
 template <class T> VX_INLINE T unlessNan(T a, T b, T result, Modifiers modifiers) {
   const bool hasNan = (modifiers & ptx::kPropagateNan) && (isNan(a) || isNan(b));
@@ -41,7 +46,7 @@ template <class T> VX_INLINE T unlessNan(T a, T b, T result, Modifiers modifiers
 // `result` is an expression of x, y and z, and of kMode.
 #define VX_UNARY(name, type, result)                                                               \
   VX_PTX(format::type::Stored, name##_##type)(format::type::Stored a, Modifiers modifiers) {       \
-    return compute<format::type>(modifiers, []<Rounding kMode>(auto x) { return result; }, a);     \
+    return compute<format::type>(modifiers, [&]<Rounding kMode>(auto x) { return result; }, a);    \
   }
 #define VX_BINARY(name, type, result)                                                              \
   VX_PTX(format::type::Stored, name##_##type)(format::type::Stored a, format::type::Stored b,      \
@@ -76,8 +81,6 @@ template <class T> VX_INLINE T unlessNan(T a, T b, T result, Modifiers modifiers
 #define VX_NATIVE_FORMAT(type, T)                                                                  \
   VX_ANY_FORMAT(type)                                                                              \
   VX_UNARY(neg, type, -x)                                                                          \
-  VX_BINARY(div, type, divide<kMode>(x, y))                                                        \
-  VX_UNARY(rcp, type, divide<kMode>(T{1}, x))                                                      \
   VX_UNARY(sqrt, type, squareRoot<kMode>(x))                                                       \
   VX_PTX(T, fma_##type)(T a, T b, T c, Modifiers modifiers) {                                      \
     const auto fused = [&]<Rounding kMode>(T x, T y, T z) {                                        \
@@ -93,4 +96,8 @@ VX_NATIVE_FORMAT(f32, float)
 VX_NATIVE_FORMAT(f64, double)
 VX_UP_TO_SINGLE(f32)
 VX_UNARY(rsqrt, f32, __nv_rsqrtf(x))
-VX_UNARY(rsqrt, f64, 1 / sqrt(x))
+VX_UNARY(rsqrt, f64, (modifiers & ptx::kFlush) ? VX_NVVM(rsqrt_approx_ftz_d)(x) : 1 / sqrt(x))
+VX_BINARY(div, f32, isApproximate(modifiers) ? __nv_fast_fdividef(x, y) : divide<kMode>(x, y))
+VX_BINARY(div, f64, divide<kMode>(x, y))
+VX_UNARY(rcp, f32, divide<kMode>(1.0F, x))
+VX_UNARY(rcp, f64, isApproximate(modifiers) ? VX_NVVM(rcp_approx_ftz_d)(x) : divide<kMode>(1.0, x))

@@ -25,6 +25,7 @@ VX_INLINE StoreCounts &countsFor(const uint64_t *halves) {
 } // namespace
 
 VX_PTX(void, store_whole)(uint64_t *halves, Wide value, Modifiers) {
+  halves = requireAlignment(halves, sizeof(Wide));
   StoreCounts &counts = countsFor(halves);
   __atomic_fetch_add(&counts.started, 1, __ATOMIC_ACQ_REL);
   __atomic_store_n(&halves[0], static_cast<uint64_t>(value), __ATOMIC_RELAXED);
@@ -33,6 +34,7 @@ VX_PTX(void, store_whole)(uint64_t *halves, Wide value, Modifiers) {
 }
 
 VX_PTX(Wide, load_whole)(const uint64_t *halves, Modifiers) {
+  halves = requireAlignment(halves, sizeof(Wide));
   const StoreCounts &counts = countsFor(halves);
   while (true) {
     const uint32_t ended = __atomic_load_n(&counts.ended, __ATOMIC_ACQUIRE);

@@ -80,6 +80,10 @@ typedef struct {
 } vx_kernel_info_t;
 
 vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info);
+/* The bytes of all the __constant__ variables in the kernel's module. */
+vx_result_t vx_kernel_get_constant_size(vx_kernel_h kernel, uint32_t *size);
+/* The compute capability that the kernel was compiled for, such as 75; 0 for the device's own. */
+vx_result_t vx_kernel_get_architecture(vx_kernel_h kernel, uint32_t *architecture);
 /* Where a parameter lies in the argument block. */
 vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *offset,
                                 uint32_t *size);

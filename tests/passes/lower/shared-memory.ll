@@ -43,5 +43,5 @@ define ptr addrspace(3) @generic_to_offset(ptr %pointer) {
   ret ptr addrspace(3) %offset
 }
 
-; CHECK: attributes [[FIRST]] = { "vx-declared-shared"="104" "vx-kernel" "vx-static-shared"="1152" }
-; CHECK: attributes [[SECOND]] = { "vx-declared-shared"="8" "vx-kernel" "vx-static-shared"="1152" }
+; CHECK: attributes [[FIRST]] = { "vx-declared-shared"="104" "vx-kernel" "vx-shared-variables"="2" "vx-static-shared"="1152" }
+; CHECK: attributes [[SECOND]] = { "vx-declared-shared"="8" "vx-kernel" "vx-shared-variables"="2" "vx-static-shared"="1152" }

@@ -1,5 +1,6 @@
 #include "tools/vxcheck/checker/Checker.h"
 
+#include "isa/AlignmentCheck.h"
 #include "simx/model/Semantics.h"
 #include "tools/vxcheck/checker/Heap.h"
 
@@ -301,8 +302,10 @@ void Checker::reportFault(const Warp &warp, const simx::WarpFault &fault) {
   const bool overflows = fault.kind == FaultKind::StackOverflow;
   const Site &site = placeOf(program.siteAt(op.pc));
   launch.reporter.report(overflows ? Kind::OutOfBounds : Kind::Fault, site, nullptr, [&] {
-    const std::string what(isa::describe(fault.kind));
-    return Finding{.message = fault.address ? what + " at " + formatAddress(*fault.address) : what,
+    const std::string check = isa::describeAlignmentCheck(program.image(), program.linked(op.pc));
+    const std::string what = check.empty() ? std::string(isa::describe(fault.kind)) : check;
+    const bool hasAddress = fault.address && check.empty();
+    return Finding{.message = hasAddress ? what + " at " + formatAddress(*fault.address) : what,
                    .events = {launch.event(what, site, checked->firstThread + fault.lane)},
                    .hint = overflows ? "cudaLimitStackSize gives a kernel that recurses more room"
                                      : ""};

@@ -1,11 +1,13 @@
 #include "tools/vxcheck/checker/Launch.h"
 
+#include "isa/KernelLimits.h"
+
 namespace vx::check {
 
 Launch::Launch(const Settings &settings, Reporter &reporter, std::shared_ptr<Program> newProgram,
-               const simx::Grid &grid, uint32_t sharedBytes)
+               const simx::Grid &grid, uint32_t dynamicSharedBytes)
     : settings(settings), reporter(reporter), program(std::move(newProgram)), grid(grid),
-      sharedEnd(sharedBytes),
+      sharedEnd(dynamicSharedBytes),
       findsRaces(settings.findsRaces && program->hasNotes() && grid.privateHarts) {
   // The runtime makes one launch at a time.
   static uint64_t launches = 0;
@@ -14,6 +16,7 @@ Launch::Launch(const Settings &settings, Reporter &reporter, std::shared_ptr<Pro
 
   const isa::Kernel *kernel = grid.privateHarts ? program->kernelAt(grid.kernelEntry) : nullptr;
   argumentBytes = kernel ? kernel->argumentBytes : 0;
+  sharedEnd += kernel ? kernel->staticSharedBytes : 0;
   if (kernel && kernel->staticSharedBytes >= isa::kSharedLeadInBytes) {
     sharedBegin = isa::kSharedLeadInBytes;
     dynamicSharedBegin = kernel->staticSharedBytes;

@@ -11,7 +11,7 @@ namespace vx::check {
 class Launch {
 public:
   Launch(const Settings &settings, Reporter &reporter, std::shared_ptr<Program> program,
-         const simx::Grid &grid, uint32_t sharedBytes);
+         const simx::Grid &grid, uint32_t dynamicSharedBytes);
 
   const Settings &settings;
   Reporter &reporter;

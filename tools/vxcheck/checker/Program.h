@@ -55,6 +55,7 @@ public:
 
   const isa::Image &image() const { return contents; }
   uint64_t address() const { return loadAddress; }
+  uint64_t linked(uint64_t pc) const { return pc - loadAddress + contents.begin; }
   bool hasNotes() const { return !contents.noteNames.empty(); }
   bool hasLines() const { return !contents.lines.empty(); }
 
@@ -93,7 +94,6 @@ private:
   };
 
   uint64_t indexOf(uint64_t pc) const { return (pc - loadAddress) / kInstructionBytes; }
-  uint64_t linked(uint64_t pc) const { return pc - loadAddress + contents.begin; }
   Site blankSite(uint64_t pc) const;
   const Site &makeSite(uint64_t pc);
 

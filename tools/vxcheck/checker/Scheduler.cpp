@@ -43,7 +43,7 @@ public:
       : owner(owner), dispatcher(dispatcher), grid(dispatcher.grid),
         random(owner.settings.shuffles ? &owner.random : nullptr),
         launch(owner.settings, owner.reporter, std::move(program), grid,
-               dispatcher.launch.dcrs[isa::Dcr::SharedBytes]),
+               isa::dynamicSharedBytes(dispatcher.launch)),
         watchdog(owner.settings.patienceSeconds), checker(launch, owner.buffers, watchdog, random) {
     owner.relay->target = &checker;
   }

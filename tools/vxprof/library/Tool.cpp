@@ -24,10 +24,11 @@ uint64_t hostNanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-LaunchShape shapeOf(const isa::DcrFile &dcrs) {
+LaunchShape shapeOf(const isa::Launch &launch) {
+  const isa::DcrFile &dcrs = launch.dcrs;
   return {.grid = {dcrs[Dcr::GridDimX], dcrs[Dcr::GridDimY], dcrs[Dcr::GridDimZ]},
           .block = {dcrs[Dcr::BlockDimX], dcrs[Dcr::BlockDimY], dcrs[Dcr::BlockDimZ]},
-          .sharedBytes = dcrs[Dcr::SharedBytes]};
+          .sharedBytes = isa::dynamicSharedBytes(launch)};
 }
 
 /// All that the backend has, since it was opened.
@@ -91,7 +92,7 @@ public:
               isa::LaunchResult &result) override {
     const bool isCounted = isChosen(launch.kernelName);
     const uint64_t begin = now();
-    send(writer, LaunchBegan{launch.kernelName, imageOf(launch), shapeOf(launch.dcrs), isCounted,
+    send(writer, LaunchBegan{launch.kernelName, imageOf(launch), shapeOf(launch), isCounted,
                              currentQueue, begin});
 
     LaunchCounter counter(writer, launch);

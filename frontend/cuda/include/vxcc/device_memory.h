@@ -12,6 +12,13 @@ __VX_DEVICE unsigned __isConstant(const void *__pointer) {
   return __nvvm_isspacep_const(__pointer);
 }
 __VX_DEVICE unsigned __isLocal(const void *__pointer) { return __nvvm_isspacep_local(__pointer); }
+__VX_DEVICE unsigned __isGridConstant(const void *__pointer) {
+  unsigned __is;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }"
+      : "=r"(__is)
+      : "l"(__pointer));
+  return __is;
+}
 
 #define __VX_ADDRESS_SPACE(name, number)                                                           \
   __VX_DEVICE size_t __cvta_generic_to_##name(const void *__pointer) {                             \
@@ -23,9 +30,23 @@ __VX_DEVICE unsigned __isLocal(const void *__pointer) { return __nvvm_isspacep_l
 
 __VX_ADDRESS_SPACE(global, 1)
 __VX_ADDRESS_SPACE(shared, 3)
-__VX_ADDRESS_SPACE(constant, 4)
-__VX_ADDRESS_SPACE(local, 5)
 
+#define __VX_SMALL_ADDRESS_SPACE(name, space)                                                      \
+  __VX_DEVICE size_t __cvta_generic_to_##name(const void *__pointer) {                             \
+    size_t __address;                                                                              \
+    asm("cvta.to." space ".u64 %0, %1;" : "=l"(__address) : "l"(__pointer));                       \
+    return __address;                                                                              \
+  }                                                                                                \
+  __VX_DEVICE void *__cvta_##name##_to_generic(size_t __address) {                                 \
+    void *__pointer;                                                                               \
+    asm("cvta." space ".u64 %0, %1;" : "=l"(__pointer) : "l"(__address));                          \
+    return __pointer;                                                                              \
+  }
+
+__VX_SMALL_ADDRESS_SPACE(constant, "const")
+__VX_SMALL_ADDRESS_SPACE(local, "local")
+
+#undef __VX_SMALL_ADDRESS_SPACE
 #undef __VX_ADDRESS_SPACE
 
 // CuTe declares this one itself, with C linkage.
@@ -41,6 +62,9 @@ template <class _Type> struct __unqualified {
 };
 
 template <size_t _Bytes> struct __word_of {
+  typedef unsigned __int128 __type;
+};
+template <> struct __word_of<8> {
   typedef unsigned long long __type;
 };
 template <> struct __word_of<1> {

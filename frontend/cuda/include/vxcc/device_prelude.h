@@ -17,3 +17,4 @@
 #include "device_variables.h"
 #include "device_warp.h"
 #include "host_math.h"
+#include "shifts.h"
