@@ -10,6 +10,7 @@ add_library(vx-driver STATIC
   Cache.cpp
   CompileCommands.cpp
   DeviceCode.cpp
+  DeviceVariables.cpp
   Diagnostics.cpp
   Dialect.cpp
   ForeignToolkit.cpp
@@ -26,6 +27,7 @@ add_library(vx-driver STATIC
   OptionTable.cpp
   Options.cpp
   Plan.cpp
+  PreludeSources.cpp
   Process.cpp
   RelocatableCode.cpp
   Workspace.cpp)

@@ -7,8 +7,11 @@
 #include "driver/CompileCommands.h"
 
 #include "driver/Files.h"
+#include "passes/DeviceCompiler.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace vx {
 namespace {
@@ -108,15 +111,37 @@ void addHostFlags(Command &command, const Options &options) {
   append(command, options.hostFlags);
 }
 
+/// Only the macro changes. Clang still allows all that the device has.
+void addArchitecture(Command &command, unsigned architecture) {
+  if (architecture == kComputeCapability)
+    return;
+  const std::string number = std::to_string(architecture);
+  append(command,
+         {"-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + number + "0", "-Xclang", "-default-function-attr",
+          "-Xclang", kArchitectureAttribute.str() + "=" + number});
+}
+
 void addDeviceFlags(Command &command, const Options &options) {
   append(command, {"-O3", "-fno-strict-aliasing", "-fno-finite-loops", "-Xclang",
                    "-no-enable-noundef-analysis"});
+  append(command, {"-fno-strict-float-cast-overflow", "-Xclang", "-default-function-attr",
+                   "-Xclang", kSaturatingCastsAttribute.str()});
+  addArchitecture(command, options.architecture.value_or(kComputeCapability));
+  if (options.flushesSubnormals)
+    command.emplace_back("-fgpu-flush-denormals-to-zero");
   // The device has no exceptions, so `new` returns null when the heap is full.
   command.emplace_back("-fcheck-new");
   // The passes need lines for their errors. Clang's driver would cut them down to PTX directives.
   append(command, {"-Xclang", "-debug-info-kind=line-tables-only", "-Xclang", "-dwarf-version=5"});
   append(command, options.deviceFlags);
   append(command, languageFlags(options.hostFlags));
+}
+
+/// Nothing else shows where Clang has folded a shift that a GPU defines, and a repair needs to
+/// know.
+void keepShiftWarnings(Command &command) {
+  std::ranges::replace(command, "-w", "-Wno-everything");
+  append(command, {"-Wshift-count-overflow", "-Wshift-count-negative"});
 }
 
 } // namespace
@@ -134,7 +159,7 @@ Command cudaPassCommand(const Options &options, const Installation &installation
   Command command = {
       installation.tool("clang++"),
       side == Side::Host ? "--cuda-host-only" : "--cuda-device-only",
-      ("--cuda-gpu-arch=sm_" + kComputeCapability).str(),
+      "--cuda-gpu-arch=sm_" + std::to_string(kComputeCapability),
       "--cuda-path=/nonexistent",
       "-nocudainc",
       "-nocudalib",
@@ -164,7 +189,36 @@ Command cudaPassCommand(const Options &options, const Installation &installation
   acceptGccDialect(command, installation, InputKind::Cuda);
   append(command, {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat"});
   append(command, options.warningFlags);
+  if (side == Side::Device)
+    keepShiftWarnings(command);
   return command;
+}
+
+Arguments coverageFlags(const Options &options, const std::string &object) {
+  constexpr StringRef kSwitches[] = {"--coverage", "-coverage", "-ftest-coverage",
+                                     "-fprofile-arcs"};
+  const auto has = [&](StringRef flag) { return llvm::is_contained(options.hostFlags, flag); };
+  if (llvm::none_of(kSwitches, has))
+    return {};
+  llvm::SmallString<128> stem(object);
+  std::ignore = llvm::sys::fs::make_absolute(stem);
+  llvm::sys::path::replace_extension(stem, "");
+  const bool hasBoth = has("--coverage") || has("-coverage");
+  Arguments flags;
+  if (hasBoth || has("-ftest-coverage"))
+    append(flags, {"-Xclang", ("-coverage-notes-file=" + stem + ".gcno").str()});
+  if (hasBoth || has("-fprofile-arcs"))
+    append(flags, {"-Xclang", ("-coverage-data-file=" + stem + ".gcda").str()});
+  return flags;
+}
+
+Arguments plainCoverageFlags(const Options &options, const std::string &object) {
+  Arguments forClang = coverageFlags(options, object);
+  const bool isClang =
+      options.hostCompiler.empty() || StringRef(options.hostCompiler).contains("clang");
+  if (forClang.empty() || isClang)
+    return forClang;
+  return {"-dumpbase", object, "-dumpbase-ext", ".o", "-dumpdir", ""};
 }
 
 Command hostCodeCommand(const Context &context) {

@@ -30,4 +30,10 @@ std::string hostCompiler(const Context &context);
 Arguments dependencyFlags(const DependencyOptions &options, const std::string &file,
                           const std::string &target);
 
+/// If gcov's files are wanted, the flags that name them after `object`. Clang would name them after
+/// its own output, which is a temporary file.
+Arguments coverageFlags(const Options &options, const std::string &object);
+/// The same for the compiler of C and C++ files, which may be GCC.
+Arguments plainCoverageFlags(const Options &options, const std::string &object);
+
 } // namespace vx

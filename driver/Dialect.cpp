@@ -24,7 +24,8 @@ std::vector<const Remark *> findPlaces(const Repair &repair, const Diagnostic &d
         notes.push_back(&note);
     return notes;
   };
-  if (!diagnostic.isError || !StringRef(diagnostic.headline.message).contains(repair.error))
+  if (!(diagnostic.isError || repair.answersWarning) ||
+      !StringRef(diagnostic.headline.message).contains(repair.error))
     return {};
   std::vector<const Remark *> places;
   if (!repair.note.empty()) {

@@ -15,6 +15,16 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &
 /// The file appears whole or not at all. "-" is the standard output.
 llvm::Error writeFile(const std::string &path, llvm::StringRef contents);
 
+/// True for a device, a pipe or a folder.
+bool isSpecialFile(const std::string &path);
+
+llvm::Expected<std::string> createTemporaryDirectory(llvm::StringRef prefix);
+
+/// lld and llvm-ar cannot write into a folder whose path holds a %. These give it another path,
+/// which serves this process and its children.
+std::string directoryForTools(llvm::StringRef directory);
+std::string outputForTools(llvm::StringRef path);
+
 std::string joinPath(const llvm::Twine &directory, const llvm::Twine &name);
 
 /// The paths of a folder's entries; none if it cannot be read.

@@ -1,6 +1,7 @@
-// Runs the host and device passes. If they fail on something that nvcc accepts, they run again on
-// mended copies of the files (Dialect.h), and only the last round's diagnostics are shown. So
-// source that Clang takes as it is never pays for the repairs.
+// Runs the host and device passes. If they fail on something that nvcc accepts, or warn of
+// something that it defines, they run again on mended copies of the files (Dialect.h), and only the
+// last round's diagnostics are shown. So source that Clang takes as it is never pays for the
+// repairs.
 
 #include "driver/FrontEnd.h"
 
@@ -57,7 +58,7 @@ public:
       llvm::Expected<bool> succeeded = runRound();
       if (!succeeded)
         return succeeded.takeError();
-      llvm::Expected<bool> triesAgain = *succeeded || round == kMaxRounds ? false : repair();
+      llvm::Expected<bool> triesAgain = round == kMaxRounds ? false : repair(*succeeded);
       if (!triesAgain)
         return triesAgain.takeError();
       if (*triesAgain)
@@ -68,9 +69,17 @@ public:
   }
 
 private:
+  bool isQuiet() const {
+    return context.options.isQuiet || llvm::is_contained(context.options.hostFlags, "-w");
+  }
+
   void printDiagnostics() const {
-    for (const Diagnostic &diagnostic : diagnostics)
-      llvm::errs() << diagnostic.text << explainMissingHeader(context, diagnostic.headline.message);
+    for (const Diagnostic &diagnostic : diagnostics) {
+      const llvm::StringRef message = diagnostic.headline.message;
+      // The device pass gives these even with -w.
+      if (!isQuiet() || !message.starts_with("shift count"))
+        llvm::errs() << diagnostic.text << explainMissingHeader(context, message);
+    }
   }
 
   void findPreludes() {
@@ -111,12 +120,12 @@ private:
   }
 
   /// Tells whether another round may fare better.
-  llvm::Expected<bool> repair() {
+  llvm::Expected<bool> repair(bool succeeded) {
     auto blamesPrelude = [](const Diagnostic &diagnostic) {
       const llvm::StringRef message = diagnostic.headline.message;
       return message.contains(".pch") || message.contains("precompiled") || message.contains("PCH");
     };
-    if (preludes.empty() || llvm::none_of(diagnostics, blamesPrelude))
+    if (succeeded || preludes.empty() || llvm::none_of(diagnostics, blamesPrelude))
       return sources.mend(diagnostics);
     for (const auto &[side, file] : preludes)
       std::ignore = llvm::sys::fs::remove(file);

@@ -1,9 +1,10 @@
 // Parsing the prelude takes most of a small file's compile time, so each pass keeps it precompiled.
 //
-// Clang checks little before it trusts such a file: a new -D or a changed system header passes. So
-// the cache decides. An entry's key covers Clang itself, every flag and the header search
-// variables. KEY.d lists the headers that the prelude read, and their sizes and times make the rest
-// of the name, KEY-STAMP.pch, so a stale file is never found and concurrent builds need no lock.
+// Clang checks little before it trusts such a file: a new -D, a changed system header or a lost
+// block passes. So the cache decides. An entry's key covers Clang itself, every flag and the header
+// search variables. KEY.list has the stamp of the prelude's sources, the checksum of the
+// precompiled file KEY-CHECKSUM.pch, and those sources. An entry is built again unless both match.
+// Each file appears whole and the list comes last, so concurrent builds need no lock.
 //
 // The user's include folders stay out of the key, which lets projects share entries. In return the
 // cache is not used when one of those folders could shadow a header on the list.
@@ -12,15 +13,15 @@
 
 #include "driver/Cache.h"
 #include "driver/Files.h"
-#include "driver/MakeRules.h"
+#include "driver/PreludeSources.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
 
 namespace vx {
 namespace {
@@ -46,10 +47,19 @@ bool hasHiddenSearchPath(const Options &options) {
   return llvm::any_of(options.hostFlags, addsPath);
 }
 
+std::string checksumOf(StringRef contents) {
+  return llvm::utohexstr(llvm::xxh3_64bits(contents), /*LowerCase=*/true);
+}
+
+std::unique_ptr<llvm::MemoryBuffer> readIfPossible(const std::string &path) {
+  return llvm::expectedToOptional(readFile(path)).value_or(nullptr);
+}
+
 class Entry {
 public:
-  Entry(const Context &context, Side side, const std::string &directory)
-      : side(side), context(context),
+  Entry(const Context &context, Side side, const std::string &directory,
+        const std::string &scratchStem)
+      : side(side), context(context), scratch(sidePath(scratchStem, side, ".prelude")),
         command(cudaPassCommand(preludeOptions(context.options), context.installation, side)) {
     Arguments key = command;
     key.push_back(describeVersion(command.front()));
@@ -57,38 +67,33 @@ public:
       key.push_back(Process::GetEnv(variable).value_or(""));
     // LLVM prunes only files whose names start like this.
     stem = joinPath(directory, "llvmcache-" + digest(key));
-    scratch = stem + "." + std::to_string(Process::getProcessId());
-    readHeaderList(stem + ".d");
+    load();
   }
 
-  std::string path() const {
-    Arguments versions = headers;
-    llvm::append_range(versions, llvm::map_range(headers, describeVersion));
-    return stem + "-" + digest(versions) + ".pch";
-  }
+  /// The precompiled file, or "" if there is none that can be trusted.
+  const std::string &path() const { return precompiled; }
 
-  Command buildCommand() const {
+  CapturedCommand buildCommand() const {
     Command build = command;
-    append(build, {"-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-MD", "-MF",
+    append(build, {"-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-v", "-MD", "-MF",
                    scratch + ".d", "-o", scratch, "-x", "cuda", context.installation.prelude()});
-    return build;
+    return {build, scratch + ".log"};
   }
 
-  /// Moves what buildCommand made into place, or else drops it.
+  /// Stores what buildCommand made, or else drops it.
   void publish(bool wasBuilt) {
-    if (wasBuilt) {
-      readHeaderList(scratch + ".d");
-      std::ignore = fs::rename(scratch, path());
-      std::ignore = fs::rename(scratch + ".d", stem + ".d");
-    }
-    std::ignore = fs::remove(scratch);
-    std::ignore = fs::remove(scratch + ".d");
+    const auto contents = readIfPossible(scratch);
+    const auto log = readIfPossible(scratch + ".log");
+    if (wasBuilt && contents && log)
+      llvm::consumeError(store(contents->getBuffer(), log->getBuffer()));
+    for (const char *suffix : {"", ".d", ".log"})
+      std::ignore = fs::remove(scratch + suffix);
   }
 
   /// True if an include folder of the user's has an entry named like any part of a header's path.
   bool mayBeShadowed() const {
     llvm::StringSet<> names;
-    for (const std::string &header : headers)
+    for (const std::string &header : sources.headers)
       names.insert_range(llvm::split(header, '/'));
     for (const std::string &directory : context.options.includeDirectories) {
       if (fs::equivalent(directory, context.installation.cudaIncludeDirectory()))
@@ -103,28 +108,47 @@ public:
   const Side side;
 
 private:
-  void readHeaderList(const std::string &file) {
-    headers.clear();
-    if (const auto rule = llvm::expectedToOptional(readMakeRules({file})))
-      llvm::append_range(headers, llvm::map_range(rule->prerequisites, unescapeMakeWord));
+  std::string pathFor(StringRef checksum) const { return (stem + "-" + checksum + ".pch").str(); }
+
+  void load() {
+    const auto list = readIfPossible(stem + ".list");
+    if (!list)
+      return;
+    const auto [heading, rest] = list->getBuffer().split('\n');
+    const auto [stamp, checksum] = heading.split(' ');
+    sources = PreludeSources::parse(rest);
+    if (stamp != sources.stamp())
+      return;
+    const auto contents = readIfPossible(pathFor(checksum));
+    if (contents && checksumOf(contents->getBuffer()) == checksum)
+      precompiled = pathFor(checksum);
+  }
+
+  llvm::Error store(StringRef contents, StringRef log) {
+    sources = PreludeSources::ofRun(scratch + ".d", log);
+    const std::string checksum = checksumOf(contents);
+    if (llvm::Error error = writeFile(pathFor(checksum), contents))
+      return error;
+    precompiled = pathFor(checksum);
+    return writeFile(stem + ".list", sources.stamp() + " " + checksum + "\n" + sources.format());
   }
 
   const Context &context;
+  std::string scratch;
   Command command;
   std::string stem;
-  std::string scratch;
-  Arguments headers;
+  PreludeSources sources;
+  std::string precompiled;
 };
 
-void buildMissing(std::vector<Entry> &entries, const std::string &directory,
-                  const std::string &stem) {
+void buildMissing(std::vector<Entry> &entries, const std::string &directory) {
   std::vector<Entry *> missing;
   std::vector<CapturedCommand> commands;
   for (Entry &entry : entries) {
-    if (fs::exists(entry.path()))
+    if (!entry.path().empty())
       continue;
     missing.push_back(&entry);
-    commands.push_back({entry.buildCommand(), sidePath(stem, entry.side, ".log")});
+    commands.push_back(entry.buildCommand());
   }
   if (missing.empty())
     return;
@@ -149,13 +173,13 @@ std::map<Side, std::string> findPrecompiledPreludes(const Context &context,
     return {};
   std::vector<Entry> entries;
   for (const Side side : sides)
-    entries.emplace_back(context, side, directory);
-  buildMissing(entries, directory, stem);
+    entries.emplace_back(context, side, directory, stem);
+  buildMissing(entries, directory);
 
   std::map<Side, std::string> files;
   for (const Entry &entry : entries)
-    if (std::string path = entry.path(); fs::exists(path) && !entry.mayBeShadowed())
-      files[entry.side] = std::move(path);
+    if (!entry.path().empty() && !entry.mayBeShadowed())
+      files[entry.side] = entry.path();
   return files;
 }
 

@@ -12,7 +12,7 @@ namespace vx {
 inline constexpr llvm::StringLiteral kCudaMajor = "12";
 inline constexpr llvm::StringLiteral kCudaMinor = "8";
 inline constexpr llvm::StringLiteral kCudaBuild = "0";
-inline constexpr llvm::StringLiteral kComputeCapability = "80";
+inline constexpr unsigned kComputeCapability = 80;
 
 class Installation {
 public:

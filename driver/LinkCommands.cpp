@@ -4,6 +4,7 @@
 #include "driver/LinkCommands.h"
 
 #include "driver/CompileCommands.h"
+#include "driver/Files.h"
 #include "driver/ForeignToolkit.h"
 #include "driver/Report.h"
 
@@ -108,7 +109,7 @@ Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
     command.emplace_back("-shared");
   append(command, options.hostFlags);
   if (!output.empty())
-    append(command, {"-o", output});
+    append(command, {"-o", outputForTools(output)});
   command.push_back(cudaLibraryFlag(installation));
   for (const std::string &directory : options.libraryDirectories)
     command.push_back("-L" + directory);

@@ -10,6 +10,8 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
 
+#include <csignal>
+
 namespace vx {
 namespace {
 
@@ -76,5 +78,7 @@ int main(int argc, char **argv) {
       "vxcc has crashed. Please report this, with the files that --keep leaves.\n");
   const llvm::PrettyStackTraceProgram stackTrace(argc, argv);
   llvm::sys::PrintStackTraceOnErrorSignal(argv[0]);
+  // LLVM would take this for a crash. Now the write fails, and says why.
+  std::signal(SIGXFSZ, SIG_IGN);
   return vx::reportOutcome("vxcc", vx::run(argv[0], {argv + 1, argv + argc}));
 }

@@ -48,6 +48,15 @@ FunctionCallee declareLookUp(Module &module) {
   return callee;
 }
 
+/// The runtime keeps the values of such variables across a reset. Clang always passes 0 there.
+void registerAsManaged(GlobalVariable &shadow) {
+  for (User *user : shadow.users())
+    if (auto *call = dyn_cast<CallInst>(user);
+        call && call->getCalledOperand()->getName() == "__cudaRegisterVar")
+      call->setArgOperand(call->arg_size() - 1,
+                          ConstantInt::get(Type::getInt32Ty(shadow.getContext()), 1));
+}
+
 void redirectUses(GlobalVariable &shadow, FunctionCallee lookUp) {
   convertUsersOfConstantsToInstructions({&shadow});
   SetVector<Instruction *> users;
@@ -84,6 +93,7 @@ Error redirectManagedVariables(Module &hostModule) {
                      demangle(user->getName()) + "' needs the address of managed variable '" +
                      demangle(shadow.getName()) + "', which is not a constant");
     shadow.setSection("");
+    registerAsManaged(shadow);
     redirectUses(shadow, declareLookUp(hostModule));
   }
   return Error::success();

@@ -2,6 +2,7 @@
 
 #include "driver/OptionTable.h"
 
+#include "driver/Installation.h"
 #include "driver/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -84,6 +85,17 @@ void compileRelocatable(Options &options, Value) {
 void writeImageForPtx(Options &options, Value value) {
   warn("Vortex has no PTX, so -ptx writes a kernel image, which cuModuleLoad takes in its place");
   writeImageAs<".ptx">(options, value);
+}
+
+/// The newest that the program was written for counts, as far as the device goes.
+void addArchitecture(Options &options, Value text) {
+  constexpr unsigned kOldest = 70;
+  const llvm::StringRef value = text;
+  const llvm::StringRef name = value.contains("arch=") ? value.split("arch=").second : value;
+  unsigned number = 0;
+  if (!name.split('_').second.take_while(llvm::isDigit).getAsInteger(10, number) &&
+      number >= kOldest)
+    options.architecture = std::clamp(number, options.architecture.value_or(0), kComputeCapability);
 }
 
 void treatAsError(Options &options, Value kind) {
@@ -201,6 +213,13 @@ constexpr OptionRow kCode[] = {
      "Which kernels schedule their lanes independently"},
     {"-use_fast_math --use_fast_math", None, "", pass<&Options::cudaFlags, "-D__USE_FAST_MATH__">,
      "Prefer the faster maths functions"},
+    {"-arch --gpu-architecture", One, "ARCH", addArchitecture,
+     "From sm_70 to sm_80, set __CUDA_ARCH__; any other gives 800"},
+    {"-gencode --generate-code", One, "arch=ARCH,code=CODE", addArchitecture,
+     "The same, for the newest of several"},
+    {"-ftz --ftz", One, "true|false",
+     [](Options &options, Value value) { options.flushesSubnormals = value == "true"; },
+     "Take subnormal floats for zero"},
     {"-fmad --fmad", One, "true|false",
      [](Options &options, Value value) {
        options.deviceFlags.emplace_back(value == "true" ? "-ffp-contract=fast"
@@ -256,10 +275,10 @@ constexpr OptionRow kDriver[] = {
 
 // Device code is compiled once, for Vortex, so these choose or tune something that is not there.
 constexpr OptionRow kWithoutEffect[] = {
-    {"-arch --gpu-architecture -code --gpu-code -gencode --generate-code", One, "", ignore, ""},
+    {"-code --gpu-code", One, "", ignore, ""},
     {"-maxrregcount --maxrregcount -jtd --jump-table-density -Ofc --Ofast-compile", One, "", ignore,
      ""},
-    {"-ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt", One, "true|false", ignore, ""},
+    {"-prec-div --prec-div -prec-sqrt --prec-sqrt", One, "true|false", ignore, ""},
     {"-t* --threads -split-compile --split-compile -split-compile-extended "
      "--split-compile-extended",
      One, "", ignore, ""},
@@ -343,9 +362,8 @@ void printHelp(llvm::raw_ostream &out) {
           << '\n';
     }
   }
-  out << "\nnvcc's other spellings work too. Its options that choose or tune an NVIDIA GPU, such "
-         "as\n"
-         "-arch, -gencode and -maxrregcount, are accepted and change nothing.\n";
+  out << "\nnvcc's other spellings work too. Its options that tune an NVIDIA GPU, such as\n"
+         "-maxrregcount, are accepted and change nothing.\n";
 }
 
 } // namespace vx

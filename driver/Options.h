@@ -36,6 +36,8 @@ struct DependencyOptions {
   bool hasPhonyTargets = false;
   std::string file;
   std::string target;
+  /// For vxrustc: each source's rule goes into this folder, under a name of its own.
+  std::string directory;
 };
 
 struct Options {
@@ -64,6 +66,9 @@ struct Options {
   DeviceOutput deviceOutput = DeviceOutput::Image;
   std::string imageSuffix = ".vxbin";
   std::string independentThreads = "auto";
+  /// The compute capability that __CUDA_ARCH__ stands for, if the command line chooses one.
+  std::optional<unsigned> architecture;
+  bool flushesSubnormals = false;
   bool debugsDevice = false;
   bool optimisesDebugCode = false;
   bool hasLineInfo = false;

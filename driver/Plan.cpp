@@ -11,6 +11,7 @@
 
 #include "driver/CompileCommands.h"
 #include "driver/DeviceCode.h"
+#include "driver/DeviceVariables.h"
 #include "driver/Files.h"
 #include "driver/ForeignToolkit.h"
 #include "driver/FrontEnd.h"
@@ -143,6 +144,8 @@ private:
     /// The make rule's file and target, if one is wanted.
     std::string ruleFile;
     std::string ruleTarget;
+    /// What the files that go with the object are named after, as GCC names them.
+    std::string namesake;
   };
 
   std::string outputSuffix() const {
@@ -152,20 +155,23 @@ private:
   Unit makeUnit(const std::string &source) {
     const std::string name = replaceSuffix(llvm::sys::path::filename(source), outputSuffix());
     const std::string &ruleFile = options.dependencies.file;
-    Unit unit{source, context.workspace.reserveStem(source), "", "", ""};
+    Unit unit{source, context.workspace.reserveStem(source), "", "", "", ""};
     if (options.goal <= Goal::Preprocess) {
       unit.output = options.output.empty() ? "-" : jobs.claim(options.output);
       unit.ruleTarget = joinPath(options.outputDirectory, name);
     } else if (options.goal <= Goal::Object) {
-      unit.output = unit.ruleTarget = jobs.claim(outputPath(options, name));
+      unit.output = unit.ruleTarget = unit.namesake = jobs.claim(outputPath(options, name));
     } else {
       unit.output = unit.stem + ".o";
       unit.ruleTarget = outputPath(options, name);
+      unit.namesake = outputPath(options, "a") + "-" + name;
     }
 
     if (options.goal == Goal::Dependencies) {
       unit.ruleFile = ruleFile.empty() ? unit.output : ruleFile;
       unit.output = "/dev/null";
+    } else if (const std::string &directory = options.dependencies.directory; !directory.empty()) {
+      unit.ruleFile = joinPath(directory, llvm::sys::path::filename(unit.stem) + ".d");
     } else if (options.dependencies.isWanted) {
       unit.ruleFile = ruleFile.empty() ? replaceSuffix(unit.ruleTarget, ".d") : ruleFile;
     }
@@ -173,7 +179,9 @@ private:
   }
 
   Input compile(const Input &input) {
-    const Unit unit = makeUnit(input.text);
+    Unit unit = makeUnit(input.text);
+    if (input.kind == InputKind::Cuda && isSpecialFile(unit.source))
+      readOnce(unit);
     if (input.kind == InputKind::Ir)
       compileDevice(unit.source, unit.stem, unit.output);
     else if (input.kind != InputKind::Cuda)
@@ -185,8 +193,19 @@ private:
     return {unit.output, InputKind::Linkable};
   }
 
+  /// Both passes read the source, and a pipe would serve only one.
+  void readOnce(Unit &unit) {
+    const std::string pipe = std::exchange(unit.source, unit.stem + ".piped.cu");
+    jobs.addStep("read-source", {pipe}, unit.source, [pipe, copy = unit.source]() -> Error {
+      auto text = readFile(pipe);
+      return text ? writeFile(copy, (*text)->getBuffer()) : text.takeError();
+    });
+  }
+
   void compilePlain(const Unit &unit, InputKind kind) {
     Command command = plainCompileCommand(context, kind);
+    if (options.goal > Goal::Object)
+      append(command, plainCoverageFlags(options, unit.namesake));
     if (!unit.ruleFile.empty())
       append(command, dependencyFlags(options.dependencies, unit.ruleFile, unit.ruleTarget));
     append(command,
@@ -242,16 +261,18 @@ private:
       if (!options.isHostOnly || !options.deviceImage.empty())
         append(passes.back().flags,
                {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"});
+      append(passes.back().flags, coverageFlags(options, unit.namesake));
       append(passes.back().flags, {"-o", host.input});
     }
-    if (!options.isHostOnly) {
-      passes.push_back({Side::Device, common});
-      append(passes.back().flags, {"-o", deviceIr});
-    }
+    FrontEndPass devicePass{Side::Device, common};
+    append(devicePass.flags, {"-o", deviceIr});
+    if (!options.isHostOnly)
+      passes.push_back(devicePass);
     runPasses(unit, passes);
 
     if (!hasHostSide)
       return compileDevice(deviceIr, unit.stem, unit.output);
+    addVariableMatching(unit, {host.input, deviceIr, options.isHostOnly}, devicePass);
     if (options.isRelocatable) {
       host.deviceCode = deviceIr;
     } else if (!options.isHostOnly) {
@@ -263,6 +284,17 @@ private:
     jobs.addStep("finish-host", inputs, host.output,
                  [&context = context, host] { return finishHostCode(context, host); });
     generateHostCode(host.output, unit.output);
+  }
+
+  void addVariableMatching(const Unit &unit, const VariablesJob &job, FrontEndPass devicePass) {
+    // The warnings have been shown, but those about shifts still call for their repair.
+    append(devicePass.flags, {"-fkeep-persistent-storage-variables", "-Wno-everything",
+                              "-Wshift-count-overflow", "-Wshift-count-negative"});
+    const FrontEndJob again{unit.source, unit.stem, {std::move(devicePass)}};
+    const Arguments files = job.isHostOnly ? Arguments{job.host} : Arguments{job.host, job.device};
+    jobs.add({"(match-variables) " + formatCommand(files)}, [&context = context, job, again] {
+      return matchVariables(job, [&] { return runFrontEnd(context, again); });
+    });
   }
 
   DeviceCompilation compilationOf(const std::string &module) const {
@@ -278,9 +310,10 @@ private:
                                                       const DeviceCompilation &compilation,
                                                       const std::string &output) {
     // CMake looks for the words "-arch compute_NN" to learn the default architecture.
-    Arguments arguments = {"-arch", ("compute_" + kComputeCapability).str(),
-                           "-O" + std::to_string(deviceOptLevel(options)),
-                           "--independent-threads=" + options.independentThreads};
+    Arguments arguments = {
+        "-arch", "compute_" + std::to_string(options.architecture.value_or(kComputeCapability)),
+        "-O" + std::to_string(deviceOptLevel(options)),
+        "--independent-threads=" + options.independentThreads};
     append(arguments, inputs);
     auto program = std::make_shared<DeviceProgram>();
     jobs.addStep("compile-device", arguments, output, [compilation, program, output]() -> Error {
@@ -387,7 +420,7 @@ Input planImageObject(Context &context, JobList &jobs, const std::string &image,
 
 void planArchive(Context &context, JobList &jobs, llvm::ArrayRef<Input> inputs,
                  const std::string &library) {
-  Command command = {context.installation.tool("llvm-ar"), "qcsL", library};
+  Command command = {context.installation.tool("llvm-ar"), "qcsL", outputForTools(library)};
   for (const Input &input : inputs)
     if (input.kind == InputKind::Linkable)
       command.push_back(input.text);

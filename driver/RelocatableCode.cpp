@@ -1,5 +1,5 @@
-// A unit is stored as a mark, its id, its length and its bitcode, since "ld -r" joins the sections
-// of several objects end to end.
+// A unit is stored as a mark, its id, its length, its bitcode and a checksum of all those, since
+// "ld -r" joins the sections of several objects end to end. LLVM trusts the bitcode that it reads.
 
 #include "driver/RelocatableCode.h"
 
@@ -17,13 +17,15 @@ namespace {
 using llvm::StringRef;
 
 constexpr StringRef kRegistrationPrefix = "__cudaRegisterLinkedBinary_";
-constexpr StringRef kUnitMark = "VXCCRDC1";
+constexpr StringRef kUnitMark = "VXCCRDC2";
+constexpr StringRef kMarkWithoutChecksum = "VXCCRDC1";
 constexpr unsigned kHexDigits = 16;
 
 std::string toHex(uint64_t value) { return llvm::utohexstr(value, true, kHexDigits); }
 
 bool unpackUnits(StringRef bytes, const std::string &origin, std::vector<RelocatableUnit> &units) {
-  while (bytes.consume_front(kUnitMark)) {
+  for (StringRef start = bytes;
+       bytes.consume_front(kUnitMark) || bytes.consume_front(kMarkWithoutChecksum); start = bytes) {
     const StringRef id = bytes.take_front(kHexDigits);
     uint64_t size = 0;
     if (bytes.substr(kHexDigits, kHexDigits).getAsInteger(16, size))
@@ -33,6 +35,9 @@ bool unpackUnits(StringRef bytes, const std::string &origin, std::vector<Relocat
       return false;
     units.push_back({id.str(), origin, bytes.take_front(size).str()});
     bytes = bytes.drop_front(size);
+    if (start.starts_with(kUnitMark) &&
+        !bytes.consume_front(toHex(llvm::xxh3_64bits(start.drop_back(bytes.size())))))
+      return false;
   }
   return bytes.empty();
 }
@@ -56,7 +61,8 @@ std::string makeUnitId(const Options &options, const std::string &source) {
 std::string registrationFunction(StringRef id) { return (kRegistrationPrefix + id).str(); }
 
 std::string packUnit(StringRef id, StringRef bitcode) {
-  return (kUnitMark + id + toHex(bitcode.size()) + bitcode).str();
+  const std::string unit = (kUnitMark + id + toHex(bitcode.size()) + bitcode).str();
+  return unit + toHex(llvm::xxh3_64bits(unit));
 }
 
 Arguments findStaticInputs(const Options &options, llvm::ArrayRef<Input> inputs) {

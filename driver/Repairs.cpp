@@ -207,6 +207,13 @@ void addTemplateKeyword(SourceText &source, size_t index) {
   }
 }
 
+/// Clang folds `1u << 32` to anything, and a GPU to 0. vxcc/shifts.h says how this mends it.
+void defineShift(SourceText &source, size_t first) {
+  const bool isShift = source.matches(first, {"<", "<"}) || source.matches(first, {">", ">"});
+  if (isShift && !llvm::is_contained({"=", "__vx_any_count"}, source[first + 2]))
+    source.insertBefore(first + 2, " __vx_any_count() + ");
+}
+
 constexpr Repair kRepairs[] = {
     {"", "", ErrorAndMacros, joinLaunchChevrons},
     {"'__kernel'", "", ErrorAndMacros, acceptKernelKeyword},
@@ -225,6 +232,8 @@ constexpr Repair kRepairs[] = {
     {"initialization is not supported for __shared__", "", Error, leaveSharedUnconstructed},
     {"cannot be 'extern'", "", Error, dropExtern},
     {"cannot jump from switch", "bypasses variable initialization", Note, separateInitialiser},
+    {"shift count >= width", "", ErrorAndMacros, defineShift, /*answersWarning=*/true},
+    {"shift count is negative", "", ErrorAndMacros, defineShift, /*answersWarning=*/true},
 };
 
 } // namespace

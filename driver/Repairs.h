@@ -23,6 +23,8 @@ struct Repair {
   llvm::StringRef note;
   RepairPlace place;
   void (*apply)(SourceText &source, size_t token);
+  /// Without it the code would compile, but not as nvcc compiles it.
+  bool answersWarning = false;
 };
 
 llvm::ArrayRef<Repair> repairs();

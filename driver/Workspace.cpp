@@ -4,7 +4,6 @@
 #include "driver/Process.h"
 #include "driver/Report.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -13,8 +12,8 @@ namespace vx {
 namespace fs = llvm::sys::fs;
 
 Workspace::~Workspace() {
-  if (isTemporary)
-    std::ignore = fs::remove_directories(directory);
+  if (!temporary.empty())
+    std::ignore = fs::remove_directories(temporary);
 }
 
 llvm::Error Workspace::open(const Options &options) {
@@ -22,15 +21,14 @@ llvm::Error Workspace::open(const Options &options) {
     directory = options.keepDirectory.empty() ? "." : options.keepDirectory;
     if (const std::error_code code = fs::create_directories(directory))
       return failure("cannot create '" + directory + "': " + code.message());
+    directory = directoryForTools(directory);
     return llvm::Error::success();
   }
 
-  llvm::SmallString<128> path;
-  if (const std::error_code code = fs::createUniqueDirectory("vxcc", path))
-    return failure("cannot create the temporary folder '" + path + "': " + code.message());
-  directory = path.str();
-  isTemporary = true;
-  removeOnSignal(directory);
+  if (llvm::Error error = createTemporaryDirectory("vxcc").moveInto(temporary))
+    return error;
+  removeOnSignal(temporary);
+  directory = directoryForTools(temporary);
   return llvm::Error::success();
 }
 

@@ -21,7 +21,8 @@ public:
 
 private:
   std::string directory;
-  bool isTemporary = false;
+  /// The folder to remove at the end, by its own name; or "".
+  std::string temporary;
   std::set<std::string> stems;
 };
 

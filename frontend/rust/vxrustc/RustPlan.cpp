@@ -54,6 +54,8 @@ public:
                               : stem + ".kernels";
     showSource();
     KernelModuleJob module = compileDeviceSide();
+    if (isForCargo())
+      context.options.dependencies.directory = makeFolder(".rules");
     Expected<std::vector<Input>> inputs = planLinkerInputs(context, jobs);
     if (!inputs)
       return inputs.takeError();
@@ -182,7 +184,7 @@ private:
     // rustc turns the default libraries off, and the runtime is C++.
     append(command, {"-lstdc++", "-lm", "-lgcc"});
     Arguments flags = {driver.isShared ? "--crate-type=cdylib" : "--crate-type=bin", "-o",
-                       jobs.claim(driver.output), "-Clinker=" + command.front()};
+                       outputForTools(jobs.claim(driver.output)), "-Clinker=" + command.front()};
     if (!driver.hasDebugInfo)
       flags.emplace_back("-Cstrip=debuginfo");
     for (const std::string &argument : llvm::drop_begin(command))
@@ -218,16 +220,19 @@ private:
                    "rustc-link-lib=stdc++", "rerun-if-changed=" + joinPath(runtime, "libvortex.a"),
                    "rerun-if-changed=" + context.installation.file("bin/vxrustc")});
 
-    jobs.addStep("instruct-cargo", makeRules, "-", [lines, makeRules = makeRules]() -> Error {
-      Expected<MakeRule> rule = readMakeRules(makeRules);
-      if (!rule)
-        return rule.takeError();
-      for (const std::string &line : lines)
-        llvm::outs() << "cargo:" << line << '\n';
-      for (const std::string &file : rule->prerequisites)
-        llvm::outs() << "cargo:rerun-if-changed=" << unescapeMakeWord(file) << '\n';
-      return Error::success();
-    });
+    jobs.addStep("instruct-cargo", makeRules, "-",
+                 [lines, makeRules = makeRules, &driver = driver]() -> Error {
+                   Arguments files = listDirectory(driver.dependencies.directory);
+                   append(files, makeRules);
+                   Expected<MakeRule> rule = readMakeRules(files);
+                   if (!rule)
+                     return rule.takeError();
+                   for (const std::string &line : lines)
+                     llvm::outs() << "cargo:" << line << '\n';
+                   for (const std::string &file : rule->prerequisites)
+                     llvm::outs() << "cargo:rerun-if-changed=" << unescapeMakeWord(file) << '\n';
+                   return Error::success();
+                 });
   }
 
   Context &context;
