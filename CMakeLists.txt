@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/Toolchain.cmake)
-project(vxcc VERSION 0.2.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGUAGES C CXX)
+project(vxcc VERSION 0.3.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGUAGES C CXX)
 
 option(VXCC_BUILD_TESTS "Build the tests" ON)
 option(VXCC_RTLSIM "Build rtlsim, which needs Verilator" ON)
