@@ -56,11 +56,11 @@ isa::Fault Device::run(const isa::Launch &launch) {
   helpers.finish();
   if (traceFile)
     std::fflush(traceFile.get());
-  if (translations && !options.translation.logPath.empty())
-    translations->log(std::string("ran ") + launch.kernelName + ": " +
-                      std::to_string(translatedInstructions() - translatedBefore) + " of " +
-                      std::to_string(warpInstructions() - dispatcher.startTime) +
-                      " warp instructions translated");
+  if (!options.translation.logPath.empty())
+    options.translation.log(std::string("ran ") + launch.kernelName + ": " +
+                            std::to_string(translatedInstructions() - translatedBefore) + " of " +
+                            std::to_string(warpInstructions() - dispatcher.startTime) +
+                            " warp instructions translated");
   return dispatcher.firstFault();
 }
 

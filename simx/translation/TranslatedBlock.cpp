@@ -143,8 +143,7 @@ void TranslatedBlock::moveWindow(const Warp &warp, const Op &op) {
     ++windowMoves[exit.detail];
     return;
   }
-  const bool hitsSlot = site.kind == Site::StackRow && site.sparesSlots;
-  kernel->warn({site.leader, hitsSlot ? Caution::OverwritesSlot : Caution::Careful});
+  kernel->warn({site.leader, site.afterMisses});
 }
 
 TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leeway, Index3 &index) {

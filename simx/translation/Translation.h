@@ -35,6 +35,7 @@ struct Specialization {
 enum class Caution : uint32_t {
   None,
   Careful,        ///< That lanes do not wrap, or that inactive ones have legal addresses.
+  Irregular,      ///< That an access keeps to one window.
   OverwritesSlot, ///< That a store misses the stack slots whose forms are known.
 };
 
@@ -122,8 +123,9 @@ struct Site {
     Routed,
   };
 
-  uint32_t spanBytes; ///< From the address that is checked to the end of the last access.
-  uint32_t leader;    ///< The offset of the group's first access.
+  uint32_t spanBytes;  ///< From the address that is checked to the end of the last access.
+  uint32_t leader;     ///< The offset of the group's first access.
+  Caution afterMisses; ///< What to ask for if moving its window does not help.
   isa::Opcode opcode;
   isa::RoundingMode rounding;
   Kind kind;

@@ -58,6 +58,11 @@ std::string keyOf(const Specialization &specialization, const isa::Region &regio
 
 } // namespace
 
+void TranslationSettings::log(const std::string &line) const {
+  if (!logPath.empty())
+    std::ofstream(logPath, std::ios::app) << line + '\n';
+}
+
 Translations::Translations(TranslationSettings settings, Host host)
     : settings(std::move(settings)), host(host) {}
 
@@ -107,7 +112,7 @@ std::shared_ptr<const Executable> Translations::findInCache(const Kernel &kernel
   std::optional<Translation> translation = store().load(kernel.key);
   if (!translation || translation->specialization != kernel.specialization)
     return nullptr;
-  log(text("loaded ", name));
+  settings.log(text("loaded ", name));
   return install(std::move(*translation), name);
 }
 
@@ -138,7 +143,7 @@ void Translations::serve() {
       return;
     const Job &job = jobs.front();
     lock.unlock();
-    job.kernel->receive(failures < kMaxFailures ? translate(job) : nullptr);
+    carryOut(job);
     lock.lock();
     jobs.pop_front();
     changed.notify_all();
@@ -157,8 +162,21 @@ Translation Translations::ask(const Request &request) {
   return process->translate(request);
 }
 
-std::shared_ptr<const Executable> Translations::translate(const Job &job) {
+void Translations::carryOut(const Job &job) {
   const auto start = std::chrono::steady_clock::now();
+  const std::shared_ptr<const Executable> executable =
+      failures < kMaxFailures ? translate(job) : nullptr;
+  job.kernel->receive(executable);
+  if (!executable)
+    return;
+  const Translation &translation = executable->translation;
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  settings.log(text("translated ", job.name, ": ", translation.instructionCount,
+                    " instructions to ", translation.code.size(), " bytes in ", time.count(),
+                    " s, with ", translation.profile.warnings.size(), " cautions"));
+}
+
+std::shared_ptr<const Executable> Translations::translate(const Job &job) {
   Translation translation;
   try {
     translation = ask(job.request);
@@ -174,10 +192,6 @@ std::shared_ptr<const Executable> Translations::translate(const Job &job) {
     return nullptr;
   }
 
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  log(text("translated ", job.name, ": ", translation.instructionCount, " instructions to ",
-           translation.code.size(), " bytes in ", time.count(), " s, with ",
-           translation.profile.warnings.size(), " cautions"));
   if (job.request.wantsListing)
     dump(job, translation);
   store().save(job.kernel->key, translation);
@@ -211,14 +225,9 @@ std::shared_ptr<const Executable> Translations::install(Translation translation,
 }
 
 void Translations::sayOnce(const std::string &reason) {
-  log("failed: " + reason);
+  settings.log("failed: " + reason);
   if (failures++ == 0)
     std::fprintf(stderr, "simx: %s; interpreting instead, which is slower\n", reason.c_str());
-}
-
-void Translations::log(const std::string &line) const {
-  if (!settings.logPath.empty())
-    std::ofstream(settings.logPath, std::ios::app) << line + '\n';
 }
 
 } // namespace vx::simx::jit

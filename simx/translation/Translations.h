@@ -25,6 +25,9 @@ struct TranslationSettings {
   std::string logPath;
   std::string dumpFolder;
   bool writesPerfMap = false;
+
+  /// Adds a line to the log, if there is one.
+  void log(const std::string &line) const;
 };
 
 class Translations {
@@ -43,9 +46,6 @@ public:
   std::shared_ptr<const Executable> findInCache(const Kernel &kernel, const std::string &name);
   void submit(std::shared_ptr<Kernel> kernel, std::string name, Request request);
 
-  /// Adds a line to the log, if there is one.
-  void log(const std::string &line) const;
-
 private:
   struct Job {
     std::shared_ptr<Kernel> kernel;
@@ -54,6 +54,7 @@ private:
   };
 
   void serve();
+  void carryOut(const Job &job);
   std::shared_ptr<const Executable> translate(const Job &job);
   Translation ask(const Request &request);
   std::shared_ptr<const Executable> install(Translation translation, const std::string &name);

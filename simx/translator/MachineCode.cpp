@@ -92,6 +92,8 @@ TargetMachine &machineFor(Host host) {
     const auto &[triple, cpu] = kTargets[static_cast<size_t>(host)];
     orc::JITTargetMachineBuilder builder{Triple(triple)};
     builder.setCPU(cpu).setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Small);
+    if (host == Host::Avx2)
+      builder.addFeatures({"+fast-gather"});
     builder.setCodeGenOptLevel(CodeGenOptLevel::Less);
     builder.getOptions().AllowFPOpFusion = FPOpFusion::Strict;
     machine = valueOf(builder.createTargetMachine());

@@ -1,9 +1,10 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# Seeds first to first + count - 1. Further arguments go to the compiler.
+# Seeds first to first + count - 1. Further arguments go to the compiler. `launcher`, if it is set,
+# runs the whole test.
 function(add_random_kernels name kind slow first count)
   add_test(NAME divergence.${name}
-    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
+    COMMAND ${launcher} "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
             --vxcc "${PROJECT_BINARY_DIR}/bin/vxcc" --kind ${kind}
             --first ${first} --count ${count} -- ${ARGN})
   vx_set_tier(divergence.${name} ${slow})
@@ -14,8 +15,11 @@ add_random_kernels(optimised branches TRUE 1000 150)
 add_random_kernels(unoptimised branches TRUE 2000 50 -O0)
 add_random_kernels(independent-threads branches TRUE 3000 50 --independent-threads=always)
 
-add_random_kernels(translated branches TRUE 5000 50)
-set_tests_properties(divergence.translated PROPERTIES ENVIRONMENT VORTEX_SIMX_TRANSLATE_AFTER=1)
+block()
+  set(launcher "${PROJECT_SOURCE_DIR}/tests/require-translation")
+  add_random_kernels(translated branches TRUE 5000 50)
+  add_random_kernels(threads-translated threads TRUE 5000 25)
+endblock()
 
 add_random_kernels(threads-sample threads FALSE 50 50)
 add_random_kernels(threads threads TRUE 1000 100)

@@ -1,10 +1,23 @@
 vx_add_unit_test(simx-test
   SOURCES BackendTest.cpp FuzzTest.cpp HotCodeTest.cpp SchedulingTest.cpp SoftFloatTest.cpp
+          TranslationTest.cpp
   LIBRARIES simx vx-simx vx-streams vx-float-oracle vx-isa)
 target_compile_definitions(simx-test PRIVATE VX_SIMX_TRANSLATOR="$<TARGET_FILE:simx-translator>")
 
+vx_add_lit_suite(simx.process simx/process)
+
+add_test(NAME simx.fuzz-translated COMMAND simx-test --gtest_filter=Fuzz.Translated*)
+set_tests_properties(simx.fuzz-translated PROPERTIES
+  ENVIRONMENT "VX_FUZZ_FIRST_SEED=100;VX_FUZZ_SEEDS=60")
+vx_set_tier(simx.fuzz-translated TRUE)
+
+add_test(NAME simx.aarch64
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-aarch64" "${CMAKE_CXX_COMPILER}"
+          $<TARGET_FILE:simx-translator> "${CMAKE_CURRENT_BINARY_DIR}/aarch64")
+vx_set_tier(simx.aarch64 TRUE)
+
 # Most of these programs are over before any of their code is hot.
-foreach(suite core wide)
+foreach(suite core wide libs threads behaviour)
   vx_add_program_tests(simx.translated-${suite} "${PROJECT_SOURCE_DIR}/tests/conformance/${suite}"
-    SLOW ENVIRONMENT VORTEX_SIMX_TRANSLATE_AFTER=1)
+    SLOW ENVIRONMENT RUN_WITH=${PROJECT_SOURCE_DIR}/tests/require-translation)
 endforeach()

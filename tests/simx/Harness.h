@@ -25,13 +25,18 @@ inline simx::Options optionsFor(const simx::Engine &engine, unsigned translateAf
 }
 
 /// Those that this host can run, each on one thread.
-inline std::vector<Mode> allModes() {
+inline std::vector<Mode> translatedModes() {
   std::vector<Mode> modes;
-  for (const simx::Engine *engine : simx::availableEngines()) {
-    modes.push_back({std::string(engine->name), optionsFor(*engine, 0)});
+  for (const simx::Engine *engine : simx::availableEngines())
     if (simx::translationHostOf(*engine))
-      modes.push_back({modes.back().name + "_translated", optionsFor(*engine, 1)});
-  }
+      modes.push_back({std::string(engine->name) + "_translated", optionsFor(*engine, 1)});
+  return modes;
+}
+
+inline std::vector<Mode> allModes() {
+  std::vector<Mode> modes = translatedModes();
+  for (const simx::Engine *engine : simx::availableEngines())
+    modes.push_back({std::string(engine->name), optionsFor(*engine, 0)});
   return modes;
 }
 

@@ -4,6 +4,7 @@
 // register is remembered, so that a reload of a pointer or a counter costs nothing and gives back a
 // scalar. Stores at heights that are not constants are checked not to hit such a slot.
 #include "isa/ImageHeader.h"
+#include "simx/model/AddressSpace.h"
 #include "simx/translator/analysis/Inference.h"
 
 #include <set>
@@ -12,8 +13,9 @@ namespace vx::simx::jit {
 namespace {
 
 constexpr size_t kMaxSlots = 512;
-/// An access in more rows than this, a step apart, is shorter as a call.
+/// An access in more rows than this, a step apart, is shorter as a gather or a loop.
 constexpr size_t kMaxInlineRows = 8;
+constexpr unsigned kMaxIndexShift = 20;
 
 bool suitsInlineCode(const Forms &forms, const Form &address, unsigned bytes) {
   const LanePattern &steps = forms.pattern(address.steps);
@@ -24,7 +26,17 @@ bool suitsInlineCode(const Forms &forms, const Form &address, unsigned bytes) {
          std::set(steps.begin(), steps.end()).size() <= kMaxInlineRows;
 }
 
+bool isConsecutive(const Forms &forms, const Form &address, unsigned bytes) {
+  return address.steps == kNoPattern &&
+         forms.pattern(address.offsets) == patternOf([&](unsigned lane) { return lane * bytes; });
+}
+
 } // namespace
+
+bool hasWordIndices(const Form &address) {
+  return address.hasVector() && address.vector != VectorKind::Wide && address.steps == kNoPattern &&
+         address.shift <= kMaxIndexShift;
+}
 
 Form slotForm(const Form &value) {
   if (!value.hasVector())
@@ -59,19 +71,43 @@ void Inference::chooseRoute(Plan &plan, const Step &step, const Form &address) c
     return place < std::min<uint64_t>(limit, kNone) && place % bytes == 0;
   };
   const std::optional<uint64_t> height = heightIn(address);
-  const bool isRegular =
-      !step.operation.isAtomic() && !address.hasVector() && step.caution == Caution::None;
+  const bool isInStack = address.offsets == stackPattern && address.steps == kNoPattern &&
+                         (address.anchor == Anchor::Held || address.anchor == Anchor::Hart);
 
   if (!step.operation.isAtomic() && height && staysBelow(*height, stackBytes()))
     plan.route = Plan::Frame;
   else if (step.is(Action::Load) && address.isUniform() && address.anchor == Anchor::Code &&
            staysBelow(address.constant, specialization.regionBytes))
     plan.route = Plan::Code;
-  else if (isRegular && address.offsets == stackPattern && address.steps == kNoPattern &&
-           (address.anchor == Anchor::Held || address.anchor == Anchor::Hart))
-    plan.route = Plan::StackRow;
-  else if (!isRegular || !suitsInlineCode(forms, address, bytes))
+  else if (step.caution >= Caution::Irregular)
     plan.route = Plan::Routine;
+  else
+    plan.route = isInStack ? routeInStack(step, address) : routeInMemory(step, address);
+}
+
+Plan::Route Inference::routeInStack(const Step &step, const Form &address) const {
+  if (step.operation.isAtomic())
+    return Plan::Routine;
+  if (!address.hasVector())
+    return Plan::StackRow;
+  const bool isInOneRow = bytesOf(step.operation.type) <= kStackWordBytes;
+  return isInOneRow && hasWordIndices(address) ? Plan::ScatteredStack : Plan::Routine;
+}
+
+Plan::Route Inference::routeInMemory(const Step &step, const Form &address) const {
+  // A routine has the host's atomics, and joins the lanes that have one address.
+  if (step.operation.isAtomic())
+    return address.provenance == Provenance::Shared && !address.isUniform() ? Plan::Scattered
+                                                                            : Plan::Routine;
+  if (address.hasVector())
+    return Plan::Scattered;
+  const unsigned bytes = bytesOf(step.operation.type);
+  if (step.caution == Caution::None)
+    return suitsInlineCode(forms, address, bytes) ? Plan::Inline : Plan::Scattered;
+  if (address.isUniform())
+    return Plan::Routine;
+  // Hosts can mask a row of words or doublewords.
+  return bytes >= 4 && isConsecutive(forms, address, bytes) ? Plan::Inline : Plan::Scattered;
 }
 
 void Inference::planSlot(Plan &plan, const State &state, const Step &step) {

@@ -28,13 +28,15 @@ struct State {
 
 struct Plan {
   enum Route : uint8_t {
-    Inline,   ///< For an access: in shared or global memory, by its patterns.
-    Fixed,    ///< The result's form says all.
-    Copy,     ///< Of the first operand, or for a load of `slot`.
-    Routine,  ///< See Frame.h.
-    Frame,    ///< At the constant height `place` in each lane's stack.
-    StackRow, ///< At one height in each lane's stack.
-    Code,     ///< At the constant offset `place` in the code's region.
+    Inline,         ///< For an access: in shared or global memory, by its patterns.
+    Scattered,      ///< In shared or global memory, wherever each lane likes.
+    Fixed,          ///< The result's form says all.
+    Copy,           ///< Of the first operand, or for a load of `slot`.
+    Routine,        ///< See Frame.h.
+    Frame,          ///< At the constant height `place` in each lane's stack.
+    StackRow,       ///< At one height in each lane's stack.
+    ScatteredStack, ///< At any height in each lane's stack.
+    Code,           ///< At the constant offset `place` in the code's region.
   };
 
   Form result;
@@ -79,6 +81,8 @@ private:
   Plan planShuffle(const State &state, const Step &step) const;
   Plan planAccess(const State &state, const Step &step);
   void chooseRoute(Plan &plan, const Step &step, const Form &address) const;
+  Plan::Route routeInStack(const Step &step, const Form &address) const;
+  Plan::Route routeInMemory(const Step &step, const Form &address) const;
   void planSlot(Plan &plan, const State &state, const Step &step);
   void applyAccess(State &state, const Step &step, const Plan &plan, unsigned level);
   std::optional<uint64_t> heightIn(const Form &address) const;
@@ -91,6 +95,9 @@ private:
   std::vector<bool> reloaded;
   llvm::DenseMap<uint64_t, Variable> slotsByHeight;
 };
+
+/// Whether the lanes are a base plus a scaled word each, which hosts can gather by.
+bool hasWordIndices(const Form &address);
 
 /// What is worth knowing of a value in the stack, where its lanes lie spelled out.
 Form slotForm(const Form &value);

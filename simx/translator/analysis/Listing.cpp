@@ -37,7 +37,14 @@ std::string describe(const Forms &forms, const Form &form) {
 } // namespace
 
 std::string listingOf(Analysis &analysis) {
-  constexpr const char *kRoutes[] = {"",       "", "", " (routine)", " (frame)", " (stack row)",
+  constexpr const char *kRoutes[] = {"",
+                                     " (scattered)",
+                                     "",
+                                     "",
+                                     " (routine)",
+                                     " (frame)",
+                                     " (stack row)",
+                                     " (scattered in the stack)",
                                      " (code)"};
   Inference &inference = analysis.inference;
   std::string text;

@@ -34,7 +34,7 @@ Datum Emitter::emitCsr(const Plan &plan) {
 }
 
 Datum Emitter::emitVote(const Plan &plan) {
-  Value *ayes = builder.CreateAnd(streams.maskOf(values.isOdd(read(step->a))), mask());
+  Value *ayes = builder.CreateAnd(conditions.oddLanes(read(step->a)), mask());
   Value *all = builder.CreateICmpEQ(ayes, mask());
   Value *none = builder.CreateIsNull(ayes);
   Value *results[] = {all, builder.CreateNot(none), builder.CreateOr(all, none), ayes};

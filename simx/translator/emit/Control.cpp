@@ -217,7 +217,7 @@ const Node *Emitter::emitJump(const Node &node) {
 /// The active lanes whose condition has bit 0 set. The branch that follows is bet to agree.
 Value *Emitter::lanesWithBit(const Node &node) {
   const Datum condition = read(step->a);
-  Value *ones = builder.CreateAnd(streams.maskOf(values.isOdd(condition)), mask());
+  Value *ones = builder.CreateAnd(conditions.oddLanes(condition), mask());
   if (node.successors[0]->decision && !condition.form.liesIn(0, 1)) {
     Value *zeros = builder.CreateAnd(streams.maskOf(values.isZero(condition)), mask());
     const Bundle isOne =
@@ -229,6 +229,12 @@ Value *Emitter::lanesWithBit(const Node &node) {
   return ones;
 }
 
+/// Each successor knows the condition as a constant, so its vector need not reach the frame.
+void Emitter::forgetDecided(const Node &node) {
+  if (node.successors[0]->decision)
+    place.state.forms[step->a] = kNoForm;
+}
+
 void Emitter::emitSplit(const Node &node) {
   const unsigned level = node.nest->level + 1;
   Value *ones = lanesWithBit(node);
@@ -236,6 +242,7 @@ void Emitter::emitSplit(const Node &node) {
   Value *depth = frameField(offsetof(Frame, depth));
   const Plan plan = inference.plan(place.state, *step);
   finishStep(plan, Datum{plan.result, builder.CreateZExt(depth, streams.i64), builder.getInt64(0)});
+  forgetDecided(node);
   flush();
   setFrameField(levelField(level, offsetof(Level, entered)), all);
   setFrameField(levelField(level, offsetof(Level, depth)), depth);
@@ -301,6 +308,7 @@ void Emitter::emitPred(const Node &node) {
   Value *restored = builder.CreateTrunc(values.ofHighestLane(read(step->b), all), streams.i32);
   require(builder.CreateICmpEQ(restored, entered));
   finishControlStep();
+  forgetDecided(node);
   flush();
 
   const auto blockFor = [&](unsigned bit) {

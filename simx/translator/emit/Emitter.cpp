@@ -16,7 +16,8 @@ constexpr unsigned kLongestRun = 192;
 Emitter::Emitter(Analysis &analysis, llvm::Function &function, Translation &translation)
     : analysis(analysis), inference(analysis.inference), translation(translation),
       streams(function, inference.specialization.host), values(streams, inference.forms),
-      tables(analysis, translation), registers(streams, tables), team(function.getArg(0)) {
+      conditions(streams, values, inference.forms), tables(analysis, translation),
+      registers(streams, tables), team(function.getArg(0)) {
   registers.team = team;
 }
 
@@ -49,7 +50,7 @@ void Emitter::emitFrom(const Node &first) {
     for (const Step &next : llvm::ArrayRef(node->steps).drop_back(hasOwnEnding ? 1 : 0))
       emitStep(next);
     step = hasOwnEnding ? &node->last() : nullptr;
-    groups.clear();
+    forgetChecks();
     translation.instructionCount += node->steps.size();
   }
 }
@@ -110,7 +111,12 @@ void Emitter::beginRun(BasicBlock *block, const Place &start) {
   lastComplete = place = Place(start);
   lastCompleteCheckpoint = kNone;
   cachedMask = nullptr;
+  forgetChecks();
+}
+
+void Emitter::forgetChecks() {
   groups.clear();
+  scatteredGroups.clear();
 }
 
 Datum Emitter::read(Variable variable) {
@@ -180,9 +186,12 @@ Site Emitter::siteOf(Site::Kind kind) const {
   site.rounding =
       rounding == isa::RoundingMode::Dynamic ? isa::RoundingMode::NearestEven : rounding;
   site.kind = kind;
-  site.leader = kind == Site::Direct ? step->group.leader : step->offset;
-  site.writes = step->operation.writesMemory() || (kind == Site::Direct && step->group.writes);
+  const bool isOfGroup = kind == Site::Direct && !step->operation.isAtomic();
+  site.leader = isOfGroup ? step->group.leader : step->offset;
+  site.writes = step->operation.writesMemory() || (isOfGroup && step->group.writes);
   site.sparesSlots = site.writes && step->caution != Caution::OverwritesSlot;
+  site.afterMisses =
+      kind == Site::StackRow && site.sparesSlots ? Caution::OverwritesSlot : Caution::Irregular;
   return site;
 }
 

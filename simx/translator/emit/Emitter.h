@@ -6,6 +6,8 @@
 // That is also how faults come to be exact.
 #pragma once
 
+#include "simx/translator/emit/Conditions.h"
+#include "simx/translator/emit/Gathers.h"
 #include "simx/translator/emit/RegisterCache.h"
 #include "simx/translator/emit/Shapes.h"
 
@@ -25,6 +27,7 @@ private:
   void emitStep(const Step &next);
   void finishStep(const Plan &plan, const std::optional<Datum> &result);
   void beginRun(BasicBlock *block, const Place &place);
+  void forgetChecks();
   Datum read(Variable variable);
   Datum fixed(const Form &form);
   Value *mask();
@@ -66,6 +69,7 @@ private:
   void emitJoin(const Node &node);
   void emitPred(const Node &node);
   Value *lanesWithBit(const Node &node);
+  void forgetDecided(const Node &node);
   void finishControlStep();
   const Node *goOn(const Node &node, unsigned successor);
   void branch(Value *condition, llvm::function_ref<void(bool)> emitArm);
@@ -77,6 +81,7 @@ private:
   Datum emitInteger(const Plan &plan);
   Datum emitOnScalars(const IntegerPlan &plan, const Datum &a, const Datum &b);
   void requireNoWrap(const IntegerPlan &plan, const Datum &result);
+  Datum computeInteger(const Plan &plan, Datum a, Datum b);
   Datum emitFloat(const Plan &plan);
   Bundle convertNumber(const Datum &datum);
   Datum emitCsr(const Plan &plan);
@@ -85,14 +90,22 @@ private:
 
   // Memory.cpp, Stack.cpp.
   std::optional<Datum> emitAccess(const Plan &plan);
+  Value *windowField(uint32_t site, size_t offset);
   Value *requireInWindow(Site site, llvm::ArrayRef<Value *> addresses, Value *isRegular);
   const CheckedGroup &checkGroup(const Datum &address);
   Bundle valueToStore();
   std::optional<Datum> accessByRoutine(const Plan &plan);
   void commitStores();
   std::optional<Datum> accessStack(const Plan &plan);
+  Value *heightOfBase();
   Value *stackHeight(const Plan &plan);
   void storeOnStack(Value *row, Value *shift);
+
+  // Scattered.cpp.
+  std::optional<Datum> accessScattered(const Plan &plan);
+  CheckedLanes checkLanesInMemory();
+  CheckedLanes checkLanesInStack();
+  Value *requireIndicesInWindow(Site site, Value *base, const Indices &indices, Value *isRegular);
 
   Analysis &analysis;
   Inference &inference;
@@ -100,6 +113,7 @@ private:
   Streams streams;
   Builder &builder = streams.scalar;
   Values values;
+  Conditions conditions;
   Tables tables;
   RegisterCache registers;
 
@@ -121,7 +135,9 @@ private:
   uint32_t lastCompleteCheckpoint = kNone;
   unsigned uncounted = 0;
   Value *cachedMask = nullptr;
+  /// By their leaders.
   std::map<uint32_t, CheckedGroup> groups;
+  std::map<uint32_t, CheckedLanes> scatteredGroups;
   /// Stores of one group that have not been emitted, so that neighbours can become one.
   std::optional<GroupStores> deferred;
 };

@@ -118,12 +118,24 @@ Value *operateOnScalars(Builder &builder, Operation operation, Value *a, Value *
 
 } // namespace
 
-Datum Emitter::emitInteger(const Plan &outer) {
-  const IntegerPlan &plan = outer.integer;
-  if (plan.method == IntegerPlan::Fixed)
+Datum Emitter::emitInteger(const Plan &plan) {
+  if (plan.integer.method == IntegerPlan::Fixed)
     return fixed(plan.result);
-  Datum a = read(step->a);
-  Datum b = step->hasImmediate ? fixed(inference.secondOperand(place.state, *step)) : read(step->b);
+  const Datum a = read(step->a);
+  const Datum b =
+      step->hasImmediate ? fixed(inference.secondOperand(place.state, *step)) : read(step->b);
+  Datum result = computeInteger(plan, a, b);
+  // A result that is cut to its low word may be zero where the whole one is not.
+  const bool isWhole = !step->after.needsOnlyLowWord(step->d) ||
+                       step->operation.isIn(Action::Slt, Action::Sltu) ||
+                       (a.form.fitsWord() && b.form.fitsWord());
+  if (isWhole && result.form.hasVector() && result.zeros == nullptr)
+    result.zeros = conditions.zerosOfResult(step->operation.action, a, b);
+  return result;
+}
+
+Datum Emitter::computeInteger(const Plan &outer, Datum a, Datum b) {
+  const IntegerPlan &plan = outer.integer;
   if (plan.swaps)
     std::swap(a, b);
   if (outer.route == Plan::Routine)

@@ -20,6 +20,8 @@ std::optional<Datum> Emitter::emitAccess(const Plan &plan) {
     return read(plan.slot);
   if (plan.route == Plan::Frame || plan.route == Plan::StackRow)
     return accessStack(plan);
+  if (plan.route == Plan::Scattered || plan.route == Plan::ScatteredStack)
+    return accessScattered(plan);
   if (plan.route == Plan::Routine)
     return accessByRoutine(plan);
 
@@ -43,7 +45,8 @@ std::optional<Datum> Emitter::emitAccess(const Plan &plan) {
                        type);
   }
 
-  if (deferred && deferred->group.host != group.host)
+  if (deferred && (deferred->group.host != group.host ||
+                   deferred->group.accesses.leader != group.accesses.leader))
     commitStores();
   if (address.form.isUniform()) {
     Value *value = values.ofHighestLane(read(step->b), mask());
@@ -77,14 +80,15 @@ void Emitter::commitStores() {
   streams.hasStored = true;
 }
 
+Value *Emitter::windowField(uint32_t site, size_t offset) {
+  return teamField(sizeof(Team) + site * sizeof(SiteState) + offsetof(SiteState, window) + offset,
+                   streams.i64);
+}
+
 /// Returns what to add to an address to get the host's.
 Value *Emitter::requireInWindow(Site site, llvm::ArrayRef<Value *> addresses, Value *isRegular) {
   const uint32_t number = tables.addSite(site);
-  const auto field = [&](size_t offset) {
-    return teamField(sizeof(Team) + number * sizeof(SiteState) + offsetof(SiteState, window) +
-                         offset,
-                     streams.i64);
-  };
+  const auto field = [&](size_t offset) { return windowField(number, offset); };
   // Turned to the right, an offset that is misaligned becomes one that is far too large.
   Value *rotation = builder.getInt64(std::countr_zero(bytesOf(step->operation.type)));
   Value *holds = isRegular;
@@ -117,7 +121,18 @@ const CheckedGroup &Emitter::checkGroup(const Datum &address) {
   Value *lowest = builder.CreateAdd(address.base, builder.getInt64(group.lowest()));
   llvm::SmallVector<Value *, 2> rows{lowest};
   Value *isRegular = builder.getTrue();
-  if (form.steps != kNoPattern) {
+  if (step->caution == Caution::None)
+    site.afterMisses = Caution::Careful;
+  if (step->caution == Caution::Careful) {
+    // The lanes are consecutive, so the first and last that are active stand for all.
+    group.onlyLanes = mask();
+    site.spanBytes -= (kLanes - 1) * group.bytes;
+    rows.clear();
+    for (Value *lane : {streams.lowestBit(mask()), streams.highestBit(mask())})
+      rows.push_back(
+          builder.CreateAdd(lowest, builder.CreateMul(builder.CreateZExt(lane, streams.i64),
+                                                      builder.getInt64(group.bytes))));
+  } else if (form.steps != kNoPattern) {
     const auto [firstRow, lastRow] = std::ranges::minmax(*group.steps);
     rows.clear();
     for (const int64_t row : {firstRow, lastRow})

@@ -49,7 +49,7 @@ Datum RegisterCache::read(Variable variable, const Form &form) {
   if (found != entries.end()) {
     const Entry &entry = found->second;
     if (entry.hasNewScalars || entry.hasNewVector || entry.epoch + 1 >= streams.epoch())
-      return {form, entry.datum.base, entry.datum.step, entry.datum.vector};
+      return {form, entry.datum.base, entry.datum.step, entry.datum.vector, entry.datum.zeros};
   }
 
   const auto scalar = [&](size_t field) {

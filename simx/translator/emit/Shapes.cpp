@@ -1,7 +1,5 @@
 #include "simx/translator/emit/Shapes.h"
 
-#include "llvm/IR/Module.h"
-
 #include <numeric>
 
 namespace vx::simx::jit {
@@ -135,11 +133,7 @@ Value *entryOf(Streams &streams, const LanePattern &pattern, Value *lane) {
     multiples[each] = pattern[1] * each;
   if (pattern == multiples)
     return builder.CreateMul(lane, builder.getInt64(pattern[1]));
-  llvm::Constant *entries = llvm::ConstantDataArray::get(builder.getContext(), pattern);
-  auto *table =
-      new llvm::GlobalVariable(*streams.function.getParent(), entries->getType(),
-                               /*isConstant=*/true, llvm::GlobalValue::PrivateLinkage, entries);
-  return builder.CreateLoad(streams.i64, builder.CreateGEP(streams.i64, table, lane));
+  return streams.entryOf(llvm::ConstantDataArray::get(builder.getContext(), pattern), lane);
 }
 
 void storeLaneByLane(Streams &streams, const CheckedGroup &group, int32_t immediate,
@@ -148,24 +142,14 @@ void storeLaneByLane(Streams &streams, const CheckedGroup &group, int32_t immedi
   for (const auto [chunk, value] : llvm::enumerate(values))
     builder.CreateAlignedStore(value, streams.at(scratch, chunk * streams.chunkLanes * group.bytes),
                                llvm::Align(group.bytes));
-  llvm::BasicBlock *before = builder.GetInsertBlock();
-  llvm::BasicBlock *loop = streams.newBlock();
-  builder.CreateBr(loop);
-
-  builder.SetInsertPoint(loop);
-  llvm::PHINode *left = builder.CreatePHI(streams.i32, 2);
-  Value *rest = builder.Insert(llvm::BinaryOperator::CreateAnd(
-      left, builder.Insert(llvm::BinaryOperator::CreateAdd(left, builder.getInt32(kAllLanes)))));
-  left->addIncoming(mask, before);
-  left->addIncoming(rest, loop);
-  Value *lane = builder.CreateZExt(streams.lowestBit(left), streams.i64);
-  Value *offset =
-      builder.CreateAdd(entryOf(streams, *group.offsets, lane),
-                        builder.CreateMul(entryOf(streams, *group.steps, lane), group.step));
   llvm::Type *element = builder.getIntNTy(8 * group.bytes);
-  builder.CreateStore(builder.CreateLoad(element, builder.CreateGEP(element, scratch, lane)),
-                      builder.CreatePtrAdd(streams.at(group.host, immediate), offset));
-  streams.continueIf(builder.CreateIsNull(rest), loop);
+  streams.forEachLane(mask, [&](Value *lane) {
+    Value *offset =
+        builder.CreateAdd(entryOf(streams, *group.offsets, lane),
+                          builder.CreateMul(entryOf(streams, *group.steps, lane), group.step));
+    builder.CreateStore(builder.CreateLoad(element, builder.CreateGEP(element, scratch, lane)),
+                        builder.CreatePtrAdd(streams.at(group.host, immediate), offset));
+  });
 }
 
 bool isOneRow(const CheckedGroup &group) {
@@ -194,8 +178,14 @@ void storeRowUnderMask(Streams &streams, const CheckedGroup &group, int32_t imme
 } // namespace
 
 Bundle loadInPattern(Streams &streams, const CheckedGroup &group, int32_t immediate) {
-  return streams.generate([&](Builder &builder, unsigned first) {
-    return ChunkLoader(builder, group, immediate, streams.chunkLanes).load(first);
+  const Bundle truths = group.onlyLanes != nullptr ? streams.truthsOf(group.onlyLanes) : Bundle();
+  return streams.generate([&](Builder &builder, unsigned first) -> Value * {
+    if (truths.empty())
+      return ChunkLoader(builder, group, immediate, streams.chunkLanes).load(first);
+    auto *type = FixedVectorType::get(builder.getIntNTy(8 * group.bytes), streams.chunkLanes);
+    return builder.CreateMaskedLoad(
+        type, addressOf(builder, group, spotOf(group, first, immediate)), llvm::Align(group.bytes),
+        streams.chunkOf(truths, first), llvm::Constant::getNullValue(type));
   });
 }
 
@@ -213,8 +203,9 @@ void storeInPattern(Streams &streams, const GroupStores &stores, Value *mask, Va
   builder.CreateBr(done);
 
   builder.SetInsertPoint(someLanes);
+  const bool mayBlend = group.isShared && group.onlyLanes == nullptr;
   for (const auto &[immediate, values] : stores.values) {
-    if (isOneRow(group) && (group.isShared || streams.host == Host::Avx512))
+    if (isOneRow(group) && (mayBlend || streams.host == Host::Avx512))
       storeRowUnderMask(streams, group, immediate, values, mask);
     else
       storeLaneByLane(streams, group, immediate, values, mask, scratch);

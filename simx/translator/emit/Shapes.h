@@ -6,7 +6,7 @@
 
 namespace vx::simx::jit {
 
-/// An AccessGroup whose addresses, those of inactive lanes too, have been checked.
+/// An AccessGroup whose addresses have been checked.
 struct CheckedGroup {
   AccessGroup accesses;
   unsigned bytes = 0;
@@ -17,6 +17,8 @@ struct CheckedGroup {
   const LanePattern *steps = nullptr;
   /// Only this host thread touches it.
   bool isShared = false;
+  /// If not null, no others have been checked, and the lanes are consecutive.
+  llvm::Value *onlyLanes = nullptr;
 
   /// The offsets of the first and last elements that may be touched in each row.
   int64_t lowest() const { return accesses.lowest + std::ranges::min(*offsets); }

@@ -10,15 +10,20 @@ namespace vx::simx::jit {
 using llvm::Instruction;
 using llvm::Value;
 
-Value *Emitter::stackHeight(const Plan &plan) {
-  if (plan.route == Plan::Frame)
-    return builder.getInt64(plan.place);
+/// What the base of the step's address is above the bottom of lane 0's stack.
+Value *Emitter::heightOfBase() {
   const Form bottom{.constant = isa::kStackTop - inference.stackBytes(),
                     .perHart = -inference.stackBytes(),
                     .anchor = Anchor::Hart};
   Value *address =
       builder.CreateAdd(read(step->a).base, builder.getInt64(step->instruction.immediate));
-  Value *height = builder.CreateSub(address, registers.fixedBase(bottom));
+  return builder.CreateSub(address, registers.fixedBase(bottom));
+}
+
+Value *Emitter::stackHeight(const Plan &plan) {
+  if (plan.route == Plan::Frame)
+    return builder.getInt64(plan.place);
+  Value *height = heightOfBase();
   Site site = siteOf(Site::StackRow);
   site.spanBytes = bytesOf(step->operation.type);
   requireInWindow(site, height, builder.getTrue());

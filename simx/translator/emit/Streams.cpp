@@ -172,6 +172,40 @@ void Streams::continueIf(Value *condition, BasicBlock *otherwise, bool isLikely)
   scalar.SetInsertPoint(next);
 }
 
+void Streams::forEachLane(Value *mask, llvm::function_ref<void(Value *)> body) {
+  BasicBlock *before = scalar.GetInsertBlock();
+  BasicBlock *loop = newBlock();
+  scalar.CreateBr(loop);
+
+  // The builder would look through the phi, so the loop is completed without it.
+  scalar.SetInsertPoint(loop);
+  llvm::PHINode *left = scalar.CreatePHI(i32, 2);
+  Value *rest = scalar.Insert(llvm::BinaryOperator::CreateAnd(
+      left, scalar.Insert(llvm::BinaryOperator::CreateAdd(left, scalar.getInt32(kAllLanes)))));
+  left->addIncoming(mask, before);
+  left->addIncoming(rest, loop);
+  Value *isLast =
+      scalar.Insert(new llvm::ICmpInst(llvm::CmpInst::ICMP_EQ, rest, scalar.getInt32(0)));
+  BasicBlock *done = newBlock();
+  scalar.SetInsertPoint(scalar.CreateCondBr(isLast, done, loop));
+  body(scalar.CreateZExt(lowestBit(left), i64));
+  scalar.SetInsertPoint(done);
+}
+
+Value *Streams::entryOf(llvm::Constant *array, Value *index) {
+  llvm::GlobalVariable *&table = arrays[array];
+  if (table == nullptr)
+    table = new llvm::GlobalVariable(*function.getParent(), array->getType(), /*isConstant=*/true,
+                                     llvm::GlobalValue::PrivateLinkage, array);
+  llvm::Type *element = array->getType()->getArrayElementType();
+  return scalar.CreateLoad(element, scalar.CreateGEP(element, table, index));
+}
+
+Value *Streams::highestBit(Value *mask) {
+  return scalar.CreateXor(
+      scalar.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, mask, scalar.getTrue()), kLanes - 1);
+}
+
 Value *Streams::lowestBit(Value *mask) {
   return scalar.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, mask, scalar.getTrue());
 }

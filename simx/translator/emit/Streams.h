@@ -93,7 +93,11 @@ public:
   llvm::BasicBlock *newBlock();
   /// Goes on in a new block if the condition holds.
   void continueIf(llvm::Value *condition, llvm::BasicBlock *otherwise, bool isLikely = false);
+  /// A loop over the bits of a mask that is not zero. `body` takes each one's number, in 64 bits.
+  void forEachLane(llvm::Value *mask, llvm::function_ref<void(llvm::Value *)> body);
+  llvm::Value *entryOf(llvm::Constant *array, llvm::Value *index);
   llvm::Value *lowestBit(llvm::Value *mask);
+  llvm::Value *highestBit(llvm::Value *mask);
   llvm::Value *countBits(llvm::Value *mask);
 
   llvm::IntegerType *const i32 = scalar.getInt32Ty();
@@ -102,6 +106,7 @@ public:
 
 private:
   std::vector<std::unique_ptr<Builder>> builders;
+  llvm::DenseMap<llvm::Constant *, llvm::GlobalVariable *> arrays;
   unsigned syncs = 0;
 };
 

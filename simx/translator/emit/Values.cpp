@@ -125,9 +125,8 @@ Value *Values::ofHighestLane(const Datum &datum, Value *mask) {
     return lanes.front();
   streams.sync();
   Builder &builder = streams.scalar;
-  Value *lane = builder.CreateXor(
-      builder.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, mask, builder.getTrue()), kLanes - 1);
-  return builder.CreateExtractElement(llvm::concatenateVectors(builder, lanes), lane);
+  return builder.CreateExtractElement(llvm::concatenateVectors(builder, lanes),
+                                      streams.highestBit(mask));
 }
 
 Datum Values::make(const Form &form, const Bundle &values, Type type) {

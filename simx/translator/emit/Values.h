@@ -11,6 +11,8 @@ struct Datum {
   llvm::Value *base = nullptr; ///< Of any anchor.
   llvm::Value *step = nullptr; ///< Zero if there are no steps.
   Bundle vector{};
+  /// The lanes in which it is zero, if scalars can tell. See Conditions.
+  llvm::Value *zeros = nullptr;
 };
 
 /// Spells values out, lane by lane, and converts between forms.
