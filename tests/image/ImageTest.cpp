@@ -22,7 +22,7 @@ Image sampleImage() {
   image.end = kBase + 1024;
   image.memory = {0x6F, 0, 0, 0x04};
   image.memory.resize(192);
-  image.kernels = {{"scale", kBase + 64, {{0, 8}, {8, 4}}, 12, 256, 128, 48, 512, true},
+  image.kernels = {{"scale", kBase + 64, {{0, 8}, {8, 4}}, 12, 256, 128, 48, 512, true, 2, 64, 75},
                    {"_Z4fillPi", kBase + 96, {{0, 8}}, 8}};
   image.version = kImageVersion;
   image.readOnlyBytes = 128;
@@ -45,6 +45,11 @@ std::string problemWith(const File &file) {
 Image read(const File &file) {
   std::string error;
   return readImage(file, error).value_or(Image{});
+}
+
+Image readStored(const std::string &name) {
+  std::ifstream stream(STORED_IMAGES "/" + name, std::ios::binary);
+  return read({std::istreambuf_iterator<char>(stream), {}});
 }
 
 void expectRoundTrip(Image image) {
@@ -134,13 +139,12 @@ TEST(Image, EveryFlippedBitIsRefused) {
   }
 }
 
-// The file stands for those that users have, so it is never made again. Its source was:
+// The files stand for those that users have, so they are never made again. The source was:
 //   __device__ int values[4] = {1, 2, 3, 4};
 //   __device__ int *last = &values[3];
 //   extern "C" __global__ void scale(char factor, int *out) { *out = *last * factor; }
 TEST(Image, AStoredFileOfVersion1IsRead) {
-  std::ifstream stream(STORED_IMAGE, std::ios::binary);
-  const Image image = read({std::istreambuf_iterator<char>(stream), {}});
+  const Image image = readStored("version-1.vxbin");
   EXPECT_EQ(image.version, 1U);
   EXPECT_EQ(image.readOnlyBytes, 0xC0U);
   EXPECT_EQ(image.kernels, (std::vector<Kernel>{{"scale", kBase + 0x70, {{0, 1}, {8, 8}}, 16}}));
@@ -150,6 +154,16 @@ TEST(Image, AStoredFileOfVersion1IsRead) {
   EXPECT_EQ(image.sourceFiles, std::vector<std::string>{"./v1.cu"});
   ASSERT_FALSE(image.lines.empty());
   EXPECT_EQ(image.lines.front(), (LineRow{kBase + 0x70, 0, 3}));
+}
+
+// The same source, with `values` as __constant__ and with -arch=sm_75.
+TEST(Image, AStoredFileWithTheOptionalSectionsIsRead) {
+  const Image image = readStored("version-1-all-sections.vxbin");
+  EXPECT_EQ(image.version, 1U);
+  EXPECT_FALSE(image.noteNames.empty());
+  ASSERT_EQ(kernelNames(image), std::vector<std::string>{"scale"});
+  EXPECT_EQ(image.kernels[0].constantBytes, 16U);
+  EXPECT_EQ(image.kernels[0].architecture, 75U);
 }
 
 TEST(Image, ALaterVersionIsNamed) {
