@@ -13,6 +13,7 @@ add_library(vx-passes STATIC
   divergence/GuardSelectedBranches.cpp
   divergence/NormalizeFlow.cpp
   divergence/SerializeCalls.cpp
+  divergence/TightenRegions.cpp
   divergence/Uniformity.cpp
   lower/Atomics.cpp
   lower/BuiltInVariables.cpp

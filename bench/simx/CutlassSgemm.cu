@@ -3,12 +3,16 @@
 
 #include <cutlass/gemm/device/gemm.h>
 
+#include <numeric>
+#include <vector>
+
 int main() {
   using Layout = cutlass::layout::RowMajor;
   using Gemm = cutlass::gemm::device::Gemm<float, Layout, float, Layout, float, Layout>;
   constexpr int kSide = 512;
   constexpr int kCount = kSide * kSide;
-  constexpr int kRepeats = 5;
+  constexpr double kSeconds = 12;
+  constexpr double kNearlyFullSpeed = 1.25;
 
   float *a = nullptr;
   require(cudaMallocManaged(&a, 3 * kCount * sizeof(float)), "cudaMallocManaged");
@@ -23,11 +27,13 @@ int main() {
     require(static_cast<int>(Gemm()(arguments)), "the launch");
     require(cudaDeviceSynchronize(), "the kernel");
   };
-  const Time first = timeOf(multiply);
+  std::vector<double> times{timeOf(multiply).wall};
   const uint64_t instructions = instructionsSoFar(Unit::Warp);
-  Time warm;
-  for (int i = 0; i < kRepeats; ++i)
-    warm.keepBest(timeOf(multiply));
+  for (double total = 0; total < kSeconds;)
+    total += times.emplace_back(timeOf(multiply).wall);
+  const double best = std::ranges::min(times);
+  const auto warm =
+      std::ranges::find_if(times, [&](double time) { return time < kNearlyFullSpeed * best; });
 
   for (int i = 0; i < kCount; ++i) {
     float sum = 0;
@@ -35,7 +41,7 @@ int main() {
       sum += a[i / kSide * kSide + k] * b[k * kSide + i % kSide];
     require(out[i] != sum, "comparing the products");
   }
-  std::printf(R"({"first": %.6f, "warm": %.6f, "instructions": %lu})"
+  std::printf(R"({"first": %.6f, "warm": %.6f, "warming": %.3f, "instructions": %lu})"
               "\n",
-              first.cpu, warm.cpu, instructions);
+              times.front(), best, std::reduce(times.begin(), warm), instructions);
 }

@@ -8,7 +8,7 @@
 namespace {
 
 constexpr int kSide = 512;
-constexpr int kRepeats = 3;
+constexpr int kRepeats = 5;
 
 __attribute__((noinline)) void tripleLoop(const float *a, const float *b, float *out, int n) {
   for (int row = 0; row < n; ++row)

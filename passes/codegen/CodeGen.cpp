@@ -102,6 +102,7 @@ public:
   StringRef getPassName() const override { return "Vortex final checks"; }
 
   bool runOnMachineFunction(MachineFunction &function) override {
+    tightenRegions(function);
     checkBranches(function);
     refuseHelperCalls(function);
     stacks.recordFrame(function);

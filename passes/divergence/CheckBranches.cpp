@@ -10,7 +10,6 @@
 using namespace llvm;
 
 namespace vx {
-namespace {
 
 bool isAssemblyEndingIn(const MachineInstr &instruction, StringRef mark) {
   return instruction.isInlineAsm() &&
@@ -20,6 +19,8 @@ bool isAssemblyEndingIn(const MachineInstr &instruction, StringRef mark) {
 bool isGuard(const MachineInstr &instruction) {
   return isAssemblyEndingIn(instruction, kSplitMark) || isAssemblyEndingIn(instruction, kPredMark);
 }
+
+namespace {
 
 class Checker {
 public:

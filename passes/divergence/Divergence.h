@@ -7,6 +7,7 @@
 namespace llvm {
 class Function;
 class MachineFunction;
+class MachineInstr;
 } // namespace llvm
 
 namespace vx {
@@ -18,6 +19,10 @@ inline constexpr llvm::StringLiteral kUniformBranch = "vx.uniform";
 inline constexpr llvm::StringLiteral kSplitMark = "# split";
 inline constexpr llvm::StringLiteral kPredMark = "# pred";
 inline constexpr llvm::StringLiteral kJoinAssembly = ".insn r 0x0b, 3, 0, x0, $0, x0 # join";
+
+bool isAssemblyEndingIn(const llvm::MachineInstr &instruction, llvm::StringRef mark);
+/// Whether it is a split or a pred.
+bool isGuard(const llvm::MachineInstr &instruction);
 
 /// Makes each indirect call a loop that calls one target at a time.
 void serializeIndirectCalls(llvm::Function &function);
@@ -31,6 +36,9 @@ void handleDivergence(llvm::Function &function);
 
 /// Gives a split and a join to the branches that instruction selection has made.
 bool guardSelectedBranches(llvm::MachineFunction &function);
+
+/// Moves work that both groups of lanes would do to before their split or after their join.
+void tightenRegions(llvm::MachineFunction &function);
 
 /// Reports every branch of the final code on which lanes could disagree unguarded.
 void checkBranches(const llvm::MachineFunction &function);

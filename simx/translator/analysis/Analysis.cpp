@@ -115,7 +115,7 @@ FormId Analysis::mergeVariable(const Node &node, Variable variable,
   Forms &forms = inference.forms;
   const bool isSlot = variable >= kFirstSlot;
   const unsigned level = (left != nullptr ? left : node.nest)->level;
-  const FormId first = (*states.front())[variable];
+  FormId first = kNoForm;
   bool isWritten = false;
   bool agree = true;
   Meeting meeting{.isFloat = !isSlot && isFloatReg(variable),
@@ -124,6 +124,9 @@ FormId Analysis::mergeVariable(const Node &node, Variable variable,
     const FormId id = (*state)[variable];
     if (isSlot && id == kNoForm)
       return kNoForm;
+    if (id == kNoForm)
+      continue;
+    first = first != kNoForm ? first : id;
     isWritten = isWritten || forms[id].level >= level;
     agree = agree && id == first;
     meeting.isFloat = meeting.isFloat || forms[id].vector == VectorKind::Singles;
@@ -133,6 +136,8 @@ FormId Analysis::mergeVariable(const Node &node, Variable variable,
   if (!isWritten || (agree && left == nullptr))
     return first;
 
+  if (meeting.isDivergent && concernsOneSide(node, variable))
+    meeting.isDivergent = false;
   std::optional<Form> result;
   for (const State *state : llvm::reverse(states))
     if (const FormId id = (*state)[variable]; id != kNoForm)
@@ -149,6 +154,19 @@ FormId Analysis::mergeVariable(const Node &node, Variable variable,
       widenRange(*result, meeting.isFloat);
   }
   return forms.intern(*result);
+}
+
+bool Analysis::concernsOneSide(const Node &after, Variable variable) const {
+  const llvm::SmallVector<Edge, 2> &edges = facts[after.number].incoming;
+  if (edges.empty() || edges.front().from->ending != Node::Joins)
+    return false;
+  const auto isIndifferent = [&](const Nest *side) {
+    return !side->start->demand.isLive(variable) && llvm::none_of(edges, [&](const Edge &edge) {
+      return edge.from->nest == side && edge.from->last().after.isLive(variable);
+    });
+  };
+  const Nest *side = edges.front().from->nest;
+  return isIndifferent(side) || isIndifferent(side->otherSide);
 }
 
 void Analysis::propagate(const Node &node, State state) {
@@ -208,6 +226,7 @@ std::optional<State> Analysis::follow(const Node &node, State state, unsigned su
   default:
     break;
   }
+  state.tidySingles = 0;
   state.forgetDead(target->demand);
   return state;
 }

@@ -26,6 +26,8 @@ public:
   };
   /// Those along which translated code may come.
   llvm::SmallVector<Edge> edgesInto(const Node &node) const;
+  /// Whether the node follows a join of which one side neither reads the variable nor passes it on.
+  bool concernsOneSide(const Node &after, Variable variable) const;
 
 private:
   struct Facts {

@@ -63,6 +63,24 @@ void groupAccesses(std::vector<Step> &steps) {
   }
 }
 
+/// Compilers choose between two values with a pair of czeros on one condition, and an or.
+void findSelections(std::vector<Step> &steps) {
+  std::array<const Step *, kArchitecturalRegs> writers{};
+  llvm::DenseMap<const Step *, const Step *> conditionWriters;
+  for (Step &step : steps) {
+    const Step *left = writers[step.a];
+    const Step *right = writers[step.b];
+    if (step.operation.isIn(Action::CzeroEqz, Action::CzeroNez))
+      conditionWriters[&step] = right;
+    step.selects = step.is(Action::Or) && conditionWriters.contains(left) &&
+                   conditionWriters.contains(right) &&
+                   left->operation.action != right->operation.action && left->b == right->b &&
+                   conditionWriters[left] == conditionWriters[right];
+    if (step.d != 0)
+      writers[step.d] = &step;
+  }
+}
+
 } // namespace
 
 const Nest *Nest::scope() const {
@@ -150,6 +168,7 @@ void Graph::expand(Node &node) {
   }
   size += node.steps.size() + kNodeSize;
   groupAccesses(node.steps);
+  findSelections(node.steps);
 }
 
 void Graph::end(Node &node) {

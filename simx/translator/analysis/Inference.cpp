@@ -61,6 +61,8 @@ Form Inference::secondOperand(const State &state, const Step &step) const {
 
 Plan Inference::plan(const State &state, const Step &step) {
   const Operation operation = step.operation;
+  if (step.isArithmetic() && !step.after.isLive(step.d))
+    return fixed(constantForm(0));
   if (operation.isIntegerArithmetic()) {
     const IntegerPlan integer =
         planInteger(forms, operation, formIn(state, step.a), secondOperand(state, step),
@@ -85,12 +87,27 @@ void Inference::apply(State &state, const Step &step, const Plan &plan, unsigned
   if (step.operation.accessesMemory())
     applyAccess(state, step, plan, level);
   if (step.d != 0) {
+    state.tidySingles =
+        (state.tidySingles & ~setOf(step.d)) | (givesTidySingle(state, step) ? setOf(step.d) : 0);
     Form result = plan.result;
     result.level = level;
     state.forms[step.d] = forms.intern(result);
   }
   for (const unsigned reg : SetBits((step.before.any | setOf(step.d)) & ~step.after.any))
     state.forms[reg] = kNoForm;
+}
+
+bool Inference::givesTidySingle(const State &state, const Step &step) const {
+  const auto isTidy = [&](Reg reg) {
+    const Form form = formIn(state, reg);
+    const bool isNumber =
+        form.isConstant() && (form.constant & (kSingle.signBit() - 1)) <= kSingle.infinity();
+    return isNumber || (state.tidySingles & setOf(reg)) != 0 ||
+           (form.hasRawNans && form.vector == VectorKind::Singles);
+  };
+  const bool passesFirst = step.instruction.opcode == isa::Opcode::FmvXW ||
+                           step.operation.isIn(Action::CzeroEqz, Action::CzeroNez);
+  return isTidy(step.a) && (passesFirst || (step.selects && isTidy(step.b)));
 }
 
 Plan Inference::planFloat(const State &state, const Step &step) const {
@@ -116,6 +133,8 @@ Plan Inference::planFloat(const State &state, const Step &step) const {
   }
   if (needsSoftFloat(step))
     plan.route = Plan::Routine;
+  else if (step.instruction.opcode == isa::Opcode::FmvWX)
+    plan.result.hasRawNans = !isUniform && (state.tidySingles & setOf(step.a)) != 0;
   else if (!isUniform && isFloat(operation.source) && isFloat(operation.type))
     plan.result.hasRawNans = operation.type != Type::F16 &&
                              (operation.rounds() || operation.isIn(Action::Fmin, Action::Fmax));

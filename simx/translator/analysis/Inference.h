@@ -16,6 +16,8 @@ struct State {
   uint32_t diverging = 0;
   /// What it may have loaded from since it last paused.
   Memories loaded = 0;
+  /// Integer registers, written in this node, whose low words are singles with no odd NaN.
+  RegSet tidySingles = 0;
 
   bool operator==(const State &) const = default;
   FormId operator[](Variable variable) const {
@@ -77,6 +79,7 @@ public:
 
 private:
   Plan planFloat(const State &state, const Step &step) const;
+  bool givesTidySingle(const State &state, const Step &step) const;
   Plan planCsr(const State &state, const Step &step);
   Plan planShuffle(const State &state, const Step &step) const;
   Plan planAccess(const State &state, const Step &step);

@@ -1,5 +1,7 @@
 #include "simx/translator/analysis/Liveness.h"
 
+#include "simx/translator/analysis/Foresight.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace vx::simx::jit {
@@ -40,15 +42,27 @@ RegSet readWhole(const Step &step, bool isResultWhole) {
 }
 
 Demand demandBefore(const Step &step, Demand after) {
+  if (step.isArithmetic() && !after.isLive(step.d))
+    return after;
   const RegSet reads = setOf(step.a) | setOf(step.b) | setOf(step.c);
   const RegSet writes = setOf(step.d);
   const RegSet whole = readWhole(step, (after.whole & writes) != 0) | (reads & kFloatRegisters);
   return {(after.any & ~writes) | reads, (after.whole & ~writes) | whole};
 }
 
-Demand demandAfter(const Graph &graph, const Node &node) {
+Demand demandOnTheWay(const Foresight &sight) {
+  Demand demand = sight.outcome->demand;
+  for (const Node *node : llvm::reverse(sight.way))
+    for (const Step &step : llvm::reverse(node->steps))
+      demand = demandBefore(step, demand);
+  return demand;
+}
+
+Demand demandAfter(const Graph &graph, const Foresights &sights, const Node &node) {
   if (node.escapes || graph.breaksNesting)
     return kAllRegisters;
+  if (const auto sight = sights.find(&node); sight != sights.end())
+    return demandOnTheWay(sight->second);
   Demand demand;
   if (node.ending != Node::Retires || !graph.program.specialization.followsKernelAbi)
     for (const Node *successor : node.successors)
@@ -60,9 +74,10 @@ Demand demandAfter(const Graph &graph, const Node &node) {
 } // namespace
 
 void findDemands(Graph &graph) {
+  const Foresights sights = findForesights(graph);
   for (bool changed = true; std::exchange(changed, false);) {
     for (Node *node : llvm::reverse(graph.nodes)) {
-      Demand demand = demandAfter(graph, *node);
+      Demand demand = demandAfter(graph, sights, *node);
       for (Step &step : llvm::reverse(node->steps)) {
         step.after = demand;
         step.before = demand = graph.breaksNesting ? kAllRegisters : demandBefore(step, demand);

@@ -50,10 +50,15 @@ struct Step {
   /// These differ between the copies of an instruction in the graph.
   Demand before, after;
   AccessGroup group;
+  bool selects = false; ///< It is an or of which one operand is zero, in every lane.
 
   uint32_t next() const { return offset + isa::kInstructionBytes; }
   uint32_t target() const { return offset + instruction.immediate; }
   bool is(Action action) const { return operation.action == action; }
+  /// Its result is its only effect.
+  bool isArithmetic() const {
+    return operation.isIntegerArithmetic() || operation.isFloatArithmetic();
+  }
   bool isNegated() const { return is(Action::SplitN) || is(Action::PredN); }
 };
 

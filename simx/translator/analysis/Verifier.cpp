@@ -30,7 +30,7 @@ const char *flawOnEdge(const Analysis &analysis, const Node &node, Analysis::Edg
   const State &arriving = *analysis.stateOn(*edge.from, edge.successor);
   const FormId from = arriving[variable];
   const FormId to = (*analysis.stateAt(&node))[variable];
-  if (from == to)
+  if (from == to || (from == kNoForm && variable < kFirstSlot))
     return nullptr;
   if (to == kNoForm)
     return variable < kFirstSlot ? "is lost" : nullptr;
@@ -38,8 +38,9 @@ const char *flawOnEdge(const Analysis &analysis, const Node &node, Analysis::Edg
     return "arrives in a form that cannot be converted";
   if (forms[to].level != node.nest->level)
     return "would overwrite the scalars of an outer nest";
-  const bool diverges =
-      leavesNest(*edge.from, edge.successor) && arriving.divergesAt(edge.from->nest->level);
+  const bool diverges = leavesNest(*edge.from, edge.successor) &&
+                        arriving.divergesAt(edge.from->nest->level) &&
+                        !analysis.concernsOneSide(node, variable);
   return diverges && forms[to].hasScalars() ? "has one scalar for lanes that parted" : nullptr;
 }
 

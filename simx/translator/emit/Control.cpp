@@ -279,6 +279,7 @@ void Emitter::emitJoin(const Node &node) {
   require(builder.CreateICmpEQ(token, builder.CreateZExt(depth, streams.i64)));
   finishControlStep();
   commitStores();
+  mendSpills();
   count();
   convertFor(node, 0, mask());
   streams.hasStored = false;

@@ -16,8 +16,8 @@ constexpr unsigned kLongestRun = 192;
 Emitter::Emitter(Analysis &analysis, llvm::Function &function, Translation &translation)
     : analysis(analysis), inference(analysis.inference), translation(translation),
       streams(function, inference.specialization.host), values(streams, inference.forms),
-      conditions(streams, values, inference.forms), tables(analysis, translation),
-      registers(streams, tables), team(function.getArg(0)) {
+      conditions(streams, values, inference.forms), rawSpills(streams, values),
+      tables(analysis, translation), registers(streams, tables), team(function.getArg(0)) {
   registers.team = team;
 }
 
@@ -149,6 +149,7 @@ Occupied Emitter::occupied() const {
 void Emitter::flush() {
   commitStores();
   registers.flush(place.state, occupied(), [this] { return mask(); });
+  mendSpills();
   count();
   streams.sync();
   streams.hasStored = false;

@@ -8,6 +8,7 @@
 
 #include "simx/translator/emit/Conditions.h"
 #include "simx/translator/emit/Gathers.h"
+#include "simx/translator/emit/RawSpills.h"
 #include "simx/translator/emit/RegisterCache.h"
 #include "simx/translator/emit/Shapes.h"
 
@@ -100,6 +101,8 @@ private:
   Value *heightOfBase();
   Value *stackHeight(const Plan &plan);
   void storeOnStack(Value *row, Value *shift);
+  Value *stackRows();
+  void mendSpills();
 
   // Scattered.cpp.
   std::optional<Datum> accessScattered(const Plan &plan);
@@ -114,6 +117,7 @@ private:
   Builder &builder = streams.scalar;
   Values values;
   Conditions conditions;
+  RawSpills rawSpills;
   Tables tables;
   RegisterCache registers;
 

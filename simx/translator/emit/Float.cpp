@@ -4,6 +4,8 @@
 
 #include "simx/model/Semantics.h"
 
+#include "llvm/IR/PatternMatch.h"
+
 #include <cmath>
 
 namespace vx::simx::jit {
@@ -18,8 +20,44 @@ Value *asBits(Builder &builder, Value *number) {
       number, typeLike(number, builder.getIntNTy(number->getType()->getScalarSizeInBits())));
 }
 
+/// What Values::withCanonicalNans was given, if it has made this.
+Value *beforeCanonical(Value *number) {
+  using namespace llvm::PatternMatch;
+  Value *raw = nullptr;
+  const auto isNan = m_SpecificFCmp(llvm::CmpInst::FCMP_UNO, m_Value(raw), m_Deferred(raw));
+  return match(number, m_Select(isNan, m_NaN(), m_Deferred(raw))) ? raw : number;
+}
+
+/// The same singles but for the bits of NaNs, without the steps that made those canonical.
+Value *withRawNans(Builder &builder, Value *bits) {
+  using namespace llvm::PatternMatch;
+  Value *truth = nullptr;
+  Value *a = nullptr;
+  Value *b = nullptr;
+  if (match(bits, m_BitCast(m_Value(a))))
+    return builder.CreateBitCast(beforeCanonical(a), bits->getType());
+  Instruction *first = nullptr;
+  Instruction *second = nullptr;
+  if (match(bits, m_c_Or(m_Select(m_Instruction(first), m_Value(a), m_Zero()),
+                         m_Select(m_Instruction(second), m_Zero(), m_Value(b)))))
+    truth = first->isIdenticalTo(second) ? first : nullptr;
+  else
+    std::ignore = match(bits, m_Select(m_Value(truth), m_Value(a), m_Value(b)));
+  if (truth == nullptr)
+    return bits;
+  a = withRawNans(builder, a);
+  return builder.CreateSelect(truth, a, withRawNans(builder, b));
+}
+
 /// A NaN loses to a number, and -0 is below +0.
 Value *extreme(Builder &builder, bool isMinimum, Value *a, Value *b) {
+  using namespace llvm::PatternMatch;
+  if (llvm::isa<llvm::Constant>(a))
+    std::swap(a, b);
+  if (const llvm::APFloat *bound = nullptr; match(b, m_APFloat(bound)) && !bound->isNaN() &&
+                                            !bound->isNegZero() && !(isMinimum && bound->isZero()))
+    return builder.CreateSelect(
+        isMinimum ? builder.CreateFCmpOLT(a, b) : builder.CreateFCmpOGT(a, b), a, b);
   Value *wins =
       builder.CreateOr(isMinimum ? builder.CreateFCmpOLT(a, b) : builder.CreateFCmpOGT(a, b),
                        builder.CreateFCmpUNO(b, b));
@@ -137,7 +175,9 @@ Datum Emitter::emitFloat(const Plan &plan) {
   };
   const Type heldAs = operation.type == Type::U32 ? Type::I32 : operation.type;
   if (action == Action::Move) {
-    const Bundle bits = bytesOf(heldAs) == 8 ? values.wide(a) : values.words(a);
+    Bundle bits = bytesOf(heldAs) == 8 ? values.wide(a) : values.words(a);
+    if (plan.result.hasRawNans)
+      bits = streams.map(withRawNans, bits);
     return values.make(
         plan.result, streams.cast(Instruction::Trunc, bits, builder.getIntNTy(8 * bytesOf(heldAs))),
         heldAs);
@@ -160,9 +200,13 @@ Datum Emitter::emitFloat(const Plan &plan) {
   if (action == Action::Convert) {
     result = convertNumber(a);
   } else {
-    const Bundle x = values.numbers(a, operation.source);
-    const Bundle y = operation.isUnary() ? x : values.numbers(b, operation.source);
-    const Bundle z = operation.isFusedMultiplyAdd() ? values.numbers(c, operation.source) : x;
+    const auto numbersOf = [&](const Datum &datum) {
+      return streams.map([](Builder &, Value *x) { return beforeCanonical(x); },
+                         values.numbers(datum, operation.source));
+    };
+    const Bundle x = numbersOf(a);
+    const Bundle y = operation.isUnary() ? x : numbersOf(b);
+    const Bundle z = operation.isFusedMultiplyAdd() ? numbersOf(c) : x;
     result = streams.map(
         [&](Builder &at, auto... numbers) { return arithmetic(at, action, numbers...); }, x, y, z);
   }

@@ -150,6 +150,8 @@ const CheckedGroup &Emitter::checkGroup(const Datum &address) {
   }
   Value *toHost = requireInWindow(site, rows, isRegular);
   group.host = builder.CreateIntToPtr(builder.CreateAdd(address.base, toHost), streams.pointer);
+  if (form.provenance == Provenance::Unknown && !form.isUniform())
+    prefetchForLaterBlocks(streams, group, inference.specialization.blockDim[0]);
   return groups[step->group.leader] = group;
 }
 

@@ -121,6 +121,7 @@ CheckedLanes Emitter::checkLanesInMemory() {
 }
 
 CheckedLanes Emitter::checkLanesInStack() {
+  mendSpills();
   const Datum address = read(step->a);
   Value *base = heightOfBase();
   Site site = siteOf(Site::StackRow);
@@ -138,7 +139,7 @@ CheckedLanes Emitter::checkLanesInStack() {
       },
       heights,
       streams.constant(patternOf([](unsigned lane) { return lane * kStackWordBytes; }), 32));
-  return {streams.read(streams.pointer, registers.frame(), offsetof(Frame, stackRows)), {offsets}};
+  return {stackRows(), {offsets}};
 }
 
 std::optional<Datum> Emitter::accessScattered(const Plan &plan) {

@@ -1,6 +1,7 @@
 #include "simx/translator/emit/Shapes.h"
 
 #include <numeric>
+#include <set>
 
 namespace vx::simx::jit {
 namespace {
@@ -187,6 +188,31 @@ Bundle loadInPattern(Streams &streams, const CheckedGroup &group, int32_t immedi
         type, addressOf(builder, group, spotOf(group, first, immediate)), llvm::Align(group.bytes),
         streams.chunkOf(truths, first), llvm::Constant::getNullValue(type));
   });
+}
+
+void prefetchForLaterBlocks(Streams &streams, const CheckedGroup &group, uint32_t blockWidth) {
+  constexpr int64_t kLineBytes = 64;
+  constexpr size_t kMaxLines = 8;
+  constexpr int64_t kBlocksAhead = 2;
+  const auto [row, stride] = spotOf(group, 1, 0);
+  if (row != 0 || stride <= 0 || stride > kLineBytes)
+    return;
+  std::set<Spot> lines;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const Spot spot = spotOf(group, lane, 0);
+    lines.emplace(spot.first, spot.second & -kLineBytes);
+  }
+  if (lines.size() > kMaxLines)
+    return;
+  Builder &builder = streams.scalar;
+  const int64_t distance =
+      group.accesses.lowest + std::max(kBlocksAhead * blockWidth * stride, 2 * kLineBytes);
+  for (const Spot &line : lines)
+    builder.CreateIntrinsic(llvm::Intrinsic::prefetch, streams.pointer,
+                            {addressOf(builder, group, {line.first, line.second + distance}),
+                             /*writes=*/builder.getInt32(0),
+                             /*locality=*/builder.getInt32(3),
+                             /*isData=*/builder.getInt32(1)});
 }
 
 void storeInPattern(Streams &streams, const GroupStores &stores, Value *mask, Value *scratch) {

@@ -34,6 +34,9 @@ struct GroupStores {
 /// In the chunks' streams.
 Bundle loadInPattern(Streams &streams, const CheckedGroup &group, int32_t immediate);
 
+/// Blocks run in the order of x, so the next ones will most likely want what lies further along.
+void prefetchForLaterBlocks(Streams &streams, const CheckedGroup &group, uint32_t blockWidth);
+
 /// In the scalar stream, after a sync. `scratch` has room for an Operand.
 void storeInPattern(Streams &streams, const GroupStores &stores, llvm::Value *mask,
                     llvm::Value *scratch);

@@ -10,6 +10,15 @@ namespace vx::simx::jit {
 using llvm::Instruction;
 using llvm::Value;
 
+Value *Emitter::stackRows() {
+  return streams.read(streams.pointer, registers.frame(), offsetof(Frame, stackRows));
+}
+
+void Emitter::mendSpills() {
+  if (!rawSpills.empty())
+    rawSpills.mend(stackRows(), hasAllLanes() ? nullptr : mask());
+}
+
 /// What the base of the step's address is above the bottom of lane 0's stack.
 Value *Emitter::heightOfBase() {
   const Form bottom{.constant = isa::kStackTop - inference.stackBytes(),
@@ -33,18 +42,31 @@ Value *Emitter::stackHeight(const Plan &plan) {
 std::optional<Datum> Emitter::accessStack(const Plan &plan) {
   const Type type = step->operation.type;
   const unsigned bytes = bytesOf(type);
+  const bool isKnownWord = plan.route == Plan::Frame && bytes == kStackWordBytes;
+  const uint32_t word = plan.place & -kStackWordBytes;
+  if (!isKnownWord && (plan.route != Plan::Frame || rawSpills.contains(word) ||
+                       rawSpills.contains(word + kStackWordBytes)))
+    mendSpills();
   Value *height = stackHeight(plan);
-  Value *rows = streams.read(streams.pointer, registers.frame(), offsetof(Frame, stackRows));
-  Value *row =
-      builder.CreatePtrAdd(rows, builder.CreateMul(builder.CreateAnd(height, -kStackWordBytes),
-                                                   builder.getInt64(kLanes)));
+  Value *row = builder.CreatePtrAdd(
+      stackRows(),
+      builder.CreateMul(builder.CreateAnd(height, -kStackWordBytes), builder.getInt64(kLanes)));
   Value *shift = builder.CreateShl(
       builder.CreateAnd(builder.CreateTrunc(height, streams.i32), kStackWordBytes - 1), 3);
 
   if (step->is(Action::Store)) {
+    const Datum value = read(step->b);
+    if (isKnownWord && value.form.hasRawNans && value.form.vector == VectorKind::Singles) {
+      rawSpills.add(word, values.numbers(value, Type::F32));
+      streams.store(value.vector, row, hasAllLanes() ? nullptr : mask());
+      streams.chunksStore = true;
+      return std::nullopt;
+    }
+    if (isKnownWord)
+      rawSpills.remove(word);
     storeOnStack(row, shift);
     if (plan.slot != kNone && bytes == kSlotBytes) {
-      Datum spilled = read(step->b);
+      Datum spilled = value;
       spilled.form = slotForm(spilled.form);
       spilled.form.level = place.nest->level;
       registers.write(plan.slot, spilled);
@@ -53,7 +75,10 @@ std::optional<Datum> Emitter::accessStack(const Plan &plan) {
   }
 
   Bundle lanes = streams.load(row, 32);
-  if (bytes < kStackWordBytes) {
+  if (isKnownWord && rawSpills.contains(word)) {
+    lanes =
+        values.withCanonicalNans(streams.cast(Instruction::BitCast, lanes, builder.getFloatTy()));
+  } else if (bytes < kStackWordBytes) {
     lanes = streams.cast(Instruction::Trunc, streams.binary(Instruction::LShr, lanes, {shift}),
                          builder.getIntNTy(8 * bytes));
   } else if (plan.result.vector == VectorKind::Wide) {
