@@ -72,7 +72,9 @@ protected:
     const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
     seedCount = numberFromEnvironment("VX_FUZZ_SEEDS", defaultCount);
     for (uint64_t seed = first; seed < first + seedCount && !HasFailure(); ++seed) {
-      const StreamOptions options{.length = seed % 3 == 0 ? 400U : 100U,
+      const bool isLarge = seed % largeRarity == 0;
+      const StreamOptions options{.length = isLarge ? (seed % 3 == 0 ? 400U : 100U) : 60U,
+                                  .hasFewRegisters = !isLarge,
                                   .readsFloatFlags = readsFloatFlags && seed % 8 == 0,
                                   .faultRarity = seed % 10 == 1 ? 40U : 0U};
       const TestLaunch launch = randomStream(seed, options);
@@ -88,6 +90,8 @@ protected:
   }
 
   bool readsFloatFlags = false;
+  /// One program in this many uses all the registers.
+  uint64_t largeRarity = 1;
   std::vector<Mode> modes;
   std::vector<std::unique_ptr<simx::Device>> devices;
   uint64_t seedCount = 0;
@@ -117,9 +121,10 @@ TEST_F(Fuzz, TranslatedCodeAgreesWithTheReferenceModel) {
       for (const unsigned after : {1, 2})
         add({std::string(engine->name) + " after " + std::to_string(after),
              optionsFor(*engine, after)});
+  largeRarity = 13;
   ASSERT_FALSE(devices.empty()) << "this host has no translator";
 
-  forEachSeed(20, [&](uint64_t seed, auto runOn) {
+  forEachSeed(40, [&](uint64_t seed, auto runOn) {
     const bool isForced = seed % 5 != 4;
     const size_t device = seed / 2 % (devices.size() / 2) * 2 + (isForced ? 0 : 1);
     const uint64_t before = devices[device]->translatedInstructions();

@@ -3,6 +3,8 @@
 #include "simx/model/Semantics.h"
 #include "tests/streams/Assembler.h"
 
+#include <numeric>
+
 namespace vx::test {
 namespace {
 
@@ -33,9 +35,21 @@ constexpr Csr kReadableCsrs[] = {
     Csr::BlockIdY, Csr::BlockDimX, Csr::GridDimX,  Csr::BlockWarps, Csr::ActiveLanes, Csr::WarpRank,
     Csr::NumLanes, Csr::Mscratch,  Csr::Frm,       Csr::KernelEntry};
 
+Type typeIn(uint8_t floatRegister) {
+  return floatRegister < 14 ? Type::F32 : (floatRegister < 16 ? Type::F16 : Type::F64);
+}
+
 class Generator {
 public:
-  Generator(uint64_t seed, const StreamOptions &options) : random(seed), options(options) {}
+  Generator(uint64_t seed, const StreamOptions &options) : random(seed), options(options) {
+    if (options.hasFewRegisters) {
+      freeEnd = kFirstFree + 5;
+      floatRegisters = {0, 1, 2, 14, 16, 17};
+    } else {
+      floatRegisters.resize(isa::kRegisterCount);
+      std::iota(floatRegisters.begin(), floatRegisters.end(), 0);
+    }
+  }
 
   TestLaunch generate() {
     launch.block = pick(kBlockShapes);
@@ -68,7 +82,8 @@ private:
     return choices[below(kCount)];
   }
 
-  uint8_t freeRegister() { return kFirstFree + below(kFreeEnd - kFirstFree); }
+  uint8_t freeRegister() { return kFirstFree + below(freeEnd - kFirstFree); }
+  uint8_t anyFloatRegister() { return floatRegisters[below(floatRegisters.size())]; }
   /// Often the last result, so that chains of arithmetic form.
   uint8_t source() {
     if (oneIn(16))
@@ -79,9 +94,10 @@ private:
 
   /// Each type mostly keeps to its own registers, or most operands would be badly boxed.
   uint8_t floatRegister(Type type) {
-    if (oneIn(16))
-      return below(isa::kRegisterCount);
-    return type == Type::F16 ? 14 + below(2) : (type == Type::F64 ? 16 + below(16) : below(14));
+    while (true)
+      if (const uint8_t reg = anyFloatRegister();
+          typeIn(reg) == (simx::isFloat(type) ? type : Type::F32) || oneIn(64))
+        return reg;
   }
 
   void prologue() {
@@ -110,9 +126,9 @@ private:
     code.writeCsr(Csr::Mtvec, T0);
     code.writeCsr(Csr::Fcsr, Zero);
     setUpMemory();
-    for (uint8_t reg = kFirstFree; reg < kFreeEnd; ++reg)
+    for (uint8_t reg = kFirstFree; reg < freeEnd; ++reg)
       freshValue(reg);
-    for (uint8_t reg = 0; reg < isa::kRegisterCount; ++reg)
+    for (const uint8_t reg : floatRegisters)
       freshFloat(reg);
   }
 
@@ -152,9 +168,9 @@ private:
       code.immediate(Opcode::Addi, T0, T0, kDumpRowBytes);
       code.sources(store, T0, reg);
     };
-    for (uint8_t reg = kFirstFree; reg < kFreeEnd; ++reg)
+    for (uint8_t reg = kFirstFree; reg < freeEnd; ++reg)
       dump(Opcode::Sd, reg);
-    for (uint8_t reg = 0; reg < isa::kRegisterCount; ++reg)
+    for (const uint8_t reg : floatRegisters)
       dump(Opcode::Fsd, reg);
     for (int32_t offset = 0; offset < kFrameBytes; offset += 8) {
       code.immediate(Opcode::Ld, T1, Sp, offset);
@@ -193,12 +209,13 @@ private:
   }
 
   void freshFloat(uint8_t reg) {
-    const bool isDouble = reg >= 16;
+    const bool isDouble = typeIn(reg) == Type::F64;
     if (oneIn(4))
       code.immediate(Opcode::Addi, T0, Gp, 0);
     else
       laneAddress(Gp, isDouble ? 3 : 2);
-    const Opcode load = isDouble ? Opcode::Fld : (reg >= 14 ? Opcode::Flh : Opcode::Flw);
+    const Opcode load =
+        isDouble ? Opcode::Fld : (typeIn(reg) == Type::F16 ? Opcode::Flh : Opcode::Flw);
     code.immediate(load, reg, T0, 8 * below(96) + (isDouble ? kGlobalBytes / 2 : 0));
   }
 
@@ -209,17 +226,20 @@ private:
       risk();
     else if (choice < 7 && mayNest)
       (this->*pick({&Generator::divergentIf, &Generator::divergentIf, &Generator::divergentLoop,
-                    &Generator::uniformLoop, &Generator::uniformLoop, &Generator::uniformIf,
-                    &Generator::fewerLanes}))();
+                    &Generator::loopWithBreak, &Generator::uniformLoop, &Generator::uniformLoop,
+                    &Generator::uniformIf, &Generator::fewerLanes}))();
     else if (choice < 9)
       transfer();
     else if (choice < 16)
       freshValue(freeRegister());
     else if (choice < 21)
-      freshFloat(below(isa::kRegisterCount));
-    else if (choice < 50)
+      freshFloat(anyFloatRegister());
+    else if (choice < 27)
+      (this->*pick({&Generator::selectSingle, &Generator::spillSingle,
+                    &Generator::accessByIndex}))();
+    else if (choice < 52)
       instructionWhere([](Operation operation) { return operation.isIntegerArithmetic(); });
-    else if (choice < 65)
+    else if (choice < 66)
       instructionWhere(
           [](Operation operation) { return operation.isIn(Action::Load, Action::Store); });
     else
@@ -291,6 +311,49 @@ private:
       code.immediate(bytes == 4 ? Opcode::Lw : Opcode::Ld, instruction.rd, T0, 0);
   }
 
+  // The next three are idioms of compiled code, which chance would not put together.
+
+  /// Returns the register of its result, which is often a NaN.
+  uint8_t computeSingle() {
+    const isa::Instruction instruction =
+        withRandomFields(pick({Opcode::FsubS, Opcode::FmulS, Opcode::FsqrtS, Opcode::FmaxS}));
+    code.emit(instruction);
+    return instruction.rd;
+  }
+
+  void selectSingle() {
+    for (const uint8_t reg : {T0, T1})
+      code.registers(Opcode::FmvXW, reg, oneIn(4) ? floatRegister(Type::F32) : computeSingle());
+    const uint8_t which = source();
+    code.registers(Opcode::CzeroEqz, T0, T0, which);
+    code.registers(Opcode::CzeroNez, T1, T1, oneIn(8) ? source() : which);
+    code.registers(Opcode::Or, T0, T0, T1);
+    code.registers(Opcode::FmvWX, floatRegister(Type::F32), T0);
+  }
+
+  void spillSingle() {
+    const int32_t offset = 8 * below(kFrameBytes / 8);
+    code.sources(Opcode::Fsw, Sp, computeSingle(), offset + 4 * below(2));
+    const Opcode load = pick({Opcode::Flw, Opcode::Flw, Opcode::Lw, Opcode::Lhu, Opcode::Ld});
+    code.immediate(load, load == Opcode::Flw ? floatRegister(Type::F32) : destination(), Sp,
+                   offset);
+  }
+
+  /// By a scaled word whose range is hard to see, and which may be negative.
+  void accessByIndex() {
+    isa::Instruction access = withRandomFields(opcodeWhere([](Operation operation) {
+      return operation.isIn(Action::Load, Action::Store) ||
+             operation.isIn(Action::AmoSwap, Action::AmoCas);
+    }));
+    const auto bytes = static_cast<int32_t>(simx::bytesOf(simx::operationOf(access.opcode).type));
+    code.immediate(Opcode::Sraiw, T0, source(), 30);
+    code.immediate(Opcode::Slli, T0, T0, std::countr_zero(static_cast<unsigned>(bytes)) + below(2));
+    code.immediate(Opcode::Addi, T1, pick({Gp, Tp, Sp}), kFrameBytes / 2);
+    code.registers(Opcode::Add, access.rs1 = T0, T0, T1);
+    access.immediate = 0;
+    code.emit(access);
+  }
+
   void chooseCsr(isa::Instruction &instruction) {
     Csr csr = pick({Csr::Mtval, Csr::Fflags, Csr::Frm});
     if (csr == Csr::Frm) {
@@ -352,8 +415,22 @@ private:
   void condition(uint8_t reg) {
     if (oneIn(2))
       return code.immediate(Opcode::Andi, reg, source(), 1);
-    code.readCsr(reg, Csr::ThreadIdX);
-    code.immediate(Opcode::Slti, reg, reg, below(70));
+    compareThreadNumber(reg);
+    if (oneIn(2))
+      return;
+    compareThreadNumber(T1);
+    code.registers(pick({Opcode::And, Opcode::Or, Opcode::Xor}), reg, reg, T1);
+  }
+
+  void compareThreadNumber(uint8_t reg) {
+    code.readCsr(reg, pick({Csr::ThreadIdX, Csr::ThreadIdX, Csr::ThreadIdY}));
+    const Opcode opcode =
+        pick({Opcode::Slt, Opcode::Sltu, Opcode::Slti, Opcode::Slti, Opcode::Xori});
+    if (opcode == Opcode::Slt || opcode == Opcode::Sltu)
+      return code.registers(opcode, reg, source(), reg);
+    code.immediate(opcode, reg, reg, below(70));
+    if (opcode == Opcode::Xori)
+      code.immediate(Opcode::Sltiu, reg, reg, 1);
   }
 
   void divergentIf() {
@@ -384,6 +461,26 @@ private:
       code.registers(Opcode::Slt, T0, Zero, counter);
     code.sources(negated ? Opcode::PredN : Opcode::Pred, T0, savedMask);
     code.branchTo(top, negated ? Opcode::Beq : Opcode::Bne, T0, Zero);
+  }
+
+  /// The side that goes on sets a flag, which the pred after the join tests.
+  void loopWithBreak() {
+    const uint8_t savedMask = firstOwned();
+    const uint8_t counter = savedMask + 1;
+    code.readCsr(savedMask, Csr::ActiveLanes);
+    code.constant(counter, 2 + below(3));
+    const Assembler::Position top = code.here();
+    body();
+    condition(T0);
+    code.registers(Opcode::Split, Ra, T0);
+    const Assembler::Position toJoin = code.branch(Opcode::Beq, T0, Zero);
+    code.immediate(Opcode::Addi, counter, counter, -1);
+    code.registers(Opcode::Add, destination(), source(), counter);
+    code.registers(Opcode::Slt, T0, Zero, counter);
+    code.land(toJoin);
+    code.sources(Opcode::Join, Ra);
+    code.sources(Opcode::Pred, T0, savedMask);
+    code.branchTo(top, Opcode::Bne, T0, Zero);
   }
 
   void uniformLoop() {
@@ -424,6 +521,8 @@ private:
   Assembler code;
   Assembler::Position trapHandler = 0;
   Assembler::Position subroutine = 0;
+  uint8_t freeEnd = kFreeEnd;
+  std::vector<uint8_t> floatRegisters;
   unsigned depth = 0;
   uint8_t lastResult = Zero;
 };

@@ -16,6 +16,8 @@ namespace vx::test {
 struct StreamOptions {
   /// Roughly how many instructions there are between prologue and epilogue, up to about 10,000.
   unsigned length = 300;
+  /// The program is then far shorter, and its instructions depend more on each other.
+  bool hasFewRegisters = false;
   /// Whether it reads fflags. If not, simx takes its fast path for floating point.
   bool readsFloatFlags = true;
   /// Whether it has sc, which hardware may fail for no reason that the program can see.
