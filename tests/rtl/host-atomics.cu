@@ -1,13 +1,14 @@
 // The host and a kernel add to one word. simx loses no addition, and rtlsim stops before it would.
 // RUN: vxcc -o %t %s
 // RUN: env VORTEX_DRIVER=simx %t 0 | FileCheck %s
-// RUN: not --crash env VORTEX_DRIVER=rtlsim %t 0 2>&1 | FileCheck %s --check-prefix=SAME
+// RUN: not --crash env VORTEX_DRIVER=rtlsim %t 0 2>&1 | FileCheck %s --check-prefix=STOP
 
 // The two halves of a 64-bit word do not disturb each other.
 // RUN: env VORTEX_DRIVER=rtlsim %t 1 | FileCheck %s
 
 // CHECK: 0 additions lost
-// SAME: rtlsim: cannot go on in kernel 'add({{.*}})': the host has changed a word during the kernel's atomic
+// STOP: rtlsim: cannot go on in kernel 'add({{.*}})':
+// STOP-SAME: the host has changed a word during the kernel's atomic
 
 #include <cstdio>
 #include <cstdlib>
