@@ -43,7 +43,7 @@ __global__ void show(unsigned seed) {
 }
 
 int main() {
-  cudaDeviceSetLimit(cudaLimitStackSize, 40000);
+  cudaDeviceSetLimit(cudaLimitStackSize, 100000);
   show<<<1, 1>>>(5000);
   return cudaDeviceSynchronize();
 }

@@ -25,7 +25,7 @@ template <class T> VX_INLINE void copyUnit(void *to, const void *from, bool read
 /// What lies past the source's bytes becomes zero.
 [[gnu::noinline]] __attribute__((no_builtin)) void copyPart(void *to, const void *from,
                                                             uint32_t bytes, uint32_t sourceBytes) {
-  // Bytes could come from anywhere, but this faults as a GPU would.
+  // Bytes could come from anywhere, but a GPU would copy the wrong ones.
   if (reinterpret_cast<uint64_t>(from) % bytes != 0)
     (void)*static_cast<const volatile uint16_t *>(requireAlignment(from, bytes));
   for (uint32_t i = 0; i < bytes / sizeof(uint32_t); ++i)

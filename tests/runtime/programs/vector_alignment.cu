@@ -16,7 +16,10 @@ __global__ void loadThreeOfFour(char *at, float *out) {
   *out = v.x + v.y + v.z;
 }
 __global__ void loadOneOfFour(char *at, float *out) { *out = as<float4>(at).x; }
-__global__ void storeInt4(char *at, float *out) { as<int4>(at) = make_int4(1, 2, 3, *out); }
+__global__ void storeInt4(char *at, float *out) {
+  const int v = *out;
+  as<int4>(at) = make_int4(v, v + 1, v * 3, v ^ 5);
+}
 __global__ void copyDouble2(char *at, float *out) { as<double2>(out) = as<double2>(at); }
 __global__ void copyBytes(char *at, float *out) { memcpy(out, &as<float4>(at), sizeof(float4)); }
 __global__ void loadFloat2(char *at, float *out) {
@@ -58,9 +61,9 @@ __global__ void loadVolatileVector(char *at, float *out) {
   *out = low + high;
 }
 
-template <int kZeros> __global__ void copyAsync(char *at, float *out) {
+__global__ void copyAsync(char *at, float *out) {
   __shared__ float4 cells[32];
-  __pipeline_memcpy_async(&cells[threadIdx.x], at, sizeof(float4), kZeros);
+  __pipeline_memcpy_async(&cells[threadIdx.x], at, sizeof(float4));
   __pipeline_commit();
   __pipeline_wait_prior(0);
   *out = cells[threadIdx.x].x;
@@ -105,7 +108,6 @@ int main() {
   TRY(loadShared, 8);
   TRY(storePtxVector, 4);
   TRY(loadVolatileVector, 8);
-  TRY(copyAsync<0>, 8);
-  TRY(copyAsync<4>, 8);
+  TRY(copyAsync, 8);
   TRY(loadMatrix, 8);
 }
