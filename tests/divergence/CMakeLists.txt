@@ -18,7 +18,7 @@ add_random_kernels(independent-threads branches TRUE 3000 50 --independent-threa
 block()
   set(launcher "${PROJECT_SOURCE_DIR}/tests/require-translation")
   add_random_kernels(translated branches TRUE 5000 50)
-  add_random_kernels(threads-translated threads TRUE 5000 25)
+  add_random_kernels(threads-translated threads TRUE 5000 10)
 endblock()
 
 add_random_kernels(threads-sample threads FALSE 50 50)

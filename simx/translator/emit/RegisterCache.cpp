@@ -76,7 +76,7 @@ void RegisterCache::write(Variable variable, const Datum &datum) {
   // A pointer that moves on keeps its vector where it lies.
   Entry &entry = entries[variable];
   const bool keepsVector = !entry.hasNewVector && entry.datum.vector == datum.vector;
-  entry = {datum, form.hasScalars(), hasVector && !keepsVector, streams.epoch()};
+  entry = {datum, form.hasScalars(), hasVector && !keepsVector, streams.epoch(), streams.mark()};
 }
 
 void RegisterCache::flush(const State &state, Occupied occupied,
@@ -91,8 +91,11 @@ void RegisterCache::flush(const State &state, Occupied occupied,
       streams.write(datum.step, currentFrame, homeOffset(variable, form) + offsetof(Home, step));
     if (entry.hasNewVector) {
       const RegSet shared = form.vector == VectorKind::Wide ? occupied.wide : occupied.words;
-      streams.store(datum.vector, vectorAddress(variable, form),
-                    (shared & setOf(variable)) != 0 ? mask() : nullptr);
+      // Stored as soon as it is made, it frees the host's register.
+      streams.insertAt(entry.written, [&] {
+        streams.store(datum.vector, vectorAddress(variable, form),
+                      (shared & setOf(variable)) != 0 ? mask() : nullptr);
+      });
     }
     entry.hasNewScalars = entry.hasNewVector = false;
   }

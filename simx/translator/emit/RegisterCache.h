@@ -41,6 +41,7 @@ private:
     bool hasNewScalars = false;
     bool hasNewVector = false;
     unsigned epoch = 0;
+    Streams::Mark written{};
   };
 
   llvm::Value *vectorAddress(Variable variable, const Form &form);

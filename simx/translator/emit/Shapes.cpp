@@ -170,7 +170,8 @@ void storeRowUnderMask(Streams &streams, const CheckedGroup &group, int32_t imme
     const llvm::Align alignment(group.bytes);
     if (streams.host == Host::Avx512)
       return builder.CreateMaskedStore(value, address, alignment, truth);
-    Value *old = builder.CreateAlignedLoad(value->getType(), address, alignment);
+    Value *old = builder.CreateAlignedLoad(value->getType(), address, alignment,
+                                           /*isVolatile=*/true);
     return builder.CreateAlignedStore(builder.CreateSelect(truth, value, old), address, alignment);
   });
   streams.sync();

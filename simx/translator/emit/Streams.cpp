@@ -1,6 +1,7 @@
 #include "simx/translator/emit/Streams.h"
 
 #include "llvm/ADT/SetVector.h"
+
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -55,6 +56,26 @@ void Streams::sync() {
   syncs += builders.front()->GetInsertBlock()->empty() ? 0 : 1;
   for (const std::unique_ptr<Builder> &builder : builders)
     current->splice(current->end(), builder->GetInsertBlock());
+}
+
+Streams::Mark Streams::mark() const {
+  Mark result;
+  for (const std::unique_ptr<Builder> &builder : builders) {
+    BasicBlock *block = builder->GetInsertBlock();
+    result.push_back(block->empty() ? nullptr : &block->back());
+  }
+  return result;
+}
+
+void Streams::insertAt(const Mark &mark, llvm::function_ref<void()> build) {
+  for (const auto &[builder, last] : llvm::zip_equal(builders, mark)) {
+    BasicBlock *block = builder->GetInsertBlock();
+    const bool isInStream = last != nullptr && last->getParent() == block;
+    builder->SetInsertPoint(block, isInStream ? std::next(last->getIterator()) : block->begin());
+  }
+  build();
+  for (const std::unique_ptr<Builder> &builder : builders)
+    builder->SetInsertPoint(builder->GetInsertBlock());
 }
 
 Value *Streams::chunkOf(const Bundle &bundle, unsigned first) {
@@ -141,8 +162,14 @@ Bundle Streams::load(Value *address, unsigned bits) {
 
 void Streams::store(const Bundle &bundle, Value *address, Value *mask) {
   const unsigned bits = bundle.front()->getType()->getScalarSizeInBits();
-  const Bundle values =
-      mask != nullptr ? select(truthsOf(mask), bundle, load(address, bits)) : bundle;
+  Bundle values = bundle;
+  if (mask != nullptr) {
+    // LLVM would make a masked store of it, which is slow to make or to read back.
+    const Bundle old = load(address, bits);
+    for (Value *chunk : old)
+      llvm::cast<llvm::LoadInst>(chunk)->setVolatile(true);
+    values = select(truthsOf(mask), bundle, old);
+  }
   generate([&](Builder &builder, unsigned first) {
     Value *chunk = chunkOf(values, first);
     return builder.CreateAlignedStore(

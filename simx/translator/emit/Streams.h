@@ -51,6 +51,12 @@ public:
   /// Counts the syncs that had anything to append.
   unsigned epoch() const { return syncs; }
 
+  /// Where each chunk's stream ends: its last instruction, or null.
+  using Mark = llvm::SmallVector<llvm::Instruction *, 4>;
+  Mark mark() const;
+  /// Puts what `build` adds to the chunks' streams at the mark, or else just after the last sync.
+  void insertAt(const Mark &mark, llvm::function_ref<void()> build);
+
   /// `make` takes a chunk's builder and its first lane.
   template <class Make> Bundle generate(Make make) {
     Bundle result;

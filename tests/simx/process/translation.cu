@@ -12,9 +12,9 @@
 // RUN: FileCheck %s --check-prefix=LOG --input-file=%t.dir/log
 // LOG: ran {{.*}}count{{.*}}: 0 of
 // LOG-NEXT: translated {{.*}}count{{.*}}: {{[0-9]+}} instructions
-// LOG-NEXT: ran {{.*}}: [[#ALL:]] of [[#ALL]] warp instructions translated
+// LOG-NEXT: ran {{.*}}: [[ALL:[0-9]+]] of [[ALL]] warp instructions translated
 // LOG-NEXT: loaded {{.*}}count
-// LOG-NEXT: ran {{.*}}: [[#ALL]] of [[#ALL]]
+// LOG-NEXT: ran {{.*}}: [[ALL]] of [[ALL]]
 // LOG-NEXT: translated
 
 // RUN: %{forced} VORTEX_SIMX_DUMP=%t.dir/dump %t 10 | FileCheck %s
