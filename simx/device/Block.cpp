@@ -55,7 +55,7 @@ void Block::start(uint64_t number) {
 }
 
 inline void Block::startWarp(Warp &starting, LaneMask lanes) {
-  starting.dispatch(index);
+  starting.beginBlock(index);
   starting.mask = lanes;
   if (starting.regs.active != lanes)
     context.engine.setMask(starting, lanes);

@@ -65,8 +65,8 @@ struct Warp : WarpState {
   void place(const Grid &launchGrid, Placement where, AddressSpace view);
 
   /// For each use of the slot. The mask is left to the caller.
-  void dispatch(const Index3 &block) {
-    WarpState::dispatch(block);
+  void beginBlock(const Index3 &block) {
+    dispatch(block);
     pace = {};
     callPath = 0;
   }

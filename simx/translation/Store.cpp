@@ -78,9 +78,11 @@ void Store::trim() const {
       entries.push_back({file->last_write_time(error), bytes, file->path()});
   std::ranges::sort(entries, std::greater(), &Entry::used);
   uint64_t total = 0;
-  for (const Entry &entry : entries)
-    if ((total += entry.bytes) > limitBytes)
+  for (const Entry &entry : entries) {
+    total += entry.bytes;
+    if (total > limitBytes)
       fs::remove(entry.path, error);
+  }
 }
 
 } // namespace vx::simx::jit

@@ -114,7 +114,9 @@ void TranslatedBlock::interpret(Warp &warp) {
   bool mayEnter = (std::exchange(justLeft, justLeft & ~self) & self) == 0;
   for (bool mayGiveWay = false; !mayGiveWay || warp.canRun(); mayEnter = true) {
     Op &op = *warp.next;
-    if (mayEnter && executable->hasEntryAt(op.pc - codeAddress) && tryToEnter(warp))
+    // A loop that falls into its head has no branch at which either side would end the turn.
+    if (mayEnter && executable->hasEntryAt(op.pc - codeAddress) &&
+        (!warp.canRun() || tryToEnter(warp)))
       break;
     prepare(warp, op);
     if (mustPause(warp, op))
@@ -185,7 +187,7 @@ TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leewa
     index = shared.blockIndex;
     barriers.reset(lowBits(usual.operand));
     for (Warp *warp : warps)
-      warp->dispatch(index);
+      warp->beginBlock(index);
   }
   if (waiting)
     barriers.catchUp(usual, shared.live, shared.waiting, shared.openings);

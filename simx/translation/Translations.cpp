@@ -14,7 +14,7 @@ namespace {
 
 /// The translator is let go after this long without work, and with it its memory.
 constexpr std::chrono::seconds kPatience{5};
-/// After this many, it is not asked again.
+/// Of the translator itself, or of mapping its code. After this many, it is not asked again.
 constexpr unsigned kMaxFailures = 4;
 
 /// Past either, all are dropped. Those that are still hot come back from the cache.
@@ -183,17 +183,18 @@ std::shared_ptr<const Executable> Translations::translate(const Job &job) {
   } catch (const std::exception &error) {
     const std::lock_guard lock(mutex);
     process.reset();
+    ++failures;
     if (!isClosing)
       sayOnce(error.what());
     return nullptr;
   }
+  if (job.request.wantsListing)
+    dump(job, translation);
   if (!translation.failure.empty()) {
     sayOnce(text("cannot translate kernel '", job.name, "': ", translation.failure));
     return nullptr;
   }
 
-  if (job.request.wantsListing)
-    dump(job, translation);
   store().save(job.kernel->key, translation);
   return install(std::move(translation), job.name);
 }
@@ -219,6 +220,7 @@ std::shared_ptr<const Executable> Translations::install(Translation translation,
                   name, '\n');
     return executable;
   } catch (const std::system_error &error) {
+    ++failures;
     sayOnce(error.what());
     return nullptr;
   }
@@ -226,7 +228,7 @@ std::shared_ptr<const Executable> Translations::install(Translation translation,
 
 void Translations::sayOnce(const std::string &reason) {
   settings.log("failed: " + reason);
-  if (failures++ == 0)
+  if (!hasSpoken.exchange(true))
     std::fprintf(stderr, "simx: %s; interpreting instead, which is slower\n", reason.c_str());
 }
 

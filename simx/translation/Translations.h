@@ -66,6 +66,7 @@ private:
   std::unordered_map<std::string, std::shared_ptr<Kernel>> kernels;
   std::atomic<uint64_t> installedBytes = 0;
   std::atomic<unsigned> failures = 0;
+  std::atomic<bool> hasSpoken = false;
   unsigned dumps = 0;
 
   std::once_flag opensStore;

@@ -30,9 +30,9 @@ void fillIn(Translation &translation, const Request &request) {
   Graph graph(program);
   findDemands(graph);
   Analysis analysis(graph);
-  verify(analysis);
   if (request.wantsListing)
     translation.listing = listingOf(analysis);
+  verify(analysis);
 
   llvm::LLVMContext context;
   llvm::Module module("translation", context);

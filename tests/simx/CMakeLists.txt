@@ -8,7 +8,7 @@ vx_add_lit_suite(simx.process simx/process)
 
 add_test(NAME simx.fuzz-translated COMMAND simx-test --gtest_filter=Fuzz.Translated*)
 set_tests_properties(simx.fuzz-translated PROPERTIES
-  ENVIRONMENT "VX_FUZZ_FIRST_SEED=100;VX_FUZZ_SEEDS=200")
+  ENVIRONMENT "VX_FUZZ_FIRST_SEED=2000;VX_FUZZ_SEEDS=200")
 vx_set_tier(simx.fuzz-translated TRUE)
 
 add_test(NAME simx.aarch64

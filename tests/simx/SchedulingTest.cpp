@@ -38,6 +38,27 @@ TEST_P(Scheduling, MoreBlocksThanAreResidentMeet) {
   runCleanly();
 }
 
+TEST_P(Scheduling, LoopThatKeepsLeavingTranslatedCodeGivesWay) {
+  launch.block = {64, 1, 1};
+  launch.sharedBytes = 8;
+  code.readCsr(S0, Csr::Mscratch);
+  onlyInWarp(1, [&] {
+    delay(20000);
+    code.sources(Opcode::Sd, S0, S0);
+  });
+  // The latch falls into the head, and its load alternates between global and shared memory.
+  code.readCsr(S1, Csr::BlockSharedBase);
+  code.registers(Opcode::Xor, S2, S1, S0);
+  const Assembler::Position toHead = code.branch(Opcode::Jal);
+  const Assembler::Position latch = code.here();
+  code.registers(Opcode::Xor, S1, S1, S2);
+  code.immediate(Opcode::Ld, A1, S1, 0);
+  code.land(toHead);
+  code.immediate(Opcode::Ld, A0, S0, 0);
+  code.branchTo(latch, Opcode::Beq, A0, Zero);
+  runCleanly();
+}
+
 TEST_P(Scheduling, AtomicsHoldAcrossHostThreads) {
   options.threads = 4;
   launch.grid = {2000, 1, 1};

@@ -144,6 +144,12 @@ FormId Analysis::mergeVariable(const Node &node, Variable variable,
       result = forms.join(result.value_or(forms[id]), forms[id], meeting);
   if (!result)
     return kNoForm;
+  // A form that suits what two have become may not suit what they were.
+  const auto fits = [&](const State *state) {
+    return forms.canConvert(forms[(*state)[variable]], *result, meeting.onlyLowWord);
+  };
+  if (!llvm::all_of(states, fits))
+    result = joinAsVector(*result, *result, meeting);
   result->level = node.nest->level;
   if (isSlot)
     result = slotForm(*result);

@@ -45,7 +45,10 @@ public:
     const Node *node = &join;
     while (node->ending == Node::Joins || node->ending == Node::Falls) {
       node = sight.way.emplace_back(node->successors.front());
-      if (node->isLoopHead || sight.way.size() > kMaxDistance)
+      // In a shuffle, lanes that are bound elsewhere read this side's registers.
+      const bool shuffles =
+          llvm::any_of(node->steps, [](const Step &step) { return step.operation.isShuffle(); });
+      if (node->isLoopHead || shuffles || sight.way.size() > kMaxDistance)
         return std::nullopt;
     }
     if (node->ending != Node::Splits && node->ending != Node::Predicates)

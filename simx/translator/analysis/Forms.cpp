@@ -31,20 +31,6 @@ bool toleratesRawNans(const Form &form, VectorKind kind) {
   return (form.constant & (format.signBit() - 1)) <= format.infinity();
 }
 
-Form joinAsVector(const Form &a, const Form &b, Meeting meeting) {
-  const int64_t lowest = std::min(a.lowest, b.lowest);
-  const int64_t highest = std::max(a.highest, b.highest);
-  if (meeting.isFloat) {
-    Form result = formOf(a.isBoxed() && b.isBoxed() ? Type::F32 : Type::F64, false);
-    result.hasRawNans = (a.hasRawNans || b.hasRawNans) && toleratesRawNans(a, result.vector) &&
-                        toleratesRawNans(b, result.vector);
-    return result;
-  }
-  if (meeting.onlyLowWord && !(a.fitsWord() && b.fitsWord()))
-    return formOf(Type::I32, false);
-  return vectorForm(lowest, highest);
-}
-
 bool areBetterAsVector(const Form &a, const Form &b, Meeting meeting) {
   if (meeting.isDivergent &&
       (a.hasScalars() || b.hasScalars() || !haveSameFixedBase(a, b) || a.offsets != b.offsets))
@@ -140,6 +126,20 @@ std::optional<Form> Forms::joinScalarParts(const Form &a, const Form &b) {
     return std::nullopt;
   result.stepZeros = std::min<unsigned>(result.stepZeros, std::countr_zero(uint64_t(*factor)));
   return result;
+}
+
+Form joinAsVector(const Form &a, const Form &b, Meeting meeting) {
+  const int64_t lowest = std::min(a.lowest, b.lowest);
+  const int64_t highest = std::max(a.highest, b.highest);
+  if (meeting.isFloat) {
+    Form result = formOf(a.isBoxed() && b.isBoxed() ? Type::F32 : Type::F64, false);
+    result.hasRawNans = (a.hasRawNans || b.hasRawNans) && toleratesRawNans(a, result.vector) &&
+                        toleratesRawNans(b, result.vector);
+    return result;
+  }
+  if (meeting.onlyLowWord && !(a.fitsWord() && b.fitsWord()))
+    return formOf(Type::I32, false);
+  return vectorForm(lowest, highest);
 }
 
 Form Forms::join(const Form &a, const Form &b, Meeting meeting) {

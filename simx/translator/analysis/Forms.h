@@ -56,6 +56,9 @@ private:
   llvm::StringMap<PatternId> patternIds;
 };
 
+/// A bare vector to which both can be converted.
+Form joinAsVector(const Form &a, const Form &b, Meeting meeting);
+
 Form constantForm(uint64_t value);
 Form codeForm(uint64_t offset);
 /// A uniform value of which only the range is known.

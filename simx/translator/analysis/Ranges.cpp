@@ -33,7 +33,7 @@ ConstantRange highProduct(const ConstantRange &a, const ConstantRange &b) {
 ConstantRange operate(Action action, const ConstantRange &a, const ConstantRange &b) {
   const unsigned width = a.getBitWidth();
   const ConstantRange zero(APInt(width, 0));
-  const ConstantRange any = ConstantRange::getFull(width);
+  ConstantRange any = ConstantRange::getFull(width);
   const ConstantRange count = b.binaryAnd(APInt(width, width - 1));
   const bool isPositive = b.getSignedMin().isStrictlyPositive();
   // clang-format off

@@ -1,5 +1,6 @@
 // Accesses to shared and global memory. One whose addresses have a pattern is checked with a few
-// scalar operations, for all its lanes and all its group at once. Any other goes to a routine.
+// scalar operations, for all its lanes and all its group at once. Scattered.cpp has most others,
+// and the rest go to a routine.
 #include "simx/translator/emit/Emitter.h"
 
 namespace vx::simx::jit {

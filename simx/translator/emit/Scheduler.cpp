@@ -1,4 +1,4 @@
-// The loops over warps, rounds and blocks. They give the same schedule as Block does, and return to
+// The loops over warps, rounds and blocks. They keep the rounds that Block keeps, and return to
 // it whenever a warp's turn is the interpreter's.
 #include "simx/translator/emit/Emitter.h"
 

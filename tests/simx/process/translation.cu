@@ -15,7 +15,7 @@
 // LOG-NEXT: ran {{.*}}: [[ALL:[0-9]+]] of [[ALL]] warp instructions translated
 // LOG-NEXT: loaded {{.*}}count
 // LOG-NEXT: ran {{.*}}: [[ALL]] of [[ALL]]
-// LOG-NEXT: translated
+// LOG-NEXT: {{^}}translated
 
 // RUN: %{forced} VORTEX_SIMX_DUMP=%t.dir/dump %t 10 | FileCheck %s
 // RUN: cat %t.dir/dump/*.txt | FileCheck %s --check-prefix=DUMP
