@@ -1,6 +1,9 @@
 #include "simx/translator/emit/Streams.h"
 
+#include "simx/translator/emit/Interleaving.h"
+
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -51,11 +54,10 @@ void Streams::close() {
 }
 
 void Streams::sync() {
-  BasicBlock *current = scalar.GetInsertBlock();
   hasStored |= std::exchange(chunksStore, false);
   syncs += builders.front()->GetInsertBlock()->empty() ? 0 : 1;
-  for (const std::unique_ptr<Builder> &builder : builders)
-    current->splice(current->end(), builder->GetInsertBlock());
+  const auto blockOf = [](const auto &builder) { return builder->GetInsertBlock(); };
+  appendInterleaved(*scalar.GetInsertBlock(), llvm::map_to_vector(builders, blockOf), host);
 }
 
 Streams::Mark Streams::mark() const {

@@ -2,8 +2,8 @@
 // warp that the host holds in a vector register.
 //
 // A warp's register takes four of AVX2's sixteen. Done instruction by instruction, almost every
-// value would be spilled. So each chunk's work is gathered apart, and the streams are put one after
-// another only when lanes must see each other: scalars first, then chunk after chunk.
+// value would be spilled. So each chunk's work is gathered apart, and the streams are put together
+// only when lanes must see each other: scalars first, then the chunks.
 #pragma once
 
 #include "simx/translation/Translation.h"
