@@ -130,16 +130,17 @@ TEST_P(Translator, RunningLaunchSwitchesOver) {
   options.translation.translateAfter = simx::jit::TranslationSettings::kLeastInBackground;
   options.translation.logPath = scratch.path / "log";
   code.readCsr(S0, Csr::Mscratch);
+  code.constant(S2, 100'000);
   const Assembler::Position top = code.here();
   code.immediate(Opcode::Ld, A0, S0, 0);
-  code.branchTo(top, Opcode::Beq, A0, Zero);
-  code.immediate(Opcode::Addi, S1, S1, 1);
-  code.branchTo(top, Opcode::Bne, S1, A0);
+  code.registers(Opcode::Add, S1, S1, A0);
+  code.branchTo(top, Opcode::Bne, S1, S2);
 
+  // The loop counts only once the translation has come.
   const std::jthread releaser([&] {
     while (contentsOf(options.translation.logPath).empty())
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    std::atomic_ref(launch.data[0]).store(100'000);
+    std::atomic_ref(launch.data[0]).store(1);
   });
   runCleanly();
 }

@@ -27,9 +27,11 @@
 // RUN: FileCheck %s --check-prefix=MAP --input-file=%t.dir/map
 // MAP: {{^[0-9a-f]+ [0-9a-f]+ .*}}count
 
-// A program may end while the translator works, and never has LLVM or a strange child.
+// A program never has LLVM, is left no strange child, and may end while the translator works.
+// RUN: %{forced} VXCC_CACHE_DIR= %t 10 | FileCheck %s --check-prefixes=CHECK,CHILDREN
 // RUN: %{run} VORTEX_SIMX_TRANSLATE_AFTER=100 %t 20000 2>&1 | FileCheck %s
-// CHECK: {{^}}right: 1, LLVM: 0, children: 0
+// CHECK: {{^}}right: 1, LLVM: 0
+// CHILDREN: children: 0
 
 // The tests that force translation notice if there is none.
 // RUN: %{source}/tests/require-translation %t 10
