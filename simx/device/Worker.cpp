@@ -49,6 +49,7 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
   pendingRequest = askForHelp ? &askForHelp : nullptr;
   claimed = {};
   running = seated = finished = 0;
+  patience = kPatienceWhileOwed;
   coreCounters.resize(launch.grid.shape.cores);
   context.tracksFloatFlags = launch.tracksFloatFlags;
   context.startTime = launch.startTime;
@@ -67,6 +68,8 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
       std::rotate(&blocks[i], &blocks[i] + 1, blocks.data() + running--);
       ++finished;
       lastChange = now();
+      // Where blocks are just long, starting more would only keep them from idle threads.
+      patience = std::clamp(2 * now() / finished, kPatienceWhileOwed, kPatience);
     }
     // Blocks that wait for other cores execute nothing, so no time would pass for them.
     const bool isIdle = now() == before;
@@ -152,7 +155,7 @@ void Worker::noteProgress() {
 bool Worker::shouldStartAnother() const {
   const Grid &grid = dispatcher->grid;
   const uint64_t waited = now() - lastChange;
-  if (waited < kPatienceWhileOwed)
+  if (waited < patience)
     return false;
   if (running < uint64_t{grid.shape.cores} * grid.blocksPerCore())
     return true;

@@ -65,6 +65,7 @@ private:
   size_t seated = 0;
   uint64_t finished = 0;
   uint64_t lastChange = 0; ///< When a block last started or finished.
+  uint64_t patience = 0;   ///< After that, before another block starts.
 };
 
 } // namespace vx::simx

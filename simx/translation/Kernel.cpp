@@ -128,6 +128,10 @@ void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Context *conte
   }
 
   if (context != nullptr) {
+    // Finding the kernel's size is dear for a short program, and no size would make it due yet.
+    nextLook = kOverheadInstructions * owner.settings.translateAfter;
+    if (heat < nextLook)
+      return;
     Profile seen = profileOf(*context, *grid, codeRegion);
     const uint64_t size =
         std::max(seen.executed.size(), profile.executed.size()) + kOverheadInstructions;
