@@ -221,26 +221,26 @@ Arguments plainCoverageFlags(const Options &options, const std::string &object) 
   return {"-dumpbase", object, "-dumpbase-ext", ".o", "-dumpdir", ""};
 }
 
-Command hostCodeCommand(const Context &context) {
-  Command command = {context.installation.tool("clang++")};
-  addHostFlags(command, context.options);
+Command hostCodeCommand(const Invocation &invocation) {
+  Command command = {invocation.installation.tool("clang++")};
+  addHostFlags(command, invocation.options);
   tolerateGccFlags(command);
   // The object has to suit any linker, and "#pragma unroll" is no promise on the host.
   append(command, {"-fno-lto", "-Wno-pass-failed"});
   return command;
 }
 
-Command plainCompileCommand(const Context &context, InputKind kind) {
-  const Options &options = context.options;
-  Command command = {hostCompiler(context)};
-  addPreprocessorFlags(command, options, context.installation);
+Command plainCompileCommand(const Invocation &invocation, InputKind kind) {
+  const Options &options = invocation.options;
+  Command command = {hostCompiler(invocation)};
+  addPreprocessorFlags(command, options, invocation.installation);
   addStandard(command, options, kind);
   addHostFlags(command, options);
   if (options.hostCompiler.empty()) {
-    acceptGccDialect(command, context.installation, kind);
+    acceptGccDialect(command, invocation.installation, kind);
     command.emplace_back("-fno-lto");
-    if (!context.toolkitOverlay.empty())
-      append(command, {"-ivfsoverlay", context.toolkitOverlay});
+    if (!invocation.toolkitOverlay.empty())
+      append(command, {"-ivfsoverlay", invocation.toolkitOverlay});
   } else {
     append(command, options.gccFlags);
   }
@@ -250,10 +250,10 @@ Command plainCompileCommand(const Context &context, InputKind kind) {
   return command;
 }
 
-std::string hostCompiler(const Context &context) {
-  const std::string &choice = context.options.hostCompiler;
+std::string hostCompiler(const Invocation &invocation) {
+  const std::string &choice = invocation.options.hostCompiler;
   if (choice.empty())
-    return context.installation.tool("clang++");
+    return invocation.installation.tool("clang++");
   return llvm::sys::fs::is_directory(choice) ? joinPath(choice, "g++") : choice;
 }
 

@@ -1,7 +1,7 @@
 // The command lines that compile source files. None names its input or its output yet.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 #include "driver/Process.h"
 
 namespace vx {
@@ -15,16 +15,16 @@ std::string sidePath(const std::string &stem, Side side, llvm::StringRef suffix)
 Command cudaPassCommand(const Options &options, const Installation &installation, Side side);
 
 /// Optimises the host pass's IR and generates its code.
-Command hostCodeCommand(const Context &context);
+Command hostCodeCommand(const Invocation &invocation);
 
 /// Compiles a C, C++ or assembly file.
-Command plainCompileCommand(const Context &context, InputKind kind);
+Command plainCompileCommand(const Invocation &invocation, InputKind kind);
 
 /// Lets Clang pass over flags that only GCC knows, or that are meant for another step.
 void tolerateGccFlags(Command &command);
 
 /// The compiler that -ccbin names, or else Clang.
-std::string hostCompiler(const Context &context);
+std::string hostCompiler(const Invocation &invocation);
 
 /// The flags that make a compiler write to `file` a rule for `target`.
 Arguments dependencyFlags(const DependencyOptions &options, const std::string &file,

@@ -102,16 +102,17 @@ void collectDiagnostic(const DiagnosticInfo *diagnostic, void *errors) {
     warn(StringRef(message).rtrim());
 }
 
-DeviceOptions deviceOptions(const Context &context) {
+DeviceOptions deviceOptions(const Invocation &invocation) {
   DeviceOptions options;
-  options.library = context.installation.file("lib/vxcc/device.bc");
-  options.optLevel = deviceOptLevel(context.options);
-  options.keepLines =
-      context.options.hasDebugInfo || context.options.debugsDevice || context.options.hasLineInfo;
-  options.independentThreads = StringSwitch<IndependentThreads>(context.options.independentThreads)
-                                   .Case("always", IndependentThreads::Always)
-                                   .Case("never", IndependentThreads::Never)
-                                   .Default(IndependentThreads::WhereNeeded);
+  options.library = invocation.installation.file("lib/vxcc/device.bc");
+  options.optLevel = deviceOptLevel(invocation.options);
+  options.keepLines = invocation.options.hasDebugInfo || invocation.options.debugsDevice ||
+                      invocation.options.hasLineInfo;
+  options.independentThreads =
+      StringSwitch<IndependentThreads>(invocation.options.independentThreads)
+          .Case("always", IndependentThreads::Always)
+          .Case("never", IndependentThreads::Never)
+          .Default(IndependentThreads::WhereNeeded);
   return options;
 }
 
@@ -137,13 +138,13 @@ Expected<DeviceCode> compileModule(Module &module, const DeviceOptions &options,
 
 } // namespace
 
-Expected<DeviceCode> compileDeviceCode(const Context &context, ArrayRef<MemoryBufferRef> modules,
-                                       DeviceOutput output) {
+Expected<DeviceCode> compileDeviceCode(const Invocation &invocation,
+                                       ArrayRef<MemoryBufferRef> modules, DeviceOutput output) {
   std::string errors;
   LLVMContext llvmContext;
   llvmContext.setDiagnosticHandlerCallBack(collectDiagnostic, &errors);
   auto module = linkModules(modules, llvmContext);
-  Expected<DeviceCode> code = module ? compileModule(**module, deviceOptions(context), output)
+  Expected<DeviceCode> code = module ? compileModule(**module, deviceOptions(invocation), output)
                                      : Expected<DeviceCode>(module.takeError());
   if (!errors.empty())
     return joinErrors(failure(errors), code.takeError());

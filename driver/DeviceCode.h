@@ -1,7 +1,7 @@
 // From NVVM IR to Vortex code, by way of the passes.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 #include "passes/DeviceCompiler.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
@@ -15,7 +15,7 @@ struct DeviceCode {
 };
 
 /// Links the modules, which are bitcode or text, and compiles them as far as `output`.
-llvm::Expected<DeviceCode> compileDeviceCode(const Context &context,
+llvm::Expected<DeviceCode> compileDeviceCode(const Invocation &invocation,
                                              llvm::ArrayRef<llvm::MemoryBufferRef> modules,
                                              DeviceOutput output);
 

@@ -118,14 +118,14 @@ bool holdsCudaRuntime(const std::string &directory) {
   return !findLibrary(directory, "cudart").empty() || !findLibrary(directory, "cuda").empty();
 }
 
-std::string findStandIn(const Context &context, StringRef name) {
-  for (const std::string &directory : context.options.libraryDirectories) {
+std::string findStandIn(const Invocation &invocation, StringRef name) {
+  for (const std::string &directory : invocation.options.libraryDirectories) {
     std::string file = findLibrary(directory, name);
     if (!file.empty() && !holdsCudaRuntime(directory))
       return file;
   }
   if (llvm::is_contained(kOwnLibraries, name))
-    return findLibrary(context.installation.cudaLibraryDirectory(), name);
+    return findLibrary(invocation.installation.cudaLibraryDirectory(), name);
   return "";
 }
 

@@ -1,7 +1,7 @@
 // Keeps an NVIDIA toolkit that happens to be installed out of the build.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 
 namespace vx {
 
@@ -19,6 +19,6 @@ bool isNvidiaLibrary(llvm::StringRef name);
 bool holdsCudaRuntime(const std::string &directory);
 
 /// The file of a library by that name that is the user's or else ours; "" if there is none.
-std::string findStandIn(const Context &context, llvm::StringRef name);
+std::string findStandIn(const Invocation &invocation, llvm::StringRef name);
 
 } // namespace vx

@@ -21,37 +21,37 @@ namespace {
 /// Clang stops at 20 errors, so repairs may come in several batches.
 constexpr unsigned kMaxRounds = 8;
 
-Command makeCommand(const Context &context, const FrontEndJob &job, const FrontEndPass &pass,
+Command makeCommand(const Invocation &invocation, const FrontEndJob &job, const FrontEndPass &pass,
                     const Arguments &preludeFlags) {
-  Command command = cudaPassCommand(context.options, context.installation, pass.side);
+  Command command = cudaPassCommand(invocation.options, invocation.installation, pass.side);
   // The prelude has to come before the user's own -include.
   command.insert(command.begin() + 2, preludeFlags.begin(), preludeFlags.end());
-  if (!context.toolkitOverlay.empty())
-    append(command, {"-ivfsoverlay", context.toolkitOverlay});
+  if (!invocation.toolkitOverlay.empty())
+    append(command, {"-ivfsoverlay", invocation.toolkitOverlay});
   append(command, pass.flags);
   append(command, {"-x", "cuda", job.source});
   return command;
 }
 
 /// A note for a header that nvcc would have found, or "".
-std::string explainMissingHeader(const Context &context, llvm::StringRef message) {
+std::string explainMissingHeader(const Invocation &invocation, llvm::StringRef message) {
   if (!message.consume_front("'") || !message.consume_back("' file not found"))
     return "";
   if (isNvidiaLibrary(message))
     return "vxcc: note: that header belongs to an NVIDIA library that Vortex does not have\n";
   const bool isFromCccl = llvm::is_contained({"cub", "cuda", "thrust"}, message.split('/').first);
-  if (isFromCccl && !llvm::sys::fs::exists(context.installation.ccclDirectory()))
+  if (isFromCccl && !llvm::sys::fs::exists(invocation.installation.ccclDirectory()))
     return "vxcc: note: Thrust, CUB and libcu++ are not installed; scripts/setup --all adds them\n";
   return "";
 }
 
 class FrontEnd {
 public:
-  FrontEnd(const Context &context, const FrontEndJob &job)
-      : context(context), job(job), sources(job.stem) {}
+  FrontEnd(const Invocation &invocation, const FrontEndJob &job)
+      : invocation(invocation), job(job), sources(job.stem) {}
 
   llvm::Error run() {
-    if (context.options.goal > Goal::Preprocess)
+    if (invocation.options.goal > Goal::Preprocess)
       findPreludes();
 
     for (unsigned round = 1;; ++round) {
@@ -70,7 +70,7 @@ public:
 
 private:
   bool isQuiet() const {
-    return context.options.isQuiet || llvm::is_contained(context.options.hostFlags, "-w");
+    return invocation.options.isQuiet || llvm::is_contained(invocation.options.hostFlags, "-w");
   }
 
   void printDiagnostics() const {
@@ -78,7 +78,7 @@ private:
       const llvm::StringRef message = diagnostic.headline.message;
       // The device pass gives these even with -w.
       if (!isQuiet() || !message.starts_with("shift count"))
-        llvm::errs() << diagnostic.text << explainMissingHeader(context, message);
+        llvm::errs() << diagnostic.text << explainMissingHeader(invocation, message);
     }
   }
 
@@ -87,14 +87,14 @@ private:
     sides.reserve(job.passes.size());
     for (const FrontEndPass &pass : job.passes)
       sides.push_back(pass.side);
-    preludes = findPrecompiledPreludes(context, sides, job.stem);
+    preludes = findPrecompiledPreludes(invocation, sides, job.stem);
   }
 
   Command commandFor(const FrontEndPass &pass) const {
     const auto prelude = preludes.find(pass.side);
     Command command = prelude == preludes.end()
-                          ? frontEndCommand(context, job, pass)
-                          : makeCommand(context, job, pass,
+                          ? frontEndCommand(invocation, job, pass)
+                          : makeCommand(invocation, job, pass,
                                         {"-Xclang", "-include-pch", "-Xclang", prelude->second});
     append(command, sources.flags(pass.side));
     if (llvm::sys::Process::StandardErrHasColors())
@@ -133,7 +133,7 @@ private:
     return true;
   }
 
-  const Context &context;
+  const Invocation &invocation;
   const FrontEndJob &job;
   MendedSources sources;
   std::map<Side, std::string> preludes;
@@ -142,12 +142,13 @@ private:
 
 } // namespace
 
-Command frontEndCommand(const Context &context, const FrontEndJob &job, const FrontEndPass &pass) {
-  return makeCommand(context, job, pass, {"-include", context.installation.prelude()});
+Command frontEndCommand(const Invocation &invocation, const FrontEndJob &job,
+                        const FrontEndPass &pass) {
+  return makeCommand(invocation, job, pass, {"-include", invocation.installation.prelude()});
 }
 
-llvm::Error runFrontEnd(const Context &context, const FrontEndJob &job) {
-  return FrontEnd(context, job).run();
+llvm::Error runFrontEnd(const Invocation &invocation, const FrontEndJob &job) {
+  return FrontEnd(invocation, job).run();
 }
 
 } // namespace vx

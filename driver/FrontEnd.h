@@ -18,9 +18,10 @@ struct FrontEndJob {
   std::vector<FrontEndPass> passes;
 };
 
-Command frontEndCommand(const Context &context, const FrontEndJob &job, const FrontEndPass &pass);
+Command frontEndCommand(const Invocation &invocation, const FrontEndJob &job,
+                        const FrontEndPass &pass);
 
 /// Runs the passes side by side, and prints their diagnostics, each once.
-llvm::Error runFrontEnd(const Context &context, const FrontEndJob &job);
+llvm::Error runFrontEnd(const Invocation &invocation, const FrontEndJob &job);
 
 } // namespace vx

@@ -57,10 +57,11 @@ std::unique_ptr<llvm::MemoryBuffer> readIfPossible(const std::string &path) {
 
 class Entry {
 public:
-  Entry(const Context &context, Side side, const std::string &directory,
+  Entry(const Invocation &invocation, Side side, const std::string &directory,
         const std::string &scratchStem)
-      : side(side), context(context), scratch(sidePath(scratchStem, side, ".prelude")),
-        command(cudaPassCommand(preludeOptions(context.options), context.installation, side)) {
+      : side(side), invocation(invocation), scratch(sidePath(scratchStem, side, ".prelude")),
+        command(
+            cudaPassCommand(preludeOptions(invocation.options), invocation.installation, side)) {
     Arguments key = command;
     key.push_back(describeVersion(command.front()));
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
@@ -76,7 +77,7 @@ public:
   CapturedCommand buildCommand() const {
     Command build = command;
     append(build, {"-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-v", "-MD", "-MF",
-                   scratch + ".d", "-o", scratch, "-x", "cuda", context.installation.prelude()});
+                   scratch + ".d", "-o", scratch, "-x", "cuda", invocation.installation.prelude()});
     return {build, scratch + ".log"};
   }
 
@@ -95,8 +96,8 @@ public:
     llvm::StringSet<> names;
     for (const std::string &header : sources.headers)
       names.insert_range(llvm::split(header, '/'));
-    for (const std::string &directory : context.options.includeDirectories) {
-      if (fs::equivalent(directory, context.installation.cudaIncludeDirectory()))
+    for (const std::string &directory : invocation.options.includeDirectories) {
+      if (fs::equivalent(directory, invocation.installation.cudaIncludeDirectory()))
         continue;
       for (const std::string &file : listDirectory(directory))
         if (names.contains(llvm::sys::path::filename(file)))
@@ -133,7 +134,7 @@ private:
     return writeFile(stem + ".list", sources.stamp() + " " + checksum + "\n" + sources.format());
   }
 
-  const Context &context;
+  const Invocation &invocation;
   std::string scratch;
   Command command;
   std::string stem;
@@ -165,15 +166,15 @@ void buildMissing(std::vector<Entry> &entries, const std::string &directory) {
 
 } // namespace
 
-std::map<Side, std::string> findPrecompiledPreludes(const Context &context,
+std::map<Side, std::string> findPrecompiledPreludes(const Invocation &invocation,
                                                     llvm::ArrayRef<Side> sides,
                                                     const std::string &stem) {
   const std::string directory = cacheDirectory();
-  if (directory.empty() || hasHiddenSearchPath(context.options))
+  if (directory.empty() || hasHiddenSearchPath(invocation.options))
     return {};
   std::vector<Entry> entries;
   for (const Side side : sides)
-    entries.emplace_back(context, side, directory, stem);
+    entries.emplace_back(invocation, side, directory, stem);
   buildMissing(entries, directory);
 
   std::map<Side, std::string> files;

@@ -9,7 +9,7 @@ namespace vx {
 
 /// For each side, a precompiled prelude that suits these options, built if need be. A side is left
 /// out if there can be none, which only costs time. Scratch files' paths start with `stem`.
-std::map<Side, std::string> findPrecompiledPreludes(const Context &context,
+std::map<Side, std::string> findPrecompiledPreludes(const Invocation &invocation,
                                                     llvm::ArrayRef<Side> sides,
                                                     const std::string &stem);
 

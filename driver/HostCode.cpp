@@ -158,16 +158,16 @@ Error embedBitcode(Module &module, const HostCodeJob &job, MemoryBufferRef bitco
   return Error::success();
 }
 
-Error writeModule(const Context &context, Module &module, const std::string &output) {
-  defineLibraryDirectory(module, context.installation);
+Error writeModule(const Invocation &invocation, Module &module, const std::string &output) {
+  defineLibraryDirectory(module, invocation.installation);
   std::string bitcode;
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(module, stream);
   return writeFile(output, bitcode);
 }
 
-Error rewriteModule(const Context &context, const std::string &input, const std::string &output,
-                    function_ref<Error(Module &)> change) {
+Error rewriteModule(const Invocation &invocation, const std::string &input,
+                    const std::string &output, function_ref<Error(Module &)> change) {
   auto file = readFile(input);
   if (!file)
     return file.takeError();
@@ -177,13 +177,13 @@ Error rewriteModule(const Context &context, const std::string &input, const std:
     return createFileError(input, module.takeError());
   if (Error error = change(**module))
     return error;
-  return writeModule(context, **module, output);
+  return writeModule(invocation, **module, output);
 }
 
 } // namespace
 
-Error finishHostCode(const Context &context, const HostCodeJob &job) {
-  return rewriteModule(context, job.input, job.output, [&](Module &module) -> Error {
+Error finishHostCode(const Invocation &invocation, const HostCodeJob &job) {
+  return rewriteModule(invocation, job.input, job.output, [&](Module &module) -> Error {
     if (Error error = redirectManagedVariables(module))
       return error;
     registerBeforeConstructors(module);
@@ -198,13 +198,13 @@ Error finishHostCode(const Context &context, const HostCodeJob &job) {
   });
 }
 
-Error writeDeviceLinkCode(const Context &context, const std::string &image,
+Error writeDeviceLinkCode(const Invocation &invocation, const std::string &image,
                           const Arguments &unitIds, const std::string &output) {
   auto file = readFile(image);
   if (!file)
     return file.takeError();
-  const std::string stub = context.installation.file("lib/vxcc/device-link.bc");
-  return rewriteModule(context, stub, output, [&](Module &module) {
+  const std::string stub = invocation.installation.file("lib/vxcc/device-link.bc");
+  return rewriteModule(invocation, stub, output, [&](Module &module) {
     replacePlaceholder(*module.getNamedGlobal("linkedImage"), (*file)->getBuffer());
     Function *registerUnit = module.getFunction("registerUnit");
     registerUnit->setLinkage(GlobalValue::InternalLinkage);
@@ -216,8 +216,8 @@ Error writeDeviceLinkCode(const Context &context, const std::string &image,
   });
 }
 
-Error writeImageCode(const Context &context, const std::string &image, const std::string &symbol,
-                     const std::string &output) {
+Error writeImageCode(const Invocation &invocation, const std::string &image,
+                     const std::string &symbol, const std::string &output) {
   auto file = readFile(image);
   if (!file)
     return file.takeError();
@@ -227,7 +227,7 @@ Error writeImageCode(const Context &context, const std::string &image, const std
   GlobalVariable *variable = addImage(module, (*file)->getBuffer(), symbol);
   variable->setLinkage(GlobalValue::ExternalLinkage);
   variable->setVisibility(GlobalValue::HiddenVisibility);
-  return writeModule(context, module, output);
+  return writeModule(invocation, module, output);
 }
 
 } // namespace vx

@@ -1,7 +1,7 @@
 // Putting device code into the host's IR.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 
 namespace vx {
 
@@ -18,14 +18,14 @@ struct HostCodeJob {
 
 /// Checks that host and device agree on the kernels, embeds the device code, and redirects the uses
 /// of __managed__ variables.
-llvm::Error finishHostCode(const Context &context, const HostCodeJob &job);
+llvm::Error finishHostCode(const Invocation &invocation, const HostCodeJob &job);
 
 /// Writes the bitcode of a host object that holds `image` and registers the units' kernels in it.
-llvm::Error writeDeviceLinkCode(const Context &context, const std::string &image,
+llvm::Error writeDeviceLinkCode(const Invocation &invocation, const std::string &image,
                                 const Arguments &unitIds, const std::string &output);
 
 /// Writes the bitcode of a host object that only holds `image`, under the name `symbol`.
-llvm::Error writeImageCode(const Context &context, const std::string &image,
+llvm::Error writeImageCode(const Invocation &invocation, const std::string &image,
                            const std::string &symbol, const std::string &output);
 
 } // namespace vx

@@ -18,8 +18,8 @@ using llvm::StringRef;
 constexpr StringRef kCommonFlags[] = {"-fPIC", "-fPIE", "-fopenmp", "-fpic", "-march=native"};
 
 /// What a command prints, whether or not it succeeds.
-llvm::Expected<std::string> ask(Context &context, const Command &command) {
-  const std::string log = context.workspace.reserveStem("probe") + ".log";
+llvm::Expected<std::string> ask(Invocation &invocation, const Command &command) {
+  const std::string log = invocation.workspace.reserveStem("probe") + ".log";
   if (llvm::Error error = runTogether({{command, log, /*logsOutputToo=*/true}}).takeError())
     return error;
   auto answer = readFile(log);
@@ -28,8 +28,8 @@ llvm::Expected<std::string> ask(Context &context, const Command &command) {
   return (*answer)->getBuffer().str();
 }
 
-llvm::Error setAsideGccFlags(Context &context) {
-  Options &options = context.options;
+llvm::Error setAsideGccFlags(Invocation &invocation) {
+  Options &options = invocation.options;
   Arguments doubtful;
   for (const StringRef flag : options.hostFlags)
     if ((flag.starts_with("-f") || flag.starts_with("-m")) && !is_contained(kCommonFlags, flag))
@@ -37,9 +37,9 @@ llvm::Error setAsideGccFlags(Context &context) {
   if (doubtful.empty())
     return llvm::Error::success();
 
-  Command probe = {context.installation.tool("clang++"), "-###", "-fsyntax-only", "-xc++", "-"};
+  Command probe = {invocation.installation.tool("clang++"), "-###", "-fsyntax-only", "-xc++", "-"};
   append(probe, doubtful);
-  llvm::Expected<std::string> answer = ask(context, probe);
+  llvm::Expected<std::string> answer = ask(invocation, probe);
   if (!answer)
     return answer.takeError();
   for (const std::string &flag : doubtful) {
@@ -54,11 +54,11 @@ llvm::Error setAsideGccFlags(Context &context) {
   return llvm::Error::success();
 }
 
-llvm::Error addMpiFlags(Context &context) {
-  Options &options = context.options;
+llvm::Error addMpiFlags(Invocation &invocation) {
+  Options &options = invocation.options;
   if (!llvm::sys::path::filename(options.hostCompiler).starts_with("mpi"))
     return llvm::Error::success();
-  llvm::Expected<std::string> answer = ask(context, {options.hostCompiler, "-show"});
+  llvm::Expected<std::string> answer = ask(invocation, {options.hostCompiler, "-show"});
   if (!answer)
     return answer.takeError();
   for (const std::string &flag : splitWords(*answer)) {
@@ -72,10 +72,10 @@ llvm::Error addMpiFlags(Context &context) {
 
 } // namespace
 
-llvm::Error adaptHostFlags(Context &context) {
-  if (llvm::Error error = setAsideGccFlags(context))
+llvm::Error adaptHostFlags(Invocation &invocation) {
+  if (llvm::Error error = setAsideGccFlags(invocation))
     return error;
-  return addMpiFlags(context);
+  return addMpiFlags(invocation);
 }
 
 } // namespace vx

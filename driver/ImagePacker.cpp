@@ -8,7 +8,7 @@
 #include "driver/Files.h"
 #include "driver/Process.h"
 #include "driver/Report.h"
-#include "isa/Notes.h"
+#include "isa/image/Notes.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"

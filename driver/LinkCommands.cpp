@@ -32,8 +32,8 @@ bool usesOpenMp(const Options &options, llvm::ArrayRef<Input> inputs) {
          llvm::any_of(inputs, [](const Input &input) { return libraryName(input) == "gomp"; });
 }
 
-Arguments runtimeFlags(const Context &context, llvm::ArrayRef<Input> inputs) {
-  RuntimeLibrary runtime = context.options.runtime;
+Arguments runtimeFlags(const Invocation &invocation, llvm::ArrayRef<Input> inputs) {
+  RuntimeLibrary runtime = invocation.options.runtime;
   for (const Input &input : inputs) {
     const StringRef name = libraryName(input);
     if (name == "vortex")
@@ -60,7 +60,7 @@ std::vector<Input> withLibrariesLast(llvm::ArrayRef<Input> inputs) {
   return files;
 }
 
-void addInput(Command &command, const Context &context, const Input &input) {
+void addInput(Command &command, const Invocation &invocation, const Input &input) {
   if (input.kind == InputKind::LinkerFlag)
     return append(command, {"-Xlinker", input.text});
   const StringRef name = libraryName(input);
@@ -71,7 +71,7 @@ void addInput(Command &command, const Context &context, const Input &input) {
   if (!isNvidiaLibrary(name) ||
       (isFile && !holdsCudaRuntime(llvm::sys::path::parent_path(input.text).str())))
     command.push_back(spelling);
-  else if (const std::string standIn = findStandIn(context, name); !standIn.empty())
+  else if (const std::string standIn = findStandIn(invocation, name); !standIn.empty())
     command.push_back(standIn);
   else
     warn(spelling + " is left out, since Vortex does not have that NVIDIA library");
@@ -79,9 +79,9 @@ void addInput(Command &command, const Context &context, const Input &input) {
 
 } // namespace
 
-Command imageLinkCommand(const Context &context, const std::string &object,
+Command imageLinkCommand(const Invocation &invocation, const std::string &object,
                          const std::string &roots, const std::string &output) {
-  const Installation &installation = context.installation;
+  const Installation &installation = invocation.installation;
   return {installation.tool("ld.lld"),
           "--script=" + installation.file("lib/vxcc/image.ld"),
           "--gc-sections",
@@ -94,11 +94,11 @@ Command imageLinkCommand(const Context &context, const std::string &object,
           output};
 }
 
-Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
+Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inputs,
                         const std::string &output) {
-  const Options &options = context.options;
-  const Installation &installation = context.installation;
-  Command command = {hostCompiler(context)};
+  const Options &options = invocation.options;
+  const Installation &installation = invocation.installation;
+  Command command = {hostCompiler(invocation)};
   if (options.hostCompiler.empty()) {
     command.push_back("--ld-path=" + installation.tool("ld.lld"));
     tolerateGccFlags(command);
@@ -119,8 +119,8 @@ Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
   if (usesOpenMp(options, inputs))
     command.emplace_back("-lomp");
   for (const Input &input : withLibrariesLast(inputs))
-    addInput(command, context, input);
-  append(command, runtimeFlags(context, inputs));
+    addInput(command, invocation, input);
+  append(command, runtimeFlags(invocation, inputs));
   append(command, {"-lrt", "-lpthread", "-ldl"});
   // The runtime finds its backends along the run path.
   append(command, {"-Xlinker", "-rpath", "-Xlinker", installation.file("lib")});

@@ -1,18 +1,18 @@
 // The command lines that link device code and host code.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 #include "driver/Process.h"
 
 namespace vx {
 
 /// Links a device object with the start-up code. `roots` is a file of flags for what to keep.
-Command imageLinkCommand(const Context &context, const std::string &object,
+Command imageLinkCommand(const Invocation &invocation, const std::string &object,
                          const std::string &roots, const std::string &output);
 
 /// Links a program or a shared library from objects, libraries and flags, and the runtime.
 /// Without an `output`, the command is for another driver to complete.
-Command hostLinkCommand(const Context &context, llvm::ArrayRef<Input> inputs,
+Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inputs,
                         const std::string &output);
 
 /// The flag through which the host linker finds the runtime under CUDA's names.

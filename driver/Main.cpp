@@ -40,17 +40,17 @@ void printSettings(const Installation &installation) {
 }
 
 Error build(const Options &options, const char *argv0) {
-  Context context{options, Installation(argv0), {}, ""};
+  Invocation invocation{options, Installation(argv0), {}, ""};
   if (options.isVerbose || options.isDryRun)
-    printSettings(context.installation);
+    printSettings(invocation.installation);
   if (Error error = checkOptions(options))
     return error;
-  if (Error error = context.workspace.open(options))
+  if (Error error = invocation.workspace.open(options))
     return error;
-  if (Error error = adaptHostFlags(context))
+  if (Error error = adaptHostFlags(invocation))
     return error;
   JobList jobs;
-  if (Error error = planJobs(context, jobs))
+  if (Error error = planJobs(invocation, jobs))
     return error;
   return jobs.run(options);
 }

@@ -57,30 +57,30 @@ void printResources(const isa::Image &image) {
                  << " bytes of stack\n";
 }
 
-Error writeImageFile(const Context &context, const std::string &elf, const DeviceProgram &program,
-                     const std::string &output) {
+Error writeImageFile(const Invocation &invocation, const std::string &elf,
+                     const DeviceProgram &program, const std::string &output) {
   auto file = readFile(elf);
   if (!file)
     return file.takeError();
   Expected<isa::Image> image = packImage(**file, program);
   if (!image)
     return image.takeError();
-  if (context.options.reportsResources)
+  if (invocation.options.reportsResources)
     printResources(*image);
   return writeFile(output, llvm::toStringRef(isa::writeImage(*image)));
 }
 
 class Planner {
 public:
-  Planner(Context &context, JobList &jobs)
-      : context(context), options(context.options), jobs(jobs) {}
+  Planner(Invocation &invocation, JobList &jobs)
+      : invocation(invocation), options(invocation.options), jobs(jobs) {}
 
   Error plan() {
     if (options.goal > Goal::Archive)
       return link();
     const std::vector<Input> inputs = compileSources();
     if (options.goal == Goal::Archive)
-      planArchive(context, jobs, inputs, jobs.claim(outputPath(options, "a.a")));
+      planArchive(invocation, jobs, inputs, jobs.claim(outputPath(options, "a.a")));
     else if (options.goal == Goal::DeviceLink)
       linkDeviceCode(inputs, jobs.claim(outputPath(options, "a_dlink.o")));
     return Error::success();
@@ -92,7 +92,7 @@ public:
     if (!hasRelocatableCode)
       return hasRelocatableCode.takeError();
     if (*hasRelocatableCode) {
-      const std::string object = context.workspace.reserveStem("a_dlink") + ".o";
+      const std::string object = invocation.workspace.reserveStem("a_dlink") + ".o";
       linkDeviceCode(inputs, object);
       inputs.insert(inputs.begin(), {object, InputKind::Linkable});
     }
@@ -108,7 +108,7 @@ public:
   }
 
   void generateHostCode(const std::string &bitcode, const std::string &object) {
-    Command command = hostCodeCommand(context);
+    Command command = hostCodeCommand(invocation);
     append(command, {"-c", "-x", "ir", bitcode, "-o", object});
     jobs.addCommand(command);
   }
@@ -129,11 +129,12 @@ private:
     const Arguments directories = findToolkitDirectories(options);
     if (directories.empty())
       return;
-    context.toolkitOverlay = context.workspace.reserveStem("toolkit") + ".yaml";
-    jobs.addStep(
-        "hide-toolkit", directories, context.toolkitOverlay, [&context = context, directories] {
-          return writeToolkitOverlay(context.installation, directories, context.toolkitOverlay);
-        });
+    invocation.toolkitOverlay = invocation.workspace.reserveStem("toolkit") + ".yaml";
+    jobs.addStep("hide-toolkit", directories, invocation.toolkitOverlay,
+                 [&invocation = invocation, directories] {
+                   return writeToolkitOverlay(invocation.installation, directories,
+                                              invocation.toolkitOverlay);
+                 });
   }
 
   /// One source file on its way to the goal.
@@ -155,7 +156,7 @@ private:
   Unit makeUnit(const std::string &source) {
     const std::string name = replaceSuffix(llvm::sys::path::filename(source), outputSuffix());
     const std::string &ruleFile = options.dependencies.file;
-    Unit unit{source, context.workspace.reserveStem(source), "", "", "", ""};
+    Unit unit{source, invocation.workspace.reserveStem(source), "", "", "", ""};
     if (options.goal <= Goal::Preprocess) {
       unit.output = options.output.empty() ? "-" : jobs.claim(options.output);
       unit.ruleTarget = joinPath(options.outputDirectory, name);
@@ -203,7 +204,7 @@ private:
   }
 
   void compilePlain(const Unit &unit, InputKind kind) {
-    Command command = plainCompileCommand(context, kind);
+    Command command = plainCompileCommand(invocation, kind);
     if (options.goal > Goal::Object)
       append(command, plainCoverageFlags(options, unit.namesake));
     if (!unit.ruleFile.empty())
@@ -231,9 +232,9 @@ private:
         rules.push_back(sidePath(unit.stem, pass.side, ".d"));
         append(pass.flags, dependencyFlags(options.dependencies, rules.back(), unit.ruleTarget));
       }
-      lines.push_back(formatCommand(frontEndCommand(context, job, pass)));
+      lines.push_back(formatCommand(frontEndCommand(invocation, job, pass)));
     }
-    jobs.add(lines, [&context = context, job] { return runFrontEnd(context, job); });
+    jobs.add(lines, [&invocation = invocation, job] { return runFrontEnd(invocation, job); });
     if (rules.empty())
       return;
     jobs.addStep("merge-rules", rules, unit.ruleFile, [&options = options, rules, unit]() -> Error {
@@ -282,7 +283,7 @@ private:
     Arguments inputs = {host.input, host.deviceCode};
     std::erase(inputs, "");
     jobs.addStep("finish-host", inputs, host.output,
-                 [&context = context, host] { return finishHostCode(context, host); });
+                 [&invocation = invocation, host] { return finishHostCode(invocation, host); });
     generateHostCode(host.output, unit.output);
   }
 
@@ -292,17 +293,17 @@ private:
                               "-Wshift-count-overflow", "-Wshift-count-negative"});
     const FrontEndJob again{unit.source, unit.stem, {std::move(devicePass)}};
     const Arguments files = job.isHostOnly ? Arguments{job.host} : Arguments{job.host, job.device};
-    jobs.add({"(match-variables) " + formatCommand(files)}, [&context = context, job, again] {
-      return matchVariables(job, [&] { return runFrontEnd(context, again); });
+    jobs.add({"(match-variables) " + formatCommand(files)}, [&invocation = invocation, job, again] {
+      return matchVariables(job, [&] { return runFrontEnd(invocation, again); });
     });
   }
 
   DeviceCompilation compilationOf(const std::string &module) const {
-    return [&context = context, module]() -> Expected<DeviceCode> {
+    return [&invocation = invocation, module]() -> Expected<DeviceCode> {
       auto file = readFile(module);
       if (!file)
         return file.takeError();
-      return compileDeviceCode(context, {**file}, context.options.deviceOutput);
+      return compileDeviceCode(invocation, {**file}, invocation.options.deviceOutput);
     };
   }
 
@@ -332,24 +333,24 @@ private:
     const std::string roots = stem + ".device.roots";
     const std::string elf = stem + ".device.elf";
     const auto program = addDeviceCompilation(inputs, compilation, object);
-    const Command link = imageLinkCommand(context, object, roots, elf);
+    const Command link = imageLinkCommand(invocation, object, roots, elf);
     jobs.add({formatCommand(link)}, [link, roots, program]() -> Error {
       if (Error error = writeFile(roots, formatRoots(*program)))
         return error;
       return runCommand(link);
     });
-    jobs.addStep("pack-image", {elf}, image, [&context = context, elf, program, image] {
-      return writeImageFile(context, elf, *program, image);
+    jobs.addStep("pack-image", {elf}, image, [&invocation = invocation, elf, program, image] {
+      return writeImageFile(invocation, elf, *program, image);
     });
   }
 
   void linkDeviceCode(llvm::ArrayRef<Input> inputs, const std::string &object) {
     const Arguments files = findStaticInputs(options, inputs);
-    const std::string stem = context.workspace.reserveStem("device-link");
+    const std::string stem = invocation.workspace.reserveStem("device-link");
     const std::string image = stem + ".vxbin";
     const std::string bitcode = stem + ".bc";
     auto ids = std::make_shared<Arguments>();
-    auto compilation = [&context = context, files, ids]() -> Expected<DeviceCode> {
+    auto compilation = [&invocation = invocation, files, ids]() -> Expected<DeviceCode> {
       auto units = readUnlinkedUnits(files);
       if (!units)
         return units.takeError();
@@ -358,12 +359,13 @@ private:
         modules.emplace_back(unit.bitcode, unit.origin);
         ids->push_back(unit.id);
       }
-      return compileDeviceCode(context, modules, DeviceOutput::Image);
+      return compileDeviceCode(invocation, modules, DeviceOutput::Image);
     };
     buildImage(files, compilation, stem, image);
-    jobs.addStep("register-image", {image}, bitcode, [&context = context, image, ids, bitcode] {
-      return writeDeviceLinkCode(context, image, *ids, bitcode);
-    });
+    jobs.addStep("register-image", {image}, bitcode,
+                 [&invocation = invocation, image, ids, bitcode] {
+                   return writeDeviceLinkCode(invocation, image, *ids, bitcode);
+                 });
     generateHostCode(bitcode, object);
   }
 
@@ -385,42 +387,42 @@ private:
     Expected<std::vector<Input>> inputs = prepareLink();
     if (!inputs)
       return inputs.takeError();
-    jobs.addCommand(hostLinkCommand(context, *inputs, jobs.claim(programPath(options))));
+    jobs.addCommand(hostLinkCommand(invocation, *inputs, jobs.claim(programPath(options))));
     return Error::success();
   }
 
-  Context &context;
+  Invocation &invocation;
   const Options &options;
   JobList &jobs;
 };
 
 } // namespace
 
-Error planJobs(Context &context, JobList &jobs) { return Planner(context, jobs).plan(); }
+Error planJobs(Invocation &invocation, JobList &jobs) { return Planner(invocation, jobs).plan(); }
 
-void planDeviceCode(Context &context, JobList &jobs, const std::string &module,
+void planDeviceCode(Invocation &invocation, JobList &jobs, const std::string &module,
                     const std::string &output) {
-  Planner(context, jobs).compileDevice(module, context.workspace.reserveStem(module), output);
+  Planner(invocation, jobs).compileDevice(module, invocation.workspace.reserveStem(module), output);
 }
 
-Expected<std::vector<Input>> planLinkerInputs(Context &context, JobList &jobs) {
-  return Planner(context, jobs).prepareLink();
+Expected<std::vector<Input>> planLinkerInputs(Invocation &invocation, JobList &jobs) {
+  return Planner(invocation, jobs).prepareLink();
 }
 
-Input planImageObject(Context &context, JobList &jobs, const std::string &image,
+Input planImageObject(Invocation &invocation, JobList &jobs, const std::string &image,
                       const std::string &symbol) {
-  const std::string stem = context.workspace.reserveStem("image");
+  const std::string stem = invocation.workspace.reserveStem("image");
   const std::string bitcode = stem + ".bc";
-  jobs.addStep("embed-image", {image}, bitcode, [&context, image, symbol, bitcode] {
-    return writeImageCode(context, image, symbol, bitcode);
+  jobs.addStep("embed-image", {image}, bitcode, [&invocation, image, symbol, bitcode] {
+    return writeImageCode(invocation, image, symbol, bitcode);
   });
-  Planner(context, jobs).generateHostCode(bitcode, stem + ".o");
+  Planner(invocation, jobs).generateHostCode(bitcode, stem + ".o");
   return {stem + ".o", InputKind::Linkable};
 }
 
-void planArchive(Context &context, JobList &jobs, llvm::ArrayRef<Input> inputs,
+void planArchive(Invocation &invocation, JobList &jobs, llvm::ArrayRef<Input> inputs,
                  const std::string &library) {
-  Command command = {context.installation.tool("llvm-ar"), "qcsL", outputForTools(library)};
+  Command command = {invocation.installation.tool("llvm-ar"), "qcsL", outputForTools(library)};
   for (const Input &input : inputs)
     if (input.kind == InputKind::Linkable)
       command.push_back(input.text);

@@ -4,7 +4,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/package/VortexOperators.cmake")
 
 add_library(vxops-headers INTERFACE)
 target_include_directories(vxops-headers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/include")
-target_link_libraries(vxops-headers INTERFACE vx-runtime-headers)
+target_link_libraries(vxops-headers INTERFACE vx-public-headers)
 vx_ship_directory(vxops-shipped-headers "${CMAKE_CURRENT_SOURCE_DIR}/include" cuda/include)
 
 file(GLOB sources CONFIGURE_DEPENDS framework/*.cpp cublas/*.cpp)

@@ -1,7 +1,7 @@
 // The one door for device code: NVVM-flavoured LLVM IR goes in, Vortex machine code comes out.
 #pragma once
 
-#include "isa/Image.h"
+#include "isa/image/Image.h"
 
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"

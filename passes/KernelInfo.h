@@ -2,7 +2,7 @@
 // survives printing and parsing, and each pass can be tested alone.
 #pragma once
 
-#include "isa/Image.h"
+#include "isa/image/Image.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,6 +1,6 @@
 #include "passes/Primitives.h"
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "passes/Diagnostics.h"
 
 #include "llvm/IR/IRBuilder.h"

@@ -2,7 +2,7 @@
 // runtime/device/Primitives.h, whose effects and uniformity are known here.
 #pragma once
 
-#include "isa/Csr.h"
+#include "isa/instructions/Csr.h"
 
 #include "llvm/ADT/Uniformity.h"
 

@@ -40,7 +40,7 @@ target_link_libraries(vx-verilator-runtime PUBLIC ZLIB::ZLIB Threads::Threads)
 add_library(vx-rtl-host STATIC
   sim/Checker.cpp sim/Console.cpp sim/Dram.cpp sim/Memory.cpp sim/Options.cpp sim/ShadowMemory.cpp
   sim/StepReporter.cpp)
-target_link_libraries(vx-rtl-host PUBLIC vx-simx-model)
+target_link_libraries(vx-rtl-host PUBLIC vx-model)
 add_library(vx-rtl-backend OBJECT sim/Backend.cpp)
 
 include(Model.cmake)

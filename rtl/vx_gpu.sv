@@ -16,7 +16,7 @@ module vx_gpu
   input  logic          clk_i,
   input  logic          rst_ni,
 
-  // The launch. isa/Dcr.h lists the registers, and vx_region_walker describes the table, whose
+  // The launch. isa/backend/Dcr.h lists the registers, and vx_region_walker describes the table, whose
   // address and length are taken at the start. stop_i ends a launch with FaultInterrupted.
   input  logic          dcr_write_i,
   input  logic [11:0]   dcr_address_i,

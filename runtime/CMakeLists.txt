@@ -1,6 +1,6 @@
 # libvortex.a and libvortex.so, each with both Vortex APIs and the CUDA APIs.
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp vortex/*.cpp cuda/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp vortex/*.cpp cuda/*.cpp ../support/Messages.cpp)
 add_library(vx-runtime OBJECT ${sources})
 set_target_properties(vx-runtime PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -10,16 +10,13 @@ target_compile_definitions(vx-runtime PRIVATE VXCC_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(vortex/BackendLoader.cpp PROPERTIES COMPILE_DEFINITIONS
   "VXCC_BUILD_LIBRARY_DIR=\"${PROJECT_BINARY_DIR}/lib\";VXCC_INSTALL_LIBRARY_DIR=\"${CMAKE_INSTALL_PREFIX}/lib\"")
 
-add_library(vx-runtime-headers INTERFACE)
-target_include_directories(vx-runtime-headers INTERFACE
-  "${CMAKE_CURRENT_SOURCE_DIR}/vortex/include" "${PROJECT_SOURCE_DIR}/frontend/cuda/include")
-target_link_libraries(vx-runtime PRIVATE vx-runtime-headers)
+target_link_libraries(vx-runtime PRIVATE vx-public-headers)
 
 add_library(vortex-static STATIC)
 add_library(vortex-shared SHARED)
 foreach(library vortex-static vortex-shared)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:vx-runtime> $<TARGET_OBJECTS:vx-isa>)
-  target_link_libraries(${library} PUBLIC vx-runtime-headers Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PUBLIC vx-public-headers Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME vortex)
 endforeach()
 # A process may have other functions with CUDA's names, such as TileLang's stubs. Calls from a shared
@@ -37,4 +34,3 @@ endif()
 set_target_properties(vortex-shared PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 
 vx_ship(vortex-static vortex-shared)
-vx_ship_directory(vortex-headers "${CMAKE_CURRENT_SOURCE_DIR}/vortex/include" include)

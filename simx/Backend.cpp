@@ -1,6 +1,7 @@
-// libsimx.so's one entry point, which offers a Device through the interface of isa/Backend.h.
-#include "isa/BackendVersions.h"
-#include "simx/device/Device.h"
+// libsimx.so's one entry point, which offers a Device through the interface of
+// isa/backend/Backend.h.
+#include "isa/backend/BackendVersions.h"
+#include "simx/device/Simulator.h"
 
 #include <stdexcept>
 
@@ -29,13 +30,13 @@ const Counter *findCounter(uint32_t counterClass, uint32_t csr) {
 }
 
 void run(void *device, const isa::Launch *launch, isa::LaunchResult *result) {
-  result->fault = static_cast<Device *>(device)->run(*launch);
+  result->fault = static_cast<Simulator *>(device)->run(*launch);
   result->cycles = 0;
 }
 
 bool readCounter(void *handle, uint32_t counterClass, uint32_t csr, uint32_t core,
                  uint64_t *value) {
-  const auto &device = *static_cast<Device *>(handle);
+  const auto &device = *static_cast<Simulator *>(handle);
   const Counter *counter = findCounter(counterClass, csr);
   if (counter == nullptr || core >= device.shape().cores)
     return false;
@@ -48,7 +49,7 @@ const char *counterName(uint32_t counterClass, uint32_t csr) {
   return counter != nullptr ? counter->name : nullptr;
 }
 
-void close(void *device) { delete static_cast<Device *>(device); }
+void close(void *device) { delete static_cast<Simulator *>(device); }
 
 } // namespace
 } // namespace vx::simx
@@ -58,7 +59,7 @@ const char *vx_backend_open(uint32_t version, vx::isa::Backend *backend) {
   if (const char *reason = vx::isa::refuseVersion(version))
     return reason;
   try {
-    auto *device = new Device(Options::fromEnvironment());
+    auto *device = new Simulator(Options::fromEnvironment());
     *backend = {device,      device->shape(), vx::isa::runForVersion<run>(version),
                 readCounter, counterName,     vx::simx::close};
     return nullptr;

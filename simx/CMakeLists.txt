@@ -4,28 +4,22 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-strict-aliasing)
 # Vectors are passed only to functions that are always inlined.
 add_compile_options(-Wno-psabi)
 
-# The reference model alone, for checking other implementations in lockstep.
-add_library(vx-simx-model STATIC
-  model/AddressSpace.cpp model/Grid.cpp model/Lockstep.cpp model/Mapping.cpp model/Semantics.cpp
-  model/SoftFloat.cpp model/WarpState.cpp)
-target_link_libraries(vx-simx-model PUBLIC vx-instructions)
-
 # What the simulator and the translator say to each other.
 add_library(vx-simx-wire STATIC translation/Wire.cpp)
 
 # An inline function may be emitted by several of these files, and the linker keeps the first copy.
 # So those that need more of the host come last.
 add_library(vx-simx OBJECT
-  device/Block.cpp device/Device.cpp device/Dispatcher.cpp device/Helpers.cpp device/Options.cpp
+  device/Block.cpp device/Simulator.cpp device/Dispatcher.cpp device/Helpers.cpp device/Options.cpp
   device/Worker.cpp
-  engine/Barriers.cpp engine/Code.cpp engine/Context.cpp engine/Derivation.cpp engine/Engine.cpp
+  engine/Barriers.cpp engine/Code.cpp engine/Commons.cpp engine/Derivation.cpp engine/Engine.cpp
   engine/Pace.cpp engine/Pattern.cpp engine/Warp.cpp
   translation/Executable.cpp translation/FrameValues.cpp translation/Kernel.cpp
   translation/Store.cpp translation/Transfer.cpp translation/TranslatedBlock.cpp
   translation/Translations.cpp translation/TranslatorProcess.cpp translation/Windows.cpp
   interpreter/Portable.cpp)
 target_link_libraries(vx-simx PUBLIC
-  vx-simx-model vx-simx-wire vx-support Threads::Threads ${CMAKE_DL_LIBS})
+  vx-model vx-simx-wire vx-support Threads::Threads ${CMAKE_DL_LIBS})
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set(for_avx2 interpreter/Avx2.cpp translation/routines/Avx2.cpp)

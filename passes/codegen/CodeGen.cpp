@@ -1,7 +1,7 @@
 // Runs LLVM's RISC-V code generator with three passes of ours inside it, and without those of its
 // own that would copy or merge the blocks around a split or a join.
 
-#include "isa/ImageHeader.h"
+#include "isa/image/ImageHeader.h"
 #include "passes/DeviceCompiler.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"

@@ -1,6 +1,6 @@
 #include "passes/codegen/StackUsage.h"
 
-#include "isa/MemoryMap.h"
+#include "isa/backend/MemoryMap.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 

@@ -1,7 +1,7 @@
 // How much stack each kernel needs, from the frames that the code generator has laid out.
 #pragma once
 
-#include "isa/Image.h"
+#include "isa/image/Image.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"

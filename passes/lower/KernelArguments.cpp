@@ -4,7 +4,7 @@
 //
 // All threads share the block. So a struct is used in place only if the kernel never writes to it.
 
-#include "isa/KernelLimits.h"
+#include "isa/image/KernelLimits.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"

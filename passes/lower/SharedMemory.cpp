@@ -10,7 +10,7 @@
 
 #include "passes/lower/SharedMemory.h"
 
-#include "isa/KernelLimits.h"
+#include "isa/image/KernelLimits.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"

@@ -5,7 +5,7 @@
 // merges accesses. Anything else is marked by inline assembly in front of it.
 #pragma once
 
-#include "isa/Notes.h"
+#include "isa/image/Notes.h"
 #include "passes/DeviceCompiler.h"
 
 #include "llvm/ADT/StringRef.h"

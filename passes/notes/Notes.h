@@ -1,5 +1,5 @@
-// Makes the notes of isa/Notes.h. Each fact is marked in the IR at the last step that knows it, and
-// the marks are collected from the finished machine code.
+// Makes the notes of isa/image/Notes.h. Each fact is marked in the IR at the last step that knows
+// it, and the marks are collected from the finished machine code.
 #pragma once
 
 #include "passes/Passes.h"

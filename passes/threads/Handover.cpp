@@ -13,7 +13,7 @@
 
 #include "passes/threads/Handover.h"
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "passes/Primitives.h"
 #include "passes/threads/Frames.h"
 #include "passes/threads/Meetings.h"

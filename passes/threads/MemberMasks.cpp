@@ -4,7 +4,7 @@
 
 #include "passes/threads/MemberMasks.h"
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "passes/Primitives.h"
 #include "passes/divergence/Uniformity.h"
 #include "passes/threads/Meetings.h"

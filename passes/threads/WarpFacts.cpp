@@ -5,7 +5,7 @@
 
 #include "passes/threads/WarpFacts.h"
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "passes/Primitives.h"
 #include "passes/threads/Meetings.h"
 

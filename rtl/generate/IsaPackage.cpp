@@ -1,11 +1,11 @@
 // Writes vx_isa_pkg.sv, through which the RTL knows the encodings, register numbers and addresses
 // in isa/. The compiler, both devices and the tests therefore cannot disagree about any of them.
-#include "isa/Csr.h"
-#include "isa/Dcr.h"
-#include "isa/DeviceShape.h"
-#include "isa/Fault.h"
-#include "isa/Instruction.h"
-#include "isa/MemoryMap.h"
+#include "isa/backend/Dcr.h"
+#include "isa/backend/DeviceShape.h"
+#include "isa/backend/Fault.h"
+#include "isa/backend/MemoryMap.h"
+#include "isa/instructions/Csr.h"
+#include "isa/instructions/Instruction.h"
 
 #include <fstream>
 #include <iostream>
@@ -27,7 +27,7 @@ struct Constant {
 std::vector<Constant> csrs() {
   return {
 #define VX_CSR(name, number, text) {#name, number},
-#include "isa/Csr.def"
+#include "isa/instructions/Csr.def"
       {"FirstCounter", kFirstCounterCsr + 3}, {"LastCounter", kLastCounterCsr}};
 }
 

@@ -1,5 +1,5 @@
-// librtlsim.so: the Verilated GPU behind the interface of isa/Backend.h.
-#include "isa/BackendVersions.h"
+// librtlsim.so: the Verilated GPU behind the interface of isa/backend/Backend.h.
+#include "isa/backend/BackendVersions.h"
 #include "rtl/sim/Checker.h"
 #include "rtl/sim/Console.h"
 #include "rtl/sim/Gpu.h"

@@ -1,6 +1,6 @@
 #include "rtl/sim/Checker.h"
 
-#include "isa/Disassembler.h"
+#include "isa/instructions/Disassembler.h"
 
 #include <sstream>
 
@@ -73,7 +73,7 @@ void Checker::written(const Write &write) {
   if (instruction == nullptr)
     throw Mismatch("core " + std::to_string(write.core) + " warp " + std::to_string(write.warp) +
                    ": the RTL writes " + registerName(write.rd) + " for no instruction");
-  for (const unsigned lane : simx::SetBits(write.mask))
+  for (const unsigned lane : model::SetBits(write.mask))
     instruction->values[lane] = write.values[lane];
   instruction->writtenLanes |= write.mask;
   if (write.isLast)
@@ -94,8 +94,8 @@ void Checker::checkReady() {
 }
 
 void Checker::startWarp(const WarpStart &start) {
-  const simx::Placement &where = start.placement;
-  simx::ReferenceWarp &warp = model.warp(where.core, where.warpSlot);
+  const model::Placement &where = start.placement;
+  model::ReferenceWarp &warp = model.warp(where.core, where.warpSlot);
   const bool isFirstUse = warp.grid == nullptr;
   if (warp.mask != 0)
     throw Mismatch("core " + std::to_string(where.core) + " warp " +
@@ -117,18 +117,18 @@ void Checker::startWarp(const WarpStart &start) {
 
 /// Tells the shadow memory what the warp's next instruction is about to access. Returns whether
 /// that is an atomic in global memory.
-bool Checker::announceAccesses(const simx::ReferenceWarp &warp) {
+bool Checker::announceAccesses(const model::ReferenceWarp &warp) {
   const unsigned core = warp.placement.core;
   if (warp.grid->findRegion(warp.pc) == nullptr || warp.pc % isa::kInstructionBytes != 0)
     return false;
   memory.modelAccesses(core, warp.pc, false);
-  const std::optional<isa::Instruction> next = isa::decode(simx::fetch(warp, warp.pc));
-  if (!next || !simx::operationOf(next->opcode).accessesMemory())
+  const std::optional<isa::Instruction> next = isa::decode(model::fetch(warp, warp.pc));
+  if (!next || !model::operationOf(next->opcode).accessesMemory())
     return false;
 
-  const simx::Operation operation = simx::operationOf(next->opcode);
+  const model::Operation operation = model::operationOf(next->opcode);
   bool isGlobalAtomic = false;
-  for (const unsigned lane : simx::SetBits(warp.mask)) {
+  for (const unsigned lane : model::SetBits(warp.mask)) {
     const uint64_t address = warp.x[next->rs1][lane] + (operation.isAtomic() ? 0 : next->immediate);
     memory.modelAccesses(core, address, operation.writesMemory());
     isGlobalAtomic |= operation.isAtomic() && isGlobal(address);
@@ -138,7 +138,7 @@ bool Checker::announceAccesses(const simx::ReferenceWarp &warp) {
 
 void Checker::check(const Instruction &instruction) {
   const Issue &issue = instruction.issue;
-  simx::ReferenceWarp &warp = model.warp(issue.core, issue.warp);
+  model::ReferenceWarp &warp = model.warp(issue.core, issue.warp);
   if (issue.mask != warp.mask)
     throw Mismatch(place(instruction.cycle, issue) + ": " +
                    difference("the thread mask", hex(issue.mask), hex(warp.mask)));
@@ -148,7 +148,7 @@ void Checker::check(const Instruction &instruction) {
 
   // Atomics of different cores may take effect in another order than they were issued in.
   const bool followsRtl = announceAccesses(warp) && shape.cores > 1;
-  const simx::Step step = warp.step(followsRtl ? &instruction.values : nullptr);
+  const model::Step step = warp.step(followsRtl ? &instruction.values : nullptr);
   modelFault = step.fault;
   if (step.fault.kind != FaultKind::None)
     return;
@@ -158,8 +158,8 @@ void Checker::check(const Instruction &instruction) {
     compareResult(instruction, step, warp);
 }
 
-void Checker::compareResult(const Instruction &instruction, const simx::Step &step,
-                            simx::ReferenceWarp &warp) {
+void Checker::compareResult(const Instruction &instruction, const model::Step &step,
+                            model::ReferenceWarp &warp) {
   const Issue &issue = instruction.issue;
   const bool isFloat = step.written == isa::RegisterFile::Float;
   const unsigned rd = step.instruction.rd + (isFloat ? isa::kRegisterCount : 0);
@@ -176,8 +176,8 @@ void Checker::compareResult(const Instruction &instruction, const simx::Step &st
     throw Mismatch(report(": " + difference("the mask of written lanes",
                                             hex(instruction.writtenLanes), hex(step.mask))));
 
-  simx::Lanes<uint64_t> &expected = (isFloat ? warp.f : warp.x)[step.instruction.rd];
-  for (const unsigned lane : simx::SetBits(step.mask)) {
+  model::Lanes<uint64_t> &expected = (isFloat ? warp.f : warp.x)[step.instruction.rd];
+  for (const unsigned lane : model::SetBits(step.mask)) {
     const uint64_t inModel = std::exchange(expected[lane], instruction.values[lane]);
     if (inModel == instruction.values[lane] || step.dependsOnTiming)
       continue;
@@ -230,7 +230,7 @@ void Checker::finish(const isa::Fault &fault) {
 
   for (unsigned core = 0; core < shape.cores; ++core)
     for (unsigned slot = 0; slot < shape.warpsPerCore; ++slot) {
-      const simx::ReferenceWarp &warp = model.warp(core, slot);
+      const model::ReferenceWarp &warp = model.warp(core, slot);
       if (warp.mask != 0)
         throw Mismatch("core " + std::to_string(core) + " warp " + std::to_string(slot) +
                        " has retired in RTL, but is at pc " + hex(warp.pc) + " in the simulator");

@@ -7,9 +7,9 @@
 // and values for which another core or the host raced.
 #pragma once
 
+#include "isa/model/Lockstep.h"
 #include "rtl/sim/ShadowMemory.h"
 #include "rtl/sim/Trace.h"
-#include "simx/model/Lockstep.h"
 
 #include <stdexcept>
 #include <variant>
@@ -28,7 +28,7 @@ struct Leftovers {
         shared(size_t{shape.cores} * shape.sharedBytesPerCore) {}
 
   struct Registers {
-    simx::ReferenceWarp::RegisterArray x, f;
+    model::ReferenceWarp::RegisterArray x, f;
   };
   std::vector<Registers> registers;
   std::vector<uint8_t> shared;
@@ -54,8 +54,8 @@ private:
     uint64_t cycle;
     Issue issue;
     bool isComplete;
-    simx::LaneMask writtenLanes = 0;
-    simx::Lanes<uint64_t> values{};
+    model::LaneMask writtenLanes = 0;
+    model::Lanes<uint64_t> values{};
   };
 
   /// A load that differed. It is forgiven if a race for its word comes to light soon.
@@ -70,16 +70,16 @@ private:
   void checkReady();
   void startWarp(const WarpStart &start);
   void check(const Instruction &instruction);
-  void compareResult(const Instruction &instruction, const simx::Step &step,
-                     simx::ReferenceWarp &warp);
-  bool announceAccesses(const simx::ReferenceWarp &warp);
+  void compareResult(const Instruction &instruction, const model::Step &step,
+                     model::ReferenceWarp &warp);
+  bool announceAccesses(const model::ReferenceWarp &warp);
   void judgeSuspects(uint64_t beforeCycle);
   void compareFaults(const isa::Fault &inRtl) const;
 
   isa::DeviceShape shape;
   Leftovers &leftovers;
   ShadowMemory memory;
-  simx::Lockstep model;
+  model::Lockstep model;
 
   std::deque<std::variant<WarpStart, Instruction>> unchecked;
   /// For each warp and register, the instruction in `unchecked` that is about to write it.

@@ -120,7 +120,7 @@ void Gpu::State::report(TraceObserver &observer, unsigned core) const {
                       .rd = top->write_rd_o[core],
                       .mask = top->write_threads_o[core],
                       .isLast = top->write_is_last_o[core] != 0,
-                      .values = fromPort<simx::Lanes<uint64_t>>(top->write_data_o[core])});
+                      .values = fromPort<model::Lanes<uint64_t>>(top->write_data_o[core])});
 
   const auto when = [](bool condition, unsigned value) {
     return condition ? std::optional(value) : std::nullopt;
@@ -131,7 +131,7 @@ void Gpu::State::report(TraceObserver &observer, unsigned core) const {
                                     .warpSlot = top->start_warp_o[core],
                                     .blockSlot = top->start_slot_o[core],
                                     .rank = top->start_rank_o[core]},
-                      .block = fromPort<simx::Index3>(top->start_block_o[core]),
+                      .block = fromPort<model::Index3>(top->start_block_o[core]),
                       .parent = when(top->start_is_spawned_o[core], top->start_parent_o[core]),
                       .spawnPc = top->start_pc_o[core]});
   if (top->issue_valid_o[core])
@@ -148,7 +148,7 @@ void Gpu::State::report(RetirementObserver &observer, unsigned core) const {
         cycle, {.core = core,
                 .pc = top->retire_pc_o[core],
                 .mask = top->retire_threads_o[core],
-                .firstOperand = fromPort<simx::Lanes<uint64_t>>(top->retire_operand_o[core])});
+                .firstOperand = fromPort<model::Lanes<uint64_t>>(top->retire_operand_o[core])});
 }
 
 isa::DeviceShape Gpu::shape() { return kShape; }
@@ -229,12 +229,13 @@ isa::Fault Gpu::fault(const isa::Launch &launch) const {
   if (kind == isa::FaultKind::None)
     return {};
   const unsigned thread = top.fault_thread_o;
-  return {.kind = kind,
-          .block = fromPort<simx::Index3>(top.fault_block_o),
-          .thread =
-              simx::Grid(kShape, launch).threadIndex(thread / simx::kLanes, thread % simx::kLanes),
-          .pc = top.fault_pc_o,
-          .address = top.fault_address_o};
+  return {
+      .kind = kind,
+      .block = fromPort<model::Index3>(top.fault_block_o),
+      .thread =
+          model::Grid(kShape, launch).threadIndex(thread / model::kLanes, thread % model::kLanes),
+      .pc = top.fault_pc_o,
+      .address = top.fault_address_o};
 }
 
 uint64_t Gpu::cycle() const { return state->cycle; }

@@ -2,7 +2,7 @@
 // knows Verilator, and the only one compiled again for each size of the GPU.
 #pragma once
 
-#include "isa/Backend.h"
+#include "isa/backend/Backend.h"
 #include "rtl/sim/Dram.h"
 #include "rtl/sim/Trace.h"
 

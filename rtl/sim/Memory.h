@@ -2,8 +2,8 @@
 // table through which the hardware learns of the regions. It decides no faults; the RTL does.
 #pragma once
 
-#include "isa/DeviceShape.h"
-#include "simx/model/Mapping.h"
+#include "isa/backend/DeviceShape.h"
+#include "isa/model/Mapping.h"
 
 #include <array>
 #include <span>
@@ -55,7 +55,7 @@ private:
 
   std::vector<TableEntry> table;
   uint64_t tableBase = isa::kSharedWindowBase + isa::kSharedWindowBytes;
-  simx::Mapping stacks;
+  model::Mapping stacks;
   Memory all;
 };
 

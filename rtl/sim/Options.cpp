@@ -1,14 +1,14 @@
 #include "rtl/sim/Options.h"
 
-#include "simx/device/Environment.h"
+#include "support/Environment.h"
 
 namespace vx::rtl {
 namespace {
 
-using simx::parseNumber;
-using simx::readNumber;
-using simx::refuse;
-using simx::variable;
+using environment::parseNumber;
+using environment::readNumber;
+using environment::refuse;
+using environment::variable;
 
 WaveformOptions waveformOptions() {
   WaveformOptions options;

@@ -1,6 +1,6 @@
 #include "rtl/sim/ShadowMemory.h"
 
-#include "simx/model/Lanes.h"
+#include "isa/model/Lanes.h"
 
 #include <bit>
 #include <utility>
@@ -57,7 +57,7 @@ void ShadowMemory::lineWritten(uint64_t address, const Line &line, uint64_t stro
   if (!isGlobal(address))
     return;
   auto *bytes = reinterpret_cast<uint8_t *>(touch(address).inRtl.data());
-  for (const unsigned index : simx::SetBits(strobes))
+  for (const unsigned index : model::SetBits(strobes))
     bytes[index] = reinterpret_cast<const uint8_t *>(line.data())[index];
 }
 

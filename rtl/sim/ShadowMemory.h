@@ -54,7 +54,7 @@ private:
   TouchedLine &touch(uint64_t address);
 
   Memory original;
-  simx::Mapping storage;
+  model::Mapping storage;
   Memory model;
   std::map<uint64_t, TouchedLine> lines;
 };

@@ -17,10 +17,10 @@ void StepReporter::retired(uint64_t cycle, const Retirement &retirement) {
                  .mask = retirement.mask,
                  .cycles = cycle + 1 - std::exchange(idleSince[retirement.core], cycle + 1)};
 
-  simx::Lanes<uint64_t> addresses = retirement.firstOperand;
+  model::Lanes<uint64_t> addresses = retirement.firstOperand;
   const std::optional<isa::Instruction> instruction = isa::decode(step.word);
-  if (instruction && simx::operationOf(instruction->opcode).accessesMemory()) {
-    if (!simx::operationOf(instruction->opcode).isAtomic())
+  if (instruction && model::operationOf(instruction->opcode).accessesMemory()) {
+    if (!model::operationOf(instruction->opcode).isAtomic())
       for (uint64_t &address : addresses)
         address += instruction->immediate;
     step.addresses = addresses.data();

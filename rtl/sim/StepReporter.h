@@ -1,7 +1,7 @@
 // Tells a tool's observer of each instruction that the RTL retires.
 #pragma once
 
-#include "isa/Observer.h"
+#include "isa/backend/Observer.h"
 #include "rtl/sim/Memory.h"
 #include "rtl/sim/Trace.h"
 

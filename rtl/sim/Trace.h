@@ -5,7 +5,7 @@
 // write to each register be on its way, so the warp and the register identify the instruction.
 #pragma once
 
-#include "simx/model/WarpState.h"
+#include "isa/model/WarpState.h"
 
 namespace vx::rtl {
 
@@ -13,8 +13,8 @@ namespace vx::rtl {
 inline constexpr unsigned kRegisters = 2 * isa::kRegisterCount;
 
 struct WarpStart {
-  simx::Placement placement;
-  simx::Index3 block{};
+  model::Placement placement;
+  model::Index3 block{};
   /// The warp whose wspawn started this one, at `spawnPc`.
   std::optional<unsigned> parent;
   uint64_t spawnPc = 0;
@@ -24,7 +24,7 @@ struct Issue {
   unsigned core = 0;
   unsigned warp = 0;
   uint64_t pc = 0;
-  simx::LaneMask mask = 0;
+  model::LaneMask mask = 0;
   std::optional<unsigned> rd;
 };
 
@@ -32,9 +32,9 @@ struct Write {
   unsigned core = 0;
   unsigned warp = 0;
   unsigned rd = 0;
-  simx::LaneMask mask = 0;
+  model::LaneMask mask = 0;
   bool isLast = true;
-  simx::Lanes<uint64_t> values{};
+  model::Lanes<uint64_t> values{};
 };
 
 class TraceObserver {
@@ -49,8 +49,8 @@ public:
 struct Retirement {
   unsigned core = 0;
   uint64_t pc = 0;
-  simx::LaneMask mask = 0;
-  simx::Lanes<uint64_t> firstOperand{};
+  model::LaneMask mask = 0;
+  model::Lanes<uint64_t> firstOperand{};
 };
 
 /// For profiling, which needs much less than co-simulation.

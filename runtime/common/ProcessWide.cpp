@@ -7,7 +7,7 @@
 
 #include "runtime/common/ProcessWide.h"
 
-#include "runtime/common/Messages.h"
+#include "support/Messages.h"
 
 #include <cstdint>
 #include <cstring>

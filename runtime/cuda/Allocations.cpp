@@ -1,6 +1,6 @@
 #include "runtime/cuda/Allocations.h"
 
-#include "runtime/common/Ranges.h"
+#include "support/Ranges.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Making CUDA arrays, and the copies that are only for them.
 
-#include "runtime/common/Ranges.h"
 #include "runtime/cuda/Transfers.h"
+#include "support/Ranges.h"
 
 using namespace vx::cuda;
 

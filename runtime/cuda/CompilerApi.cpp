@@ -1,7 +1,7 @@
 #include "runtime/cuda/CompilerApi.h"
 
-#include "runtime/common/Messages.h"
 #include "runtime/cuda/Runtime.h"
+#include "support/Messages.h"
 
 #include <cstdlib>
 

@@ -1,7 +1,7 @@
 // Choosing, configuring, synchronising and resetting the one device.
 
-#include "runtime/common/Messages.h"
 #include "runtime/cuda/Runtime.h"
+#include "support/Messages.h"
 
 #include <cuda_profiler_api.h>
 

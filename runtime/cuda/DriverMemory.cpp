@@ -1,8 +1,8 @@
 // The driver API's memory, copies, arrays and textures.
 
-#include "runtime/common/Ranges.h"
 #include "runtime/cuda/Driver.h"
 #include "runtime/cuda/Transfers.h"
+#include "support/Ranges.h"
 
 #include <cstring>
 

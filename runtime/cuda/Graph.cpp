@@ -5,8 +5,8 @@
 
 namespace vx::cuda {
 
-Node *Graphs::addNode(Graph &graph, std::span<Node *const> dependencies, Operation operation) {
-  Node node{&graph, std::move(operation)};
+Node *Graphs::addNode(Graph &graph, std::span<Node *const> dependencies, Task task) {
+  Node node{&graph, std::move(task)};
   for (Node *dependency : dependencies) {
     require(nodes[dependency].graph == &graph);
     require(std::ranges::count(node.dependencies, dependency) == 0);
@@ -27,7 +27,7 @@ Graph *Graphs::clone(const Graph *handle) {
   Graph *copy = graphs.add();
   std::unordered_map<const Node *, Node *> copies;
   for (const Node *node : original.nodes)
-    copies[node] = addNode(*copy, {}, node->operation);
+    copies[node] = addNode(*copy, {}, node->task);
   for (const Node *node : original.nodes)
     for (const Node *dependency : node->dependencies)
       copies[node]->dependencies.push_back(copies[dependency]);
@@ -62,7 +62,7 @@ GraphExec instantiate(const Graph &graph) {
     ready.pop();
     stepOf[node] = exec.origins.size();
     exec.origins.push_back(node);
-    exec.sequence.steps.push_back(node->operation);
+    exec.sequence.steps.push_back(node->task);
     std::vector<size_t> &edges = exec.edges.emplace_back();
     for (const Node *dependency : node->dependencies)
       edges.push_back(stepOf.at(dependency));

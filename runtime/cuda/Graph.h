@@ -4,13 +4,13 @@
 // puts its nodes in an order that respects the edges, and launching it enqueues them in that order.
 #pragma once
 
-#include "runtime/cuda/Operation.h"
+#include "runtime/cuda/Task.h"
 
 #include <span>
 
 struct CUgraphNode_st {
   CUgraph_st *graph = nullptr;
-  vx::cuda::Operation operation;
+  vx::cuda::Task task;
   std::vector<CUgraphNode_st *> dependencies = {};
   /// What cudaGraphKernelNodeGetParams last gave out.
   std::vector<void *> argumentPointers = {};
@@ -37,7 +37,7 @@ using Node = ::CUgraphNode_st;
 using GraphExec = ::CUgraphExec_st;
 
 struct Graphs {
-  Node *addNode(Graph &graph, std::span<Node *const> dependencies, Operation operation);
+  Node *addNode(Graph &graph, std::span<Node *const> dependencies, Task task);
   void removeNode(Node &node);
   Graph *clone(const Graph *handle);
   void destroy(const Graph *handle);

@@ -13,18 +13,18 @@ constexpr cudaGraphNodeType kNodeTypes[] = {
     cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,     cudaGraphNodeTypeEventRecord,
     cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree,
     cudaGraphNodeTypeGraph};
-static_assert(std::size(kNodeTypes) == std::variant_size_v<Operation::variant>);
+static_assert(std::size(kNodeTypes) == std::variant_size_v<Task::variant>);
 
-Operation operationFor(Context &context, const cudaKernelNodeParams &params) {
+Task operationFor(Context &context, const cudaKernelNodeParams &params) {
   return makeLaunch(context, params, false);
 }
-Operation operationFor(Context &context, const cudaMemcpy3DParms &params) {
+Task operationFor(Context &context, const cudaMemcpy3DParms &params) {
   return makeCopy(context, params);
 }
-Operation operationFor(Context &context, const cudaMemsetParams &params) {
+Task operationFor(Context &context, const cudaMemsetParams &params) {
   return makeFill(context, params);
 }
-Operation operationFor(Context &, const cudaHostNodeParams &params) { return makeHostCall(params); }
+Task operationFor(Context &, const cudaHostNodeParams &params) { return makeHostCall(params); }
 
 /// The first four parameters of every function that adds a node.
 struct NewNode {
@@ -50,7 +50,7 @@ template <class Params> cudaError_t addNodeWith(const NewNode &node, const Param
   return addNode(node, [&](Context &context) { return operationFor(context, required(params)); });
 }
 
-void replace(Operation &current, Operation replacement) {
+void replace(Task &current, Task replacement) {
   require(current.index() == replacement.index());
   if (const auto *launch = std::get_if<KernelLaunch>(&current))
     std::get<KernelLaunch>(replacement).isCooperative = launch->isCooperative;
@@ -59,8 +59,7 @@ void replace(Operation &current, Operation replacement) {
 
 template <class Params> cudaError_t setParams(cudaGraphNode_t node, const Params *params) {
   return api([&](Call &call) {
-    replace(call.context.graphs.nodes[node].operation,
-            operationFor(call.context, required(params)));
+    replace(call.context.graphs.nodes[node].task, operationFor(call.context, required(params)));
   });
 }
 
@@ -260,7 +259,7 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGrap
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type) {
   return api([&](Call &call) {
-    required(type) = kNodeTypes[call.context.graphs.nodes[node].operation.index()];
+    required(type) = kNodeTypes[call.context.graphs.nodes[node].task.index()];
   });
 }
 
@@ -284,7 +283,7 @@ cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams *params) {
   return api([&](Call &call) {
     Node &known = call.context.graphs.nodes[node];
-    KernelLaunch &launch = required(std::get_if<KernelLaunch>(&known.operation));
+    KernelLaunch &launch = required(std::get_if<KernelLaunch>(&known.task));
     known.argumentPointers.clear();
     for (const Function::Parameter &parameter : launch.function->parameters)
       known.argumentPointers.push_back(launch.arguments.data() + parameter.offset);
@@ -376,7 +375,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
     }
     vx_queue_h queue = call.context.streams.prepare(target);
     enqueueWait(queue, known.previousLaunch);
-    for (const Operation &step : known.sequence.steps)
+    for (const Task &step : known.sequence.steps)
       enqueue(call.context, queue, step);
     known.previousLaunch = markEnd(queue);
   });

@@ -1,7 +1,7 @@
 // Allocating, freeing and asking about memory of every kind.
 
-#include "runtime/common/Ranges.h"
 #include "runtime/cuda/Runtime.h"
+#include "support/Ranges.h"
 
 using namespace vx::cuda;
 

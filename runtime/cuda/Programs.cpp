@@ -1,6 +1,6 @@
 #include "runtime/cuda/Programs.h"
 
-#include "runtime/common/Messages.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 

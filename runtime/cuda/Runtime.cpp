@@ -96,14 +96,14 @@ Stream &Call::stream(cudaStream_t handle) {
   return *own;
 }
 
-void Call::submit(Stream &stream, Operation operation) {
+void Call::submit(Stream &stream, Task task) {
   if (!stream.capture) {
-    enqueue(context, context.streams.prepare(stream), operation);
+    enqueue(context, context.streams.prepare(stream), task);
     return;
   }
   require(!stream.capture->isInvalidated, cudaErrorStreamCaptureInvalidated);
   Graph &graph = context.graphs.graphs[stream.capture->graph];
-  stream.frontier = {context.graphs.addNode(graph, stream.frontier, std::move(operation))};
+  stream.frontier = {context.graphs.addNode(graph, stream.frontier, std::move(task))};
 }
 
 const QueueRef &Call::queueToAwait(Stream &stream) {

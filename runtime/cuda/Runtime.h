@@ -69,7 +69,7 @@ public:
   /// Resolves the default streams too.
   Stream &stream(cudaStream_t handle);
   /// Enqueues the operation, or adds it to the graph that the stream is capturing.
-  void submit(Stream &stream, Operation operation);
+  void submit(Stream &stream, Task task);
 
   /// The queue that is empty when the stream, by CUDA's rules, is done.
   const QueueRef &queueToAwait(Stream &stream);

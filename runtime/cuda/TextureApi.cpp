@@ -1,8 +1,8 @@
 // Texture and surface objects. Each is the address of a Descriptor in device memory.
 
-#include "runtime/common/Ranges.h"
 #include "runtime/cuda/Runtime.h"
 #include "runtime/device/texture/Descriptor.h"
+#include "support/Ranges.h"
 
 #include <bit>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The cudaMemcpy and cudaMemset families, but for the functions that are only for arrays.
 
-#include "runtime/common/Ranges.h"
 #include "runtime/cuda/Transfers.h"
+#include "support/Ranges.h"
 
 using namespace vx::cuda;
 

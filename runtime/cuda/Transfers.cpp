@@ -1,6 +1,6 @@
 #include "runtime/cuda/Transfers.h"
 
-#include "runtime/common/Ranges.h"
+#include "support/Ranges.h"
 
 namespace vx::cuda {
 namespace {

@@ -1,6 +1,6 @@
 // Barriers and fences. Vortex's barrier counts warps, and has no reducing form.
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "runtime/device/Library.h"
 
 using namespace vx;

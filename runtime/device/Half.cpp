@@ -1,7 +1,7 @@
 // NVVM's intrinsics on half, bfloat16 and tf32. Values are passed as their bits, and a pair of them
 // as one word. The arithmetic is that of cuda_fp16.h and cuda_bf16.h.
 
-#include "frontend/cuda/include/vxcc/small_float.h"
+#include "include/cuda/vxcc/small_float.h"
 #include "runtime/device/Float.h"
 
 using namespace vx::device;

@@ -5,8 +5,8 @@
 // since the upper half of a narrower one is unspecified.
 #pragma once
 
-#include "isa/Csr.h"
-#include "isa/ImageHeader.h"
+#include "isa/image/ImageHeader.h"
+#include "isa/instructions/Csr.h"
 
 #include <stdint.h>
 

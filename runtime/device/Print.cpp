@@ -1,7 +1,7 @@
 // printf, assert and panics. The host does the formatting; a thread only copies the format and its
-// arguments into a record, as isa/PrintBuffer.h lays it out.
+// arguments into a record, as isa/image/PrintBuffer.h lays it out.
 
-#include "isa/PrintBuffer.h"
+#include "isa/image/PrintBuffer.h"
 #include "runtime/device/Library.h"
 
 using namespace vx;

@@ -1,6 +1,6 @@
 // PTX's special registers, from Vortex's CSRs.
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "runtime/device/Library.h"
 
 using namespace vx;

@@ -1,4 +1,4 @@
-# Where every warp starts. The image opens with its header (isa/ImageHeader.h).
+# Where every warp starts. The image opens with its header (isa/image/ImageHeader.h).
 #
 # A warp slot that is used again in a launch resumes 20 bytes before the end of the instruction that
 # retired it, perhaps with more lanes than before. So the dispatch window is exactly five

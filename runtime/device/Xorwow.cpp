@@ -4,7 +4,7 @@
 // remainder of x to the n by T's characteristic polynomial. So any jump takes 160 steps, given r.
 // The tables hold r for each hexadecimal digit of a distance.
 
-#include "frontend/cuda/include/vxcc/xorwow.h"
+#include "include/cuda/vxcc/xorwow.h"
 #include "runtime/device/Library.h"
 
 using namespace vx::device;

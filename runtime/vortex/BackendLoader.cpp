@@ -1,7 +1,7 @@
 #include "runtime/vortex/BackendLoader.h"
 
-#include "runtime/common/Messages.h"
 #include "runtime/vortex/Failure.h"
+#include "support/Messages.h"
 
 #include <cstdlib>
 #include <string_view>

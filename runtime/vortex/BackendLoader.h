@@ -1,7 +1,7 @@
 // Finds and opens the backend that VORTEX_DRIVER names.
 #pragma once
 
-#include "isa/Backend.h"
+#include "isa/backend/Backend.h"
 
 namespace vx {
 

@@ -1,10 +1,10 @@
 // A block of global memory that goes when its last reference does.
 #pragma once
 
-#include "runtime/common/Ranges.h"
 #include "runtime/vortex/Failure.h"
 #include "runtime/vortex/GlobalMemory.h"
 #include "runtime/vortex/RefCounted.h"
+#include "support/Ranges.h"
 
 namespace vx {
 

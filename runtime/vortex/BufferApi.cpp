@@ -1,7 +1,7 @@
 // The vx_buffer_ functions.
 
-#include "runtime/common/Messages.h"
 #include "runtime/vortex/Device.h"
+#include "support/Messages.h"
 
 #include <cinttypes>
 

@@ -1,8 +1,8 @@
 #include "runtime/vortex/Console.h"
 
-#include "isa/PrintBuffer.h"
-#include "runtime/common/Messages.h"
+#include "isa/image/PrintBuffer.h"
 #include "runtime/vortex/PrintRecords.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,8 +1,8 @@
 #include "runtime/vortex/Device.h"
 
-#include "runtime/common/Messages.h"
 #include "runtime/vortex/CommandQueue.h"
 #include "runtime/vortex/ToolLoader.h"
+#include "support/Messages.h"
 
 #include <chrono>
 #include <cinttypes>

@@ -1,6 +1,6 @@
 // The vx_device_ functions.
 
-#include "isa/Csr.h"
+#include "isa/instructions/Csr.h"
 #include "runtime/vortex/Device.h"
 
 #include <cinttypes>

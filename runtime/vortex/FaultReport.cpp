@@ -1,7 +1,7 @@
 #include "runtime/vortex/FaultReport.h"
 
-#include "isa/AlignmentCheck.h"
-#include "runtime/common/Messages.h"
+#include "isa/image/AlignmentCheck.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 #include <cinttypes>

@@ -1,7 +1,7 @@
 // Turns a device's fault record into what the user and the caller are told.
 #pragma once
 
-#include "isa/Fault.h"
+#include "isa/backend/Fault.h"
 #include "runtime/vortex/LoadedImage.h"
 
 namespace vx {

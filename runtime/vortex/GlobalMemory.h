@@ -1,7 +1,7 @@
 // The device's global memory: which addresses exist, and the host memory behind them.
 #pragma once
 
-#include "isa/Tool.h"
+#include "isa/backend/Tool.h"
 #include "runtime/vortex/GuardedPool.h"
 
 #include <atomic>

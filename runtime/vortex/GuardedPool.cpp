@@ -1,6 +1,6 @@
 #include "runtime/vortex/GuardedPool.h"
 
-#include "runtime/common/Ranges.h"
+#include "support/Ranges.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "runtime/vortex/HostMapping.h"
 
-#include "runtime/common/Ranges.h"
+#include "support/Ranges.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "runtime/vortex/LaunchShape.h"
 
-#include "isa/KernelLimits.h"
-#include "runtime/common/Ranges.h"
+#include "isa/image/KernelLimits.h"
+#include "support/Ranges.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // The geometry of a launch, and what a device of a given shape can hold.
 #pragma once
 
-#include "isa/Dcr.h"
-#include "isa/DeviceShape.h"
-#include "isa/Image.h"
+#include "isa/backend/Dcr.h"
+#include "isa/backend/DeviceShape.h"
+#include "isa/image/Image.h"
 
 #include <array>
 

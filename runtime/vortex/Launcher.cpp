@@ -1,8 +1,8 @@
 #include "runtime/vortex/Launcher.h"
 
-#include "isa/KernelLimits.h"
-#include "runtime/common/Messages.h"
+#include "isa/image/KernelLimits.h"
 #include "runtime/vortex/FaultReport.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 #include <bit>

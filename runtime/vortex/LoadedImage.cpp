@@ -1,6 +1,6 @@
 #include "runtime/vortex/LoadedImage.h"
 
-#include "runtime/common/Messages.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 #include <cerrno>

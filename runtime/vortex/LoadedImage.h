@@ -1,8 +1,8 @@
 // A kernel image in global memory.
 #pragma once
 
-#include "isa/Image.h"
-#include "isa/ImageHeader.h"
+#include "isa/image/Image.h"
+#include "isa/image/ImageHeader.h"
 #include "runtime/vortex/Buffer.h"
 
 namespace vx {

@@ -1,7 +1,7 @@
 #include "runtime/vortex/MemoryPool.h"
 
-#include "runtime/common/Ranges.h"
 #include "runtime/vortex/Failure.h"
+#include "support/Ranges.h"
 
 #include <algorithm>
 #include <utility>

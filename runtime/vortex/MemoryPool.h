@@ -4,7 +4,7 @@
 // one far from any buffer faults. That also keeps a launch's table of regions short.
 #pragma once
 
-#include "isa/MemoryMap.h"
+#include "isa/backend/MemoryMap.h"
 #include "runtime/vortex/HostMapping.h"
 
 #include <map>

@@ -1,8 +1,8 @@
 #include "runtime/vortex/PrintRecords.h"
 
-#include "isa/PrintBuffer.h"
-#include "runtime/common/Messages.h"
-#include "runtime/common/Ranges.h"
+#include "isa/image/PrintBuffer.h"
+#include "support/Messages.h"
+#include "support/Ranges.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-// Formats the records that printf and assert leave in the print buffer (isa/PrintBuffer.h).
+// Formats the records that printf and assert leave in the print buffer (isa/image/PrintBuffer.h).
 #pragma once
 
 #include <cstdint>

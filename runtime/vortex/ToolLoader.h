@@ -1,7 +1,7 @@
 // Attaches the tool that VORTEX_TOOL names.
 #pragma once
 
-#include "isa/Tool.h"
+#include "isa/backend/Tool.h"
 
 namespace vx {
 

@@ -35,7 +35,7 @@ void Block::placeWarps(unsigned count) {
                          ? slots[rank]->privateStacks.reserve(warpStackBytes + skew) + skew
                          : dispatcher->coreStacks + warpNumber * warpStackBytes};
     Warp &placed = warp(rank);
-    placed.context = &context;
+    placed.commons = &commons;
     placed.barriers = &barriers;
     placed.place(grid, {seat.core, warpSlot, seat.blockSlot, rank}, memory);
   }
@@ -58,7 +58,7 @@ inline void Block::startWarp(Warp &starting, LaneMask lanes) {
   starting.beginBlock(index);
   starting.mask = lanes;
   if (starting.regs.active != lanes)
-    context.engine.setMask(starting, lanes);
+    commons.engine.setMask(starting, lanes);
 }
 
 void Block::translateWith(jit::Kernel &kernel,
@@ -88,7 +88,7 @@ bool Block::interpretTurn(Warp &running, Round &round) {
 
 Block::Outcome Block::runRound(BlockRange *following) {
   bool progressed = stalledWarps != 0 && resumeStalledWarps();
-  const uint64_t start = context.counters.warpInstructions;
+  const uint64_t start = commons.counters.warpInstructions;
   for (Round round{barriers.runnable() & ~stalledWarps}; round.pending != 0;) {
     if (const unsigned rank = lowestLane(round.pending); !translated.holds(rank)) {
       if (!interpretTurn(warp(rank), round))
@@ -99,7 +99,7 @@ Block::Outcome Block::runRound(BlockRange *following) {
     const bool keepsSeat = following != nullptr && !dispatcher->hasCoreForEachBlock();
     const auto [started, passedBarrier] =
         translated.run(round,
-                       {stalledWarps != 0, context.counters.warpInstructions - start,
+                       {stalledWarps != 0, commons.counters.warpInstructions - start,
                         keepsSeat ? following->end - following->first : 0},
                        index);
     if (keepsSeat)
@@ -135,7 +135,7 @@ void Block::stall(Warp &stalled) {
   const bool ownsCore =
       dispatcher->hasCoreForEachBlock() || (spawns && dispatcher->grid.privateHarts);
   if (!ownsCore || (spawns && stalled.placement.rank != 0)) {
-    stalled.next = &context.code.at(stalled.stoppedAt);
+    stalled.next = &commons.code.at(stalled.stoppedAt);
     stalled.fail(FaultKind::IllegalInstruction);
   }
   stalledWarps |= 1U << stalled.placement.rank;
@@ -161,7 +161,7 @@ bool Block::spawn(Warp &parent) {
   for (unsigned rank = 1; rank < count; ++rank) {
     Warp &child = warp(rank);
     startWarp(child, 1);
-    child.next = &context.code.at(parent.requestedPc);
+    child.next = &commons.code.at(parent.requestedPc);
     child.scratch = parent.scratch;
   }
   barriers.addWarps(lowBits(count));

@@ -19,8 +19,8 @@ public:
     Busy,       ///< Its warps are computing or spinning; there is no telling which.
   };
 
-  Block(Context &context, Runner &runner)
-      : context(context), runner(runner), translated(context, barriers) {}
+  Block(Commons &commons, Runner &runner)
+      : commons(commons), runner(runner), translated(commons, barriers) {}
 
   /// For the first use in a launch.
   void takeSeat(Dispatcher &launch, Seat newSeat);
@@ -52,7 +52,7 @@ private:
   bool spawn(Warp &parent);
   bool passCoreBarrier(const Warp &first);
 
-  Context &context;
+  Commons &commons;
   Runner &runner;
   Dispatcher *dispatcher = nullptr;
   Seat seat;

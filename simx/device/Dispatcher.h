@@ -2,7 +2,8 @@
 // the barrier across cores and the first fault.
 #pragma once
 
-#include "simx/model/Grid.h"
+#include "isa/model/Grid.h"
+#include "simx/Model.h"
 
 #include <atomic>
 #include <memory>

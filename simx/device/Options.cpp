@@ -1,6 +1,6 @@
 #include "simx/device/Options.h"
 
-#include "simx/device/Environment.h"
+#include "support/Environment.h"
 
 #include <dlfcn.h>
 #include <fstream>
@@ -9,6 +9,10 @@
 
 namespace vx::simx {
 namespace {
+
+using environment::readNumber;
+using environment::refuse;
+using environment::variable;
 
 constexpr unsigned kMaxThreads = 1024;
 constexpr unsigned kMaxTranslateAfter = 1000000;

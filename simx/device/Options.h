@@ -1,7 +1,7 @@
 // How the simulator is set up. docs/simx.md describes the environment variables.
 #pragma once
 
-#include "isa/DeviceShape.h"
+#include "isa/backend/DeviceShape.h"
 #include "simx/engine/Engine.h"
 #include "simx/translation/Translations.h"
 

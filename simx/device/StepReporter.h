@@ -1,7 +1,7 @@
 // An observer that passes each instruction on to a tool.
 #pragma once
 
-#include "isa/Observer.h"
+#include "isa/backend/Observer.h"
 #include "simx/engine/Warp.h"
 
 namespace vx::simx {

@@ -1,7 +1,7 @@
 // An observer that writes a line for each instruction.
 #pragma once
 
-#include "isa/Disassembler.h"
+#include "isa/instructions/Disassembler.h"
 #include "simx/engine/Warp.h"
 
 #include <cinttypes>

@@ -30,7 +30,7 @@ constexpr uint64_t kMaxResidentWarps = 4096;
 } // namespace
 
 Worker::Worker(const Engine &engine, std::unique_ptr<Runner> runner, unsigned workerCount)
-    : context(engine), plainRunner(std::move(runner)), runner(plainRunner.get()),
+    : commons(engine), plainRunner(std::move(runner)), runner(plainRunner.get()),
       workerCount(workerCount) {}
 
 void Worker::observeWith(isa::StepObserver *newObserver) {
@@ -51,9 +51,9 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
   running = seated = finished = 0;
   patience = kPatienceWhileOwed;
   coreCounters.resize(launch.grid.shape.cores);
-  context.tracksFloatFlags = launch.tracksFloatFlags;
-  context.startTime = launch.startTime;
-  context.beginLaunch(launch.grid, launch.launch.codeEpoch);
+  commons.tracksFloatFlags = launch.tracksFloatFlags;
+  commons.startTime = launch.startTime;
+  commons.beginLaunch(launch.grid, launch.launch.codeEpoch);
   executable = nullptr;
   executableVersion.reset();
   noted = {};
@@ -77,7 +77,7 @@ void Worker::run(Dispatcher &launch, const std::function<void()> &askForHelp) {
       std::this_thread::yield();
   }
   noteProgress();
-  translatedCount += context.translatedInstructions;
+  translatedCount += commons.translatedInstructions;
   blocks.resize(std::min<size_t>(blocks.size(), 1));
 }
 
@@ -89,7 +89,7 @@ bool Worker::startBlock() {
     if (!seat)
       return false;
     if (seated == blocks.size())
-      blocks.push_back(std::make_unique<Block>(context, *runner));
+      blocks.push_back(std::make_unique<Block>(commons, *runner));
     blocks[seated++]->takeSeat(*dispatcher, *seat);
   }
   if (claimed.empty())
@@ -111,7 +111,7 @@ uint64_t Worker::blocksToClaim() const {
 }
 
 bool Worker::runSlice(Block &block) {
-  const Counters before = context.counters;
+  const Counters before = commons.counters;
   Block::Outcome outcome = Block::Outcome::Progressed;
   while (outcome == Block::Outcome::Progressed && !dispatcher->hasFailed() &&
          now() - before.warpInstructions < kTimePerSlice) {
@@ -132,7 +132,7 @@ bool Worker::runSlice(Block &block) {
     if (pendingRequest != nullptr && now() >= kTimeBeforeHelp && dispatcher->unclaimedBlocks() != 0)
       (*std::exchange(pendingRequest, nullptr))();
   }
-  coreCounters[block.core()] += context.counters - before;
+  coreCounters[block.core()] += commons.counters - before;
   return outcome == Block::Outcome::Finished;
 }
 
@@ -145,11 +145,11 @@ const std::shared_ptr<const jit::Executable> &Worker::newestExecutable() {
 }
 
 void Worker::noteProgress() {
-  const Noted last = std::exchange(noted, {now(), context.translatedInstructions});
+  const Noted last = std::exchange(noted, {now(), commons.translatedInstructions});
   const uint64_t translated = noted.translated - last.translated;
   if (dispatcher->kernel)
     dispatcher->kernel->noteProgress(noted.instructions - last.instructions - translated,
-                                     translated, context);
+                                     translated, commons);
 }
 
 bool Worker::shouldStartAnother() const {

@@ -5,7 +5,7 @@
 // another beside those that it has, and takes them in turn.
 #pragma once
 
-#include "isa/Observer.h"
+#include "isa/backend/Observer.h"
 #include "simx/device/Block.h"
 
 #include <functional>
@@ -42,9 +42,9 @@ private:
   /// Returns whether it finished.
   bool runSlice(Block &block);
   bool shouldStartAnother() const;
-  uint64_t now() const { return context.counters.warpInstructions; }
+  uint64_t now() const { return commons.counters.warpInstructions; }
 
-  Context context;
+  Commons commons;
   isa::StepObserver *observer = nullptr;
   std::unique_ptr<Runner> plainRunner;
   std::unique_ptr<Runner> observingRunner;

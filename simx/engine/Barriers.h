@@ -1,7 +1,8 @@
 // The barriers of one block, and which of its warps can run.
 #pragma once
 
-#include "simx/model/WarpState.h"
+#include "isa/model/WarpState.h"
+#include "simx/Model.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include "simx/engine/Code.h"
 
+#include "isa/model/Semantics.h"
 #include "simx/engine/Warp.h"
-#include "simx/model/Semantics.h"
 
 #include <cstring>
 
@@ -65,8 +65,8 @@ void CodeCache::decode(const Warp &warp, Op &op) {
   if (operation.isBranch() || operation.action == Action::Jal)
     op.target = &at(op.pc + op.immediate);
   if (operation.accessesMemory())
-    op.windowIndex = warp.context->newWindow(operation.writesMemory());
-  op.handler = warp.context->engine.handlers[static_cast<size_t>(instruction.opcode)];
+    op.windowIndex = warp.commons->newWindow(operation.writesMemory());
+  op.handler = warp.commons->engine.handlers[static_cast<size_t>(instruction.opcode)];
 }
 
 bool CodeCache::isValidFor(const Grid &grid, uint64_t codeEpoch) {

@@ -2,9 +2,9 @@
 // that can follow it, so that running code needs no look-up.
 #pragma once
 
+#include "isa/model/Grid.h"
 #include "simx/engine/CallPath.h"
 #include "simx/engine/Derivation.h"
-#include "simx/model/Grid.h"
 
 #include <set>
 #include <unordered_map>

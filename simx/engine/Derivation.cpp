@@ -1,6 +1,6 @@
 #include "simx/engine/Derivation.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 #include <utility>
 

@@ -5,8 +5,8 @@
 // operand patterns give the same result pattern. The interpreter checks those conditions each time.
 #pragma once
 
+#include "isa/model/Operation.h"
 #include "simx/engine/Pattern.h"
-#include "simx/model/Operation.h"
 
 #include <algorithm>
 

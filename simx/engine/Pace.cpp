@@ -9,7 +9,7 @@ Memories memoryAt(const Warp &warp, uint64_t address) {
   if (warp.sharedWindow.covers(address, 0))
     return kSharedMemory;
   const bool isOwnOrConstant = isStackAddress(address) ||
-                               warp.context->codeWindow.covers(address, 0) ||
+                               warp.commons->codeWindow.covers(address, 0) ||
                                address - warp.grid->arguments < kMaxArgumentBytes;
   return isOwnOrConstant ? 0 : kGlobalMemory;
 }

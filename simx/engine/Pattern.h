@@ -3,8 +3,9 @@
 // arithmetic on the register is arithmetic on its base, and a memory access knows its own shape.
 #pragma once
 
-#include "simx/model/Lanes.h"
-#include "simx/model/Mapping.h"
+#include "isa/model/Lanes.h"
+#include "isa/model/Mapping.h"
+#include "simx/Model.h"
 
 #include <optional>
 #include <unordered_map>

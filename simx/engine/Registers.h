@@ -7,7 +7,7 @@
 
 #include "simx/engine/Pattern.h"
 
-#include "isa/Instruction.h"
+#include "isa/instructions/Instruction.h"
 
 namespace vx::simx {
 

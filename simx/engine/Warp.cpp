@@ -1,6 +1,6 @@
 #include "simx/engine/Warp.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::simx {
 
@@ -11,20 +11,20 @@ void Warp::place(const Grid &launchGrid, Placement where, AddressSpace view) {
   // With many cores and large stacks, the last harts' lie outside the window and do not exist.
   const bool hasStacks = isStackAddress(stackBottom(*this, kLanes - 1));
   stackWindow = {stackBottom(*this, 0), hasStacks ? grid->stackBytes() : 0, memory.stackRows};
-  stackForm = context->stackForm;
+  stackForm = commons->stackForm;
   for (size_t i = 0; i < steadyCsrs.size(); ++i)
     steadyCsrs[i] = patternedCsr(kSteadyCsrs[i]);
-  next = &context->code.at(grid->startAddress);
+  next = &commons->code.at(grid->startAddress);
   regs.reset();
 }
 
 Patterned Warp::patternedCsr(isa::Csr csr) const {
   if (!isThreadId(csr))
-    return {differsByLane(csr) ? context->laneIdForm : kUniform, readCsr(csr, 0)};
+    return {differsByLane(csr) ? commons->laneIdForm : kUniform, readCsr(csr, 0)};
   // Only wspawn starts warps beyond the block's own.
-  if (placement.rank >= context->threadIds.size())
+  if (placement.rank >= commons->threadIds.size())
     return {kWide, 0};
-  return context->threadIds[placement.rank][axisOf(csr, isa::Csr::ThreadIdX)];
+  return commons->threadIds[placement.rank][axisOf(csr, isa::Csr::ThreadIdX)];
 }
 
 uint64_t Warp::peek(Reg reg, unsigned lane) const {
@@ -35,7 +35,7 @@ uint64_t Warp::peek(Reg reg, unsigned lane) const {
   }
   const Form form = regs.form[reg];
   if (hasPattern(form))
-    return regs.base[reg] + context->patterns[form].offsets[lane];
+    return regs.base[reg] + commons->patterns[form].offsets[lane];
   if (form == kNarrow)
     return extend(isFloatReg(reg) ? Type::F32 : Type::I32, regs.narrow[reg][lane]);
   return regs.wide[reg][lane];
@@ -51,7 +51,7 @@ Lanes<uint64_t> Warp::activeValues(Reg reg) const {
     for (unsigned lane = 0; lane < kLanes; ++lane)
       values[lane] = extend(type, regs.narrow[reg][lane]);
   } else {
-    const Lanes<uint64_t> &offsets = context->patterns[form].offsets;
+    const Lanes<uint64_t> &offsets = commons->patterns[form].offsets;
     for (unsigned lane = 0; lane < kLanes; ++lane)
       values[lane] = regs.base[reg] + offsets[lane];
   }

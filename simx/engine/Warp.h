@@ -1,10 +1,10 @@
 // A warp as the engine runs it, and the loop that interprets it.
 #pragma once
 
+#include "isa/model/AddressSpace.h"
 #include "simx/engine/Barriers.h"
-#include "simx/engine/Context.h"
+#include "simx/engine/Commons.h"
 #include "simx/engine/Pace.h"
-#include "simx/model/AddressSpace.h"
 
 namespace vx::simx {
 
@@ -27,7 +27,7 @@ inline constexpr isa::Csr kSteadyCsrs[] = {
     isa::Csr::BlockDimZ,   isa::Csr::GridDimZ};
 
 struct Warp : WarpState {
-  Context *context = nullptr;
+  Commons *commons = nullptr;
   Barriers *barriers = nullptr;
   AddressSpace memory;
   Window sharedWindow;
@@ -80,7 +80,7 @@ struct Warp : WarpState {
   void count() {
     const uint64_t executed = fuelWhenCounted - fuel;
     fuelWhenCounted = fuel;
-    context->counters += {executed, executed * regs.activeCount};
+    commons->counters += {executed, executed * regs.activeCount};
   }
 
   /// A lane's value in any register, whether the lane is active or not.
@@ -94,9 +94,9 @@ struct Warp : WarpState {
 inline const Window &findWindow(const Warp &warp, const Op &op, uint64_t address) {
   if (address - isa::kSharedWindowBase < isa::kSharedWindowBytes)
     return warp.sharedWindow;
-  const Window &window = warp.context->windows[op.windowIndex];
+  const Window &window = warp.commons->windows[op.windowIndex];
   if (!window.covers(address, 0)) [[unlikely]]
-    warp.context->moveWindow(op.windowIndex, *warp.grid, address);
+    warp.commons->moveWindow(op.windowIndex, *warp.grid, address);
   return window;
 }
 
@@ -108,10 +108,10 @@ struct NoObserver {
 /// Decodes the instruction if need be, and gets its registers ready.
 inline void prepare(Warp &warp, Op &op) {
   if (op.handler == nullptr) [[unlikely]]
-    warp.context->code.decode(warp, op);
+    warp.commons->code.decode(warp, op);
   Registers &regs = warp.regs;
   if (((regs.missing & (op.reads | op.writes)) | (regs.surplus & op.writes)) != 0) [[unlikely]] {
-    warp.context->engine.settle(warp, op.reads, op.writes);
+    warp.commons->engine.settle(warp, op.reads, op.writes);
     regs.missing &= ~op.writes;
   }
 }

@@ -38,7 +38,7 @@ inline uint64_t readTimingCsr(Warp &warp, isa::Csr csr) {
   if (csr != isa::Csr::Mcycle && csr != isa::Csr::Minstret)
     return 0;
   warp.count();
-  return warp.context->startTime + warp.context->counters.warpInstructions;
+  return warp.commons->startTime + warp.commons->counters.warpInstructions;
 }
 
 inline Op *accessCsr(Warp &warp, Op &op) {
@@ -47,7 +47,7 @@ inline Op *accessCsr(Warp &warp, Op &op) {
   // Flags are kept if the region in which the launch starts has a read of them. This one lies in
   // another, and the flags so far are lost.
   if ((csr == Csr::Fflags || csr == Csr::Fcsr) && op.d != kDiscardReg &&
-      !warp.context->tracksFloatFlags)
+      !warp.commons->tracksFloatFlags)
     warp.fail(isa::FaultKind::IllegalInstruction);
 
   const Patterned old = isTimingCsr(op.instruction.csr)

@@ -8,7 +8,7 @@ namespace vx::simx::VX_HOST {
 /// The instruction at `pc`, which is probably where `op` went last time.
 VX_ALWAYS_INLINE Op *targetAt(Warp &warp, Op &op, uint64_t pc) {
   if (op.target == nullptr || op.target->pc != pc)
-    op.target = &warp.context->code.at(pc);
+    op.target = &warp.commons->code.at(pc);
   return op.target;
 }
 
@@ -73,7 +73,7 @@ inline Op *jumpThroughRegister(Warp &warp, Op &op) {
   if (isReturn(op.instruction))
     warp.callPath = leaveCall(warp.callPath, target - warp.grid->startAddress);
   else if ((op.target == nullptr || op.target->pc != target) && target != warp.grid->kernelEntry)
-    warp.context->code.noteTarget(op, target);
+    warp.commons->code.noteTarget(op, target);
   return targetAt(warp, op, target);
 }
 

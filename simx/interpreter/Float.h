@@ -134,14 +134,14 @@ template <Operation kOperation> Op *floatArithmetic(Warp &warp, Op &op) {
   const bool roundsAsHost =
       op.instruction.rounding == isa::RoundingMode::NearestEven ||
       (op.instruction.rounding == isa::RoundingMode::Dynamic && warp.dynamicRounding == 0);
-  if (warp.context->tracksFloatFlags || !roundsAsHost) [[unlikely]]
+  if (warp.commons->tracksFloatFlags || !roundsAsHost) [[unlikely]]
     return softFloatArithmetic(warp, op);
   return mapNumbers<kOperation>(
       warp, op, [](auto a, auto b, auto c) { return hostResult<kOperation>(a, b, c); });
 }
 
 template <Operation kOperation> Op *floatToInteger(Warp &warp, Op &op) {
-  if (warp.context->tracksFloatFlags) [[unlikely]]
+  if (warp.commons->tracksFloatFlags) [[unlikely]]
     return softFloatArithmetic(warp, op);
   const auto convertWith = [&](auto round) {
     return mapNumbers<kOperation>(warp, op, [round](auto bits, auto, auto) {

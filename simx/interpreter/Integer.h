@@ -13,7 +13,7 @@ inline constexpr int32_t kNewPatternCost = 256;
 inline constexpr int32_t kMaxDerivationDebt = 4096;
 
 [[gnu::noinline]] inline bool rederive(Warp &warp, Op &op) {
-  PatternTable &patterns = warp.context->patterns;
+  PatternTable &patterns = warp.commons->patterns;
   const size_t before = patterns.size();
   const std::optional<Derivation> derivation =
       derive(patterns, op.operation, warp.regs.patterned(op.a), warp.regs.patterned(op.b));

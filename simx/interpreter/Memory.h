@@ -61,7 +61,7 @@ constexpr bool isOnStack(const Route &route) {
 }
 
 inline Form &spillForm(Warp &warp, const Route &route) {
-  return warp.context->spillFormAt((route.host - warp.memory.stackRows) / kLanes);
+  return warp.commons->spillFormAt((route.host - warp.memory.stackRows) / kLanes);
 }
 
 template <Operation kOperation> Op *load(Warp &warp, Op &op) {

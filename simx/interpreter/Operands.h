@@ -12,7 +12,7 @@ namespace vx::simx::VX_HOST {
     return;
   }
   const auto base = static_cast<uint32_t>(regs.base[reg]);
-  const Pattern &pattern = warp.context->patterns[regs.form[reg]];
+  const Pattern &pattern = warp.commons->patterns[regs.form[reg]];
   regs.narrow[reg] =
       mapLanes<uint32_t>([&](unsigned lane) { return base + pattern.lowWords[lane]; });
 }
@@ -25,7 +25,7 @@ VX_ALWAYS_INLINE Lanes<uint64_t> widened(const Warp &warp, Reg reg) {
         [&](unsigned lane) { return extend(Type::I32, regs.narrow[reg][lane]) | box; });
   }
   const uint64_t base = regs.base[reg];
-  const Pattern &pattern = warp.context->patterns[regs.form[reg]];
+  const Pattern &pattern = warp.commons->patterns[regs.form[reg]];
   return mapLanes<uint64_t>([&](unsigned lane) { return base + pattern.offsets[lane]; });
 }
 
@@ -61,7 +61,7 @@ VX_ALWAYS_INLINE bool fitsNarrow(const Warp &warp, Reg reg) {
   const Form form = warp.regs.form[reg];
   if (!hasPattern(form))
     return form == kNarrow;
-  const Pattern &pattern = warp.context->patterns[form];
+  const Pattern &pattern = warp.commons->patterns[form];
   const uint64_t lowest = warp.regs.base[reg] + pattern.min - INT32_MIN;
   return pattern.span() <= UINT32_MAX && lowest <= UINT32_MAX - pattern.span();
 }
@@ -84,7 +84,7 @@ VX_ALWAYS_INLINE LaneMask readCondition(Warp &warp, Reg reg) {
 inline void writeCompactly(Warp &warp, Reg reg, const Lanes<uint64_t> &values, Form guess) {
   const unsigned first = lowestLane(warp.mask);
   const auto tryPattern = [&](Form form) {
-    const Lanes<uint64_t> &offsets = warp.context->patterns[form].offsets;
+    const Lanes<uint64_t> &offsets = warp.commons->patterns[form].offsets;
     const uint64_t base = values[first] - offsets[first];
     warp.regs.set(reg, {form, base});
     return holdsForAll(warp.mask, asVector(values) == asVector(offsets) + base);

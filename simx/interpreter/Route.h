@@ -41,7 +41,7 @@ VX_ALWAYS_INLINE bool areLegal(LaneMask mask, const Lanes<uint64_t> &offsets, co
 
 inline Route routeOnStack(Warp &warp, const Lanes<uint64_t> &addresses, uint64_t bytes) {
   const Window stack = warp.stackWindow;
-  const Lanes<uint64_t> &laneSteps = warp.context->patterns[warp.stackForm].offsets;
+  const Lanes<uint64_t> &laneSteps = warp.commons->patterns[warp.stackForm].offsets;
   const auto heights = mapLanes<uint64_t>(
       [&](unsigned lane) { return addresses[lane] - stack.begin - laneSteps[lane]; });
   if (!areLegal(warp.mask, heights, stack, bytes))
@@ -84,7 +84,7 @@ template <Operation kOperation> VX_ALWAYS_INLINE Route route(Warp &warp, Op &op)
   const Form form = warp.regs.form[op.a];
   if (!hasPattern(form))
     return routeVector(warp, op);
-  const Pattern &pattern = warp.context->patterns[form];
+  const Pattern &pattern = warp.commons->patterns[form];
   const uint64_t address = warp.regs.base[op.a] + op.immediate;
   if ((address | pattern.bits) % kBytes != 0)
     return routeVector(warp, op);

@@ -4,8 +4,8 @@
 // namespace for them in VX_HOST.
 #pragma once
 
+#include "isa/model/Semantics.h"
 #include "simx/engine/Warp.h"
-#include "simx/model/Semantics.h"
 
 #include <cstring>
 

@@ -8,7 +8,8 @@
 // offsets too; `&a[threadIdx.y * n]` has steps; `&a[b[i]]` has a vector.
 #pragma once
 
-#include "simx/model/Lanes.h"
+#include "isa/model/Lanes.h"
+#include "simx/Model.h"
 
 #include <cstdint>
 

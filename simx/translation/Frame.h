@@ -4,7 +4,7 @@
 // any loop and left at any check with no saving of registers, and a barrier is a change of frame.
 #pragma once
 
-#include "isa/Csr.h"
+#include "isa/instructions/Csr.h"
 #include "simx/engine/Barriers.h"
 #include "simx/engine/Registers.h"
 

@@ -1,6 +1,6 @@
 #include "simx/translation/FrameValues.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::simx::jit {
 namespace {

@@ -29,7 +29,7 @@ constexpr uint64_t kSmallestShareOfWarnings = 16;
 constexpr uint64_t kMaxRegionBytes = 64 << 20;
 
 /// The instructions that one thread has decoded and that the kernel can reach.
-Profile profileOf(const Context &context, const Grid &grid, const isa::Region &region) {
+Profile profileOf(const Commons &commons, const Grid &grid, const isa::Region &region) {
   std::set<uint32_t> executed;
   std::set<Profile::Jump> jumps;
   const auto isInRegion = [&](uint64_t pc) {
@@ -37,7 +37,7 @@ Profile profileOf(const Context &context, const Grid &grid, const isa::Region &r
   };
   std::vector<uint64_t> pending{grid.startAddress, grid.kernelEntry};
   while (!pending.empty()) {
-    const Op *op = context.code.find(pending.back());
+    const Op *op = commons.code.find(pending.back());
     pending.pop_back();
     if (op == nullptr || !isInRegion(op->pc) || !executed.insert(op->pc - region.address).second)
       continue;
@@ -46,7 +46,7 @@ Profile profileOf(const Context &context, const Grid &grid, const isa::Region &r
       pending.push_back(op->next->pc);
     if (op->operation.action != Action::Jalr && op->target != nullptr)
       pending.push_back(op->target->pc);
-    for (const uint64_t target : context.code.targetsOf(*op)) {
+    for (const uint64_t target : commons.code.targetsOf(*op)) {
       if (isInRegion(target))
         jumps.insert({static_cast<uint32_t>(op->pc - region.address),
                       static_cast<uint32_t>(target - region.address)});
@@ -106,7 +106,7 @@ void Kernel::warn(Profile::Warning warning) {
   ++warnings[warning];
 }
 
-void Kernel::noteProgress(uint64_t interpreted, uint64_t translated, const Context &context) {
+void Kernel::noteProgress(uint64_t interpreted, uint64_t translated, const Commons &commons) {
   translatedWork.fetch_add(translated, std::memory_order_relaxed);
   const uint64_t total = heat.fetch_add(interpreted, std::memory_order_relaxed) + interpreted;
   const uint64_t earliest =
@@ -114,10 +114,10 @@ void Kernel::noteProgress(uint64_t interpreted, uint64_t translated, const Conte
   if (total < std::max(earliest, nextLook.load(std::memory_order_relaxed)))
     return;
   if (std::unique_lock lock(mutex, std::try_to_lock); lock)
-    reconsider(lock, &context);
+    reconsider(lock, &commons);
 }
 
-void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Context *context) {
+void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Commons *commons) {
   if (!std::exchange(hasSearchedCache, true))
     if (std::shared_ptr<const Executable> cached = owner.findInCache(*this, name);
         cached && cached->matches(codeRegion))
@@ -127,12 +127,12 @@ void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Context *conte
     return;
   }
 
-  if (context != nullptr) {
+  if (commons != nullptr) {
     // Finding the kernel's size is dear for a short program, and no size would make it due yet.
     nextLook = kOverheadInstructions * owner.settings.translateAfter;
     if (heat < nextLook)
       return;
-    Profile seen = profileOf(*context, *grid, codeRegion);
+    Profile seen = profileOf(*commons, *grid, codeRegion);
     const uint64_t size =
         std::max(seen.executed.size(), profile.executed.size()) + kOverheadInstructions;
     if (isInsisting())

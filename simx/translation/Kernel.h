@@ -2,7 +2,7 @@
 // runs have shown, and its newest translation. All host threads share it.
 #pragma once
 
-#include "simx/engine/Context.h"
+#include "simx/engine/Commons.h"
 #include "simx/translation/Executable.h"
 
 #include <map>
@@ -33,7 +33,7 @@ public:
   std::shared_ptr<const Executable> executable();
 
   /// Counts instructions that a thread has run, and asks for a translation once that will pay.
-  void noteProgress(uint64_t interpreted, uint64_t translated, const Context &context);
+  void noteProgress(uint64_t interpreted, uint64_t translated, const Commons &commons);
   /// `cost` is in the interpreter's instructions.
   void noteExit(uint64_t cost) { heat.fetch_add(cost, std::memory_order_relaxed); }
   void warn(Profile::Warning warning);
@@ -42,7 +42,7 @@ public:
   void receive(std::shared_ptr<const Executable> answer);
 
 private:
-  void reconsider(std::unique_lock<std::mutex> &lock, const Context *context);
+  void reconsider(std::unique_lock<std::mutex> &lock, const Commons *commons);
   void adopt(std::shared_ptr<const Executable> candidate);
   void dropIfStale();
   void addFrequentWarnings();

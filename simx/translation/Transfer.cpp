@@ -1,6 +1,6 @@
 #include "simx/translation/Transfer.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 #include "simx/translation/FrameValues.h"
 
 namespace vx::simx::jit {
@@ -115,7 +115,7 @@ void setRegister(Warp &warp, Reg reg, const Lanes<uint64_t> &values, LaneMask la
   }
   if (isUniform)
     return regs.setUniform(reg, first);
-  if (const auto patterned = hasPattern ? warp.context->patterns.intern(values) : std::nullopt)
+  if (const auto patterned = hasPattern ? warp.commons->patterns.intern(values) : std::nullopt)
     return regs.set(reg, *patterned);
   regs.form[reg] = isNarrow ? kNarrow : kWide;
   regs.wide[reg] = values;
@@ -158,8 +158,8 @@ void prepareFrame(Frame &frame, Warp &warp) {
                          [&](isa::Csr csr) { return warp.readCsr(csr, 0); });
   frame.csrs[frameIndexOf(isa::Csr::Mscratch)] = warp.grid->arguments;
   for (unsigned axis = 0; axis < 3; ++axis) {
-    const Patterned id = warp.context->threadIds[warp.placement.rank][axis];
-    std::ranges::transform(warp.context->patterns[id.form].lowWords, frame.threadIds[axis].begin(),
+    const Patterned id = warp.commons->threadIds[warp.placement.rank][axis];
+    std::ranges::transform(warp.commons->patterns[id.form].lowWords, frame.threadIds[axis].begin(),
                            [&](uint32_t offset) { return id.base + offset; });
   }
 }
@@ -224,10 +224,10 @@ void moveOutOfFrame(const Team &team, const Checkpoint &checkpoint, Frame &frame
       registers.add(reg, valuesOf(warp, reg, spare), spare, false);
 
   registers.giveTo(warp);
-  warp.context->engine.setMask(warp, frame.mask);
+  warp.commons->engine.setMask(warp, frame.mask);
   warp.callPath = checkpoint.callPath;
   warp.pace = {static_cast<Memories>(checkpoint.loaded), frame.pauses};
-  warp.next = &warp.context->code.at(team.codeAddress + checkpoint.offset);
+  warp.next = &warp.commons->code.at(team.codeAddress + checkpoint.offset);
   // If it waits at a barrier, that is the instruction before.
   warp.stoppedAt = warp.next->pc - isa::kInstructionBytes;
 }

@@ -161,7 +161,7 @@ TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leewa
   shared.turnEnd = round.turnLength - round.used;
   shared.deadline = waiting ? kTimePerCall - std::min(leeway.elapsed, kTimePerCall) : 0;
   shared.turnLength = round.turnLength;
-  shared.clock = context.startTime + context.counters.warpInstructions;
+  shared.clock = commons.startTime + commons.counters.warpInstructions;
   shared.pending = round.pending;
   shared.live = live;
   shared.waiting = waiting.value_or(0);
@@ -173,8 +173,8 @@ TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leewa
 
   const Exit &exit = executable->translation.exits[executable->code()(shared)];
 
-  context.counters += {shared.executed, shared.executed * kLanes - shared.idleLanes};
-  context.translatedInstructions += shared.executed;
+  commons.counters += {shared.executed, shared.executed * kLanes - shared.idleLanes};
+  commons.translatedInstructions += shared.executed;
   credit = std::min<int64_t>(credit + shared.executed, kMaxCredit);
   round = {shared.pending, static_cast<int64_t>(shared.turnLength),
            static_cast<int64_t>(shared.executed) - shared.turnStart};
@@ -224,8 +224,8 @@ bool TranslatedBlock::passUnusualBarrier(const Exit &exit, unsigned rank) {
   if (!request || request->acrossCores)
     return false;
   barriers.arrive(*request, rank, /*waits=*/true);
-  context.counters += {1, static_cast<uint64_t>(std::popcount(frame.mask))};
-  ++context.translatedInstructions;
+  commons.counters += {1, static_cast<uint64_t>(std::popcount(frame.mask))};
+  ++commons.translatedInstructions;
   frame.resume = exit.detail;
   frame.pauses = 0;
   return true;

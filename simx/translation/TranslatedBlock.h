@@ -8,7 +8,7 @@ namespace vx::simx::jit {
 
 class TranslatedBlock {
 public:
-  TranslatedBlock(Context &context, Barriers &barriers) : context(context), barriers(barriers) {}
+  TranslatedBlock(Commons &commons, Barriers &barriers) : commons(commons), barriers(barriers) {}
 
   /// Forgets the warps that it holds. For a new launch or seat.
   void reset();
@@ -48,7 +48,7 @@ private:
   bool passUnusualBarrier(const Exit &exit, unsigned rank);
   void moveWindow(const Warp &warp, const Op &op);
 
-  Context &context;
+  Commons &commons;
   Barriers &barriers;
   Kernel *kernel = nullptr;
   std::shared_ptr<const Executable> executable;

@@ -2,7 +2,7 @@
 // its region, so neither depends on where the image is loaded.
 #pragma once
 
-#include "isa/Instruction.h"
+#include "isa/instructions/Instruction.h"
 #include "simx/translation/Form.h"
 #include "simx/translation/Frame.h"
 

@@ -1,6 +1,6 @@
 #include "simx/translation/Translations.h"
 
-#include "isa/ImageHeader.h"
+#include "isa/image/ImageHeader.h"
 #include "support/CacheDirectory.h"
 
 #include <cstring>

@@ -8,7 +8,7 @@ add_executable(simx-translator
   emit/RegisterCache.cpp emit/Scattered.cpp emit/Scheduler.cpp emit/Shapes.cpp emit/Stack.cpp
   emit/Streams.cpp emit/Tables.cpp emit/Values.cpp)
 target_link_libraries(simx-translator PRIVATE
-  vx-simx-wire vx-simx-model vx-instructions vx::llvm Threads::Threads)
+  vx-simx-wire vx-model vx-instructions vx::llvm Threads::Threads)
 # Nearly all its time is spent in LLVM, and its own code builds in half the time like this.
 target_compile_options(simx-translator PRIVATE -O1)
 set_target_properties(simx-translator PROPERTIES

@@ -15,7 +15,7 @@ vx_add_program_tests(conformance.threads-G "${threads}" SLOW FLAGS -G)
 vx_add_program_tests(conformance.wide "${CMAKE_CURRENT_SOURCE_DIR}/wide" SLOW ${checked})
 vx_add_program_tests(conformance.libs "${CMAKE_CURRENT_SOURCE_DIR}/libs" SLOW ${checked})
 
-# Some of these have bugs that a GPU lets pass; tests/vxcheck/tool/behaviour.test has the findings.
+# Some of these have bugs that a GPU lets pass; tests/tools/vxcheck/tool/behaviour.test has the findings.
 set(behaviour "${CMAKE_CURRENT_SOURCE_DIR}/behaviour")
 vx_add_program_tests(conformance.behaviour "${behaviour}")
 vx_add_program_tests(conformance.behaviour-G "${behaviour}" SLOW FLAGS -G)

@@ -1,6 +1,6 @@
 // What only rtlsim has: timing, counters, waveforms, and its environment variables.
-#include "tests/devices/Device.h"
-#include "tests/devices/ProgramTest.h"
+#include "tests/isa/backend/Backends.h"
+#include "tests/isa/backend/ProgramTest.h"
 
 #include <csignal>
 #include <filesystem>

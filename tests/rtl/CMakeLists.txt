@@ -11,7 +11,7 @@ vx_rtl_backend(rtlsim-two-cores "${two_cores}")
 set_target_properties(rtlsim-two-cores PROPERTIES
   OUTPUT_NAME rtlsim LIBRARY_OUTPUT_DIRECTORY "${two_cores}")
 
-# tests/devices runs on both sizes too.
+# tests/isa/backend runs on both sizes too.
 add_dependencies(vx-device-libraries rtlsim rtlsim-two-cores)
 target_compile_definitions(vx-device-libraries INTERFACE
   VX_RTLSIM_LIBRARY="$<TARGET_FILE:rtlsim>" VX_TWO_CORE_LIBRARY="$<TARGET_FILE:rtlsim-two-cores>")

@@ -1,8 +1,8 @@
 // The lockstep checker must notice each way in which the RTL could be wrong, and say where. These
 // tests play the RTL's part, and make one mistake each.
 #include "rtl/sim/Checker.h"
-#include "tests/streams/Assembler.h"
-#include "tests/streams/TestLaunch.h"
+#include "tests/isa/machine-code/Assembler.h"
+#include "tests/isa/machine-code/TestLaunch.h"
 
 #include <gtest/gtest.h>
 

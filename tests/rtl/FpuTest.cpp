@@ -2,9 +2,9 @@
 // combinations of edge cases and on random operands. The few operations that only move bits are
 // checked against simx's reference model. VX_FPU_CASES sets the random cases for each operation.
 #include "Vfpu.h"
-#include "simx/model/Semantics.h"
-#include "tests/streams/FloatOracle.h"
-#include "tests/streams/RandomStream.h"
+#include "isa/model/Semantics.h"
+#include "tests/isa/machine-code/FloatOracle.h"
+#include "tests/isa/machine-code/RandomStream.h"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ namespace vx::test {
 namespace {
 
 using isa::RoundingMode;
-using simx::Operation;
+using model::Operation;
 using Operands = std::array<uint64_t, 3>;
 
 constexpr unsigned kRoundingModes = 5;
@@ -20,20 +20,20 @@ constexpr unsigned kRoundingModes = 5;
 std::vector<isa::Opcode> floatOpcodes() {
   std::vector<isa::Opcode> opcodes;
   for (const isa::OpcodeInfo &row : isa::kOpcodes)
-    if (simx::operationOf(row.opcode).isFloatArithmetic())
+    if (model::operationOf(row.opcode).isFloatArithmetic())
       opcodes.push_back(row.opcode);
   return opcodes;
 }
 
-std::vector<uint64_t> edgeCases(simx::Type type) {
+std::vector<uint64_t> edgeCases(model::Type type) {
   std::vector<uint64_t> values;
-  if (!simx::isFloat(type)) {
+  if (!model::isFloat(type)) {
     for (unsigned bit = 0; bit < 64; ++bit)
       for (const uint64_t near : {-1, 0, 1})
         values.insert(values.end(), {(uint64_t{1} << bit) + near, near - (uint64_t{1} << bit)});
     return values;
   }
-  const simx::FloatFormat format = simx::formatOf(type);
+  const model::FloatFormat format = model::formatOf(type);
   const uint64_t smallestNormal = 2 * format.quietBit();
   const uint64_t one = format.bias() * smallestNormal;
   for (const uint64_t magnitude :
@@ -75,23 +75,23 @@ protected:
   FloatResult modelResult(const Operands &registers, RoundingMode mode) const {
     uint8_t flags = 0;
     const uint64_t bits =
-        simx::floatResult(operation, registers[0], registers[1], registers[2], mode, flags);
+        model::floatResult(operation, registers[0], registers[1], registers[2], mode, flags);
     return {bits, flags};
   }
 
   void check(const Operands &bits, unsigned modeNumber) {
     const auto mode = static_cast<RoundingMode>(modeNumber);
     Operands registers = bits;
-    if (simx::isFloat(operation.source))
+    if (model::isFloat(operation.source))
       for (uint64_t &value : registers)
-        value = simx::extend(operation.source, value);
+        value = model::extend(operation.source, value);
     ASSERT_EQ(compute(registers, mode), mpfrKnows(operation) ? mpfrResult(operation, bits, mode)
                                                              : modelResult(registers, mode))
         << "in mode " << modeNumber << " of " << std::hex << bits[0] << ", " << bits[1] << ", "
         << bits[2];
   }
 
-  const Operation operation = simx::operationOf(GetParam());
+  const Operation operation = model::operationOf(GetParam());
   std::mt19937_64 random{static_cast<uint64_t>(GetParam())};
   VerilatedContext context;
   Vfpu fpu{&context};
@@ -117,7 +117,7 @@ TEST_P(Fpu, BadlyBoxedOperands) {
   for (unsigned i = 0; i < 100; ++i) {
     Operands registers = chooseOperands(random, operation);
     for (uint64_t &value : registers)
-      value = simx::extend(operation.source, value) ^ (random() % 2) << (16 + random() % 48);
+      value = model::extend(operation.source, value) ^ (random() % 2) << (16 + random() % 48);
     ASSERT_EQ(compute(registers, RoundingMode::NearestEven),
               modelResult(registers, RoundingMode::NearestEven));
   }

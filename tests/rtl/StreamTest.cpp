@@ -1,7 +1,7 @@
 // Random instruction streams, in lockstep with the reference model. Each must also leave the memory
 // that it leaves on libsimx. VX_FUZZ_FIRST_SEED and VX_FUZZ_SEEDS choose the streams.
-#include "tests/devices/Device.h"
-#include "tests/streams/RandomStream.h"
+#include "tests/isa/backend/Backends.h"
+#include "tests/isa/machine-code/RandomStream.h"
 
 namespace vx::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/runtime/Fixture.h"
 
-#include "isa/ImageHeader.h"
+#include "isa/image/ImageHeader.h"
 
 #include <cstring>
 #include <memory>

@@ -1,7 +1,7 @@
 // An open device with the mock backend, a queue and a loaded kernel.
 #pragma once
 
-#include "isa/Image.h"
+#include "isa/image/Image.h"
 #include "tests/runtime/MockBackend.h"
 
 #include <gtest/gtest.h>

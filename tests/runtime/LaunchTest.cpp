@@ -1,7 +1,7 @@
 // What a backend is handed for each kind of image, and what the user is told afterwards.
 
-#include "isa/ImageHeader.h"
-#include "isa/PrintBuffer.h"
+#include "isa/image/ImageHeader.h"
+#include "isa/image/PrintBuffer.h"
 #include "tests/runtime/Fixture.h"
 
 #include <vortex.h>

@@ -1,7 +1,7 @@
 // A backend that runs a function of the test's in place of a kernel.
 #pragma once
 
-#include "isa/Backend.h"
+#include "isa/backend/Backend.h"
 
 #include <functional>
 

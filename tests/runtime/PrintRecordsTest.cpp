@@ -2,8 +2,8 @@
 
 #include "runtime/vortex/PrintRecords.h"
 
-#include "isa/PrintBuffer.h"
-#include "runtime/common/Messages.h"
+#include "isa/image/PrintBuffer.h"
+#include "support/Messages.h"
 
 #include <gtest/gtest.h>
 

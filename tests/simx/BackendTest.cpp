@@ -1,6 +1,6 @@
 // libsimx.so as the runtime meets it: its entry point, counters and environment variables.
-#include "tests/streams/Assembler.h"
-#include "tests/streams/TestLaunch.h"
+#include "tests/isa/machine-code/Assembler.h"
+#include "tests/isa/machine-code/TestLaunch.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 vx_add_unit_test(simx-test
-  SOURCES BackendTest.cpp FuzzTest.cpp HotCodeTest.cpp SchedulingTest.cpp SoftFloatTest.cpp
+  SOURCES BackendTest.cpp FuzzTest.cpp HotCodeTest.cpp SchedulingTest.cpp
           TranslationTest.cpp
-  LIBRARIES simx vx-simx vx-streams vx-float-oracle vx-isa)
+  LIBRARIES simx vx-simx vx-machine-code vx-isa)
 target_compile_definitions(simx-test PRIVATE VX_SIMX_TRANSLATOR="$<TARGET_FILE:simx-translator>")
 
 vx_add_lit_suite(simx.process simx/process)

@@ -1,8 +1,8 @@
 // Random instruction streams must leave the same memory, count the same instructions and raise the
 // same fault on the simulator as on the reference model. VX_FUZZ_SEEDS sets how many are run.
-#include "simx/model/Lockstep.h"
+#include "isa/model/Lockstep.h"
+#include "tests/isa/machine-code/RandomStream.h"
 #include "tests/simx/Harness.h"
-#include "tests/streams/RandomStream.h"
 
 #include <set>
 
@@ -16,14 +16,14 @@ struct Outcome {
 };
 
 Outcome runReference(TestLaunch &launch, std::set<isa::Opcode> &executed) {
-  const simx::Grid grid({}, launch.launch());
-  simx::Lockstep model({}, launch.launch());
+  const model::Grid grid({}, launch.launch());
+  model::Lockstep model({}, launch.launch());
   Outcome outcome;
   for (uint64_t block = 0; block < grid.blockCount && outcome.faults.empty(); ++block)
     for (uint32_t rank = 0; rank < grid.blockWarps; ++rank) {
-      simx::ReferenceWarp &warp = model.dispatch({0, rank, 0, rank}, grid.blockIndex(block));
+      model::ReferenceWarp &warp = model.dispatch({0, rank, 0, rank}, grid.blockIndex(block));
       while (warp.mask != 0) {
-        const simx::Step step = warp.step();
+        const model::Step step = warp.step();
         executed.insert(step.instruction.opcode);
         outcome.counters += {1, static_cast<uint64_t>(std::popcount(step.mask))};
         if (step.fault.kind != isa::FaultKind::None) {
@@ -35,8 +35,8 @@ Outcome runReference(TestLaunch &launch, std::set<isa::Opcode> &executed) {
   return outcome;
 }
 
-testing::AssertionResult agrees(simx::Device &device, TestLaunch actual, const TestLaunch &expected,
-                                const Outcome &outcome) {
+testing::AssertionResult agrees(simx::Simulator &device, TestLaunch actual,
+                                const TestLaunch &expected, const Outcome &outcome) {
   const simx::Counters before = device.counters(0);
   const isa::Fault fault = device.run(actual.launch());
   if (fault.kind != isa::FaultKind::None || !outcome.faults.empty()) {
@@ -64,7 +64,7 @@ class Fuzz : public testing::Test {
 protected:
   void add(const Mode &mode) {
     modes.push_back(mode);
-    devices.push_back(std::make_unique<simx::Device>(mode.options));
+    devices.push_back(std::make_unique<simx::Simulator>(mode.options));
   }
 
   /// `check` takes the seed, and a function that runs its program on a device.
@@ -93,7 +93,7 @@ protected:
   /// One program in this many uses all the registers.
   uint64_t largeRarity = 1;
   std::vector<Mode> modes;
-  std::vector<std::unique_ptr<simx::Device>> devices;
+  std::vector<std::unique_ptr<simx::Simulator>> devices;
   uint64_t seedCount = 0;
   std::set<isa::Opcode> executed;
 };

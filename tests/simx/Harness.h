@@ -1,8 +1,8 @@
 // Runs a test's launch on the simulator, in each of the ways that it can execute code.
 #pragma once
 
-#include "simx/device/Device.h"
-#include "tests/devices/ProgramTest.h"
+#include "simx/device/Simulator.h"
+#include "tests/isa/backend/ProgramTest.h"
 
 namespace vx::test {
 
@@ -44,7 +44,7 @@ class SimxTest : public ProgramTest<Mode> {
 protected:
   /// On a new device.
   isa::Fault execute() override {
-    simx::Device device(options);
+    simx::Simulator device(options);
     const isa::Fault fault = device.run(launch.launch());
     EXPECT_EQ(device.translatedInstructions() != 0, options.translation.translateAfter != 0);
     return fault;

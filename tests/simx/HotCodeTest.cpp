@@ -79,7 +79,7 @@ TEST_P(HotCode, LaterLaunchesMayDifferInShapeStackAndMemory) {
   storeResult(A0, A2);
   code.retire();
 
-  simx::Device device(options);
+  simx::Simulator device(options);
   for (uint32_t width = 1; width <= 80; ++width) {
     TestLaunch next;
     next.code = code.words();

@@ -1,5 +1,5 @@
 // How the simulator spreads blocks over host threads, and how it lives in its host process.
-// tests/devices has the rules of scheduling that hold on every device.
+// tests/isa/backend has the rules of scheduling that hold on every device.
 #include "tests/simx/Harness.h"
 
 #include <cfenv>
@@ -131,7 +131,7 @@ TEST_P(Scheduling, DeviceWorksAfterFork) {
   delay(20000);
   code.retire();
   launch.code = code.words();
-  auto device = std::make_unique<simx::Device>(options);
+  auto device = std::make_unique<simx::Simulator>(options);
   device->run(launch.launch());
   const pid_t child = fork();
   if (child == 0) {

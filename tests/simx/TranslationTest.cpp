@@ -149,7 +149,7 @@ TEST_P(Translator, SaysOnceThatItCannotBeHad) {
   countDown();
   for (const char *path : {"/no/such/translator", "/bin/false"}) {
     options.translation.translatorPath = path;
-    simx::Device device(options);
+    simx::Simulator device(options);
     testing::internal::CaptureStderr();
     for (launch.block[0] = 1; launch.block[0] < 8; ++launch.block[0]) {
       EXPECT_EQ(device.run(launch.launch()).kind, isa::FaultKind::None);

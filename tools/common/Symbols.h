@@ -1,7 +1,7 @@
 // From a place in an image's code to its function and its source line.
 #pragma once
 
-#include "isa/Image.h"
+#include "isa/image/Image.h"
 
 #include <optional>
 #include <string>

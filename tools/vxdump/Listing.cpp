@@ -1,7 +1,7 @@
 #include "tools/vxdump/Listing.h"
 
-#include "isa/Disassembler.h"
-#include "isa/ImageHeader.h"
+#include "isa/image/ImageHeader.h"
+#include "isa/instructions/Disassembler.h"
 #include "tools/common/Symbols.h"
 
 #include "llvm/ADT/StringExtras.h"

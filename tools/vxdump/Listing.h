@@ -1,7 +1,7 @@
 // A kernel image as text.
 #pragma once
 
-#include "isa/Image.h"
+#include "isa/image/Image.h"
 
 #include "llvm/Support/raw_ostream.h"
 

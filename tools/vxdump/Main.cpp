@@ -3,7 +3,7 @@
 #include "driver/Files.h"
 #include "driver/Report.h"
 #include "driver/Sections.h"
-#include "isa/ImageFormat.h"
+#include "isa/image/ImageFormat.h"
 #include "tools/vxdump/Listing.h"
 
 #include "llvm/ADT/StringExtras.h"

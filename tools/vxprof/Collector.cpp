@@ -96,11 +96,11 @@ void Collector::handle(const Process &process, const LaunchBegan &message) {
                     .end = message.time,
                     .kernel = counts.kernel,
                     .shape = shape};
-  processes[process.number].running = Launch{&counts, event};
+  processes[process.number].running = OpenLaunch{&counts, event};
 }
 
 void Collector::handle(const Process &process, const Counts &message) {
-  std::optional<Launch> &launch = processes[process.number].running;
+  std::optional<OpenLaunch> &launch = processes[process.number].running;
   if (!launch)
     return;
   for (const Site &site : message.sites) {
@@ -113,7 +113,7 @@ void Collector::handle(const Process &process, const Counts &message) {
 }
 
 void Collector::handle(const Process &process, const LaunchEnded &message) {
-  std::optional<Launch> launch = std::exchange(processes[process.number].running, std::nullopt);
+  std::optional<OpenLaunch> launch = std::exchange(processes[process.number].running, std::nullopt);
   if (!launch)
     return;
   Kernel &kernel = *launch->counts->kernel;

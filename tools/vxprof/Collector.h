@@ -20,14 +20,14 @@ private:
     std::map<uint64_t, Site> sites; ///< By offset.
   };
 
-  struct Launch {
+  struct OpenLaunch {
     KernelCounts *counts;
     Event event;
   };
 
   struct ProcessState {
     std::map<uint64_t, uint32_t> tracks; ///< By queue.
-    std::optional<Launch> running;
+    std::optional<OpenLaunch> running;
     bool hasDeviceTime = false;
   };
 

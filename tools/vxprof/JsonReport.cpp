@@ -1,4 +1,4 @@
-#include "isa/Disassembler.h"
+#include "isa/instructions/Disassembler.h"
 #include "tools/common/Sources.h"
 #include "tools/vxprof/Reports.h"
 

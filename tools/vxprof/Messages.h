@@ -2,8 +2,8 @@
 // LaunchBegan, any number of Counts and a LaunchEnded; copies may come between any two of them.
 #pragma once
 
-#include "isa/DeviceShape.h"
-#include "isa/Fault.h"
+#include "isa/backend/DeviceShape.h"
+#include "isa/backend/Fault.h"
 #include "tools/common/Records.h"
 
 #include <array>

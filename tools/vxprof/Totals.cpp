@@ -1,11 +1,11 @@
 #include "tools/vxprof/Totals.h"
 
-#include "simx/model/Operation.h"
+#include "isa/model/Operation.h"
 
 namespace vx::prof {
 namespace {
 
-using simx::Action;
+using model::Action;
 
 struct ActionRange {
   Action first;
@@ -26,20 +26,20 @@ constexpr ActionRange kClasses[] = {
     {Action::VoteAll, Action::ShflIdx, InstructionClass::Warp},
 };
 
-InstructionClass classOf(simx::Operation operation) {
+InstructionClass classOf(model::Operation operation) {
   for (const ActionRange &range : kClasses)
     if (operation.isIn(range.first, range.last))
       return range.instructionClass;
   return InstructionClass::System;
 }
 
-unsigned flopsOf(simx::Operation operation) {
+unsigned flopsOf(model::Operation operation) {
   if (operation.isFusedMultiplyAdd())
     return 2;
   return operation.isIn(Action::Fadd, Action::Fsqrt) ? 1 : 0;
 }
 
-AccessKind accessKindOf(simx::Operation operation) {
+AccessKind accessKindOf(model::Operation operation) {
   if (operation.isAtomic())
     return AccessKind::Atomic;
   return operation.writesMemory() ? AccessKind::Store : AccessKind::Load;
@@ -50,8 +50,8 @@ AccessKind accessKindOf(simx::Operation operation) {
 void Totals::add(const Site &site) {
   const std::optional<isa::Instruction> instruction = isa::decode(site.word);
   // An illegal instruction traps, as ebreak does.
-  const simx::Operation operation =
-      simx::operationOf(instruction ? instruction->opcode : isa::Opcode::Ebreak);
+  const model::Operation operation =
+      model::operationOf(instruction ? instruction->opcode : isa::Opcode::Ebreak);
 
   instructions += site.instructions;
   threadInstructions += site.threadInstructions;

@@ -74,9 +74,9 @@ Error buildEntry(const std::string &entry, const Recipe &recipe, StringRef notic
 
 class LibraryPlanner {
 public:
-  LibraryPlanner(Context &context, JobList &jobs, const Rustc &rustc)
-      : context(context), jobs(jobs), rustc(rustc),
-        ownSource(context.installation.file("lib/vxcc/rust")) {}
+  LibraryPlanner(Invocation &invocation, JobList &jobs, const Rustc &rustc)
+      : invocation(invocation), jobs(jobs), rustc(rustc),
+        ownSource(invocation.installation.file("lib/vxcc/rust")) {}
 
   Libraries plan() {
     sysroot = provide("rust-core", {}, std::bind_front(&LibraryPlanner::standardCrates, *this),
@@ -107,11 +107,12 @@ private:
       append(contents, withoutPlaces(command));
     const std::string entryName = (name + "-" + digest(contents)).str();
 
-    const std::string installed = context.installation.file("deps/rust-cache");
+    const std::string installed = invocation.installation.file("deps/rust-cache");
     std::string entry = joinPath(installed, entryName);
     if (!fs::exists(entry) && !fs::can_write(installed)) {
       const std::string cache = cacheDirectory();
-      entry = cache.empty() ? context.workspace.reserveStem(entryName) : joinPath(cache, entryName);
+      entry =
+          cache.empty() ? invocation.workspace.reserveStem(entryName) : joinPath(cache, entryName);
     }
     if (!fs::exists(entry)) {
       Arguments lines;
@@ -200,8 +201,8 @@ private:
                              "--crate-type=proc-macro",
                              "--extern=proc_macro",
                              "-Copt-level=0",
-                             "-Clinker=" + context.installation.tool("clang"),
-                             "-Clink-arg=--ld-path=" + context.installation.tool("ld.lld")};
+                             "-Clinker=" + invocation.installation.tool("clang"),
+                             "-Clink-arg=--ld-path=" + invocation.installation.tool("ld.lld")};
     const Arguments library = {"--edition=2021", "--crate-type=rlib",
                                "-Cdebuginfo=line-tables-only",
                                "--extern=vxk_macro=" + macroLibrary(folder)};
@@ -212,7 +213,7 @@ private:
         crate("vortex", vortex, host, {library})};
   }
 
-  Context &context;
+  Invocation &invocation;
   JobList &jobs;
   Rustc rustc;
   std::string ownSource;
@@ -221,8 +222,8 @@ private:
 
 } // namespace
 
-Libraries planLibraries(Context &context, JobList &jobs, const Rustc &rustc) {
-  return LibraryPlanner(context, jobs, rustc).plan();
+Libraries planLibraries(Invocation &invocation, JobList &jobs, const Rustc &rustc) {
+  return LibraryPlanner(invocation, jobs, rustc).plan();
 }
 
 } // namespace vx::rust

@@ -17,6 +17,6 @@ struct Libraries {
 };
 
 /// Adds the jobs that build what the cache lacks.
-Libraries planLibraries(Context &context, JobList &jobs, const Rustc &rustc);
+Libraries planLibraries(Invocation &invocation, JobList &jobs, const Rustc &rustc);
 
 } // namespace vx::rust

@@ -17,13 +17,13 @@ using llvm::Error;
 constexpr llvm::StringLiteral kName = "vxrustc";
 
 Error build(const CommandLine &line, const char *argv0) {
-  Context context{line.driver, Installation(argv0), {}, ""};
-  if (Error error = context.workspace.open(line.driver))
+  Invocation invocation{line.driver, Installation(argv0), {}, ""};
+  if (Error error = invocation.workspace.open(line.driver))
     return error;
-  if (Error error = adaptHostFlags(context))
+  if (Error error = adaptHostFlags(invocation))
     return error;
   JobList jobs;
-  if (Error error = planRustJobs(context, line.rust, jobs))
+  if (Error error = planRustJobs(invocation, line.rust, jobs))
     return error;
   return jobs.run(line.driver);
 }

@@ -38,14 +38,14 @@ constexpr StringRef kDeviceFailure =
 
 class RustPlanner {
 public:
-  RustPlanner(Context &context, const RustOptions &options, JobList &jobs, Rustc rustc)
-      : context(context), driver(context.options), options(options), jobs(jobs),
-        rustc(std::move(rustc)), libraries(planLibraries(context, jobs, this->rustc)) {}
+  RustPlanner(Invocation &invocation, const RustOptions &options, JobList &jobs, Rustc rustc)
+      : invocation(invocation), driver(invocation.options), options(options), jobs(jobs),
+        rustc(std::move(rustc)), libraries(planLibraries(invocation, jobs, this->rustc)) {}
 
   Error plan() {
     if (options.onlyPrepares)
       return Error::success();
-    stem = context.workspace.reserveStem(options.crateName);
+    stem = invocation.workspace.reserveStem(options.crateName);
     passes = std::make_shared<PassRunner>(stem + ".log");
     // Two libraries of one program may have the same crate name.
     imageSymbol = "__vx_rust_image_" +
@@ -55,8 +55,8 @@ public:
     showSource();
     KernelModuleJob module = compileDeviceSide();
     if (isForCargo())
-      context.options.dependencies.directory = makeFolder(".rules");
-    Expected<std::vector<Input>> inputs = planLinkerInputs(context, jobs);
+      invocation.options.dependencies.directory = makeFolder(".rules");
+    Expected<std::vector<Input>> inputs = planLinkerInputs(invocation, jobs);
     if (!inputs)
       return inputs.takeError();
     // Without the object of the device link, which comes first and would mark the others as done.
@@ -65,12 +65,13 @@ public:
     jobs.addStep("make-kernels", {module.input}, module.output,
                  [&options = options, module] { return makeKernelModule(options, module); });
     if (driver.goal == Goal::DeviceCode) {
-      planDeviceCode(context, jobs, module.output, jobs.claim(driver.output));
+      planDeviceCode(invocation, jobs, module.output, jobs.claim(driver.output));
       return Error::success();
     }
 
-    planDeviceCode(context, jobs, module.output, stem + ".vxbin");
-    inputs->insert(inputs->begin(), planImageObject(context, jobs, stem + ".vxbin", imageSymbol));
+    planDeviceCode(invocation, jobs, module.output, stem + ".vxbin");
+    inputs->insert(inputs->begin(),
+                   planImageObject(invocation, jobs, stem + ".vxbin", imageSymbol));
     if (isForCargo())
       instructCargo(*inputs);
     else if (driver.goal == Goal::Archive)
@@ -86,7 +87,7 @@ private:
   /// Cargo's own rustc could not see through the view.
   void showSource() {
     Arguments folders = driver.includeDirectories;
-    folders.push_back(context.installation.file("lib/vxcc/rust/modules"));
+    folders.push_back(invocation.installation.file("lib/vxcc/rust/modules"));
     const SourceView view(options.source, isForCargo() ? Arguments() : folders, stem + ".view");
     source = view.rustcArguments();
     source.push_back("--crate-name=" + options.crateName);
@@ -180,7 +181,7 @@ private:
 
   /// Only rustc knows how to link its standard library, so it gets the rest of vxcc's command.
   void link(llvm::ArrayRef<Input> inputs) {
-    Command command = hostLinkCommand(context, inputs, "");
+    Command command = hostLinkCommand(invocation, inputs, "");
     // rustc turns the default libraries off, and the runtime is C++.
     append(command, {"-lstdc++", "-lm", "-lgcc"});
     Arguments flags = {driver.isShared ? "--crate-type=cdylib" : "--crate-type=bin", "-o",
@@ -195,14 +196,14 @@ private:
   void makeStaticLibrary(std::vector<Input> inputs) {
     inputs.insert(inputs.begin(), {stem + ".rust.a", InputKind::Linkable});
     compileHostSide({"--crate-type=staticlib", "-o", inputs.front().text});
-    planArchive(context, jobs, inputs, jobs.claim(driver.output));
+    planArchive(invocation, jobs, inputs, jobs.claim(driver.output));
   }
 
   void instructCargo(llvm::ArrayRef<Input> inputs) {
     const std::string library = options.crateName + "_kernels";
-    planArchive(context, jobs, inputs,
+    planArchive(invocation, jobs, inputs,
                 jobs.claim(joinPath(options.cargoDirectory, "lib" + library + ".a")));
-    const std::string runtime = context.installation.file("lib");
+    const std::string runtime = invocation.installation.file("lib");
     Arguments lines = {std::string("rustc-env=") + kSignaturesVariable + "=" + signatures,
                        "rustc-check-cfg=cfg(vx_kernel)",
                        "rustc-link-search=native=" + options.cargoDirectory,
@@ -218,7 +219,7 @@ private:
         lines.push_back("rerun-if-changed=" + input.text);
     append(lines, {"rustc-link-search=native=" + runtime, "rustc-link-lib=static:-bundle=vortex",
                    "rustc-link-lib=stdc++", "rerun-if-changed=" + joinPath(runtime, "libvortex.a"),
-                   "rerun-if-changed=" + context.installation.file("bin/vxrustc")});
+                   "rerun-if-changed=" + invocation.installation.file("bin/vxrustc")});
 
     jobs.addStep("instruct-cargo", makeRules, "-",
                  [lines, makeRules = makeRules, &driver = driver]() -> Error {
@@ -235,7 +236,7 @@ private:
                  });
   }
 
-  Context &context;
+  Invocation &invocation;
   const Options &driver;
   const RustOptions &options;
   JobList &jobs;
@@ -254,11 +255,11 @@ private:
 
 } // namespace
 
-Error planRustJobs(Context &context, const RustOptions &options, JobList &jobs) {
-  Expected<Rustc> rustc = findRustc(context);
+Error planRustJobs(Invocation &invocation, const RustOptions &options, JobList &jobs) {
+  Expected<Rustc> rustc = findRustc(invocation);
   if (!rustc)
     return rustc.takeError();
-  return RustPlanner(context, options, jobs, std::move(*rustc)).plan();
+  return RustPlanner(invocation, options, jobs, std::move(*rustc)).plan();
 }
 
 } // namespace vx::rust

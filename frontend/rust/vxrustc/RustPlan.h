@@ -1,12 +1,12 @@
-// Chooses the jobs of a Rust build. They refer to `context` and `options`.
+// Chooses the jobs of a Rust build. They refer to `invocation` and `options`.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 #include "driver/Jobs.h"
 #include "frontend/rust/vxrustc/RustOptions.h"
 
 namespace vx::rust {
 
-llvm::Error planRustJobs(Context &context, const RustOptions &options, JobList &jobs);
+llvm::Error planRustJobs(Invocation &invocation, const RustOptions &options, JobList &jobs);
 
 } // namespace vx::rust

@@ -91,11 +91,11 @@ Error explainCrash(StringRef log) {
 
 } // namespace
 
-Expected<Rustc> findRustc(Context &context) {
-  const std::string log = context.workspace.reserveStem("rustc-version") + ".log";
+Expected<Rustc> findRustc(Invocation &invocation) {
+  const std::string log = invocation.workspace.reserveStem("rustc-version") + ".log";
   std::string findings;
-  for (const std::string &program : findCandidates(context.installation)) {
-    Expected<Rustc> rustc = examine(context.installation, program, log);
+  for (const std::string &program : findCandidates(invocation.installation)) {
+    Expected<Rustc> rustc = examine(invocation.installation, program, log);
     if (rustc)
       return rustc;
     findings += "\n  '" + program + "' " + llvm::toString(rustc.takeError());

@@ -1,7 +1,7 @@
 // Finding a rustc that suits, and running it.
 #pragma once
 
-#include "driver/Context.h"
+#include "driver/Invocation.h"
 #include "driver/Process.h"
 
 #include <set>
@@ -19,7 +19,7 @@ struct Rustc {
 };
 
 /// The one that RUSTC names; or else the first that suits of scripts/setup-rust's and the user's.
-llvm::Expected<Rustc> findRustc(Context &context);
+llvm::Expected<Rustc> findRustc(Invocation &invocation);
 
 /// Runs rustc's passes over one program. They share most of its code, and so most of their
 /// warnings; each is printed once.

@@ -6,7 +6,7 @@
 // threads knows them by the word "matrix" in their names, and gathers the warp first.
 #pragma once
 
-#include "frontend/cuda/include/vxcc/small_float.h"
+#include "include/cuda/vxcc/small_float.h"
 #include "runtime/device/Float.h"
 #include "runtime/device/matrix/Fragment.h"
 

@@ -1,8 +1,8 @@
 // Which space a pointer is in, and the pointers for PTX's addresses within a space. A local or a
 // constant address is the low word of its pointer, so it fits in 32 bits as it does on a GPU.
 
-#include "isa/KernelLimits.h"
-#include "isa/MemoryMap.h"
+#include "isa/backend/MemoryMap.h"
+#include "isa/image/KernelLimits.h"
 #include "runtime/device/ptx/Ptx.h"
 
 using namespace vx;

@@ -2,7 +2,7 @@
 // its values as `Stored` and computes in `Real`.
 #pragma once
 
-#include "frontend/cuda/include/vxcc/small_float.h"
+#include "include/cuda/vxcc/small_float.h"
 #include "runtime/device/Float.h"
 #include "runtime/device/ptx/Ptx.h"
 

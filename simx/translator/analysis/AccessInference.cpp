@@ -3,8 +3,8 @@
 // The stack always holds what the code has stored there. Beside that, the form of each spilled
 // register is remembered, so that a reload of a pointer or a counter costs nothing and gives back a
 // scalar. Stores at heights that are not constants are checked not to hit such a slot.
-#include "isa/ImageHeader.h"
-#include "simx/model/AddressSpace.h"
+#include "isa/image/ImageHeader.h"
+#include "isa/model/AddressSpace.h"
 #include "simx/translator/analysis/Inference.h"
 
 #include <set>

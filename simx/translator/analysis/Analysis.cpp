@@ -2,8 +2,8 @@
 // trace. Only the heads of loops also remember what they were, which makes the analysis end.
 #include "simx/translator/analysis/Analysis.h"
 
+#include "isa/model/Semantics.h"
 #include "simx/engine/CallPath.h"
-#include "simx/model/Semantics.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"

@@ -1,6 +1,6 @@
 #include "simx/translator/analysis/Forms.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 #include <numeric>
 #include <span>

@@ -1,7 +1,7 @@
 // The forms and patterns of one translation, and the lattice that the forms make.
 #pragma once
 
-#include "simx/model/Operation.h"
+#include "isa/model/Operation.h"
 #include "simx/translation/Form.h"
 
 #include "llvm/ADT/StringMap.h"

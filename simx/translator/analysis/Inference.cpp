@@ -1,6 +1,6 @@
 #include "simx/translator/analysis/Inference.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::simx::jit {
 namespace {

@@ -4,7 +4,7 @@
 // the plan bets on it; a bet that is often lost is not made again.
 #include "simx/translator/analysis/IntegerPlan.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 #include "simx/translator/analysis/Liveness.h"
 #include "simx/translator/analysis/Ranges.h"
 

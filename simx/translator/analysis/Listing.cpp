@@ -1,6 +1,6 @@
 #include "simx/translator/analysis/Listing.h"
 
-#include "isa/Disassembler.h"
+#include "isa/instructions/Disassembler.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

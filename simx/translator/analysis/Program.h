@@ -2,7 +2,7 @@
 // alone: where paths meet, and where each divergent loop begins.
 #pragma once
 
-#include "simx/model/Operation.h"
+#include "isa/model/Operation.h"
 #include "simx/translation/Translation.h"
 
 #include "llvm/ADT/DenseMap.h"

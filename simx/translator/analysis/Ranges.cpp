@@ -1,6 +1,6 @@
 #include "simx/translator/analysis/Ranges.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 #include "simx/translator/analysis/Forms.h"
 
 #include "llvm/IR/ConstantRange.h"

@@ -1,7 +1,7 @@
 // What is known of the result of integer arithmetic, as an interval and as low bits.
 #pragma once
 
-#include "simx/model/Operation.h"
+#include "isa/model/Operation.h"
 #include "simx/translation/Form.h"
 
 namespace vx::simx::jit {

@@ -2,7 +2,7 @@
 // Those are put right only where something can see them, which arithmetic cannot.
 #include "simx/translator/emit/Emitter.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 #include "llvm/IR/PatternMatch.h"
 

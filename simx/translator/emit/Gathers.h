@@ -1,7 +1,7 @@
 // Loads, stores and atomics whose lanes may lie anywhere in one window.
 #pragma once
 
-#include "simx/model/Operation.h"
+#include "isa/model/Operation.h"
 #include "simx/translator/emit/Streams.h"
 
 namespace vx::simx::jit {

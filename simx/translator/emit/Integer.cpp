@@ -1,7 +1,7 @@
 // Integer arithmetic, as its IntegerPlan says.
 #include "simx/translator/emit/Emitter.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::simx::jit {
 namespace {

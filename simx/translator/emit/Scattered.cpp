@@ -1,6 +1,6 @@
 // Accesses whose addresses have no pattern to speak of. The lanes' indices are checked against the
 // site's window, once for a whole group, and then gathered or walked.
-#include "simx/model/AddressSpace.h"
+#include "isa/model/AddressSpace.h"
 #include "simx/translator/emit/Emitter.h"
 
 #include "llvm/Analysis/ValueTracking.h"

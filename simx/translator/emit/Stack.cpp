@@ -1,6 +1,6 @@
 // Accesses in which every lane names the same byte of its own stack, and so the same row in host
 // memory. No lane can see another's, so they stay in the chunks' streams.
-#include "simx/model/AddressSpace.h"
+#include "isa/model/AddressSpace.h"
 #include "simx/translator/emit/Emitter.h"
 
 #include "llvm/Analysis/VectorUtils.h"

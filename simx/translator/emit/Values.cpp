@@ -1,6 +1,6 @@
 #include "simx/translator/emit/Values.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/PatternMatch.h"

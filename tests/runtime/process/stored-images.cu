@@ -1,7 +1,7 @@
-// The images that earlier releases wrote still run. tests/image/ImageTest.cpp has their source.
+// The images that earlier releases wrote still run. tests/isa/image/ImageTest.cpp has their source.
 // RUN: vxcc %s -o %t
-// RUN: %t %{source}/tests/image/version-1.vxbin | FileCheck %s
-// RUN: %t %{source}/tests/image/version-1-all-sections.vxbin | FileCheck %s
+// RUN: %t %{source}/tests/isa/image/version-1.vxbin | FileCheck %s
+// RUN: %t %{source}/tests/isa/image/version-1-all-sections.vxbin | FileCheck %s
 
 // CHECK: cudaSuccess: 20
 

@@ -9,8 +9,8 @@ Access::Access(const simx::Warp &warp, const simx::Op &op, const Site &notes, co
     : warp(warp), op(op), notes(notes), site(site), firstThread(firstThread),
       bytes(bytesOf(op.operation.type)) {
   const simx::Form form = warp.regs.form[op.a];
-  if (simx::hasPattern(form) && (warp.mask == simx::kAllLanes || form == simx::kUniform)) {
-    const simx::Pattern &pattern = warp.context->patterns[form];
+  if (simx::hasPattern(form) && (warp.mask == model::kAllLanes || form == simx::kUniform)) {
+    const simx::Pattern &pattern = warp.commons->patterns[form];
     const uint64_t base = warp.regs.base[op.a] + op.immediate;
     for (unsigned lane = 0; lane < kLanes; ++lane)
       addresses[lane] = base + pattern.offsets[lane];

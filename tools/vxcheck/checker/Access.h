@@ -7,10 +7,10 @@
 
 namespace vx::check {
 
-using simx::kLanes;
-using simx::LaneMask;
-using simx::Lanes;
-using simx::SetBits;
+using model::kLanes;
+using model::LaneMask;
+using model::Lanes;
+using model::SetBits;
 
 struct Access {
   Access(const simx::Warp &warp, const simx::Op &op, const Site &notes, const Site &site,

@@ -1,12 +1,12 @@
 #include "tools/vxcheck/checker/Accesses.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::check {
 namespace {
 
 using isa::NoteKind;
-using simx::Action;
+using model::Action;
 
 /// In the immediate of an atomic instruction.
 constexpr int32_t kReleaseBit = 1;
@@ -34,17 +34,17 @@ Role roleOfUpdate(const simx::Op &op) {
 }
 
 bool isWritable(const Access &access, Part part) {
-  return part.area && access.addresses[simx::lowestLane(part.lanes)] >= part.area->racesFrom;
+  return part.area && access.addresses[model::lowestLane(part.lanes)] >= part.area->racesFrom;
 }
 
 simx::Op *executeWithout(simx::Warp &warp, simx::Op &op, LaneMask dropped) {
   const LaneMask active = warp.mask;
   if (dropped == active)
     return op.next;
-  warp.context->engine.setMask(warp, active & ~dropped);
+  warp.commons->engine.setMask(warp, active & ~dropped);
   simx::prepare(warp, op);
   simx::Op *next = op.handler(warp, op);
-  warp.context->engine.setMask(warp, active);
+  warp.commons->engine.setMask(warp, active);
   return next;
 }
 
@@ -76,7 +76,7 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
   }
   // The device itself stops a misaligned access. The allocator's own memory is out of all bounds.
   LaneMask lanes = access.isAligned ? warp.mask : 0;
-  if (checked->inAllocator != 0 && !simx::isStackAddress(access.lowest))
+  if (checked->inAllocator != 0 && !model::isStackAddress(access.lowest))
     lanes &= ~checked->inAllocator;
   const std::span<const Part> parts = areas.locate(access, lanes, block->shared);
 
@@ -116,7 +116,7 @@ LaneMask Accesses::droppedLanes(const Access &access) const {
   const uint64_t end = isa::kSharedWindowBase + isa::kSharedWindowBytes;
   const LaneMask inDevice =
       access.lanesWithin(isa::kStackWindowBase, end - isa::kStackWindowBase, 1);
-  return areas.strayLanes() & (access.notes.variable ? simx::kAllLanes : inDevice);
+  return areas.strayLanes() & (access.notes.variable ? model::kAllLanes : inDevice);
 }
 
 bool Accesses::tracksRaces(const Access &access, Part part) const {
@@ -201,9 +201,9 @@ simx::Op *Accesses::update(simx::Warp &warp, simx::Op &op, const Access &access,
     for (const unsigned lane : SetBits(part.lanes)) {
       uint64_t changedBits = ~uint64_t{0};
       if (compares)
-        changedBits = found[lane] ^
-                      simx::atomicResult(op.operation, found[lane], operands[lane], expected[lane]);
-      updateLane(access, *part.area, lane, changedBits & simx::lowBits(8 * access.bytes));
+        changedBits = found[lane] ^ model::atomicResult(op.operation, found[lane], operands[lane],
+                                                        expected[lane]);
+      updateLane(access, *part.area, lane, changedBits & model::lowBits(8 * access.bytes));
     }
   }
   return next;

@@ -7,7 +7,7 @@ namespace vx::check {
 
 class Accesses {
 public:
-  Accesses(Launch &launch, Buffers &buffers, Watchdog &watchdog)
+  Accesses(CheckedLaunch &launch, Buffers &buffers, Watchdog &watchdog)
       : areas(launch, buffers), races(launch, areas), values(launch, areas, races), launch(launch),
         watchdog(watchdog) {}
 
@@ -33,7 +33,7 @@ private:
   bool tracksRaces(const Access &access, Part part) const;
   Channels *channelsOf(const Area &area) { return area.isShared() ? nullptr : &channels; }
 
-  Launch &launch;
+  CheckedLaunch &launch;
   Watchdog &watchdog;
   Channels channels;
   /// Of the instruction at hand.

@@ -1,6 +1,6 @@
 #include "tools/vxcheck/checker/Areas.h"
 
-#include "runtime/common/Messages.h"
+#include "support/Messages.h"
 
 #include <cstring>
 
@@ -9,8 +9,8 @@ namespace {
 
 using isa::MemoryUse;
 using isa::NoteKind;
-using simx::contains;
-using simx::lowestLane;
+using model::contains;
+using model::lowestLane;
 
 constexpr simx::Reg kStackPointer = 2;
 /// An address further than this from a buffer has nothing to do with it.
@@ -99,7 +99,7 @@ std::span<const Part> Areas::locate(const Access &access, LaneMask lanes, Area &
 Part Areas::locateFirst(const Access &access, LaneMask lanes, Area &shared) {
   const unsigned first = lowestLane(lanes);
   const uint64_t address = access.addresses[first];
-  if (simx::isStackAddress(address))
+  if (model::isStackAddress(address))
     return {nullptr, withinFrames(access, lanes)};
 
   Area *area = &shared;
@@ -168,7 +168,7 @@ LaneMask Areas::withinFrames(const Access &access, LaneMask lanes) {
            access.lanesWithin(isa::kStackWindowBase, isa::kStackTop - isa::kStackWindowBase, 1);
 
   const uint64_t stackBytes = launch.grid.stackBytes();
-  const uint64_t firstTop = simx::stackBottom(warp, 0) + stackBytes;
+  const uint64_t firstTop = model::stackBottom(warp, 0) + stackBytes;
   const auto topOf = [=](unsigned lane) { return firstTop - lane * stackBytes; };
   const Lanes<uint64_t> stackPointers = valuesOf(warp, kStackPointer);
   LaneMask within = 0;
@@ -182,7 +182,7 @@ LaneMask Areas::withinFrames(const Access &access, LaneMask lanes) {
 
   report(access, first, Kind::OutOfBounds, [&] {
     const uint64_t address = access.addresses[first];
-    const bool isOwn = simx::stackBottom(warp, first) <= address && address < topOf(first);
+    const bool isOwn = model::stackBottom(warp, first) <= address && address < topOf(first);
     return Finding{.message = "at " + formatAddress(address) +
                               (isOwn ? " is below the live part of the thread's stack"
                                      : " is outside the thread's stack"),

@@ -3,8 +3,8 @@
 
 #include "tools/vxcheck/checker/Access.h"
 #include "tools/vxcheck/checker/Buffers.h"
+#include "tools/vxcheck/checker/CheckedLaunch.h"
 #include "tools/vxcheck/checker/History.h"
-#include "tools/vxcheck/checker/Launch.h"
 
 namespace vx::check {
 
@@ -40,7 +40,7 @@ struct Part {
 
 class Areas {
 public:
-  Areas(Launch &launch, Buffers &buffers) : launch(launch), buffers(buffers) {}
+  Areas(CheckedLaunch &launch, Buffers &buffers) : launch(launch), buffers(buffers) {}
 
   /// The parts are valid until the next call. Lanes that are out of bounds are in none.
   std::span<const Part> locate(const Access &access, LaneMask lanes, Area &shared);
@@ -65,7 +65,7 @@ private:
   void reportStray(const Access &access, unsigned lane, Area &shared);
   template <class Make> void report(const Access &access, unsigned lane, Kind kind, Make make);
 
-  Launch &launch;
+  CheckedLaunch &launch;
   Buffers &buffers;
   HistoryBudget budget;
   std::unordered_map<const Buffer *, std::unique_ptr<Area>> areas;

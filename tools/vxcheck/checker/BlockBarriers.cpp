@@ -5,8 +5,8 @@
 namespace vx::check {
 namespace {
 
-using simx::lowestLane;
-using simx::SetBits;
+using model::lowestLane;
+using model::SetBits;
 using simx::WarpSet;
 
 constexpr size_t kMaxMisses = 255;
@@ -23,7 +23,7 @@ bool isSamePlace(const Arrival &a, const Arrival &b) {
 
 } // namespace
 
-void BlockBarriers::start(Launch &newLaunch, BlockOrder &newOrder) {
+void BlockBarriers::start(CheckedLaunch &newLaunch, BlockOrder &newOrder) {
   launch = &newLaunch;
   order = &newOrder;
   warps.resize(launch->grid.shape.warpsPerCore);
@@ -40,8 +40,8 @@ void BlockBarriers::start(Launch &newLaunch, BlockOrder &newOrder) {
 void BlockBarriers::arrive(const simx::Warp &arriving, const simx::Op &op, const Site &site,
                            std::vector<Arrival> arrivals) {
   const unsigned rank = arriving.placement.rank;
-  const unsigned lane = simx::highestLane(arriving.mask);
-  const auto request = simx::BarrierRequest::parse(
+  const unsigned lane = model::highestLane(arriving.mask);
+  const auto request = model::BarrierRequest::parse(
       arriving, op.operation.action, arriving.peek(op.a, lane), arriving.peek(op.b, lane));
   if (request.acrossCores)
     return;
@@ -60,7 +60,7 @@ void BlockBarriers::arrive(const simx::Warp &arriving, const simx::Op &op, const
   const LaneMask storing = warp.storingLanes & warp.lanes;
   warp.storeBeforeBarrier = storing != 0 ? warp.lastStores[lowestLane(storing)] : nullptr;
   warp.storingLanes &= ~warp.lanes;
-  if (op.operation.action != simx::Action::BarArrive)
+  if (op.operation.action != model::Action::BarArrive)
     waitingWarps |= 1U << rank;
   else if (launch->findsRaces)
     brought[request.number] |= order->bring(rank);
@@ -128,7 +128,7 @@ void BlockBarriers::noteAbsentees(WarpSet opened) {
   bool isMissed = false;
   for (unsigned rank = 0; rank < launch->grid.blockWarps && misses.size() < kMaxMisses; ++rank) {
     Warp &warp = warps[rank];
-    const LaneMask present = simx::contains(opened, rank) ? warp.lanes : 0;
+    const LaneMask present = model::contains(opened, rank) ? warp.lanes : 0;
     const LaneMask absent = launch->grid.lanesOf(rank) & ~present & ~warp.missingLanes;
     for (const unsigned lane : SetBits(absent))
       warp.missed[lane] = misses.size();
@@ -175,7 +175,7 @@ void BlockBarriers::noteGuard(unsigned rank, LaneMask lanes, const Site &site) {
 void BlockBarriers::noteStore(unsigned rank, LaneMask lanes, const Site *site) {
   Warp &warp = warps[rank];
   warp.storingLanes = site ? warp.storingLanes | lanes : warp.storingLanes & ~lanes;
-  if (lanes == simx::kAllLanes)
+  if (lanes == model::kAllLanes)
     return warp.lastStores.fill(site);
   for (const unsigned lane : SetBits(lanes))
     warp.lastStores[lane] = site;

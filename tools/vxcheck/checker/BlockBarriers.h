@@ -12,7 +12,7 @@ namespace vx::check {
 
 class BlockBarriers {
 public:
-  void start(Launch &newLaunch, BlockOrder &newOrder);
+  void start(CheckedLaunch &newLaunch, BlockOrder &newOrder);
 
   /// Just before the warp executes a barrier instruction, to which its lanes came by `arrivals`.
   void arrive(const simx::Warp &warp, const simx::Op &op, const Site &site,
@@ -31,7 +31,7 @@ public:
 
   /// Null if the warp is not at a barrier.
   const Site *waitingPlace(unsigned rank) const {
-    return simx::contains(waitingWarps, rank) ? warps[rank].site : nullptr;
+    return model::contains(waitingWarps, rank) ? warps[rank].site : nullptr;
   }
 
 private:
@@ -71,7 +71,7 @@ private:
   void checkGuards(unsigned waitingRank);
   void reportMiss(unsigned rank, unsigned lane, const char *action, const Site &site);
 
-  Launch *launch = nullptr;
+  CheckedLaunch *launch = nullptr;
   BlockOrder *order = nullptr;
   std::vector<Warp> warps;
   simx::WarpSet waitingWarps = 0;

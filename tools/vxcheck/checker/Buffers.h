@@ -1,7 +1,7 @@
 // The global memory that the program has, and that it has had.
 #pragma once
 
-#include "isa/Tool.h"
+#include "isa/backend/Tool.h"
 #include "tools/vxcheck/checker/Definedness.h"
 #include "tools/vxcheck/checker/Program.h"
 

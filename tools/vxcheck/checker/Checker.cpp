@@ -1,7 +1,7 @@
 #include "tools/vxcheck/checker/Checker.h"
 
-#include "isa/AlignmentCheck.h"
-#include "simx/model/Semantics.h"
+#include "isa/image/AlignmentCheck.h"
+#include "isa/model/Semantics.h"
 #include "tools/vxcheck/checker/Heap.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace {
 
 using isa::FaultKind;
 using isa::NoteKind;
-using simx::Action;
+using model::Action;
 using simx::Op;
 using simx::Warp;
 
@@ -24,8 +24,8 @@ constexpr unsigned kLongestTurnLog2 = 10;
 
 /// By opcode: whether no check looks at the instruction, unless its registers are tainted.
 constexpr auto kIsPlain = [] {
-  std::array<bool, simx::kOperations.size()> isPlain{};
-  std::ranges::transform(simx::kOperations, isPlain.begin(), [](simx::Operation operation) {
+  std::array<bool, model::kOperations.size()> isPlain{};
+  std::ranges::transform(model::kOperations, isPlain.begin(), [](model::Operation operation) {
     return operation.isIntegerArithmetic() || operation.isFloatArithmetic() ||
            operation.isBranch() || operation.isIn(Action::Tmc, Action::PredN) || operation.isCsr();
   });
@@ -118,7 +118,7 @@ template <class Steps> void Checker::takeTurn(Warp &warp, Steps steps) {
   block->barriers.update(*warp.barriers);
   try {
     steps();
-  } catch (const simx::WarpFault &fault) {
+  } catch (const model::WarpFault &fault) {
     reportFault(warp, fault);
     throw;
   }
@@ -181,7 +181,7 @@ bool Checker::readsConstant(const Warp &warp, const Op &op) const {
 }
 
 Op *Checker::executeChecked(Warp &warp, Op &op) {
-  const simx::Operation operation = op.operation;
+  const model::Operation operation = op.operation;
   if (operation.accessesMemory()) {
     const Site &notes = program.siteAt(op.pc);
     const bool isHarmless = (block->storedTaint.empty() && staysOnStack(warp, op, notes)) ||
@@ -225,7 +225,7 @@ void Checker::executeMark(const Warp &warp, const Mark &mark) {
     break;
   case NoteKind::AsyncWait:
     checked->copies.wait(warp.mask,
-                         static_cast<uint32_t>(operandOf(warp, mark, simx::lowestLane(warp.mask))),
+                         static_cast<uint32_t>(operandOf(warp, mark, model::lowestLane(warp.mask))),
                          block->shared);
     break;
   case NoteKind::HeapRequest:
@@ -255,7 +255,7 @@ void Checker::meet(const Warp &warp, const Mark &mark, const Site &site) {
     return checked->meetings.arrive({&mark, &site, warp.mask});
   // Each group of lanes may have a mask of its own.
   for (LaneMask rest = warp.mask; rest != 0;) {
-    const LaneMask members = operandOf(warp, mark, simx::lowestLane(rest));
+    const LaneMask members = operandOf(warp, mark, model::lowestLane(rest));
     LaneMask lanes = rest;
     for (const unsigned lane : SetBits(mark.note.base != 0 ? rest : 0))
       if (static_cast<LaneMask>(operandOf(warp, mark, lane)) != members)
@@ -276,12 +276,12 @@ void Checker::fence(const Warp &warp, const Op &op) {
 
 /// The device gives a lane its own value in place of an inactive lane's, which CUDA does not.
 void Checker::taintShuffle(const Warp &warp, const Op &op) {
-  if (warp.mask == simx::kAllLanes)
+  if (warp.mask == model::kAllLanes)
     return;
   for (const unsigned lane : SetBits(checked->meetings.shufflingLanes() & warp.mask)) {
     const unsigned source =
-        simx::shuffleSource(op.operation.action, lane, warp.peek(op.b, lane), simx::kAllLanes);
-    if (!simx::contains(warp.mask, source))
+        model::shuffleSource(op.operation.action, lane, warp.peek(op.b, lane), model::kAllLanes);
+    if (!model::contains(warp.mask, source))
       checked->taint.set(op.d, lane,
                          {~uint64_t{0},
                           {.site = checked->meetings.shuffleSite(),
@@ -291,7 +291,7 @@ void Checker::taintShuffle(const Warp &warp, const Op &op) {
   }
 }
 
-void Checker::reportFault(const Warp &warp, const simx::WarpFault &fault) {
+void Checker::reportFault(const Warp &warp, const model::WarpFault &fault) {
   // A trap is the program's own wish, as that of a failed assert is.
   const Op &op = *warp.next;
   const bool isKnown = op.operation.accessesMemory() && op.a != simx::kStackPointerReg &&

@@ -10,7 +10,7 @@ namespace vx::check {
 class Checker final : public simx::Runner {
 public:
   /// With `random`, warps miss turns and have short ones.
-  Checker(Launch &launch, Buffers &buffers, Watchdog &watchdog, Random *random)
+  Checker(CheckedLaunch &launch, Buffers &buffers, Watchdog &watchdog, Random *random)
       : launch(launch), program(*launch.program), watchdog(watchdog), random(random),
         accesses(launch, buffers, watchdog) {}
 
@@ -30,10 +30,10 @@ private:
   void meet(const simx::Warp &warp, const Mark &mark, const Site &site);
   void fence(const simx::Warp &warp, const simx::Op &op);
   void taintShuffle(const simx::Warp &warp, const simx::Op &op);
-  void reportFault(const simx::Warp &warp, const simx::WarpFault &fault);
+  void reportFault(const simx::Warp &warp, const model::WarpFault &fault);
   const Site &placeOf(const Site &site) const;
 
-  Launch &launch;
+  CheckedLaunch &launch;
   Program &program;
   Watchdog &watchdog;
   Random *random;

@@ -17,13 +17,13 @@ struct Waiter {
 };
 
 /// A loop that the optimiser has emptied has no line left, but the read that it once held has.
-const Site &placeOfLoop(const Launch &launch, const CheckedWarp &checked) {
+const Site &placeOfLoop(const CheckedLaunch &launch, const CheckedWarp &checked) {
   const uint64_t pc = checked.warp->next->pc;
   const Site &site = launch.program->siteAt(pc);
   return site.line == 0 && checked.watch.read ? *checked.watch.read : launch.program->siteNear(pc);
 }
 
-void addWaiters(const Launch &launch, const CheckedBlock &block, unsigned rank,
+void addWaiters(const CheckedLaunch &launch, const CheckedBlock &block, unsigned rank,
                 std::vector<Waiter> &waiters) {
   const CheckedWarp &checked = block.warps[rank];
   const simx::Warp *warp = checked.warp;
@@ -31,7 +31,7 @@ void addWaiters(const Launch &launch, const CheckedBlock &block, unsigned rank,
     return;
   const auto add = [&](const Site &site, const std::string &action, LaneMask lanes, bool spins) {
     waiters.push_back({&site, "warp " + std::to_string(rank) + " " + action,
-                       checked.firstThread + simx::lowestLane(lanes), spins});
+                       checked.firstThread + model::lowestLane(lanes), spins});
   };
 
   if (const Site *barrier = block.barriers.waitingPlace(rank))
@@ -59,7 +59,7 @@ std::vector<Waiter> foldByPlace(const std::vector<Waiter> &waiters) {
 
 } // namespace
 
-void reportDeadlock(Launch &launch, std::span<const CheckedBlock *const> blocks) {
+void reportDeadlock(CheckedLaunch &launch, std::span<const CheckedBlock *const> blocks) {
   std::vector<Waiter> waiters;
   for (const CheckedBlock *block : blocks)
     for (unsigned rank = 0; rank < block->warps.size(); ++rank)

@@ -6,6 +6,6 @@
 namespace vx::check {
 
 /// At least one of the blocks' warps is live.
-void reportDeadlock(Launch &launch, std::span<const CheckedBlock *const> blocks);
+void reportDeadlock(CheckedLaunch &launch, std::span<const CheckedBlock *const> blocks);
 
 } // namespace vx::check

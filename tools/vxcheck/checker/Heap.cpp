@@ -6,7 +6,7 @@ namespace vx::check {
 namespace {
 
 /// Null if the address is not in the heap.
-Area *heapAt(const Launch &launch, Areas &areas, uint64_t address) {
+Area *heapAt(const CheckedLaunch &launch, Areas &areas, uint64_t address) {
   Area *area = areas.find(address);
   if (!area || area->buffer->use != isa::MemoryUse::Heap)
     return nullptr;
@@ -19,7 +19,8 @@ Area *heapAt(const Launch &launch, Areas &areas, uint64_t address) {
 
 } // namespace
 
-void noteMalloc(Launch &launch, Areas &areas, uint64_t address, uint64_t size, const Site &site) {
+void noteMalloc(CheckedLaunch &launch, Areas &areas, uint64_t address, uint64_t size,
+                const Site &site) {
   Area *heap = heapAt(launch, areas, address);
   if (!heap)
     return;
@@ -32,7 +33,8 @@ void noteMalloc(Launch &launch, Areas &areas, uint64_t address, uint64_t size, c
   heap->history.forget(address - heap->address, size);
 }
 
-void noteFree(Launch &launch, Areas &areas, uint64_t address, const Site &site, ThreadId thread) {
+void noteFree(CheckedLaunch &launch, Areas &areas, uint64_t address, const Site &site,
+              ThreadId thread) {
   if (address == 0)
     return;
   HeapBlock *block = nullptr;

@@ -6,7 +6,9 @@
 namespace vx::check {
 
 /// `address` is malloc's result, and may be null.
-void noteMalloc(Launch &launch, Areas &areas, uint64_t address, uint64_t size, const Site &site);
-void noteFree(Launch &launch, Areas &areas, uint64_t address, const Site &site, ThreadId thread);
+void noteMalloc(CheckedLaunch &launch, Areas &areas, uint64_t address, uint64_t size,
+                const Site &site);
+void noteFree(CheckedLaunch &launch, Areas &areas, uint64_t address, const Site &site,
+              ThreadId thread);
 
 } // namespace vx::check

@@ -6,8 +6,8 @@
 namespace vx::check {
 namespace {
 
-using simx::kAllLanes;
-using simx::SetBits;
+using model::kAllLanes;
+using model::SetBits;
 
 constexpr Scope kScopes[] = {Scope::Block, Scope::Device};
 constexpr size_t indexOf(Scope scope) { return static_cast<size_t>(scope); }

@@ -9,7 +9,7 @@
 // NVIDIA's own examples have none.
 #pragma once
 
-#include "simx/model/Lanes.h"
+#include "isa/model/Lanes.h"
 #include "tools/vxcheck/checker/Knowledge.h"
 
 #include <algorithm>
@@ -18,9 +18,9 @@
 
 namespace vx::check {
 
-using simx::kLanes;
-using simx::LaneMask;
-using simx::Lanes;
+using model::kLanes;
+using model::LaneMask;
+using model::Lanes;
 
 /// What has been released at each address.
 using Channels = std::unordered_map<uint64_t, Knowledge>;

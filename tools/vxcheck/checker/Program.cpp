@@ -1,8 +1,8 @@
 #include "tools/vxcheck/checker/Program.h"
 
-#include "isa/Instruction.h"
-#include "runtime/common/Messages.h"
-#include "simx/model/Operation.h"
+#include "isa/instructions/Instruction.h"
+#include "isa/model/Operation.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 #include <atomic>
@@ -51,8 +51,8 @@ std::optional<uint64_t> fenceBefore(uint64_t swap, const isa::Image &image) {
       return std::nullopt;
     if (earlier->opcode == isa::Opcode::Fence)
       return address;
-    const simx::Operation operation = simx::operationOf(earlier->opcode);
-    if (!operation.isIntegerArithmetic() && operation.action != simx::Action::Load)
+    const model::Operation operation = model::operationOf(earlier->opcode);
+    if (!operation.isIntegerArithmetic() && operation.action != model::Action::Load)
       return std::nullopt;
   }
 }

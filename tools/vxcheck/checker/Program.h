@@ -1,8 +1,8 @@
 // A loaded image, and what its notes say of each instruction.
 #pragma once
 
-#include "isa/Image.h"
-#include "isa/Notes.h"
+#include "isa/image/Image.h"
+#include "isa/image/Notes.h"
 #include "tools/vxcheck/Finding.h"
 
 #include <memory>

@@ -48,10 +48,10 @@ bool Races::keepsValue(const Visit &visit, unsigned lane) const {
   const Access &access = visit.access;
   const uint64_t address = access.addresses[lane];
   uint64_t old = visit.area.load(address, access.bytes);
-  for (const unsigned earlier : SetBits(access.warp.mask & simx::lowBits(lane)))
+  for (const unsigned earlier : SetBits(access.warp.mask & model::lowBits(lane)))
     if (access.addresses[earlier] == address)
       old = access.warp.peek(access.op.b, earlier);
-  return ((old ^ access.warp.peek(access.op.b, lane)) & simx::lowBits(8 * access.bytes)) == 0;
+  return ((old ^ access.warp.peek(access.op.b, lane)) & model::lowBits(8 * access.bytes)) == 0;
 }
 
 void Races::conflict(const Visit &visit, unsigned lane, uint64_t offset, Stamp rival, Plane plane) {
@@ -65,7 +65,7 @@ void Races::conflict(const Visit &visit, unsigned lane, uint64_t offset, Stamp r
   if (reader.has(NoteKind::Replicated) && visit.order.owns(rival.thread()))
     return;
   const bool areBothStores =
-      access.op.operation.action == simx::Action::Store && plane == Plane::Writes;
+      access.op.operation.action == model::Action::Store && plane == Plane::Writes;
   if (areBothStores && !launch.settings.findsSameValueRaces && keepsValue(visit, lane))
     return;
   if (launch.reporter.countRepeat(Kind::Race, access.site, &launch.siteOf(rival)))

@@ -137,9 +137,9 @@ void Races::check(const Access &access, Area &area, LaneMask lanes, Role role,
 /// follows from the pattern of the addresses, so it is worked out once for each.
 LaneMask Races::tellingLanes(const Access &access, LaneMask lanes) {
   if (access.lowest == access.highest)
-    return 1U << simx::lowestLane(lanes) | 1U << simx::highestLane(lanes);
+    return 1U << model::lowestLane(lanes) | 1U << model::highestLane(lanes);
   const simx::Form form = access.warp.regs.form[access.op.a];
-  if (lanes != simx::kAllLanes || !simx::hasPattern(form))
+  if (lanes != model::kAllLanes || !simx::hasPattern(form))
     return lanes;
 
   if (form >= tellingByPattern.size())
@@ -147,7 +147,7 @@ LaneMask Races::tellingLanes(const Access &access, LaneMask lanes) {
   LaneMask &telling = tellingByPattern[form];
   for (const unsigned lane : SetBits(telling == 0 ? lanes : 0)) {
     const LaneMask peers = access.lanesWithin(access.addresses[lane], 1, 1);
-    telling |= 1U << simx::lowestLane(peers) | 1U << simx::highestLane(peers);
+    telling |= 1U << model::lowestLane(peers) | 1U << model::highestLane(peers);
   }
   return telling;
 }

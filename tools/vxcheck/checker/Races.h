@@ -21,7 +21,7 @@ enum class Role : uint8_t {
 
 class Races {
 public:
-  Races(Launch &launch, Areas &areas) : launch(launch), areas(areas) {}
+  Races(CheckedLaunch &launch, Areas &areas) : launch(launch), areas(areas) {}
 
   /// A plain write must not have been done yet.
   void check(const Access &access, Area &area, LaneMask lanes, Role role, const BlockOrder &order);
@@ -62,7 +62,7 @@ private:
                 HistoryPage::Plane plane);
   bool keepsValue(const Visit &visit, unsigned lane) const;
 
-  Launch &launch;
+  CheckedLaunch &launch;
   Areas &areas;
   /// 0 where it is not known yet.
   std::vector<LaneMask> tellingByPattern;

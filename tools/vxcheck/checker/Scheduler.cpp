@@ -72,7 +72,7 @@ private:
     std::unique_ptr<CheckedBlock> checked;
   };
 
-  uint64_t now() const { return owner.context.counters.warpInstructions; }
+  uint64_t now() const { return owner.commons.counters.warpInstructions; }
 
   /// Returns whether it started any.
   bool startBlocks(size_t wanted) {
@@ -95,7 +95,7 @@ private:
       return false;
     std::unique_ptr<simx::Block> block = std::move(owner.spareBlock);
     if (!block)
-      block = std::make_unique<simx::Block>(owner.context, *owner.relay);
+      block = std::make_unique<simx::Block>(owner.commons, *owner.relay);
     block->takeSeat(dispatcher, *seat);
     idle.push_back({std::move(block), std::make_unique<CheckedBlock>(grid.sharedBytes)});
     return true;
@@ -166,9 +166,9 @@ private:
 
   Scheduler &owner;
   simx::Dispatcher &dispatcher;
-  const simx::Grid &grid;
+  const model::Grid &grid;
   Random *random;
-  Launch launch;
+  CheckedLaunch launch;
   Watchdog watchdog;
   Checker checker;
 
@@ -182,7 +182,7 @@ private:
 
 Scheduler::Scheduler(const Settings &settings, Reporter &reporter, Buffers &buffers)
     : settings(settings), reporter(reporter), buffers(buffers), random(settings.seed),
-      context(*simx::Options::fromEnvironment().engine), relay(std::make_unique<Relay>()) {}
+      commons(*simx::Options::fromEnvironment().engine), relay(std::make_unique<Relay>()) {}
 
 Scheduler::~Scheduler() = default;
 
@@ -190,20 +190,20 @@ isa::Fault Scheduler::run(const isa::DeviceShape &shape, const isa::Launch &laun
                           std::shared_ptr<Program> program) {
   const simx::DefaultFloatEnvironment floatEnvironment;
   simx::Dispatcher dispatcher(shape, launch);
-  const simx::Grid &grid = dispatcher.grid;
+  const model::Grid &grid = dispatcher.grid;
   if (!grid.privateHarts)
     dispatcher.coreStacks =
         coreStacks.reserve(size_t{shape.cores} * shape.warpsPerCore * kLanes * grid.stackBytes());
   // vxcc emits no read of the flags.
   const isa::Region *code = grid.findRegion(grid.startAddress);
-  context.tracksFloatFlags = !program->hasNotes() && code && simx::readsFloatFlags(*code);
-  context.startTime = totals.warpInstructions;
-  context.beginLaunch(grid, launch.codeEpoch);
+  commons.tracksFloatFlags = !program->hasNotes() && code && simx::readsFloatFlags(*code);
+  commons.startTime = totals.warpInstructions;
+  commons.beginLaunch(grid, launch.codeEpoch);
 
   reporter.beginLaunch(launch.kernelName);
   Run(*this, dispatcher, std::move(program)).toEnd();
   reporter.endLaunch();
-  totals += context.counters;
+  totals += commons.counters;
   return dispatcher.firstFault();
 }
 

@@ -1,8 +1,8 @@
 // Runs the blocks of launches under the checker, all on the calling thread.
 #pragma once
 
-#include "isa/Backend.h"
-#include "simx/engine/Context.h"
+#include "isa/backend/Backend.h"
+#include "simx/engine/Commons.h"
 #include "tools/vxcheck/Settings.h"
 #include "tools/vxcheck/checker/Buffers.h"
 #include "tools/vxcheck/checker/Random.h"
@@ -32,8 +32,8 @@ private:
   Reporter &reporter;
   Buffers &buffers;
   Random random;
-  simx::Context context;
-  simx::Mapping coreStacks;
+  simx::Commons commons;
+  model::Mapping coreStacks;
   simx::Counters totals;
   /// Most launches need one block at a time. It is kept, and runs on each launch's checker in turn.
   std::unique_ptr<Relay> relay;

@@ -1,8 +1,8 @@
 // libvxcheck.so's entry point: the tool that hears what the program does, and runs its launches.
 
-#include "isa/Csr.h"
-#include "isa/Tool.h"
-#include "runtime/common/Messages.h"
+#include "isa/backend/Tool.h"
+#include "isa/instructions/Csr.h"
+#include "support/Messages.h"
 #include "tools/vxcheck/checker/Scheduler.h"
 
 #include <cstdlib>

@@ -1,15 +1,15 @@
 #include "tools/vxcheck/checker/Taint.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::check {
 namespace {
 
-using simx::Action;
+using model::Action;
+using model::Operation;
+using model::Type;
 using simx::Op;
-using simx::Operation;
 using simx::Reg;
-using simx::Type;
 
 constexpr uint64_t kAllBits = ~uint64_t{0};
 constexpr uint64_t kSignBit = uint64_t{1} << 63;
@@ -59,11 +59,11 @@ uint64_t integerDoubt(Operation operation, Operand a, Operand b) {
   case Action::Or:       return either & ~a.least() & ~b.least();
   case Action::Sll:
   case Action::Srl:
-  case Action::Sra:      return b.doubt % 64 != 0 ? kAllBits : simx::integerResult(operation, a.doubt, b.value);
+  case Action::Sra:      return b.doubt % 64 != 0 ? kAllBits : model::integerResult(operation, a.doubt, b.value);
   case Action::Slt:
   case Action::Sltu:     return isComparisonDoubtful(operation.action, a, b) ? 1 : 0;
   case Action::CzeroEqz:
-  case Action::CzeroNez: return isEqualityDoubtful(b, {}) ? a.most() : simx::integerResult(operation, a.doubt, b.value);
+  case Action::CzeroNez: return isEqualityDoubtful(b, {}) ? a.most() : model::integerResult(operation, a.doubt, b.value);
   default:               return kAllBits;
   }
   // clang-format on
@@ -71,7 +71,7 @@ uint64_t integerDoubt(Operation operation, Operand a, Operand b) {
 
 uint64_t floatDoubt(const Op &op, uint64_t operands) {
   const Operation operation = op.operation;
-  const uint64_t doubt = operands & simx::lowBits(8 * bytesOf(operation.source));
+  const uint64_t doubt = operands & model::lowBits(8 * bytesOf(operation.source));
   if (doubt == 0)
     return 0;
   if (operation.action == Action::Move || operation.isIn(Action::Fsgnj, Action::Fsgnjx))
@@ -145,7 +145,7 @@ void WarpTaint::compute(const simx::Warp &warp, const Op &op, unsigned lane) {
                     ? integerDoubt(op.operation, a, b)
                     : floatDoubt(op, a.doubt | b.doubt | taints[2].bits);
   if (op.operation.type == Type::I32)
-    result.bits = simx::extend(Type::I32, result.bits);
+    result.bits = model::extend(Type::I32, result.bits);
   result.origin.isRaw &= onlyMovesBits(op, a, b);
   result.origin.isShifted |= op.operation.action == Action::Sll;
   set(op.d, lane, result);
@@ -172,7 +172,7 @@ void WarpTaint::vote(const simx::Warp &warp, const Op &op) {
   const LaneMask doubtful = doubtfulConditions(op.a, warp.mask);
   if (doubtful == 0)
     return clear(op.d, warp.mask);
-  Taint result = get(op.a, simx::lowestLane(doubtful));
+  Taint result = get(op.a, model::lowestLane(doubtful));
   result.bits = op.operation.action == Action::VoteBallot ? doubtful : 1;
   result.origin.isRaw = false;
   for (const unsigned lane : SetBits(warp.mask))
@@ -182,8 +182,8 @@ void WarpTaint::vote(const simx::Warp &warp, const Op &op) {
 void WarpTaint::shuffle(const simx::Warp &warp, const Op &op) {
   Lanes<Taint> results;
   for (const unsigned lane : SetBits(warp.mask)) {
-    results[lane] =
-        get(op.a, simx::shuffleSource(op.operation.action, lane, warp.peek(op.b, lane), warp.mask));
+    results[lane] = get(
+        op.a, model::shuffleSource(op.operation.action, lane, warp.peek(op.b, lane), warp.mask));
     if (const Taint control = get(op.b, lane); control.bits != 0)
       results[lane] = {kAllBits, control.origin};
   }

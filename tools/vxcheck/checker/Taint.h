@@ -52,7 +52,7 @@ public:
   LaneMask lanesOf(simx::Reg reg) const { return lanes[reg]; }
 
   Taint get(simx::Reg reg, unsigned lane) const {
-    return simx::contains(lanes[reg], lane) ? (*values)[reg][lane] : Taint();
+    return model::contains(lanes[reg], lane) ? (*values)[reg][lane] : Taint();
   }
   void set(simx::Reg reg, unsigned lane, const Taint &taint);
   void clear(simx::Reg reg, LaneMask cleared) {

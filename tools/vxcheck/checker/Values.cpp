@@ -1,12 +1,12 @@
 #include "tools/vxcheck/checker/Values.h"
 
-#include "simx/model/Semantics.h"
+#include "isa/model/Semantics.h"
 
 namespace vx::check {
 namespace {
 
 using isa::NoteKind;
-using simx::lowBits;
+using model::lowBits;
 
 constexpr unsigned kWordBytes = 4;
 /// Undefined bytes of a copied object count as padding if defined ones lie this close.
@@ -31,8 +31,8 @@ ByteMask undefinedBytesOf(const Taint &taint, unsigned count) {
 }
 
 void setLoaded(const Access &access, unsigned lane, Taint loaded, WarpTaint &taint) {
-  if (const simx::Type type = access.op.operation.type; !isFloat(type))
-    loaded.bits = simx::extend(type, loaded.bits);
+  if (const model::Type type = access.op.operation.type; !isFloat(type))
+    loaded.bits = model::extend(type, loaded.bits);
   taint.set(access.op.d, lane, loaded);
 }
 
@@ -138,7 +138,7 @@ void Values::store(const Access &access, Part part, WarpTaint &taint, StoredTain
     return;
   }
   Area &area = *part.area;
-  if (area.mayBeUndefined() && access.isRow && part.lanes == simx::kAllLanes)
+  if (area.mayBeUndefined() && access.isRow && part.lanes == model::kAllLanes)
     area.definedness->define(access.lowest - area.address, kLanes * access.bytes);
   else if (!areDefined(access, area))
     for (const unsigned lane : SetBits(part.lanes))
@@ -173,7 +173,7 @@ void Values::storeTainted(const Access &access, Area &area, unsigned lane, WarpT
 void Values::update(const Access &access, Area &area, unsigned lane, ByteMask bytes) {
   const uint64_t offset = access.addresses[lane] - area.address;
   const bool readsOld =
-      access.op.operation.action != simx::Action::AmoSwap || access.op.d != simx::kDiscardReg;
+      access.op.operation.action != model::Action::AmoSwap || access.op.d != simx::kDiscardReg;
   if (readsOld && (area.definedness->undefinedAt(offset, access.bytes) & bytes) != 0)
     report(originOf(access, lane), nullptr, 0, nullptr);
   area.definedness->defineAt(offset, bytes);

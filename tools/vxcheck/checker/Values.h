@@ -11,7 +11,8 @@ using StoredTaint = std::unordered_map<uint64_t, Taint>;
 
 class Values {
 public:
-  Values(Launch &launch, Areas &areas, Races &races) : launch(launch), areas(areas), races(races) {}
+  Values(CheckedLaunch &launch, Areas &areas, Races &races)
+      : launch(launch), areas(areas), races(races) {}
 
   /// Reports what a warp's instruction at `site` does with tainted values.
   WarpTaint::Sink sinkAt(const Site &site, ThreadId firstThread);
@@ -32,7 +33,7 @@ private:
                     StoredTaint &stored);
   void report(const Origin &origin, const Site *useSite, ThreadId user, const char *use);
 
-  Launch &launch;
+  CheckedLaunch &launch;
   Areas &areas;
   Races &races;
 };

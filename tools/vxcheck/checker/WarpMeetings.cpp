@@ -1,13 +1,13 @@
 #include "tools/vxcheck/checker/WarpMeetings.h"
 
-#include "runtime/common/Messages.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 
 namespace vx::check {
 namespace {
 
-using simx::lowestLane;
+using model::lowestLane;
 
 std::string formatMask(LaneMask mask) { return formatText("0x%08x", mask); }
 
@@ -17,7 +17,7 @@ bool areSameMeeting(const Arrival &a, const Arrival &b) {
 
 } // namespace
 
-void WarpMeetings::start(Launch &newLaunch, BlockOrder &newOrder, unsigned newRank) {
+void WarpMeetings::start(CheckedLaunch &newLaunch, BlockOrder &newOrder, unsigned newRank) {
   launch = &newLaunch;
   order = &newOrder;
   rank = newRank;

@@ -5,7 +5,7 @@
 // up: beside them at a later store, or at another meeting with them.
 #pragma once
 
-#include "tools/vxcheck/checker/Launch.h"
+#include "tools/vxcheck/checker/CheckedLaunch.h"
 #include "tools/vxcheck/checker/Order.h"
 
 namespace vx::check {
@@ -15,14 +15,14 @@ struct Arrival {
   const Mark *mark = nullptr;
   const Site *site = nullptr;
   LaneMask lanes = 0;
-  LaneMask members = simx::kAllLanes;
+  LaneMask members = model::kAllLanes;
 
   bool isAtBarrier() const { return !mark->note.is(isa::NoteKind::WarpMeeting); }
 };
 
 class WarpMeetings {
 public:
-  void start(Launch &newLaunch, BlockOrder &newOrder, unsigned newRank);
+  void start(CheckedLaunch &newLaunch, BlockOrder &newOrder, unsigned newRank);
 
   void arrive(const Arrival &arrival);
   /// Must come with each access to shared or global memory.
@@ -52,7 +52,7 @@ private:
   void reportAbsent(const Departure &departure, LaneMask found, const Arrival *elsewhere);
   void reportOutsider(const Arrival &arrival, unsigned lane);
 
-  Launch *launch = nullptr;
+  CheckedLaunch *launch = nullptr;
   BlockOrder *order = nullptr;
   unsigned rank = 0;
   LaneMask existing = 0;

@@ -23,7 +23,7 @@ uint64_t hashOf(const simx::Warp &warp) {
   constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
   uint64_t hash = warp.next->pc ^ uint64_t{warp.mask} << 32;
   for (simx::Reg reg = 1; reg < simx::kArchitecturalRegs; ++reg)
-    for (const unsigned lane : simx::SetBits(warp.mask))
+    for (const unsigned lane : model::SetBits(warp.mask))
       hash = std::rotl(hash ^ warp.peek(reg, lane), 23) * kMultiplier;
   return hash;
 }

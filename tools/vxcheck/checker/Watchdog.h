@@ -18,7 +18,7 @@ struct WarpWatch {
   const Site *read = nullptr;
   /// Its latest strong read, and the lanes that made it.
   const Site *poll = nullptr;
-  simx::LaneMask pollingLanes = 0;
+  model::LaneMask pollingLanes = 0;
   bool hasPolledInTurn = false;
   /// Hashes of its registers at the ends of its turns, during the watch of that number.
   std::unordered_set<uint64_t> states;

@@ -1,18 +1,18 @@
 #include "tools/vxprof/library/AccessMeter.h"
 
-#include "simx/model/Operation.h"
+#include "isa/model/Operation.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace vx::prof {
 
-using simx::LaneMask;
+using model::LaneMask;
 
 AccessMeter::AccessMeter(uint32_t instructionWord) {
   if (const std::optional<isa::Instruction> instruction = isa::decode(instructionWord)) {
-    const simx::Operation operation = simx::operationOf(instruction->opcode);
-    bytes = simx::bytesOf(operation.type);
+    const model::Operation operation = model::operationOf(instruction->opcode);
+    bytes = model::bytesOf(operation.type);
     isAtomic = operation.isAtomic();
   }
 }
@@ -21,11 +21,11 @@ bool AccessMeter::repeatsPattern(LaneMask mask, const uint64_t *addresses, uint6
   if (mask != patternMask)
     return false;
   uint64_t differences = 0;
-  if (mask == simx::kAllLanes) {
-    for (unsigned lane = 0; lane < simx::kLanes; ++lane)
+  if (mask == model::kAllLanes) {
+    for (unsigned lane = 0; lane < model::kLanes; ++lane)
       differences |= addresses[lane] - base - distances[lane];
   } else {
-    for (const unsigned lane : simx::SetBits(mask))
+    for (const unsigned lane : model::SetBits(mask))
       differences |= addresses[lane] - base - distances[lane];
   }
   return differences == 0;
@@ -34,7 +34,7 @@ bool AccessMeter::repeatsPattern(LaneMask mask, const uint64_t *addresses, uint6
 void AccessMeter::takePattern(LaneMask mask, const uint64_t *addresses, uint64_t base) {
   patternMask = mask;
   leastDistance = greatestDistance = 0;
-  for (const unsigned lane : simx::SetBits(mask)) {
+  for (const unsigned lane : model::SetBits(mask)) {
     distances[lane] = static_cast<int64_t>(addresses[lane] - base);
     leastDistance = std::min(leastDistance, distances[lane]);
     greatestDistance = std::max(greatestDistance, distances[lane]);
@@ -45,7 +45,7 @@ void AccessMeter::takePattern(LaneMask mask, const uint64_t *addresses, uint64_t
 void AccessMeter::charge(const MemoryModel &model, LaneMask mask, const uint64_t *addresses,
                          TrafficBySpace &traffic) {
   const Access access{bytes, isAtomic, mask, addresses};
-  const uint64_t base = addresses[simx::lowestLane(mask)];
+  const uint64_t base = addresses[model::lowestLane(mask)];
   if (!repeatsPattern(mask, addresses, base))
     takePattern(mask, addresses, base);
 

@@ -14,19 +14,19 @@ public:
   explicit AccessMeter(uint32_t instructionWord);
 
   /// The same as MemoryModel::charge.
-  void charge(const MemoryModel &model, simx::LaneMask mask, const uint64_t *addresses,
+  void charge(const MemoryModel &model, model::LaneMask mask, const uint64_t *addresses,
               TrafficBySpace &traffic);
 
 private:
-  bool repeatsPattern(simx::LaneMask mask, const uint64_t *addresses, uint64_t base) const;
-  void takePattern(simx::LaneMask mask, const uint64_t *addresses, uint64_t base);
+  bool repeatsPattern(model::LaneMask mask, const uint64_t *addresses, uint64_t base) const;
+  void takePattern(model::LaneMask mask, const uint64_t *addresses, uint64_t base);
 
   uint8_t bytes = 0;
   bool isAtomic = false;
 
-  simx::LaneMask patternMask = 0;
+  model::LaneMask patternMask = 0;
   /// From the address of the lowest active lane.
-  simx::Lanes<int64_t> distances{};
+  model::Lanes<int64_t> distances{};
   int64_t leastDistance = 0;
   int64_t greatestDistance = 0;
 

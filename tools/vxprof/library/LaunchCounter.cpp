@@ -1,6 +1,6 @@
 #include "tools/vxprof/library/LaunchCounter.h"
 
-#include "isa/Instruction.h"
+#include "isa/instructions/Instruction.h"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 // it has now and then, so threads share nothing, and a kernel that never ends still has a profile.
 #pragma once
 
-#include "isa/Observer.h"
+#include "isa/backend/Observer.h"
 #include "tools/vxprof/library/AccessMeter.h"
 
 #include <chrono>

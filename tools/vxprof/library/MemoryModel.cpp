@@ -1,15 +1,15 @@
 #include "tools/vxprof/library/MemoryModel.h"
 
-#include "simx/model/Grid.h"
+#include "isa/model/Grid.h"
 
 #include <algorithm>
 
 namespace vx::prof {
 namespace {
 
-using simx::kLanes;
-using simx::LaneMask;
-using simx::SetBits;
+using model::kLanes;
+using model::LaneMask;
+using model::SetBits;
 
 constexpr uint64_t kStackWordBytes = 8;
 
@@ -24,7 +24,7 @@ unsigned countPieces(std::span<const uint64_t> sortedAddresses, uint64_t pieceBy
 } // namespace
 
 MemoryModel::MemoryModel(const isa::Launch &launch, unsigned banks) : banks(banks) {
-  const simx::Grid grid({}, launch);
+  const model::Grid grid({}, launch);
   stackLog2 = grid.stackLog2;
   hasPrivateStacks = grid.privateHarts;
 
@@ -61,7 +61,7 @@ std::optional<Space> MemoryModel::uniformSpace(uint64_t first, uint64_t last) co
 uint64_t MemoryModel::interleaved(uint64_t stackAddress) const {
   const uint64_t depth = isa::kStackTop - 1 - stackAddress;
   const uint64_t hart = depth >> stackLog2;
-  const uint64_t inStack = depth & simx::lowBits(stackLog2);
+  const uint64_t inStack = depth & model::lowBits(stackLog2);
   const uint64_t word = inStack / kStackWordBytes * kLanes + hart % kLanes;
   return ((hart - hart % kLanes) << stackLog2) + word * kStackWordBytes + inStack % kStackWordBytes;
 }
@@ -83,7 +83,7 @@ Traffic MemoryModel::costOf(const Access &access, Space space, LaneMask lanes) c
     return cost;
   }
 
-  simx::Lanes<uint64_t> storage;
+  model::Lanes<uint64_t> storage;
   size_t count = 0;
   for (const unsigned lane : SetBits(lanes)) {
     const uint64_t address = access.addresses[lane];

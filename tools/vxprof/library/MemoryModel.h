@@ -2,8 +2,8 @@
 // RTL's load/store unit, in rtl/lsu/, and give the same totals as its counters.
 #pragma once
 
-#include "isa/Backend.h"
-#include "simx/model/Lanes.h"
+#include "isa/backend/Backend.h"
+#include "isa/model/Lanes.h"
 #include "tools/vxprof/Messages.h"
 
 #include <optional>
@@ -16,7 +16,7 @@ using TrafficBySpace = std::array<Traffic, kSpaceCount>;
 struct Access {
   uint8_t bytes = 0; ///< For each lane.
   bool isAtomic = false;
-  simx::LaneMask mask = 0;
+  model::LaneMask mask = 0;
   const uint64_t *addresses = nullptr; ///< By lane.
 };
 
@@ -37,7 +37,7 @@ public:
   /// access there stays the same when it moves by whole lines.
   std::optional<Space> uniformSpace(uint64_t first, uint64_t last) const;
   /// That of the given lanes, which are all in `space`.
-  Traffic costOf(const Access &access, Space space, simx::LaneMask lanes) const;
+  Traffic costOf(const Access &access, Space space, model::LaneMask lanes) const;
 
 private:
   struct Window {

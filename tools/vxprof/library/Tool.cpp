@@ -1,11 +1,11 @@
 // libvxprof.so, which libvortex loads into the profiled program. It times launches and copies, and
 // has each launch counted.
 
-#include "isa/Tool.h"
+#include "isa/backend/Tool.h"
 
-#include "isa/Csr.h"
-#include "runtime/common/Messages.h"
-#include "simx/device/Environment.h"
+#include "isa/instructions/Csr.h"
+#include "support/Environment.h"
+#include "support/Messages.h"
 #include "tools/vxprof/library/LaunchCounter.h"
 
 #include <map>
@@ -156,7 +156,7 @@ private:
   }
 
   tools::RecordWriter writer;
-  const std::string kernelFilter{simx::variable(kKernelFilterVariable)};
+  const std::string kernelFilter{environment::variable(kKernelFilterVariable)};
   isa::DeviceShape shape;
   bool modelsTime = false;
   std::atomic<uint64_t> deviceCycles = 0;

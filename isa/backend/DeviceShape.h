@@ -1,0 +1,22 @@
+// How large a device is. Both backends have these values by default, on every host.
+#pragma once
+
+#include "isa/backend/MemoryMap.h"
+
+#include <stdint.h>
+
+namespace vx::isa {
+
+/// Compiled code depends on this one, so it is not part of the shape.
+inline constexpr uint32_t kWarpLanes = 32;
+
+struct DeviceShape {
+  uint32_t cores = 1;
+  uint32_t warpsPerCore = 32;
+  uint32_t barriersPerBlock = 16;
+  uint32_t sharedBytesPerCore = kSharedWindowBytes;
+  uint32_t cacheLineBytes = 64;
+  uint32_t clockMhz = 400;
+};
+
+} // namespace vx::isa

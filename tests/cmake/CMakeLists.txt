@@ -1,0 +1,1 @@
+vx_add_lit_suite(package cmake SLOW)

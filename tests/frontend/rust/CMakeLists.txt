@@ -1,0 +1,5 @@
+vx_add_lit_suite(rust.kernels frontend/rust/kernels SLOW)
+vx_add_lit_suite(rust.driver frontend/rust/driver SLOW)
+if(VXCC_RTLSIM)
+  vx_add_lit_suite(rust.rtlsim frontend/rust/rtlsim SLOW)
+endif()

@@ -1,0 +1,1 @@
+vx_add_unit_test(model-test SOURCES SoftFloatTest.cpp LIBRARIES vx-float-oracle vx-instructions)

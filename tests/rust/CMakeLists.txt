@@ -1,5 +1,0 @@
-vx_add_lit_suite(rust.kernels rust/kernels SLOW)
-vx_add_lit_suite(rust.driver rust/driver SLOW)
-if(VXCC_RTLSIM)
-  vx_add_lit_suite(rust.rtlsim rust/rtlsim SLOW)
-endif()

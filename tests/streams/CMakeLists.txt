@@ -1,7 +1,0 @@
-# Hand-made and random machine code, for the tests of both devices.
-add_library(vx-streams STATIC Assembler.cpp RandomStream.cpp TestLaunch.cpp)
-target_link_libraries(vx-streams PUBLIC vx-instructions)
-
-find_library(VXCC_MPFR_LIBRARY mpfr REQUIRED)
-add_library(vx-float-oracle STATIC FloatOracle.cpp)
-target_link_libraries(vx-float-oracle PUBLIC vx-streams vx-simx-model "${VXCC_MPFR_LIBRARY}")

@@ -1,1 +1,0 @@
-vx_add_lit_suite(vxdump vxdump)

@@ -1,0 +1,48 @@
+#include "tools/vxcheck/checker/CheckedLaunch.h"
+
+#include "isa/image/KernelLimits.h"
+
+namespace vx::check {
+
+CheckedLaunch::CheckedLaunch(const Settings &settings, Reporter &reporter,
+                             std::shared_ptr<Program> newProgram, const model::Grid &grid,
+                             uint32_t dynamicSharedBytes)
+    : settings(settings), reporter(reporter), program(std::move(newProgram)), grid(grid),
+      sharedEnd(dynamicSharedBytes),
+      findsRaces(settings.findsRaces && program->hasNotes() && grid.privateHarts) {
+  // The runtime makes one launch at a time.
+  static uint64_t launches = 0;
+  serial = ++launches;
+  sites.push_back(&program->siteAt(0));
+
+  const isa::Kernel *kernel = grid.privateHarts ? program->kernelAt(grid.kernelEntry) : nullptr;
+  argumentBytes = kernel ? kernel->argumentBytes : 0;
+  sharedEnd += kernel ? kernel->staticSharedBytes : 0;
+  if (kernel && kernel->staticSharedBytes >= isa::kSharedLeadInBytes) {
+    sharedBegin = isa::kSharedLeadInBytes;
+    dynamicSharedBegin = kernel->staticSharedBytes;
+  }
+}
+
+ThreadId CheckedLaunch::addBlock(uint64_t number) {
+  if (nextBlock == blockNumbers.size())
+    blockNumbers.emplace_back();
+  blockNumbers[nextBlock] = number;
+  return nextBlock++ * blockLanes();
+}
+
+uint16_t CheckedLaunch::addSite(const Site &site) {
+  site.numberedInLaunch = serial;
+  site.number = sites.size() < Stamp::kSiteLimit ? sites.size() : 0;
+  if (site.number != 0)
+    sites.push_back(&site);
+  return site.number;
+}
+
+Event CheckedLaunch::event(std::string action, const Site &site, ThreadId thread) const {
+  const ThreadId inBlock = thread % blockLanes();
+  return {std::move(action), site.place(), grid.blockIndex(blockNumbers[thread / blockLanes()]),
+          grid.threadIndex(inBlock / model::kLanes, inBlock % model::kLanes)};
+}
+
+} // namespace vx::check

@@ -1,0 +1,54 @@
+// What all the checks of one launch share.
+#pragma once
+
+#include "isa/model/Grid.h"
+#include "tools/vxcheck/Settings.h"
+#include "tools/vxcheck/checker/Reporter.h"
+#include "tools/vxcheck/checker/Stamp.h"
+
+namespace vx::check {
+
+class CheckedLaunch {
+public:
+  CheckedLaunch(const Settings &settings, Reporter &reporter, std::shared_ptr<Program> program,
+                const model::Grid &grid, uint32_t dynamicSharedBytes);
+
+  const Settings &settings;
+  Reporter &reporter;
+  const std::shared_ptr<Program> program;
+  const model::Grid &grid;
+
+  /// Offsets into a block's shared memory: where its variables begin, where the dynamic part does,
+  /// and where that ends.
+  uint32_t sharedBegin = 0;
+  uint32_t dynamicSharedBegin = 0;
+  uint32_t sharedEnd = 0;
+  uint32_t argumentBytes = 0;
+  /// Without notes, correct synchronisation cannot be told from none.
+  bool findsRaces = false;
+
+  /// Whether another block would take the threads' numbers past their limit.
+  bool isOutOfThreads() const { return (nextBlock + 1) * blockLanes() > Stamp::kThreadLimit; }
+  void restartThreads() { nextBlock = 0; }
+  /// Returns the first thread of a block that starts.
+  ThreadId addBlock(uint64_t number);
+
+  /// A site's number in stamps, and back. A launch with too many has one for all the rest.
+  uint16_t numberOf(const Site &site) {
+    return site.numberedInLaunch == serial ? site.number : addSite(site);
+  }
+  const Site &siteOf(Stamp stamp) const { return *sites[stamp.site()]; }
+
+  ThreadId blockLanes() const { return grid.blockWarps * model::kLanes; }
+  Event event(std::string action, const Site &site, ThreadId thread) const;
+
+private:
+  uint16_t addSite(const Site &site);
+
+  uint64_t serial;
+  std::vector<const Site *> sites;
+  std::vector<uint64_t> blockNumbers;
+  size_t nextBlock = 0;
+};
+
+} // namespace vx::check
