@@ -1,5 +1,13 @@
 add_library(vx-instructions OBJECT instructions/Disassembler.cpp instructions/Instruction.cpp)
 
+add_library(vx-assembly STATIC instructions/Assembly.cpp)
+add_executable(vx-write-macros instructions/WriteMacros.cpp)
+target_link_libraries(vx-write-macros PRIVATE vx-assembly)
+set(VXCC_ASSEMBLER_MACROS "${CMAKE_CURRENT_BINARY_DIR}/Vortex.inc" CACHE INTERNAL "")
+add_custom_command(OUTPUT "${VXCC_ASSEMBLER_MACROS}"
+  COMMAND vx-write-macros "${VXCC_ASSEMBLER_MACROS}" DEPENDS vx-write-macros VERBATIM)
+add_custom_target(vx-assembler-macros DEPENDS "${VXCC_ASSEMBLER_MACROS}")
+
 add_library(vx-isa OBJECT
   backend/Fault.cpp image/AlignmentCheck.cpp image/ImageReader.cpp image/ImageWriter.cpp)
 

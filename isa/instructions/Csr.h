@@ -11,7 +11,7 @@ enum class Csr : uint32_t {
 };
 
 /// The performance counters, whose meaning depends on the class that the host asks for.
-inline constexpr uint32_t kFirstCounterCsr = 0xB00;
-inline constexpr uint32_t kLastCounterCsr = 0xB1F;
+inline constexpr uint32_t kFirstCounterCsr = static_cast<uint32_t>(Csr::Mcycle);
+inline constexpr uint32_t kLastCounterCsr = kFirstCounterCsr + 31;
 
 } // namespace vx::isa

@@ -1,6 +1,8 @@
 // The instruction table of Instructions.def as data, and the decoder that it drives.
 #pragma once
 
+#include "isa/instructions/Encoding.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,7 +14,7 @@ inline constexpr unsigned kInstructionBytes = 4;
 inline constexpr unsigned kRegisterCount = 32;
 
 enum class Opcode : uint8_t {
-#define VX_INSN(name, mnemonic, encoding, operands) name,
+#define VX_INSN(name, ...) name,
 #include "isa/instructions/Instructions.def"
 };
 
@@ -36,22 +38,13 @@ struct OpcodeInfo {
   std::string_view operands;
 
   /// A word is of this row if `(word & mask) == match`, and of no earlier row.
-  uint32_t mask = bitsOf('0') | bitsOf('1');
-  uint32_t match = bitsOf('1');
+  uint32_t mask = bitsMarked(encoding.data(), '0') | bitsMarked(encoding.data(), '1');
+  uint32_t match = bitsMarked(encoding.data(), '1');
 
   RegisterFile rd = fileOf('d');
   RegisterFile rs1 = fileOf('s');
   RegisterFile rs2 = fileOf('t');
   RegisterFile rs3 = fileOf('r');
-
-  /// The bits of the word that the encoding marks with `letter`.
-  constexpr uint32_t bitsOf(char letter) const {
-    uint32_t bits = 0;
-    for (const char c : encoding)
-      if (c != ' ')
-        bits = bits << 1 | (c == letter ? 1 : 0);
-    return bits;
-  }
 
   constexpr bool hasField(char letter) const {
     return encoding.find(letter) != std::string_view::npos;
@@ -67,7 +60,7 @@ struct OpcodeInfo {
 
 /// Indexed by Opcode.
 inline constexpr OpcodeInfo kOpcodes[] = {
-#define VX_INSN(name, mnemonic, encoding, operands)                                                \
+#define VX_INSN(name, mnemonic, encoding, operands, ...)                                           \
   {Opcode::name, #name, mnemonic, encoding, operands},
 #include "isa/instructions/Instructions.def"
 };

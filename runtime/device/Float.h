@@ -4,6 +4,7 @@
 // instructions with a static rounding mode.
 #pragma once
 
+#include "isa/instructions/Encoding.h"
 #include "runtime/device/Library.h"
 
 namespace vx::device {
@@ -49,92 +50,109 @@ template <class T> VX_INLINE T saturate(T x) { return minNumber(maxNumber(x, T{0
 // build each instruction from its fields.
 namespace encoding {
 
-enum Operation {
-  kAdd = 0x00,
-  kMultiply = 0x02,
-  kDivide = 0x03,
-  kConvertFloat = 0x08,
-  kSqrt = 0x0B,
-  kToInteger = 0x18,
-  kFromInteger = 0x1A
-};
+using isa::RFields;
+using namespace isa::words;
 
-template <class T> inline constexpr int kFormat = sizeof(T) == 4 ? 0 : sizeof(T) == 8 ? 1 : 2;
-template <Operation kOperation, class T>
-inline constexpr int kFunct7 = kOperation << 2 | kFormat<T>;
-/// The rs2 field of a conversion to or from the integer type T.
+template <class T> consteval RFields ofType(RFields forFloat, RFields forDouble) {
+  static_assert(sizeof(T) == 4 || sizeof(T) == 8);
+  return sizeof(T) == 4 ? forFloat : forDouble;
+}
+
+/// By the size of the float, and then by kIntegerKind.
+inline constexpr RFields kFromInteger[2][4] = {{kFcvtSW, kFcvtSWu, kFcvtSL, kFcvtSLu},
+                                               {kFcvtDW, kFcvtDWu, kFcvtDL, kFcvtDLu}};
+inline constexpr RFields kToInteger[2][4] = {{kFcvtWS, kFcvtWuS, kFcvtLS, kFcvtLuS},
+                                             {kFcvtWD, kFcvtWuD, kFcvtLD, kFcvtLuD}};
 template <class T>
 inline constexpr int kIntegerKind = (sizeof(T) == 8 ? 2 : 0) | (T(-1) > 0 ? 1 : 0);
 
-template <Operation kOperation, Rounding kMode, class T> VX_INLINE T binary(T a, T b) {
+template <class Real, class Integer> consteval RFields conversion(const RFields (&table)[2][4]) {
+  return ofType<Real>(table[0][kIntegerKind<Integer>], table[1][kIntegerKind<Integer>]);
+}
+
+template <RFields kForFloat, RFields kForDouble, Rounding kMode, class T>
+VX_INLINE T binary(T a, T b) {
+  constexpr RFields kWord = ofType<T>(kForFloat, kForDouble);
   T result;
-  asm(".insn r 0x53, %3, %4, %0, %1, %2"
+  asm(".insn r %3, %4, %5, %0, %1, %2"
       : "=f"(result)
-      : "f"(a), "f"(b), "i"(kMode), "i"(kFunct7<kOperation, T>));
+      : "f"(a), "f"(b), "i"(kWord.opcode()), "i"(kMode), "i"(kWord.funct7()));
   return result;
 }
 
-template <Operation kOperation, int kRs2, Rounding kMode, class To, class From>
-VX_INLINE To unary(From x) {
+template <RFields kWord, Rounding kMode, class To, class From> VX_INLINE To unary(From x) {
   To result;
-  asm(".insn r 0x53, %2, %3, %0, %1, x%4"
+  asm(".insn r %2, %3, %4, %0, %1, x%5"
       : "=f"(result)
-      : "f"(x), "i"(kMode), "i"(kFunct7<kOperation, To>), "i"(kRs2));
+      : "f"(x), "i"(kWord.opcode()), "i"(kMode), "i"(kWord.funct7()), "i"(kWord.rs2()));
   return result;
 }
 
 } // namespace encoding
 
 template <Rounding kMode, class T> VX_INLINE T add(T a, T b) {
-  return kMode == Rounding::Nearest ? a + b : encoding::binary<encoding::kAdd, kMode>(a, b);
+  using namespace encoding;
+  return kMode == Rounding::Nearest ? a + b : binary<kFaddS, kFaddD, kMode>(a, b);
 }
 
 template <Rounding kMode, class T> VX_INLINE T multiply(T a, T b) {
-  return kMode == Rounding::Nearest ? a * b : encoding::binary<encoding::kMultiply, kMode>(a, b);
+  using namespace encoding;
+  return kMode == Rounding::Nearest ? a * b : binary<kFmulS, kFmulD, kMode>(a, b);
 }
 
 template <Rounding kMode, class T> VX_INLINE T divide(T a, T b) {
-  return kMode == Rounding::Nearest ? a / b : encoding::binary<encoding::kDivide, kMode>(a, b);
+  using namespace encoding;
+  return kMode == Rounding::Nearest ? a / b : binary<kFdivS, kFdivD, kMode>(a, b);
 }
 
 template <Rounding kMode, class T> VX_INLINE T squareRoot(T x) {
-  return kMode == Rounding::Nearest ? sqrt(x) : encoding::unary<encoding::kSqrt, 0, kMode, T>(x);
+  using namespace encoding;
+  return kMode == Rounding::Nearest ? sqrt(x) : unary<ofType<T>(kFsqrtS, kFsqrtD), kMode, T>(x);
 }
 
 template <Rounding kMode, class T> VX_INLINE T multiplyAdd(T a, T b, T c) {
+  using namespace encoding;
   if (kMode == Rounding::Nearest)
     return fma(a, b, c);
+  // With rs3 zero, funct7 is the two bits that the R4 format wants.
+  constexpr RFields kWord = ofType<T>(kFmaddS, kFmaddD);
   T result;
-  asm(".insn r4 0x43, %4, %5, %0, %1, %2, %3"
+  asm(".insn r4 %4, %5, %6, %0, %1, %2, %3"
       : "=f"(result)
-      : "f"(a), "f"(b), "f"(c), "i"(kMode), "i"(encoding::kFormat<T>));
+      : "f"(a), "f"(b), "f"(c), "i"(kWord.opcode()), "i"(kMode), "i"(kWord.funct7()));
   return result;
 }
 
 template <class To, Rounding kMode, class From> VX_INLINE To narrow(From x) {
+  using namespace encoding;
+  static_assert(sizeof(To) < sizeof(From));
   if (kMode == Rounding::Nearest)
     return static_cast<To>(x);
-  return encoding::unary<encoding::kConvertFloat, encoding::kFormat<From>, kMode, To>(x);
+  constexpr RFields kWord = sizeof(To) == 2 ? ofType<From>(kFcvtHS, kFcvtHD) : kFcvtSD;
+  return unary<kWord, kMode, To>(x);
 }
 
 template <class To, Rounding kMode, class Integer> VX_INLINE To fromInteger(Integer value) {
+  using namespace encoding;
   if (kMode == Rounding::Nearest)
     return static_cast<To>(value);
+  constexpr RFields kWord = conversion<To, Integer>(kFromInteger);
   To result;
-  asm(".insn r 0x53, %2, %3, %0, %1, x%4"
+  asm(".insn r %2, %3, %4, %0, %1, x%5"
       : "=f"(result)
-      : "r"(static_cast<int64_t>(value)), "i"(kMode),
-        "i"(encoding::kFunct7<encoding::kFromInteger, To>), "i"(encoding::kIntegerKind<Integer>));
+      : "r"(static_cast<int64_t>(value)), "i"(kWord.opcode()), "i"(kMode), "i"(kWord.funct7()),
+        "i"(kWord.rs2()));
   return result;
 }
 
 /// RISC-V's conversion: it saturates, and NaN gives the largest integer.
 template <class Integer, Rounding kMode, class From> VX_INLINE Integer toInteger(From x) {
+  using namespace encoding;
+  constexpr RFields kWord = conversion<From, Integer>(kToInteger);
   int64_t result;
-  asm(".insn r 0x53, %2, %3, %0, %1, x%4"
+  asm(".insn r %2, %3, %4, %0, %1, x%5"
       : "=r"(result)
-      : "f"(x), "i"(kMode), "i"(encoding::kFunct7<encoding::kToInteger, From>),
-        "i"(encoding::kIntegerKind<Integer>));
+      : "f"(x), "i"(kWord.opcode()), "i"(kMode), "i"(kWord.funct7()), "i"(kWord.rs2()));
   return static_cast<Integer>(result);
 }
 

@@ -128,6 +128,21 @@ TEST(Instruction, VortexWords) {
     EXPECT_EQ(disassemble(word), text);
 }
 
+TEST(Instruction, TheMacrosAssembleVortexTextToTheSameWord) {
+  std::vector<uint32_t> words;
+  for (const OpcodeInfo &row : kOpcodes)
+    if ((row.match & kMajorOpcodeBits) == kVortexMajorOpcode)
+      words.push_back(encode({.opcode = row.opcode, .rd = 5, .rs1 = 11, .rs2 = 28}));
+#define VX_CSR(name, number, text)                                                                 \
+  words.push_back(encode({.opcode = Opcode::Csrrs, .csr = number}));
+#include "isa/instructions/Csr.def"
+
+  std::string source = ".include \"" VXCC_ASSEMBLER_MACROS "\"\n";
+  for (const uint32_t word : words)
+    source += disassemble(word) + "\n";
+  EXPECT_EQ(runLlvmMc("", source), words);
+}
+
 TEST(Instruction, TensorCopyPackedLoadAndGraphicsAreIllegal) {
   for (const uint32_t word : {0x0400000BU, 0x0600000BU, 0x08B5150BU, 0x0000002BU, 0x0000102BU})
     EXPECT_FALSE(decode(word)) << std::hex << word;
