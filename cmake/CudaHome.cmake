@@ -5,7 +5,7 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
      "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm/libdevice")
 file(CREATE_LINK ../../bin/vxcc "${cuda_home}/bin/nvcc" SYMBOLIC)
 
-# The names that a linker looks for are scripts that lead to the static runtime, which makes a
+# The names that a linker looks for are scripts that lead to the runtime's loader, which makes a
 # program independent of LD_LIBRARY_PATH. Host code from Clang needs LLVM's OpenMP library if it
 # uses OpenMP, and a build that links with GCC would not know to name it.
 function(vx_add_linker_script name inputs)

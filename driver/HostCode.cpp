@@ -85,7 +85,7 @@ void replacePlaceholder(GlobalVariable &placeholder, StringRef image) {
   placeholder.eraseFromParent();
 }
 
-/// Lets the runtime find its backends whoever links the object.
+/// Lets libvortex.a find libvortex.so whoever links the object.
 void defineLibraryDirectory(Module &module, const Installation &installation) {
   constexpr StringRef kName = "__vx_library_dir";
   GlobalVariable *variable = addBytes(module, installation.file("lib") + '\0', kName);

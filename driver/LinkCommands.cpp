@@ -122,7 +122,7 @@ Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inpu
     addInput(command, invocation, input);
   append(command, runtimeFlags(invocation, inputs));
   append(command, {"-lrt", "-lpthread", "-ldl"});
-  // The runtime finds its backends along the run path.
+  // Unless vxcc has compiled one of its files, a program finds libvortex.so along the run path.
   append(command, {"-Xlinker", "-rpath", "-Xlinker", installation.file("lib")});
   return command;
 }

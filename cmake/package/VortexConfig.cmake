@@ -18,12 +18,12 @@ set_target_properties(Vortex::vortex PROPERTIES
   IMPORTED_LOCATION "${Vortex_ROOT_DIR}/lib/libvortex.so"
   INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/include")
 
-# The static runtime finds its backends along the program's run path.
+# The static library loads the shared one, which it finds along the program's run path.
 add_library(Vortex::vortex_static STATIC IMPORTED)
 set_target_properties(Vortex::vortex_static PROPERTIES
   IMPORTED_LOCATION "${Vortex_ROOT_DIR}/lib/libvortex.a"
   INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/include"
-  INTERFACE_LINK_LIBRARIES "stdc++;m;pthread;dl"
+  INTERFACE_LINK_LIBRARIES dl
   INTERFACE_LINK_OPTIONS "LINKER:-rpath,${Vortex_ROOT_DIR}/lib")
 
 add_library(Vortex::ops SHARED IMPORTED)

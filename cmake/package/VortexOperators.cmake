@@ -22,7 +22,8 @@ function(vortex_compile_operator result compiler)
     add_custom_command(OUTPUT "${object}"
       COMMAND ${compiler} -std=c++20 -O2 -fPIC ${ARGN} -MD -MF "${object}.d" -c "${kernel}"
               -o "${object}"
-      # The object must not tell a program that links it where this vxcc's backends are.
+      # The object must not tell a program that links it where this vxcc's runtime is, since the
+      # library may be installed elsewhere.
       COMMAND "${CMAKE_OBJCOPY}" --redefine-sym=__vx_library_dir=__vx_operator_origin "${object}"
       DEPENDS "${kernel}" ${toolchain} DEPFILE "${object}.d"
       COMMENT "Compiling ${name} with vxcc" VERBATIM)

@@ -1,5 +1,6 @@
 #include "runtime/cuda/CompilerApi.h"
 
+#include "runtime/cuda/InterfaceVersion.h"
 #include "runtime/cuda/Runtime.h"
 #include "support/Messages.h"
 
@@ -22,6 +23,8 @@ void registerSymbol(void **handle, const void *hostAddress, const char *name, bo
 }
 
 } // namespace
+
+const unsigned __vxInterfaceVersion = kInterfaceVersion;
 
 void **__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper) {
   return theRuntime() ? reinterpret_cast<void **>(new FatBinary{wrapper->image}) : nullptr;
@@ -63,6 +66,9 @@ void *__vxManagedVariable(const void *shadow) {
   const cudaError_t error =
       api([&](Call &call) { address = call.context.programs.shareVariable(shadow); },
           AfterFault::Proceed);
+  // The shadow has the variable's size, so the program can go on to its first CUDA call.
+  if (error == cudaErrorNoDevice)
+    return const_cast<void *>(shadow);
   if (error != cudaSuccess) {
     vx::reportError("cannot reach a __managed__ variable: %s", cudaGetErrorString(error));
     std::abort();

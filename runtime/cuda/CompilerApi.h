@@ -23,7 +23,8 @@ int __cudaRegisterFunction(void **handle, const void *stub, const char *, const 
 void __cudaRegisterVar(void **handle, const void *shadow, const char *, const char *name, int,
                        size_t, int, int);
 
-/// The address at which both host and device reach a __managed__ variable. Aborts on failure.
+/// The address at which both host and device reach a __managed__ variable. Aborts if there is a
+/// device, and the variable cannot be loaded.
 void *__vxManagedVariable(const void *shadow);
 
 cudaError_t __cudaPopCallConfiguration(dim3 *gridDim, dim3 *blockDim, size_t *sharedMem,

@@ -2,24 +2,12 @@
 
 #include "runtime/cuda/Error.h"
 
+#include "runtime/cuda/ErrorTexts.h"
 #include "runtime/cuda/Runtime.h"
 
 using namespace vx::cuda;
 
 namespace {
-
-struct ErrorText {
-  int code;
-  const char *name;
-  const char *message;
-};
-
-constexpr ErrorText kErrorTexts[] = {
-    {cudaSuccess, "cudaSuccess", "no error"},
-#define VX_ERROR(number, name, driverName, message) {number, "cudaError" #name, message},
-#define VX_RUNTIME_ERROR(number, name, message) {number, "cudaError" #name, message},
-#include <vxcc/errors.def>
-};
 
 constexpr std::pair<vx_result_t, cudaError_t> kResults[] = {
     {VX_SUCCESS, cudaSuccess},
@@ -52,13 +40,6 @@ cudaError_t translate(const std::pair<Key, cudaError_t> (&table)[kSize], Key key
     if (candidate == key)
       return error;
   return cudaErrorUnknown;
-}
-
-ErrorText textOf(int code) {
-  for (const ErrorText &text : kErrorTexts)
-    if (text.code == code)
-      return text;
-  return {code, "unrecognized error code", "unrecognized error code"};
 }
 
 } // namespace

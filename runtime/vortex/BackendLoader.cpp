@@ -4,14 +4,10 @@
 #include "support/Messages.h"
 
 #include <cstdlib>
+#include <filesystem>
 #include <string_view>
-#include <vector>
 
 #include <dlfcn.h>
-#include <unistd.h>
-
-/// vxcc defines this in every object that it compiles: the lib folder of its own installation.
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] const char __vx_library_dir[];
 
 namespace vx {
 namespace {
@@ -33,35 +29,23 @@ const char *chosenName() {
   throw Failure{VX_ERR_DEVICE_LOST};
 }
 
-/// In order of preference. A bare name is left to the dynamic loader, which follows the run path.
-std::vector<std::string> candidatePaths(const std::string &file) {
-  std::vector<std::string> paths;
-  const std::string ownPath = libraryHolding(kBackendNames);
-  if (const size_t slash = ownPath.rfind('/'); slash != std::string::npos)
-    paths.push_back(ownPath.substr(0, slash + 1) + file);
-  if (__vx_library_dir)
-    paths.push_back(__vx_library_dir + ("/" + file));
-  paths.push_back(file);
-  paths.push_back(VXCC_BUILD_LIBRARY_DIR "/" + file);
-  paths.push_back(VXCC_INSTALL_LIBRARY_DIR "/" + file);
-  return paths;
+/// Follows links, since the library may have been opened as cuda/lib64/libcudart.so.12.
+std::filesystem::path ownFolder() {
+  Dl_info self{};
+  std::error_code ignored;
+  dladdr(static_cast<const void *>(kBackendNames), &self);
+  return std::filesystem::canonical(self.dli_fname, ignored).parent_path();
 }
 
+/// The backend beside libvortex.so, or else the one that the dynamic loader finds.
 void *loadLibrary(const char *name) {
   const std::string file = formatText("lib%s.so", name);
-  std::string tried;
-  for (const std::string &path : candidatePaths(file)) {
-    if (void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL))
-      return library;
-    const char *reason = dlerror();
-    // A backend that is there but broken must not give way to one from another installation.
-    if (path != file && access(path.c_str(), F_OK) == 0) {
-      reportError("cannot load the %s backend: %s", name, reason);
-      throw Failure{VX_ERR_DEVICE_LOST};
-    }
-    tried += (tried.empty() ? "" : ", ") + (path == file ? "the library search path" : path);
-  }
-  reportError("cannot find the %s backend, %s; tried %s", name, file.c_str(), tried.c_str());
+  const std::filesystem::path beside = ownFolder() / file;
+  const bool isBeside = beside.is_absolute() && std::filesystem::exists(beside);
+  if (void *library = dlopen(isBeside ? beside.c_str() : file.c_str(), RTLD_NOW | RTLD_LOCAL))
+    return library;
+  reportError("cannot load the %s backend from beside libvortex.so%s: %s", name,
+              isBeside ? "" : " or from the library search path", dlerror());
   throw Failure{VX_ERR_DEVICE_LOST};
 }
 

@@ -1,17 +1,18 @@
+# The unit tests link the mock under the name of simx, so the runtime finds it already loaded.
 set(mock_dir "${CMAKE_CURRENT_BINARY_DIR}/mock")
 add_library(runtime-mock SHARED MockBackend.cpp)
 set_target_properties(runtime-mock PROPERTIES OUTPUT_NAME simx LIBRARY_OUTPUT_DIRECTORY "${mock_dir}")
 
 vx_add_unit_test(runtime-test
   SOURCES CudaTest.cpp Fixture.cpp LaunchTest.cpp MemoryTest.cpp PrintRecordsTest.cpp QueueTest.cpp
-  LIBRARIES vortex-static runtime-mock)
-target_compile_definitions(runtime-test PRIVATE VXCC_MOCK_DIR="${mock_dir}")
+  LIBRARIES vx-runtime vx-isa runtime-mock)
 # GoogleTest's macros take long to optimise, and the tests' own code is not what runs long.
 target_compile_options(runtime-test PRIVATE -O0)
 set_tests_properties(runtime-test PROPERTIES ENVIRONMENT VORTEX_DRIVER=simx)
 
 vx_add_program_tests(runtime "${CMAKE_CURRENT_SOURCE_DIR}/programs")
 vx_add_lit_suite(runtime.process runtime/process)
+vx_add_lit_suite(runtime.loader runtime/loader)
 
 add_test(NAME runtime.coverage
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-coverage" "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:vortex-shared>)

@@ -5,9 +5,6 @@
 #include <cstring>
 #include <memory>
 
-/// Sends libvortex to the mock, in the way that vxcc sends it to the real backends.
-extern "C" const char __vx_library_dir[] = VXCC_MOCK_DIR;
-
 namespace vx::test {
 
 isa::Image sampleImage() {

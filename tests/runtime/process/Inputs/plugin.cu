@@ -2,7 +2,7 @@
 
 static __global__ void addOne(int *cell) { ++*cell; }
 
-/// Uses memory and a stream that may be another copy's, and leaves an error behind.
+/// Uses memory and a stream that may be another plug-in's, and leaves an error behind.
 extern "C" void use(int **cell, cudaStream_t *stream) {
   printf("found %s\n", cudaGetErrorName(cudaGetLastError()));
   if (!*cell) {

@@ -1,0 +1,107 @@
+// Finds libvortex.so, and points the stubs at its functions.
+//
+// A program and its plug-ins may each contain this loader. They share one runtime, since each asks
+// the dynamic loader for the library by its name before looking for a file.
+//
+// Nothing here takes a lock: the caller may be a library's constructor, which holds the dynamic
+// loader's. Threads that race all find the same functions. All slots are filled at once, so that no
+// later call needs the dynamic loader, as one from a signal handler must not.
+
+#include "runtime/cuda/InterfaceVersion.h"
+#include "runtime/loader/StandIns.h"
+
+#include <atomic>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
+
+extern "C" {
+#pragma GCC visibility push(hidden)
+
+/// vxcc defines this in every object that it compiles: the lib folder of its own installation.
+[[gnu::weak]] extern const char __vx_library_dir[];
+
+/// What this file shares with Stubs.ll.in.
+extern const char __vx_function_names[];
+extern std::atomic<void *> __vx_function_slots[];
+void __vx_fill_slots();
+
+#pragma GCC visibility pop
+}
+
+namespace vx::loader {
+namespace {
+
+constexpr const char *kLibrary = "libvortex.so";
+
+/// Stands for the dynamic loader's own search, which follows the run path and LD_LIBRARY_PATH.
+constexpr const char *kSearchPath = "";
+
+void *findLoaded() { return dlopen(kLibrary, RTLD_LAZY | RTLD_NOLOAD); }
+
+void *findLibrary() {
+  if (void *library = findLoaded())
+    return library;
+  for (const char *folder :
+       {+__vx_library_dir, kSearchPath, VXCC_BUILD_LIBRARY_DIR, VXCC_INSTALL_LIBRARY_DIR}) {
+    if (!folder)
+      continue;
+    char path[PATH_MAX];
+    std::snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", kLibrary);
+    if (void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL)) {
+      // Another thread may have loaded another installation's meanwhile. The first one serves all.
+      void *first = findLoaded();
+      return first ? first : library;
+    }
+    // A library that is there but broken must not give way to one from another installation.
+    if (*folder && access(path, F_OK) == 0) {
+      setProblem("cannot load the runtime: %s", dlerror());
+      return nullptr;
+    }
+  }
+  setProblem("cannot find the runtime, %s, in %s; put the lib folder of vxcc on LD_LIBRARY_PATH",
+             kLibrary, __vx_library_dir ? __vx_library_dir : VXCC_INSTALL_LIBRARY_DIR);
+  return nullptr;
+}
+
+void blameRelease(void *library) {
+  const link_map *object = nullptr;
+  dlinfo(library, RTLD_DI_LINKMAP, static_cast<void *>(&object));
+  setProblem("%s is not of the release of vxcc that built this program; build the program again",
+             object ? object->l_name : kLibrary);
+}
+
+void *findCompatibleLibrary() {
+  void *library = findLibrary();
+  if (!library)
+    return nullptr;
+  const auto *version = static_cast<const unsigned *>(dlsym(library, "__vxInterfaceVersion"));
+  if (version && *version == cuda::kInterfaceVersion)
+    return library;
+  blameRelease(library);
+  return nullptr;
+}
+
+void *findFunction(void *library, const char *name) {
+  if (!library)
+    return standInFor(name);
+  if (void *function = dlsym(library, name))
+    return function;
+  // An earlier release serves a program that calls none of the functions added since.
+  blameRelease(library);
+  return standInFor(name);
+}
+
+} // namespace
+} // namespace vx::loader
+
+void __vx_fill_slots() {
+  void *library = vx::loader::findCompatibleLibrary();
+  std::atomic<void *> *slot = __vx_function_slots;
+  for (const char *name = __vx_function_names; *name; name += std::strlen(name) + 1)
+    (slot++)->store(vx::loader::findFunction(library, name), std::memory_order_release);
+}
