@@ -1,5 +1,6 @@
-// Makes code safe for a warp, whose lanes share one program counter. docs/compiler.md explains the
-// method. The steps run inside the code generator, after the last pass that adds branches to IR.
+// Makes code safe for a warp, whose lanes share one program counter. The method is in
+// docs/contributing/compiler.md. The steps run inside the code generator, after the last pass that
+// adds branches to IR.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
