@@ -1,43 +1,26 @@
 # What vxdump shares with vxcc.
-add_library(vx-tool-support OBJECT Files.cpp Report.cpp Sections.cpp)
-target_link_libraries(vx-tool-support PUBLIC vx::llvm)
-
-add_library(vx-repairs OBJECT Repairs.cpp SourceText.cpp)
-target_link_libraries(vx-repairs PUBLIC vx::llvm)
+add_library(vx-sections STATIC Sections.cpp)
+target_link_libraries(vx-sections PUBLIC vx::llvm)
 
 # All of vxcc but its main function; vxrustc builds on it too.
 add_library(vx-driver STATIC
-  Cache.cpp
-  CompileCommands.cpp
   DeviceCode.cpp
-  DeviceVariables.cpp
-  Diagnostics.cpp
-  Dialect.cpp
-  ForeignToolkit.cpp
-  FrontEnd.cpp
-  HeaderCache.cpp
+  ForeignLibraries.cpp
   HostCode.cpp
   HostFlags.cpp
   ImagePacker.cpp
-  Installation.cpp
   Jobs.cpp
   LinkCommands.cpp
-  MakeRules.cpp
-  ManagedVariables.cpp
   OptionTable.cpp
   Options.cpp
   Plan.cpp
-  PreludeSources.cpp
-  Process.cpp
   RelocatableCode.cpp
   Workspace.cpp)
 target_link_libraries(vx-driver
-  PRIVATE vx-isa vx-passes vx-repairs vx-tool-support PUBLIC vx-support vx::llvm)
+  PRIVATE vx-cuda-front-end vx-isa vx-sections PUBLIC vx-passes vx-support vx-tool-support)
 
 add_executable(vxcc Main.cpp)
 target_link_libraries(vxcc PRIVATE vx-driver)
-set_source_files_properties(Installation.cpp PROPERTIES
-  COMPILE_DEFINITIONS VXCC_LLVM_ROOT="${VXCC_LLVM_ROOT}")
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
 set_target_properties(vxcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -59,7 +42,7 @@ vx_ship_support_file(start.o "${start}"
   "${clang}" --target=riscv64 -march=rv64imafd -mabi=lp64d -c "${start}" -o)
 vx_ship_support_file(device-link.bc "${stub}"
   "${clang}" -O2 -fPIC -Wall -Werror -emit-llvm -c "${stub}" -o)
-vx_ship_directory(vx-support-files "${CMAKE_CURRENT_SOURCE_DIR}/support" lib/vxcc)
-add_dependencies(vxcc vx-support-files)
+vx_ship_directory(vx-driver-resources "${CMAKE_CURRENT_SOURCE_DIR}/resources" lib/vxcc)
+add_dependencies(vxcc vx-cuda-resources vx-driver-resources)
 
 include("${PROJECT_SOURCE_DIR}/cmake/CudaHome.cmake")

@@ -2,7 +2,7 @@
 
 #include "driver/DeviceCode.h"
 
-#include "driver/Report.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -113,6 +113,7 @@ DeviceOptions deviceOptions(const Invocation &invocation) {
           .Case("always", IndependentThreads::Always)
           .Case("never", IndependentThreads::Never)
           .Default(IndependentThreads::WhereNeeded);
+  options.inspection = invocation.options.inspection;
   return options;
 }
 

@@ -4,11 +4,11 @@
 #include "driver/HostCode.h"
 
 #include "driver/DeviceCode.h"
-#include "driver/Files.h"
-#include "driver/ManagedVariables.h"
 #include "driver/RelocatableCode.h"
-#include "driver/Report.h"
 #include "driver/Sections.h"
+#include "frontend/cuda/ManagedVariables.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -4,9 +4,9 @@
 
 #include "driver/HostFlags.h"
 
-#include "driver/Files.h"
-#include "driver/Process.h"
-#include "driver/Report.h"
+#include "support/tool/Files.h"
+#include "support/tool/Process.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Support/Path.h"
 

@@ -5,10 +5,10 @@
 
 #include "driver/ImagePacker.h"
 
-#include "driver/Files.h"
-#include "driver/Process.h"
-#include "driver/Report.h"
 #include "isa/image/Notes.h"
+#include "support/tool/Files.h"
+#include "support/tool/Process.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"

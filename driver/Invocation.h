@@ -1,9 +1,9 @@
 // The state of one run of the driver.
 #pragma once
 
-#include "driver/Installation.h"
 #include "driver/Options.h"
 #include "driver/Workspace.h"
+#include "support/tool/Installation.h"
 
 namespace vx {
 
@@ -13,6 +13,8 @@ struct Invocation {
   Workspace workspace;
   /// The file that hides an NVIDIA toolkit from Clang, or "" if there is none to hide.
   std::string toolkitOverlay;
+
+  CompileSetup compileSetup() const { return {options, installation, toolkitOverlay}; }
 };
 
 } // namespace vx

@@ -1,6 +1,6 @@
 #include "driver/Jobs.h"
 
-#include "driver/Report.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

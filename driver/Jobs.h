@@ -1,7 +1,8 @@
 // The steps of a build, all chosen before the first is taken.
 #pragma once
 
-#include "driver/Process.h"
+#include "driver/Options.h"
+#include "support/tool/Process.h"
 
 #include "llvm/ADT/Twine.h"
 

@@ -3,10 +3,11 @@
 
 #include "driver/LinkCommands.h"
 
-#include "driver/CompileCommands.h"
-#include "driver/Files.h"
-#include "driver/ForeignToolkit.h"
-#include "driver/Report.h"
+#include "driver/ForeignLibraries.h"
+#include "frontend/cuda/CompileCommands.h"
+#include "frontend/cuda/ForeignToolkit.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Support/Path.h"
 
@@ -98,7 +99,7 @@ Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inpu
                         const std::string &output) {
   const Options &options = invocation.options;
   const Installation &installation = invocation.installation;
-  Command command = {hostCompiler(invocation)};
+  Command command = {hostCompiler(invocation.compileSetup())};
   if (options.hostCompiler.empty()) {
     command.push_back("--ld-path=" + installation.tool("ld.lld"));
     tolerateGccFlags(command);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/Invocation.h"
-#include "driver/Process.h"
+#include "support/tool/Process.h"
 
 namespace vx {
 

@@ -4,7 +4,8 @@
 #include "driver/LinkCommands.h"
 #include "driver/OptionTable.h"
 #include "driver/Plan.h"
-#include "driver/Report.h"
+#include "frontend/cuda/CudaVersion.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -21,6 +22,8 @@ void answer(Query query) {
   llvm::raw_ostream &out = llvm::outs();
   if (query == Query::Help)
     return printHelp(out);
+  if (query == Query::ListSteps)
+    return printStepNames(out);
   if (query != Query::Version) {
     out << (query == Query::ListCodes ? "sm_" : "compute_") << kComputeCapability << '\n';
     return;

@@ -2,8 +2,9 @@
 
 #include "driver/OptionTable.h"
 
-#include "driver/Installation.h"
-#include "driver/Report.h"
+#include "frontend/cuda/CudaVersion.h"
+#include "passes/DeviceCompiler.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -21,6 +22,9 @@ template <auto Member, auto To = true> void set(Options &options, Value) { optio
 template <auto Member> void store(Options &options, Value value) { options.*Member = value; }
 template <auto Member> void collect(Options &options, Value value) {
   (options.*Member).push_back(value);
+}
+template <auto Member> void inspect(Options &options, Value value) {
+  (options.inspection.*Member).push_back(value);
 }
 template <Goal At> void stop(Options &options, Value = "") {
   options.goal = std::min(options.goal, At);
@@ -258,6 +262,20 @@ constexpr OptionRow kHost[] = {
      None, "", set<&Options::forwardsUnknownOptions>, "Pass unknown options to the host compiler"},
 };
 
+constexpr OptionRow kInspection[] = {
+    {"--list-steps", None, "", set<&Options::query, Query::ListSteps>,
+     "Print the names of the device compiler's steps"},
+    {"--print-before", List, "STEP", inspect<&Inspection::printBefore>,
+     "Print the device code before STEP, or before all"},
+    {"--print-after", List, "STEP", inspect<&Inspection::printAfter>,
+     "Print the device code after STEP, or after all"},
+    {"--print-function", List, "TEXT", inspect<&Inspection::functions>,
+     "Print only the functions with TEXT in their names"},
+    {"--verify-each", None, "",
+     [](Options &options, Value) { options.inspection.verifiesEach = true; },
+     "Verify the device code after each step"},
+};
+
 constexpr OptionRow kDriver[] = {
     {"-optf --options-file", List, "FILE", nullptr, "Read more options from FILE, as @FILE does"},
     {"-v --verbose", None, "", set<&Options::isVerbose>, "Print each step before taking it"},
@@ -316,6 +334,7 @@ constexpr OptionGroup kGroups[] = {
     {"Language and warnings", kLanguage},
     {"Code generation", kCode},
     {"Host compiler and linker", kHost},
+    {"Looking into the compiler", kInspection},
     {"Driver", kDriver},
     {"", kWithoutEffect},
 };
@@ -364,6 +383,11 @@ void printHelp(llvm::raw_ostream &out) {
   }
   out << "\nnvcc's other spellings work too. Its options that tune an NVIDIA GPU, such as\n"
          "-maxrregcount, are accepted and change nothing.\n";
+}
+
+void printStepNames(llvm::raw_ostream &out) {
+  for (const llvm::StringRef name : stepNames())
+    out << name << '\n';
 }
 
 } // namespace vx

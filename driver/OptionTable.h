@@ -37,5 +37,6 @@ llvm::ArrayRef<OptionGroup> optionGroups();
 llvm::StringRef reasonForRefusing(llvm::StringRef name);
 
 void printHelp(llvm::raw_ostream &out);
+void printStepNames(llvm::raw_ostream &out);
 
 } // namespace vx

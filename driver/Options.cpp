@@ -3,9 +3,10 @@
 
 #include "driver/Options.h"
 
-#include "driver/Files.h"
 #include "driver/OptionTable.h"
-#include "driver/Report.h"
+#include "passes/DeviceCompiler.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -305,7 +306,7 @@ Error checkOptions(const Options &options) {
     return failure("--device-image needs --host-only");
   if (options.deviceOutput != DeviceOutput::Image && options.goal != Goal::DeviceCode)
     return failure("--emit, -S and -emit-llvm need --device-only");
-  return Error::success();
+  return checkStepNames(options.inspection);
 }
 
 } // namespace vx

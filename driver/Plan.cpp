@@ -9,18 +9,19 @@
 
 #include "driver/Plan.h"
 
-#include "driver/CompileCommands.h"
 #include "driver/DeviceCode.h"
-#include "driver/DeviceVariables.h"
-#include "driver/Files.h"
-#include "driver/ForeignToolkit.h"
-#include "driver/FrontEnd.h"
 #include "driver/HostCode.h"
 #include "driver/ImagePacker.h"
 #include "driver/LinkCommands.h"
-#include "driver/MakeRules.h"
 #include "driver/RelocatableCode.h"
-#include "driver/Report.h"
+#include "frontend/cuda/CompileCommands.h"
+#include "frontend/cuda/CudaVersion.h"
+#include "frontend/cuda/DeviceVariables.h"
+#include "frontend/cuda/ForeignToolkit.h"
+#include "frontend/cuda/FrontEnd.h"
+#include "support/tool/Files.h"
+#include "support/tool/MakeRules.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -47,6 +48,13 @@ std::string replaceSuffix(StringRef path, StringRef suffix) {
 /// The name that -o gives, or else `name` in the output folder.
 std::string outputPath(const Options &options, StringRef name) {
   return options.output.empty() ? joinPath(options.outputDirectory, name) : options.output;
+}
+
+/// Of a source that is neither CUDA nor IR.
+Language languageOf(InputKind kind) {
+  if (kind == InputKind::Assembly)
+    return Language::Assembly;
+  return kind == InputKind::C ? Language::C : Language::Cxx;
 }
 
 void printResources(const isa::Image &image) {
@@ -108,7 +116,7 @@ public:
   }
 
   void generateHostCode(const std::string &bitcode, const std::string &object) {
-    Command command = hostCodeCommand(invocation);
+    Command command = hostCodeCommand(invocation.compileSetup());
     append(command, {"-c", "-x", "ir", bitcode, "-o", object});
     jobs.addCommand(command);
   }
@@ -204,7 +212,7 @@ private:
   }
 
   void compilePlain(const Unit &unit, InputKind kind) {
-    Command command = plainCompileCommand(invocation, kind);
+    Command command = plainCompileCommand(invocation.compileSetup(), languageOf(kind));
     if (options.goal > Goal::Object)
       append(command, plainCoverageFlags(options, unit.namesake));
     if (!unit.ruleFile.empty())
@@ -224,7 +232,7 @@ private:
   }
 
   void runPasses(const Unit &unit, std::vector<FrontEndPass> passes) {
-    FrontEndJob job{unit.source, unit.stem, std::move(passes)};
+    FrontEndJob job{unit.source, unit.stem, std::move(passes), options.goal <= Goal::Preprocess};
     Arguments lines;
     Arguments rules;
     for (FrontEndPass &pass : job.passes) {
@@ -232,9 +240,11 @@ private:
         rules.push_back(sidePath(unit.stem, pass.side, ".d"));
         append(pass.flags, dependencyFlags(options.dependencies, rules.back(), unit.ruleTarget));
       }
-      lines.push_back(formatCommand(frontEndCommand(invocation, job, pass)));
+      lines.push_back(formatCommand(frontEndCommand(invocation.compileSetup(), job, pass)));
     }
-    jobs.add(lines, [&invocation = invocation, job] { return runFrontEnd(invocation, job); });
+    jobs.add(lines, [&invocation = invocation, job] {
+      return runFrontEnd(invocation.compileSetup(), job);
+    });
     if (rules.empty())
       return;
     jobs.addStep("merge-rules", rules, unit.ruleFile, [&options = options, rules, unit]() -> Error {
@@ -294,7 +304,7 @@ private:
     const FrontEndJob again{unit.source, unit.stem, {std::move(devicePass)}};
     const Arguments files = job.isHostOnly ? Arguments{job.host} : Arguments{job.host, job.device};
     jobs.add({"(match-variables) " + formatCommand(files)}, [&invocation = invocation, job, again] {
-      return matchVariables(job, [&] { return runFrontEnd(invocation, again); });
+      return matchVariables(job, [&] { return runFrontEnd(invocation.compileSetup(), again); });
     });
   }
 

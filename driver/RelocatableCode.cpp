@@ -3,9 +3,9 @@
 
 #include "driver/RelocatableCode.h"
 
-#include "driver/Files.h"
-#include "driver/Report.h"
 #include "driver/Sections.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,6 +1,8 @@
 add_library(vx-passes STATIC
   DeviceCompiler.cpp
   Diagnostics.cpp
+  Inline.cpp
+  Inspection.cpp
   KernelInfo.cpp
   Optimize.cpp
   Primitives.cpp
@@ -23,7 +25,6 @@ add_library(vx-passes STATIC
   lower/Export.cpp
   lower/FloatAdds.cpp
   lower/FlushSubnormals.cpp
-  lower/Inline.cpp
   lower/KernelArguments.cpp
   lower/LargeResults.cpp
   lower/LinkLibrary.cpp
@@ -56,14 +57,14 @@ add_library(vx-passes STATIC
   threads/WaitingLoops.cpp
   threads/WarpFacts.cpp
   ptx/ArithmeticForms.cpp
+  ptx/BoundOp.cpp
   ptx/Carry.cpp
   ptx/CollectiveForms.cpp
   ptx/Constants.cpp
   ptx/Forms.cpp
   ptx/LowerPtx.cpp
   ptx/MemoryForms.cpp
-  ptx/Operation.cpp
   ptx/Parser.cpp
   ptx/Registers.cpp
   ptx/VideoForms.cpp)
-target_link_libraries(vx-passes PUBLIC vx::llvm)
+target_link_libraries(vx-passes PRIVATE vx-assembly PUBLIC vx::llvm)

@@ -8,6 +8,7 @@
 
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
+#include "passes/codegen/CodeGen.h"
 #include "passes/notes/Notes.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -57,10 +58,29 @@ constexpr NamedPass kPipeline[] = {
 
 ArrayRef<NamedPass> loweringPipeline() { return kPipeline; }
 
+std::vector<StringRef> stepNames() {
+  std::vector<StringRef> names;
+  for (const NamedPass &pass : kPipeline)
+    names.push_back(pass.name);
+  for (const FunctionStep &step : functionSteps())
+    names.push_back(step.name);
+  append_range(names, machineStepNames());
+  return names;
+}
+
+Error checkStepNames(const Inspection &inspection) {
+  for (const std::string &name :
+       concat<const std::string>(inspection.printBefore, inspection.printAfter))
+    if (name != kEveryStep && !is_contained(stepNames(), name))
+      return createStringError("unknown step '" + name +
+                               "'\n  note: vxcc --list-steps prints their names");
+  return Error::success();
+}
+
 Error lowerToVortex(Module &module, const DeviceOptions &options) {
   ErrorCollector errors(module.getContext());
   for (const NamedPass &pass : kPipeline) {
-    pass.run(module, options);
+    runStep(pass.name, module, options.inspection, [&] { pass.run(module, options); });
     if (errors.any())
       break;
   }

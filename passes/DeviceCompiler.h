@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/image/Image.h"
+#include "passes/Inspection.h"
 
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
@@ -16,13 +17,6 @@ class raw_pwrite_stream;
 
 namespace vx {
 
-/// The attribute of a function that was compiled for an older device than ours, such as "75".
-inline constexpr llvm::StringLiteral kArchitectureAttribute = "vx-architecture";
-
-/// The attribute of a function in which llvm.fptosi.sat stands for a plain C++ cast. Clang is told
-/// to write casts so, since it would fold one that overflows to poison.
-inline constexpr llvm::StringLiteral kSaturatingCastsAttribute = "vx-saturating-casts";
-
 /// Which kernels get CUDA's independent thread scheduling, which is software and costs time.
 enum class IndependentThreads { WhereNeeded, Always, Never };
 
@@ -33,6 +27,7 @@ struct DeviceOptions {
   /// Whether the module's debug information goes into the code. Errors use it either way.
   bool keepLines = false;
   IndependentThreads independentThreads = IndependentThreads::WhereNeeded;
+  Inspection inspection;
 };
 
 /// A note whose addresses the linker has yet to settle.
@@ -54,6 +49,12 @@ struct DeviceProgram {
   bool usesHeap = false;
   std::vector<LabelledNote> notes;
 };
+
+/// Every step that the two functions below take, in order.
+std::vector<llvm::StringRef> stepNames();
+
+/// Refuses a name that is not among those.
+llvm::Error checkStepNames(const Inspection &inspection);
 
 /// Turns a whole device program into optimised RISC-V IR. Kernels are the functions with the
 /// ptx_kernel convention. An error has a line for each message, without "vxcc: error: ".

@@ -1,6 +1,6 @@
 #include "passes/KernelInfo.h"
 
-#include "passes/DeviceCompiler.h"
+#include "passes/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,7 @@
 #include "passes/Primitives.h"
 
 #include "isa/backend/DeviceShape.h"
+#include "isa/instructions/Assembly.h"
 #include "passes/Diagnostics.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -10,6 +11,7 @@
 
 using namespace llvm;
 using vx::isa::Csr;
+using vx::isa::Opcode;
 
 namespace vx {
 namespace {
@@ -25,8 +27,7 @@ enum class Effect {
 
 struct Primitive {
   StringLiteral name;
-  StringLiteral assembly;
-  StringLiteral constraints;
+  Opcode opcode;
   Effect effect;
   InstructionUniformity uniformity;
 };
@@ -41,19 +42,19 @@ constexpr StringLiteral kShuffleIndex = "__vx_shfl_idx";
 
 // clang-format off
 constexpr Primitive kPrimitives[] = {
-    {kReadCsr,          "csrr $0, $1",                                "=r,i",    Effect::None,    NeverUniform},
-    {kReadLiveCsr,      "csrr $0, $1",                                "=r,i",    Effect::Warp,    NeverUniform},
-    {"__vx_bar",        ".insn r 0x0b, 4, 0, x0, $0, $1 # bar",       "r,r",     Effect::Barrier, NeverUniform},
-    {"__vx_bar_arrive", ".insn r 0x0b, 6, 0, $0, $1, $2 # bar.arrive", "=r,r,r", Effect::Barrier, NeverUniform},
-    {"__vx_bar_wait",   ".insn r 0x0b, 6, 0, x0, $0, $1 # bar.wait",  "r,r",     Effect::Barrier, NeverUniform},
-    {"__vx_vote_all",   ".insn r 0x0b, 0, 1, $0, $1, x0 # vote.all",  "=r,r",    Effect::Warp,    AlwaysUniform},
-    {"__vx_vote_any",   ".insn r 0x0b, 1, 1, $0, $1, x0 # vote.any",  "=r,r",    Effect::Warp,    AlwaysUniform},
-    {"__vx_vote_uni",   ".insn r 0x0b, 2, 1, $0, $1, x0 # vote.uni",  "=r,r",    Effect::Warp,    AlwaysUniform},
-    {kBallot,           ".insn r 0x0b, 3, 1, $0, $1, x0 # vote.ballot", "=r,r",  Effect::Warp,    AlwaysUniform},
-    {"__vx_shfl_up",    ".insn r 0x0b, 4, 1, $0, $1, $2 # shfl.up",   "=r,r,r",  Effect::Warp,    NeverUniform},
-    {"__vx_shfl_down",  ".insn r 0x0b, 5, 1, $0, $1, $2 # shfl.down", "=r,r,r",  Effect::Warp,    NeverUniform},
-    {"__vx_shfl_bfly",  ".insn r 0x0b, 6, 1, $0, $1, $2 # shfl.bfly", "=r,r,r",  Effect::Warp,    NeverUniform},
-    {kShuffleIndex,     ".insn r 0x0b, 7, 1, $0, $1, $2 # shfl.idx",  "=r,r,r",  Effect::Warp,    NeverUniform},
+    {kReadCsr,          Opcode::Csrrs,      Effect::None,    NeverUniform},
+    {kReadLiveCsr,      Opcode::Csrrs,      Effect::Warp,    NeverUniform},
+    {"__vx_bar",        Opcode::Bar,        Effect::Barrier, NeverUniform},
+    {"__vx_bar_arrive", Opcode::BarArrive,  Effect::Barrier, NeverUniform},
+    {"__vx_bar_wait",   Opcode::BarWait,    Effect::Barrier, NeverUniform},
+    {"__vx_vote_all",   Opcode::VoteAll,    Effect::Warp,    AlwaysUniform},
+    {"__vx_vote_any",   Opcode::VoteAny,    Effect::Warp,    AlwaysUniform},
+    {"__vx_vote_uni",   Opcode::VoteUni,    Effect::Warp,    AlwaysUniform},
+    {kBallot,           Opcode::VoteBallot, Effect::Warp,    AlwaysUniform},
+    {"__vx_shfl_up",    Opcode::ShflUp,     Effect::Warp,    NeverUniform},
+    {"__vx_shfl_down",  Opcode::ShflDown,   Effect::Warp,    NeverUniform},
+    {"__vx_shfl_bfly",  Opcode::ShflBfly,   Effect::Warp,    NeverUniform},
+    {kShuffleIndex,     Opcode::ShflIdx,    Effect::Warp,    NeverUniform},
 };
 // clang-format on
 
@@ -141,16 +142,30 @@ Value *createPrimitive(IRBuilderBase &builder, StringRef name, ArrayRef<Value *>
   return call;
 }
 
+// A primitive's result is its instruction's rd, and its arguments are rs1 and rs2.
+
+std::string textOf(Opcode opcode) {
+  return opcode == Opcode::Csrrs ? "csrr $0, $1" : isa::assemblyOf(opcode, {"$0", "$1", "$2"});
+}
+
+std::string constraintsOf(Opcode opcode) {
+  if (opcode == Opcode::Csrrs)
+    return "=r,i";
+  const isa::OpcodeInfo &row = isa::infoOf(opcode);
+  return std::string(row.hasField('d') ? "=r," : "") + (row.hasField('t') ? "r,r" : "r");
+}
+
 void expand(CallBase &call, const Primitive &primitive) {
   if (primitive.name == kReadLiveCsr && !llvm::isa<ConstantInt>(call.getArgOperand(0))) {
     reportError(call, "the number of a CSR must be a constant");
     return;
   }
   const Effect effect = primitive.effect;
-  std::string constraints = primitive.constraints.str();
+  std::string constraints = constraintsOf(primitive.opcode);
   if (effect == Effect::Barrier)
     constraints += ",~{memory}";
-  call.setCalledOperand(InlineAsm::get(call.getFunctionType(), primitive.assembly, constraints,
+  call.setCalledOperand(InlineAsm::get(call.getFunctionType(), textOf(primitive.opcode),
+                                       constraints,
                                        /*hasSideEffects=*/effect != Effect::None));
 }
 

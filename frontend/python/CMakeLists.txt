@@ -3,6 +3,10 @@ set(llvm_root_file "${PROJECT_BINARY_DIR}/lib/vxcc/llvm-root")
 file(CONFIGURE OUTPUT "${llvm_root_file}" CONTENT "${VXCC_LLVM_ROOT}\n")
 install(FILES "${llvm_root_file}" DESTINATION lib/vxcc)
 
+# This only starts vxtriton in a build folder: an installation gets it from the wheel, as a console
+# script.
+configure_file(build-vxtriton "${PROJECT_BINARY_DIR}/bin/vxtriton" COPYONLY)
+
 # scikit-build-core sets this while it builds a wheel, which is an installation inside a package.
 if(SKBUILD)
   # TileLang's kernels include libcu++. The script must not see pip's isolated environment.

@@ -4,7 +4,7 @@
 
 namespace vx::isa {
 
-std::string assemblyOf(Opcode opcode, std::span<const std::string_view> registers) {
+std::string assemblyOf(Opcode opcode, const std::vector<std::string_view> &registers) {
   const OpcodeInfo &row = infoOf(opcode);
   assert(isVortexOnly(row));
   const RFields fixed{row.match};

@@ -3,8 +3,8 @@
 
 #include "isa/instructions/Instruction.h"
 
-#include <span>
 #include <string>
+#include <vector>
 
 namespace vx::isa {
 
@@ -15,7 +15,7 @@ constexpr bool isVortexOnly(const OpcodeInfo &row) {
 
 /// One of those as an `.insn` line, which ends in commentOf(opcode). `registers` has a text, such
 /// as "a0" or "$1", for each of rd, rs1 and rs2 that the row has.
-std::string assemblyOf(Opcode opcode, std::span<const std::string_view> registers);
+std::string assemblyOf(Opcode opcode, const std::vector<std::string_view> &registers);
 
 /// The mnemonic as a comment, such as "# split".
 std::string commentOf(Opcode opcode);

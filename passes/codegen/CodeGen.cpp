@@ -1,5 +1,7 @@
-// Runs LLVM's RISC-V code generator with three passes of ours inside it, and without those of its
-// own that would copy or merge the blocks around a split or a join.
+// Runs LLVM's RISC-V code generator with steps of ours at three places in it, and without those
+// passes of its own that would copy or merge the blocks around a split or a join.
+
+#include "passes/codegen/CodeGen.h"
 
 #include "isa/image/ImageHeader.h"
 #include "passes/DeviceCompiler.h"
@@ -39,18 +41,33 @@ AnalysisID passNamed(StringRef name) {
   return info->getTypeInfo();
 }
 
-class DivergencePass final : public FunctionPass {
+constexpr FunctionStep kFunctionSteps[] = {
+    {"note-loads", noteUsesOfLoads},         {"serialize-calls", serializeIndirectCalls},
+    {"normalize-flow", normalizeFlow},       {"guard-branches", guardBranches},
+    {"expand-primitives", expandPrimitives},
+};
+
+class FunctionStepsPass final : public FunctionPass {
 public:
   static inline char ID = 0;
-  DivergencePass() : FunctionPass(ID) {}
-  StringRef getPassName() const override { return "Vortex divergence"; }
+  explicit FunctionStepsPass(const Inspection &inspection)
+      : FunctionPass(ID), inspection(inspection) {}
+  StringRef getPassName() const override { return "Vortex steps on IR"; }
 
   bool runOnFunction(Function &function) override {
-    noteUsesOfLoads(function);
-    handleDivergence(function);
-    expandPrimitives(function);
+    for (const FunctionStep &step : kFunctionSteps)
+      runStep(step.name, function, inspection, [&] { step.run(function); });
     return true;
   }
+
+private:
+  const Inspection &inspection;
+};
+
+/// What the steps on machine code gather for the image.
+struct Findings {
+  StackUsage stacks;
+  std::vector<LabelledNote> notes;
 };
 
 /// The start-up code keeps nothing in registers across a kernel. It does expect a return, and the
@@ -64,23 +81,12 @@ void freeSavedRegisters(MachineFunction &kernel) {
   kernel.getRegInfo().setCalleeSavedRegs(kept);
 }
 
-class AfterSelectionPass final : public MachineFunctionPass {
-public:
-  static inline char ID = 0;
-  explicit AfterSelectionPass(StackUsage &stacks) : MachineFunctionPass(ID), stacks(stacks) {}
-  StringRef getPassName() const override { return "Vortex selected branches"; }
-
-  bool runOnMachineFunction(MachineFunction &function) override {
-    if (isKernel(function.getFunction())) {
-      freeSavedRegisters(function);
-      stacks.addMargins(function);
-    }
-    return guardSelectedBranches(function);
-  }
-
-private:
-  StackUsage &stacks;
-};
+void shapeKernelFrame(MachineFunction &function, Findings &findings) {
+  if (!isKernel(function.getFunction()))
+    return;
+  freeSavedRegisters(function);
+  findings.stacks.addMargins(function);
+}
 
 /// The code generator calls helpers by name for what it cannot do inline. None is in the image.
 void refuseHelperCalls(const MachineFunction &function) {
@@ -94,29 +100,55 @@ void refuseHelperCalls(const MachineFunction &function) {
                         "  note: it would need " + instruction.getOperand(0).getSymbolName());
 }
 
-class FinalPass final : public MachineFunctionPass {
+void recordFrame(MachineFunction &function, Findings &findings) {
+  findings.stacks.recordFrame(function);
+}
+
+void recordNotes(MachineFunction &function, Findings &findings) {
+  collectNotes(function, findings.notes);
+}
+
+template <auto Step> void withoutFindings(MachineFunction &function, Findings &) { Step(function); }
+
+struct MachineStep {
+  StringRef name;
+  void (*run)(MachineFunction &function, Findings &findings);
+};
+
+constexpr MachineStep kAfterSelection[] = {
+    {"shape-kernel-frame", shapeKernelFrame},
+    {"guard-selected-branches", withoutFindings<guardSelectedBranches>},
+};
+
+constexpr MachineStep kLastSteps[] = {
+    {"tighten-regions", withoutFindings<tightenRegions>},
+    {"check-branches", withoutFindings<checkBranches>},
+    {"check-helper-calls", withoutFindings<refuseHelperCalls>},
+    {"record-frame", recordFrame},
+    {"collect-notes", recordNotes},
+};
+
+/// Each table makes a class of its own, since LLVM tells passes apart by their ID.
+template <const auto &Steps> class MachineStepsPass final : public MachineFunctionPass {
 public:
   static inline char ID = 0;
-  FinalPass(StackUsage &stacks, std::vector<LabelledNote> &notes)
-      : MachineFunctionPass(ID), stacks(stacks), notes(notes) {}
-  StringRef getPassName() const override { return "Vortex final checks"; }
+  MachineStepsPass(Findings &findings, const Inspection &inspection)
+      : MachineFunctionPass(ID), findings(findings), inspection(inspection) {}
+  StringRef getPassName() const override { return "Vortex steps on machine code"; }
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    tightenRegions(function);
-    checkBranches(function);
-    refuseHelperCalls(function);
-    stacks.recordFrame(function);
-    collectNotes(function, notes);
+    for (const MachineStep &step : Steps)
+      runStep(step.name, function, inspection, [&] { step.run(function, findings); });
     return true;
   }
 
 private:
-  StackUsage &stacks;
-  std::vector<LabelledNote> &notes;
+  Findings &findings;
+  const Inspection &inspection;
 };
 
-void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, StackUsage &stacks,
-              std::vector<LabelledNote> &notes) {
+void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, Findings &findings,
+              const Inspection &inspection) {
   const std::unique_ptr<TargetMachine> machine = createTargetMachine();
   initializeCodeGen(*PassRegistry::getPassRegistry());
   const RegisterTargetPassConfigCallback hook(
@@ -125,9 +157,11 @@ void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, S
           return;
         for (const StringRef name : kDisabledPasses)
           config->disablePass(passNamed(name));
-        config->insertPass(passNamed("callbrprepare"), new DivergencePass);
-        config->insertPass(passNamed("finalize-isel"), new AfterSelectionPass(stacks));
-        config->insertPass(passNamed("riscv-expand-atomic-pseudo"), new FinalPass(stacks, notes));
+        config->insertPass(passNamed("callbrprepare"), new FunctionStepsPass(inspection));
+        config->insertPass(passNamed("finalize-isel"),
+                           new MachineStepsPass<kAfterSelection>(findings, inspection));
+        config->insertPass(passNamed("riscv-expand-atomic-pseudo"),
+                           new MachineStepsPass<kLastSteps>(findings, inspection));
       });
 
   TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
@@ -153,8 +187,17 @@ bool usesHeaderField(const Module &module, uint64_t field) {
 
 } // namespace
 
-Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &, CodeGenFileType type,
-                                       raw_pwrite_stream &output) {
+ArrayRef<FunctionStep> functionSteps() { return kFunctionSteps; }
+
+std::vector<StringRef> machineStepNames() {
+  std::vector<StringRef> names;
+  for (const MachineStep &step : concat<const MachineStep>(kAfterSelection, kLastSteps))
+    names.push_back(step.name);
+  return names;
+}
+
+Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &options,
+                                       CodeGenFileType type, raw_pwrite_stream &output) {
   DeviceProgram program;
   program.usesPrintBuffer = usesHeaderField(module, offsetof(isa::ImageHeader, printBuffer));
   program.usesHeap = usesHeaderField(module, offsetof(isa::ImageHeader, heap));
@@ -167,11 +210,12 @@ Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &, Co
   }
 
   ErrorCollector errors(module.getContext());
-  StackUsage stacks;
-  generate(module, type, output, stacks, program.notes);
+  Findings findings;
+  generate(module, type, output, findings, options.inspection);
+  program.notes = std::move(findings.notes);
   for (Function *kernel : kernelsOf(module)) {
     program.kernels.push_back(describeKernel(*kernel));
-    stacks.describe(*kernel, program.kernels.back());
+    findings.stacks.describe(*kernel, program.kernels.back());
   }
   if (errors.any())
     return errors.take();

@@ -1,6 +1,7 @@
 // The last look at the machine code. LLVM knows nothing of split and join, so a pass may add a
 // branch, or copy or drop one of them. That must be a compile error, never a wrong result.
 
+#include "isa/instructions/Assembly.h"
 #include "passes/Diagnostics.h"
 #include "passes/divergence/Divergence.h"
 
@@ -10,17 +11,13 @@
 using namespace llvm;
 
 namespace vx {
-
-bool isAssemblyEndingIn(const MachineInstr &instruction, StringRef mark) {
-  return instruction.isInlineAsm() &&
-         StringRef(instruction.getOperand(0).getSymbolName()).ends_with(mark);
-}
-
-bool isGuard(const MachineInstr &instruction) {
-  return isAssemblyEndingIn(instruction, kSplitMark) || isAssemblyEndingIn(instruction, kPredMark);
-}
-
 namespace {
+
+/// The assembly ends in a comment by which it is known.
+bool isAssemblyOf(const MachineInstr &instruction, isa::Opcode opcode) {
+  return instruction.isInlineAsm() &&
+         StringRef(instruction.getOperand(0).getSymbolName()).ends_with(isa::commentOf(opcode));
+}
 
 class Checker {
 public:
@@ -30,8 +27,8 @@ public:
     int openSplits = 0;
     for (const MachineBasicBlock &block : function) {
       for (const MachineInstr &instruction : block) {
-        openSplits += isAssemblyEndingIn(instruction, kSplitMark);
-        openSplits -= isAssemblyEndingIn(instruction, kJoinAssembly);
+        openSplits += isSplit(instruction);
+        openSplits -= isJoin(instruction);
         if (instruction.isConditionalBranch() && none_of(block, isGuard) && !claimUniform(block))
           fail("a branch that may diverge has no split");
       }
@@ -61,6 +58,19 @@ private:
 };
 
 } // namespace
+
+bool isSplit(const MachineInstr &instruction) {
+  return isAssemblyOf(instruction, isa::Opcode::Split);
+}
+
+bool isJoin(const MachineInstr &instruction) {
+  return isAssemblyOf(instruction, isa::Opcode::Join);
+}
+
+bool isGuard(const MachineInstr &instruction) {
+  return isSplit(instruction) || isAssemblyOf(instruction, isa::Opcode::Pred) ||
+         isAssemblyOf(instruction, isa::Opcode::PredN);
+}
 
 void checkBranches(const MachineFunction &function) { Checker(function).run(); }
 

@@ -14,6 +14,7 @@
 
 #include "passes/divergence/Divergence.h"
 
+#include "isa/instructions/Assembly.h"
 #include "passes/Diagnostics.h"
 #include "passes/Primitives.h"
 #include "passes/divergence/Funnel.h"
@@ -32,6 +33,7 @@
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
+using vx::isa::Opcode;
 
 namespace vx {
 namespace {
@@ -79,14 +81,14 @@ Value *conditionBit(IRBuilderBase &builder, BranchInst &branch) {
 void splitAt(BranchInst &branch, BasicBlock &join) {
   IRBuilder<> builder(&branch);
   Type *word = builder.getInt64Ty();
-  Value *split = createAssembly(builder, StructType::get(word, word),
-                                ".insn r 0x0b, 2, 0, $0, $1, x0 " + kSplitMark.str(), "=&r,=r,1",
-                                conditionBit(builder, branch));
+  Value *split =
+      createAssembly(builder, StructType::get(word, word), assemblyOf(Opcode::Split, {"$0", "$1"}),
+                     "=&r,=r,1", conditionBit(builder, branch));
   Value *token = builder.CreateExtractValue(split, 0, "token");
   branch.setCondition(builder.CreateIsNotNull(builder.CreateExtractValue(split, 1)));
 
   builder.SetInsertPoint(join.getFirstInsertionPt());
-  createAssembly(builder, builder.getVoidTy(), kJoinAssembly, "r", token);
+  createAssembly(builder, builder.getVoidTy(), assemblyOf(Opcode::Join, {"$0"}), "r", token);
 }
 
 void maskLoopExit(BranchInst &latch, BasicBlock &preheader, BasicBlock &header) {
@@ -95,8 +97,8 @@ void maskLoopExit(BranchInst &latch, BasicBlock &preheader, BasicBlock &header) 
 
   builder.SetInsertPoint(&latch);
   Value *bit = conditionBit(builder, latch);
-  const StringRef negation = latch.getSuccessor(0) == &header ? "x0" : "x1";
-  const std::string text = (".insn r 0x0b, 5, 0, " + negation + ", $0, $2 " + kPredMark).str();
+  const Opcode opcode = latch.getSuccessor(0) == &header ? Opcode::Pred : Opcode::PredN;
+  const std::string text = assemblyOf(opcode, {"$0", "$2"});
   Value *pred = createAssembly(builder, builder.getInt64Ty(), text, "=r,0,r", {bit, entered});
   latch.setCondition(builder.CreateIsNotNull(pred));
 }
@@ -272,10 +274,6 @@ private:
 
 } // namespace
 
-void handleDivergence(Function &function) {
-  serializeIndirectCalls(function);
-  normalizeFlow(function);
-  Restructurer(function).run();
-}
+void guardBranches(Function &function) { Restructurer(function).run(); }
 
 } // namespace vx

@@ -16,12 +16,8 @@ namespace vx {
 /// Metadata on a branch that the lanes of a warp always take together.
 inline constexpr llvm::StringLiteral kUniformBranch = "vx.uniform";
 
-/// The assembly of the three instructions. Each ends in a comment by which the checker knows it.
-inline constexpr llvm::StringLiteral kSplitMark = "# split";
-inline constexpr llvm::StringLiteral kPredMark = "# pred";
-inline constexpr llvm::StringLiteral kJoinAssembly = ".insn r 0x0b, 3, 0, x0, $0, x0 # join";
-
-bool isAssemblyEndingIn(const llvm::MachineInstr &instruction, llvm::StringRef mark);
+bool isSplit(const llvm::MachineInstr &instruction);
+bool isJoin(const llvm::MachineInstr &instruction);
 /// Whether it is a split or a pred.
 bool isGuard(const llvm::MachineInstr &instruction);
 
@@ -32,11 +28,11 @@ void serializeIndirectCalls(llvm::Function &function);
 /// return.
 void normalizeFlow(llvm::Function &function);
 
-/// Gives each divergent branch its split and join, or its pred. Runs the steps above first.
-void handleDivergence(llvm::Function &function);
+/// Gives each divergent branch its split and join, or its pred. Must follow the steps above.
+void guardBranches(llvm::Function &function);
 
 /// Gives a split and a join to the branches that instruction selection has made.
-bool guardSelectedBranches(llvm::MachineFunction &function);
+void guardSelectedBranches(llvm::MachineFunction &function);
 
 /// Moves work that both groups of lanes would do to before their split or after their join.
 void tightenRegions(llvm::MachineFunction &function);

@@ -3,6 +3,7 @@
 //
 // RISC-V's internal headers are not installed, so opcodes and register classes are found by name.
 
+#include "isa/instructions/Assembly.h"
 #include "passes/divergence/Divergence.h"
 
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -47,21 +48,20 @@ public:
   explicit Guard(MachineFunction &function)
       : function(function), instructions(*function.getSubtarget().getInstrInfo()) {}
 
-  bool wrap(MachineInstr &branch, MachineBasicBlock &join) {
+  void wrap(MachineInstr &branch, MachineBasicBlock &join) {
     const StringRef opcode = instructions.getName(branch.getOpcode());
     const auto *row = find_if(kComparisons, [&](const auto &row) { return row.first == opcode; });
     if (row == std::end(kComparisons))
-      return false;
+      return;
 
     const Register token = function.getRegInfo().createVirtualRegister(tokenClass());
     const std::string text =
-        (row->second + "\n\t.insn r 0x0b, 2, 0, $0, $0, x0 " + kSplitMark).str();
+        row->second.str() + "\n\t" + assemblyOf(isa::Opcode::Split, {"$0", "$0"});
     const MachineInstrBuilder split = assemble(*branch.getParent(), branch, text);
     split.addImm(InlineAsm::Flag(InlineAsm::Kind::RegDef, 1)).addDef(token);
     use(split, branch.getOperand(0).getReg());
     use(split, branch.getOperand(1).getReg());
-    use(assemble(join, join.getFirstNonPHI(), kJoinAssembly), token);
-    return true;
+    use(assemble(join, join.getFirstNonPHI(), assemblyOf(isa::Opcode::Join, {"$0"})), token);
   }
 
 private:
@@ -89,12 +89,10 @@ private:
 
 } // namespace
 
-bool guardSelectedBranches(MachineFunction &function) {
-  bool changed = false;
+void guardSelectedBranches(MachineFunction &function) {
   for (MachineBasicBlock &block : function)
     if (MachineBasicBlock *join = meetingPoint(block))
-      changed |= Guard(function).wrap(*block.getFirstTerminator(), *join);
-  return changed;
+      Guard(function).wrap(*block.getFirstTerminator(), *join);
 }
 
 } // namespace vx

@@ -58,7 +58,7 @@ void tightenRegions(MachineFunction &function) {
       if (isGuard(*anchor))
         for (MachineInstr *instruction : passing(*anchor, make_range(place, block.end())))
           block.splice(place, &block, instruction);
-      else if (isAssemblyEndingIn(*anchor, kJoinAssembly))
+      else if (isJoin(*anchor))
         for (MachineInstr *instruction :
              passing(*anchor, make_range(place.getReverse(), block.rend())))
           block.splice(std::next(place), &block, instruction);

@@ -5,8 +5,8 @@
 //   gives 0 from float to 32 bits, and only the top bit otherwise.
 // - A shift by the whole width or more shifts everything out.
 
+#include "passes/Attributes.h"
 #include "passes/Passes.h"
-#include "passes/lower/Library.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,7 +1,5 @@
-// The device library, and the lowerings that turn an operation into a call to it.
+// The lowerings that turn an operation into a call to the device library.
 #pragma once
-
-#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class CallInst;
@@ -10,9 +8,6 @@ class Module;
 } // namespace llvm
 
 namespace vx {
-
-/// The attribute of every function and variable that came from the library.
-inline constexpr llvm::StringLiteral kFromLibrary = "vx-library";
 
 /// Replaces a call of an NVVM intrinsic, unless the library has no function for it.
 void lowerNvvmCall(llvm::CallInst &call, const llvm::Module &library);

@@ -5,6 +5,7 @@
 // Convergent intrinsics (barriers, shuffles, votes) wait until after it, so that the scheduling of
 // independent threads still finds them whole.
 
+#include "passes/Attributes.h"
 #include "passes/Diagnostics.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"

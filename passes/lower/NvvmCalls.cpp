@@ -4,6 +4,7 @@
 // C++ cannot spell all of an intrinsic's types, so arguments and results are converted: integers
 // are resized, pointers change address space, and other values of one size keep their bits.
 
+#include "passes/Attributes.h"
 #include "passes/DeviceCompiler.h"
 #include "passes/Diagnostics.h"
 #include "passes/lower/Library.h"

@@ -11,12 +11,12 @@
 #include "passes/lower/SharedMemory.h"
 
 #include "isa/image/KernelLimits.h"
+#include "passes/Attributes.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"
 #include "passes/Primitives.h"
 #include "passes/Target.h"
-#include "passes/lower/Library.h"
 
 #include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/IRBuilder.h"

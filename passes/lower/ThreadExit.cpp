@@ -3,9 +3,9 @@
 // exit are inlined, and the lane leaves as any other does.
 
 #include "passes/Diagnostics.h"
+#include "passes/Inline.h"
 #include "passes/KernelInfo.h"
 #include "passes/Passes.h"
-#include "passes/lower/Inline.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"

@@ -1,8 +1,8 @@
 // Marks what the optimiser is about to inline or take apart: copies of whole objects, CUDA's atomic
 // functions, and those functions of the device library that mean more than their instructions do.
 
+#include "passes/Attributes.h"
 #include "passes/KernelInfo.h"
-#include "passes/lower/Library.h"
 #include "passes/notes/Marks.h"
 #include "passes/notes/Notes.h"
 

@@ -4,7 +4,7 @@
 // The optimiser makes the same code of both, but Clang's own output still tells them apart: there a
 // return has a block of its own, while a false condition leads straight to the end of its `if`.
 
-#include "passes/lower/Inline.h"
+#include "passes/Inline.h"
 #include "passes/notes/Marks.h"
 #include "passes/notes/Notes.h"
 #include "passes/threads/Meetings.h"

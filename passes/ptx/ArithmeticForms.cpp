@@ -1,7 +1,7 @@
 // The instructions that compute a value from registers: integer, bit, floating-point, comparison,
 // selection and conversion instructions.
 
-#include "passes/ptx/Operation.h"
+#include "passes/ptx/BoundOp.h"
 
 #include "llvm/IR/Module.h"
 
@@ -12,28 +12,28 @@ namespace {
 
 using Binary = llvm::Instruction::BinaryOps;
 
-template <Binary kOpcode> Value *binary(Operation &op) {
+template <Binary kOpcode> Value *binary(BoundOp &op) {
   return op.builder.CreateBinOp(kOpcode, op[0], op[1]);
 }
 
-Value *copy(Operation &op) { return op[0]; }
-Value *negate(Operation &op) { return op.builder.CreateNeg(op[0]); }
-Value *invert(Operation &op) { return op.builder.CreateNot(op[0]); }
-Value *isZero(Operation &op) { return op.builder.CreateIsNull(op[0]); }
-Value *select(Operation &op) { return op.builder.CreateSelect(op[2], op[0], op[1]); }
+Value *copy(BoundOp &op) { return op[0]; }
+Value *negate(BoundOp &op) { return op.builder.CreateNeg(op[0]); }
+Value *invert(BoundOp &op) { return op.builder.CreateNot(op[0]); }
+Value *isZero(BoundOp &op) { return op.builder.CreateIsNull(op[0]); }
+Value *select(BoundOp &op) { return op.builder.CreateSelect(op[2], op[0], op[1]); }
 
 /// For the intrinsics that take their first two arguments the other way round.
-Value *swapped(Operation &op) {
+Value *swapped(BoundOp &op) {
   std::swap(op.sources[0], op.sources[1]);
   return intrinsic(op);
 }
 
 /// dp2a: the intrinsic takes the choice of half as its third argument.
-Value *twoWayDotProduct(Operation &op) {
+Value *twoWayDotProduct(BoundOp &op) {
   return op.callIntrinsic(op.callee(), {op[0], op[1], op.builder.getInt1(op.has("hi")), op[2]});
 }
 
-Value *product(Operation &op) {
+Value *product(BoundOp &op) {
   IRBuilderBase &builder = op.builder;
   if (op.has("lo"))
     return builder.CreateMul(op[0], op[1]);
@@ -43,14 +43,14 @@ Value *product(Operation &op) {
   return op.has("wide") ? whole : op.unpack(whole, 2).back();
 }
 
-Value *multiplyAdd(Operation &op) {
+Value *multiplyAdd(BoundOp &op) {
   return op.has("sat") ? op.callIntrinsic("sadd.sat", {product(op), op[2]})
                        : op.builder.CreateAdd(product(op), op[2]);
 }
 
 /// add, sub and mad with .cc, and addc, subc and madc. Like NVIDIA's hardware, this subtracts by
 /// adding the complement, so that the flag is set when there is no borrow.
-Value *withCarry(Operation &op) {
+Value *withCarry(BoundOp &op) {
   IRBuilderBase &builder = op.builder;
   const StringRef opcode = op.instruction.opcode;
   const bool subtracts = opcode.starts_with("sub");
@@ -92,7 +92,7 @@ constexpr Relation kRelations[] = {
 // clang-format on
 
 /// The outcome of set or setp for each half of the sources, before it meets the third source.
-SmallVector<Value *> compareSources(Operation &op, const DataType &type) {
+SmallVector<Value *> compareSources(BoundOp &op, const DataType &type) {
   SmallVector<Value *> outcomes;
   const SmallVector<Value *> lefts = op.unpack(op[0], type.count);
   for (const auto [left, right] : zip(lefts, op.unpack(op[1], type.count)))
@@ -100,7 +100,7 @@ SmallVector<Value *> compareSources(Operation &op, const DataType &type) {
   return outcomes;
 }
 
-Value *combineWithPredicate(Operation &op, Value *outcome) {
+Value *combineWithPredicate(BoundOp &op, Value *outcome) {
   if (op.choice(2).empty() != (op.sources.size() == 2))
     op.fail("a third source goes with .and, .or or .xor");
   if (op.sources.size() == 2)
@@ -111,7 +111,7 @@ Value *combineWithPredicate(Operation &op, Value *outcome) {
                                 outcome, op[2]);
 }
 
-Value *setPredicate(Operation &op) {
+Value *setPredicate(BoundOp &op) {
   SmallVector<Value *> outcomes = compareSources(op, op.type());
   const bool wantsBoth = op.destination.kind == Operand::Kind::Pair;
   if (wantsBoth && outcomes.size() == 1)
@@ -121,7 +121,7 @@ Value *setPredicate(Operation &op) {
   return wantsBoth ? op.makeStruct(outcomes) : outcomes.front();
 }
 
-Value *setValue(Operation &op) {
+Value *setValue(BoundOp &op) {
   constexpr std::pair<StringLiteral, uint32_t> kOnes[] = {
       {"f16", 0x3C00}, {"bf16", 0x3F80}, {"f32", 0x3F800000}};
   SmallVector<Value *> results = compareSources(op, op.type(1));
@@ -136,16 +136,16 @@ Value *setValue(Operation &op) {
   return op.pack(results);
 }
 
-Value *selectBySign(Operation &op) {
+Value *selectBySign(BoundOp &op) {
   Value *isPositive = compare(op, "ge", op.type(1), op[2], Constant::getNullValue(op.irType(1)));
   return op.builder.CreateSelect(isPositive, op[0], op[1]);
 }
 
-template <unsigned kClasses> Value *isOfClass(Operation &op) {
+template <unsigned kClasses> Value *isOfClass(BoundOp &op) {
   return op.builder.createIsFPClass(op[0], kClasses);
 }
 
-Value *convertInteger(Operation &op) {
+Value *convertInteger(BoundOp &op) {
   Value *value = op[0];
   const bool isSigned = op.type(1).isSigned();
   if (op.has("sat")) {
@@ -157,7 +157,7 @@ Value *convertInteger(Operation &op) {
 }
 
 /// cvt.pack: the two saturated values push the third source up.
-Value *convertAndPack(Operation &op) {
+Value *convertAndPack(BoundOp &op) {
   Value *result = op.sources.size() > 2 ? op[2] : op.builder.getInt32(0);
   for (Value *source : {op[0], op[1]}) {
     Value *field = op.builder.CreateTrunc(
@@ -168,14 +168,14 @@ Value *convertAndPack(Operation &op) {
   return result;
 }
 
-Value *convertPair(Operation &op) {
+Value *convertPair(BoundOp &op) {
   Type *half = op.type().element().inIr(op.builder.getContext());
   Value *low = op.callLibrary(op.callee(), half, op[1]);
   return op.pack({low, op.callLibrary(op.callee(), half, op[0])});
 }
 
 /// mov.v2 and mov.v4.
-Value *copyVector(Operation &op) {
+Value *copyVector(BoundOp &op) {
   if (op.unread.size() != 1) {
     op.fail("expected 2 operands");
     return nullptr;
@@ -319,7 +319,7 @@ constexpr Form kForms[] = {
 
 } // namespace
 
-Value *compare(Operation &op, StringRef name, const DataType &type, Value *left, Value *right) {
+Value *compare(BoundOp &op, StringRef name, const DataType &type, Value *left, Value *right) {
   const Relation &relation =
       *find_if(kRelations, [&](const Relation &row) { return row.name == name; });
   if (!type.isFloat())

@@ -2,8 +2,8 @@
 // each, and count on inlining to bring the two together. So wherever the flag that an instruction
 // reads may come from a caller or a callee, that call is inlined here, and no other.
 
-#include "passes/lower/Inline.h"
-#include "passes/ptx/Operation.h"
+#include "passes/Inline.h"
+#include "passes/ptx/BoundOp.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"

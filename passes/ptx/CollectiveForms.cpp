@@ -1,7 +1,7 @@
 // The instructions in which threads meet or work together, and those that pause or end a thread.
 // They become NVVM's intrinsics, so that the later steps see inline PTX as they see built-ins.
 
-#include "passes/ptx/Operation.h"
+#include "passes/ptx/BoundOp.h"
 
 using namespace llvm;
 
@@ -9,19 +9,19 @@ namespace vx::ptx {
 namespace {
 
 /// The intrinsics take the member mask first.
-Value *maskFirst(Operation &op) {
+Value *maskFirst(BoundOp &op) {
   std::rotate(op.sources.begin(), op.sources.end() - 1, op.sources.end());
   return intrinsic(op);
 }
 
-Value *shuffle(Operation &op) {
+Value *shuffle(BoundOp &op) {
   if (op.has("sync"))
     std::rotate(op.sources.begin(), op.sources.end() - 1, op.sources.end());
   const bool wantsPredicate = op.destination.kind == Operand::Kind::Pair;
   return op.callIntrinsic(op.callee() + (wantsPredicate ? "p" : ""), op.sources);
 }
 
-Value *barrier(Operation &op) {
+Value *barrier(BoundOp &op) {
   const bool isAligned = op.instruction.opcode == "bar" || op.has("aligned");
   const bool hasCount = op.sources.size() > (op.has("red") ? 2 : 1);
   return op.callIntrinsic("nvvm.barrier.cta." + op.callee() + (isAligned ? ".aligned" : "") +
@@ -30,7 +30,7 @@ Value *barrier(Operation &op) {
 }
 
 /// The predicate comes last, whether or not a count precedes it.
-Value *reducingBarrier(Operation &op) {
+Value *reducingBarrier(BoundOp &op) {
   if (op.unread.size() == 2)
     op.sources.push_back(op.read(op.unread.consume_front(), op.builder.getInt32Ty()));
   if (op.unread.size() != 1) {
@@ -42,19 +42,19 @@ Value *reducingBarrier(Operation &op) {
 }
 
 /// NVVM names the type of B only where it differs from that of A.
-Value *integerMma(Operation &op) {
+Value *integerMma(BoundOp &op) {
   const bool isMixed = &op.type(1) != &op.type(2);
   return op.callIntrinsic(op.callee() + (isMixed ? "." + op.type(2).name.str() : ""), {});
 }
 
 /// Only wmma's intrinsic has a rounding mode, and its fragments are the same.
-Value *doubleMma(Operation &op) {
+Value *doubleMma(BoundOp &op) {
   const bool isDirected = !op.choice(6).empty() && !op.has("rn");
   return op.callIntrinsic(isDirected ? op.callee() : "nvvm.mma.m8n8k4.row.col.f64", {});
 }
 
 /// vxcc's own form, for front ends: the product is software here, so tf32 would save nothing.
-Value *singleMma(Operation &op) {
+Value *singleMma(BoundOp &op) {
   IRBuilderBase &builder = op.builder;
   const std::pair<unsigned, Type *> fragments[] = {
       {4, builder.getInt32Ty()}, {2, builder.getInt32Ty()}, {4, builder.getFloatTy()}};
@@ -78,7 +78,7 @@ Value *singleMma(Operation &op) {
 }
 
 /// The stride is the last operand, if there is one.
-Value *accessFragment(Operation &op) {
+Value *accessFragment(BoundOp &op) {
   const bool hasStride = op.unread.size() > (op.has("store") ? 1 : 0);
   return op.callIntrinsic(op.callee() + (hasStride ? ".stride." : ".") + op.type().name,
                           op.sources);

@@ -28,10 +28,10 @@ class Value;
 
 namespace vx::ptx {
 
-class Operation;
+class BoundOp;
 
 /// Returns the result, or null if there is none.
-using Lowering = llvm::Value *(Operation &);
+using Lowering = llvm::Value *(BoundOp &);
 
 struct Form {
   llvm::StringLiteral syntax;

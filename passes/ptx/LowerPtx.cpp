@@ -7,7 +7,7 @@
 
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
-#include "passes/ptx/Operation.h"
+#include "passes/ptx/BoundOp.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -155,14 +155,13 @@ private:
   }
 
   Error lower(const Instruction &instruction) {
-    Operation operation(builder, registers, instruction, assembly.hasSideEffects());
-    Value *guard =
-        instruction.guard ? operation.read(*instruction.guard, builder.getInt1Ty()) : nullptr;
+    BoundOp op(builder, registers, instruction, assembly.hasSideEffects());
+    Value *guard = instruction.guard ? op.read(*instruction.guard, builder.getInt1Ty()) : nullptr;
     BasicBlock *before = guard ? finishBlock() : nullptr;
     if (instruction.opcode == "bra")
-      lowerBranch(operation);
+      lowerBranch(op);
     else
-      operation.lower();
+      op.lower();
     if (!guard)
       return Error::success();
 
@@ -174,14 +173,14 @@ private:
     return Error::success();
   }
 
-  void lowerBranch(Operation &operation) {
-    const Instruction &branch = operation.instruction;
+  void lowerBranch(BoundOp &op) {
+    const Instruction &branch = op.instruction;
     const bool namesLabel =
         branch.operands.size() == 1 && branch.operands[0].kind == Operand::Kind::Name;
     if (namesLabel && is_contained({"bra", "bra.uni"}, branch.spelling()))
       branches.push_back({finishBlock(), branch.operands[0].name, path});
     else
-      operation.fail("expected 'bra' or 'bra.uni' and a label");
+      op.fail("expected 'bra' or 'bra.uni' and a label");
   }
 
   BasicBlock *findLabel(const Branch &branch) const {

@@ -2,7 +2,7 @@
 // store, and its caches are coherent, so cache operators, eviction hints and scopes change nothing.
 
 #include "passes/Target.h"
-#include "passes/ptx/Operation.h"
+#include "passes/ptx/BoundOp.h"
 
 using namespace llvm;
 
@@ -18,7 +18,7 @@ constexpr std::pair<StringLiteral, AtomicOrdering> kOrderings[] = {
     {"acq_rel", AtomicOrdering::AcquireRelease},
 };
 
-AtomicOrdering orderingOf(const Operation &op, AtomicOrdering otherwise) {
+AtomicOrdering orderingOf(const BoundOp &op, AtomicOrdering otherwise) {
   for (const auto &[name, ordering] : kOrderings)
     if (op.has(name))
       return ordering;
@@ -26,34 +26,34 @@ AtomicOrdering orderingOf(const Operation &op, AtomicOrdering otherwise) {
 }
 
 /// Programs poll with ld.cg in a volatile asm, since on NVIDIA's devices it bypasses the L1 cache.
-bool isVolatile(const Operation &op) {
+bool isVolatile(const BoundOp &op) {
   return op.has("volatile") || op.has("mmio") || op.has("cv") ||
          (op.has("cg") && op.isInVolatileAsm);
 }
 
-unsigned vectorLength(const Operation &op) { return op.has("v4") ? 4 : op.has("v2") ? 2 : 1; }
+unsigned vectorLength(const BoundOp &op) { return op.has("v4") ? 4 : op.has("v2") ? 2 : 1; }
 
 /// Vortex has no vector accesses, so each element gets its own. But programs publish a status and a
 /// value in one volatile or ordered vector, and NVIDIA's devices never show half of it.
-unsigned elementsPerAccess(const Operation &op) {
+unsigned elementsPerAccess(const BoundOp &op) {
   const bool synchronizes =
       op.has("volatile") || isStrongerThanUnordered(orderingOf(op, AtomicOrdering::NotAtomic));
   return synchronizes && vectorLength(op) * op.type().bits <= kWidestAccess ? vectorLength(op) : 1;
 }
 
-Value *partAddress(Operation &op, Type *type, unsigned index) {
+Value *partAddress(BoundOp &op, Type *type, unsigned index) {
   return index == 0 ? op[0] : op.builder.CreateConstGEP1_32(type, op[0], index);
 }
 
 Align alignmentOf(const Type *type) { return Align(type->getPrimitiveSizeInBits() / 8); }
 
 /// The first part has the alignment of the whole vector, which check-alignment holds it to.
-Align partAlignment(const Operation &op, const Type *type, unsigned index) {
+Align partAlignment(const BoundOp &op, const Type *type, unsigned index) {
   const Align whole(std::min(vectorLength(op) * op.type().bits, kWidestAccess) / 8);
   return commonAlignment(whole, index * alignmentOf(type).value());
 }
 
-Value *loadPart(Operation &op, Type *type, unsigned index) {
+Value *loadPart(BoundOp &op, Type *type, unsigned index) {
   Value *address = partAddress(op, type, index);
   if (type->isIntegerTy(kWidestAccess))
     return op.callLibrary("load_whole", type, address);
@@ -63,7 +63,7 @@ Value *loadPart(Operation &op, Type *type, unsigned index) {
   return load;
 }
 
-void storePart(Operation &op, Value *value, unsigned index) {
+void storePart(BoundOp &op, Value *value, unsigned index) {
   Type *type = value->getType();
   Value *address = partAddress(op, type, index);
   if (type->isIntegerTy(kWidestAccess))
@@ -73,7 +73,7 @@ void storePart(Operation &op, Value *value, unsigned index) {
         ->setAtomic(orderingOf(op, AtomicOrdering::NotAtomic));
 }
 
-Value *load(Operation &op) {
+Value *load(BoundOp &op) {
   const unsigned together = elementsPerAccess(op);
   Type *type = together == 1 ? op.irType() : op.builder.getIntNTy(together * op.type().bits);
   SmallVector<Value *> values;
@@ -82,7 +82,7 @@ Value *load(Operation &op) {
   return values.size() == 1 ? values.front() : op.makeStruct(values);
 }
 
-Value *store(Operation &op) {
+Value *store(BoundOp &op) {
   const std::vector<Operand> operands = op.unread.size() == 1 && vectorLength(op) > 1
                                             ? op.elements(op.unread.front())
                                             : op.unread.vec();
@@ -100,7 +100,7 @@ Value *store(Operation &op) {
   return nullptr;
 }
 
-AtomicRMWInst::BinOp atomicOperation(const Operation &op) {
+AtomicRMWInst::BinOp atomicOperation(const BoundOp &op) {
   using enum AtomicRMWInst::BinOp;
   const bool isSigned = op.type().isSigned();
   const std::pair<StringLiteral, AtomicRMWInst::BinOp> operations[] = {
@@ -120,7 +120,7 @@ AtomicRMWInst::BinOp atomicOperation(const Operation &op) {
 }
 
 /// The type in which LLVM does arithmetic on the operand.
-Type *arithmeticType(Operation &op) {
+Type *arithmeticType(BoundOp &op) {
   const DataType &element = op.type().element();
   if (!element.isFloat() || element.bits != 16)
     return op.irType();
@@ -128,13 +128,13 @@ Type *arithmeticType(Operation &op) {
   return op.isPacked() ? FixedVectorType::get(type, 2) : type;
 }
 
-Value *update(Operation &op) {
+Value *update(BoundOp &op) {
   return op.builder.CreateAtomicRMW(
       atomicOperation(op), op[0], op.builder.CreateBitCast(op[1], arithmeticType(op)),
       alignmentOf(op.irType()), orderingOf(op, AtomicOrdering::Monotonic));
 }
 
-Value *compareAndSwap(Operation &op) {
+Value *compareAndSwap(BoundOp &op) {
   const AtomicOrdering ordering = orderingOf(op, AtomicOrdering::Monotonic);
   Value *outcome =
       op.builder.CreateAtomicCmpXchg(op[0], op[1], op[2], alignmentOf(op.irType()), ordering,
@@ -142,13 +142,13 @@ Value *compareAndSwap(Operation &op) {
   return op.builder.CreateExtractValue(outcome, 0);
 }
 
-Value *fence(Operation &op) {
+Value *fence(BoundOp &op) {
   op.builder.CreateFence(AtomicOrdering::SequentiallyConsistent);
   return nullptr;
 }
 
 /// A shared address is an offset into the block's share, and a local or constant one a low word.
-Value *convertAddress(Operation &op) {
+Value *convertAddress(BoundOp &op) {
   IRBuilderBase &builder = op.builder;
   const StringRef space = op.choice(2);
   if (space == "global")
@@ -162,10 +162,10 @@ Value *convertAddress(Operation &op) {
 }
 
 /// Nothing looks at a cache policy.
-Value *anyPolicy(Operation &op) { return op.builder.getInt64(0); }
+Value *anyPolicy(BoundOp &op) { return op.builder.getInt64(0); }
 
 /// The fourth operand of cp.async is a number of bytes, or a predicate that says to copy none.
-Value *copyAsync(Operation &op) {
+Value *copyAsync(BoundOp &op) {
   IRBuilderBase &builder = op.builder;
   Value *bytes = op[2];
   const auto *size = dyn_cast<ConstantInt>(bytes);
@@ -181,19 +181,19 @@ Value *copyAsync(Operation &op) {
 }
 
 /// The intrinsic takes only a constant. A count that is not one yet waits for every group.
-Value *waitForGroups(Operation &op) {
+Value *waitForGroups(BoundOp &op) {
   Value *pending = llvm::isa<ConstantInt>(op[0]) ? op[0] : op.builder.getInt32(0);
   return op.callIntrinsic(op.callee(), pending);
 }
 
 /// The count is 1 unless it is given.
-Value *arrive(Operation &op) {
+Value *arrive(BoundOp &op) {
   Value *count = op.sources.size() > 1 ? op[1] : op.builder.getInt32(1);
   return op.callLibrary(op.callee(), op.builder.getInt64Ty(), {op[0], count});
 }
 
 /// The barrier's phase ends only when the copies have, so for a checker this is a wait.
-Value *arriveAfterCopies(Operation &op) {
+Value *arriveAfterCopies(BoundOp &op) {
   op.callIntrinsic("nvvm.cp.async.wait.all", {});
   return op.has("noinc") ? arrive(op) : nullptr;
 }

@@ -2,7 +2,7 @@
 // (vadd2) or on all four bytes (vadd4), without overflow. Then they saturate the results, and
 // either merge them into the last source or combine them with it.
 
-#include "passes/ptx/Operation.h"
+#include "passes/ptx/BoundOp.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,7 +19,7 @@ struct Selection {
 
 class VideoLowering {
 public:
-  explicit VideoLowering(Operation &op)
+  explicit VideoLowering(BoundOp &op)
       : op(op), builder(op.builder), name(op.instruction.opcode.rtrim("24")),
         lanes(isDigit(op.instruction.opcode.back()) ? op.instruction.opcode.back() - '0' : 1),
         wide(builder.getIntNTy(lanes == 1 ? 64 : 32)), firstType(name == "vset" ? 0 : 1) {}
@@ -132,7 +132,7 @@ private:
     return builder.CreateTrunc(value, last->getType());
   }
 
-  Operation &op;
+  BoundOp &op;
   IRBuilderBase &builder;
   StringRef name; ///< The opcode without its number of lanes.
   unsigned lanes;
@@ -140,7 +140,7 @@ private:
   unsigned firstType; ///< That of the first source; vset names none for its result.
 };
 
-Value *video(Operation &op) { return VideoLowering(op).run(); }
+Value *video(BoundOp &op) { return VideoLowering(op).run(); }
 
 // clang-format off
 constexpr Form kForms[] = {

@@ -4,8 +4,8 @@
 
 #include "passes/threads/Calls.h"
 
+#include "passes/Attributes.h"
 #include "passes/KernelInfo.h"
-#include "passes/lower/Library.h"
 #include "passes/threads/Meetings.h"
 #include "passes/threads/WaitingLoops.h"
 

@@ -1,7 +1,7 @@
 // What a call may do that concerns the other lanes, through any depth of further calls.
 #pragma once
 
-#include "passes/lower/Inline.h"
+#include "passes/Inline.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"

@@ -1,6 +1,6 @@
 #include "passes/threads/Meetings.h"
 
-#include "passes/lower/Library.h"
+#include "passes/Attributes.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"

@@ -1,3 +1,3 @@
-foreach(folder codegen divergence lower threads)
+foreach(folder codegen divergence inspection lower threads)
   vx_add_lit_suite(passes.${folder} passes/${folder})
 endforeach()

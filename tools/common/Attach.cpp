@@ -4,8 +4,8 @@
 
 #include "tools/common/Attach.h"
 
-#include "driver/Files.h"
-#include "driver/Report.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 #include "tools/common/Records.h"
 
 #include "llvm/ADT/SmallString.h"

@@ -1,6 +1,6 @@
 #include "tools/common/CommandLine.h"
 
-#include "driver/Report.h"
+#include "support/tool/Report.h"
 
 #include <cstdlib>
 

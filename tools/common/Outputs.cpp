@@ -1,7 +1,7 @@
 #include "tools/common/Outputs.h"
 
-#include "driver/Files.h"
-#include "driver/Report.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,6 +1,6 @@
 #include "tools/common/RecordReader.h"
 
-#include "driver/Files.h"
+#include "support/tool/Files.h"
 #include "tools/common/Records.h"
 
 #include "llvm/ADT/StringExtras.h"

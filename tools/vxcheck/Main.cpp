@@ -1,6 +1,6 @@
 // vxcheck: runs a program, and reports the faults of its kernels.
 
-#include "driver/Report.h"
+#include "support/tool/Report.h"
 #include "tools/common/CommandLine.h"
 #include "tools/common/Outputs.h"
 #include "tools/vxcheck/Settings.h"

@@ -1,9 +1,9 @@
 // vxdump: lists and disassembles the kernels in an image, an object file, a library or a program.
 
-#include "driver/Files.h"
-#include "driver/Report.h"
 #include "driver/Sections.h"
 #include "isa/image/ImageFormat.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 #include "tools/vxdump/Listing.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 // The user's text enters it in two ways only. In the title and for browsers without scripts, it is
 // escaped as HTML. Otherwise it is JSON without a '<', which the scripts put into text nodes.
 
-#include "driver/Files.h"
+#include "support/tool/Files.h"
 #include "tools/common/Sources.h"
 #include "tools/vxprof/Reports.h"
 

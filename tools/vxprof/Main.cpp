@@ -1,6 +1,6 @@
 // vxprof: runs a program, and reports what its kernels and copies have cost.
 
-#include "driver/Report.h"
+#include "support/tool/Report.h"
 #include "tools/common/CommandLine.h"
 #include "tools/common/Outputs.h"
 #include "tools/vxprof/Collector.h"

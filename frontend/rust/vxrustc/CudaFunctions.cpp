@@ -4,8 +4,8 @@
 #include "frontend/rust/vxrustc/CudaFunctions.h"
 
 #include "driver/RelocatableCode.h"
-#include "driver/Report.h"
 #include "passes/Target.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"

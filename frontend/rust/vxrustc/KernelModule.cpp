@@ -7,12 +7,12 @@
 
 #include "frontend/rust/vxrustc/KernelModule.h"
 
-#include "driver/Files.h"
-#include "driver/Report.h"
 #include "frontend/rust/vxrustc/CudaFunctions.h"
 #include "frontend/rust/vxrustc/Kernels.h"
 #include "frontend/rust/vxrustc/Signatures.h"
 #include "passes/Target.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

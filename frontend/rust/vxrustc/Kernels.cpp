@@ -1,7 +1,7 @@
 #include "frontend/rust/vxrustc/Kernels.h"
 
-#include "driver/Report.h"
 #include "frontend/rust/vxrustc/Signatures.h"
+#include "support/tool/Report.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"

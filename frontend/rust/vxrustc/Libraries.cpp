@@ -7,9 +7,10 @@
 
 #include "frontend/rust/vxrustc/Libraries.h"
 
-#include "driver/Cache.h"
-#include "driver/Files.h"
-#include "driver/Report.h"
+#include "support/CacheDirectory.h"
+#include "support/tool/CacheKeys.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

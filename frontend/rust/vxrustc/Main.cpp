@@ -1,9 +1,10 @@
 // vxrustc: builds a Rust program and its kernels, with rustc and the parts of vxcc.
 
 #include "driver/HostFlags.h"
+#include "driver/OptionTable.h"
 #include "driver/Plan.h"
-#include "driver/Report.h"
 #include "frontend/rust/vxrustc/RustPlan.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -37,8 +38,10 @@ Error run(const char *argv0, const Arguments &arguments) {
     llvm::outs() << kName
                  << " " VXCC_VERSION ", Rust compiler for the Vortex GPU (LLVM " LLVM_VERSION_STRING
                     ")\n";
+  else if (options.query == Query::ListSteps)
+    printStepNames(llvm::outs());
   else if (options.query != Query::None)
-    printHelp(llvm::outs());
+    rust::printHelp(llvm::outs());
   if (options.query != Query::None)
     return Error::success();
 

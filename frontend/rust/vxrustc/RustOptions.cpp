@@ -2,9 +2,9 @@
 
 #include "frontend/rust/vxrustc/RustOptions.h"
 
-#include "driver/Files.h"
 #include "driver/Plan.h"
-#include "driver/Report.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -8,17 +8,17 @@
 
 #include "frontend/rust/vxrustc/RustPlan.h"
 
-#include "driver/Cache.h"
-#include "driver/Files.h"
 #include "driver/LinkCommands.h"
-#include "driver/MakeRules.h"
 #include "driver/Plan.h"
 #include "driver/RelocatableCode.h"
-#include "driver/Report.h"
 #include "frontend/rust/vxrustc/KernelModule.h"
 #include "frontend/rust/vxrustc/Libraries.h"
 #include "frontend/rust/vxrustc/Signatures.h"
 #include "frontend/rust/vxrustc/SourceView.h"
+#include "support/tool/CacheKeys.h"
+#include "support/tool/Files.h"
+#include "support/tool/MakeRules.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Support/FileSystem.h"
 

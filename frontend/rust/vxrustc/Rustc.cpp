@@ -3,8 +3,8 @@
 
 #include "frontend/rust/vxrustc/Rustc.h"
 
-#include "driver/Files.h"
-#include "driver/Report.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

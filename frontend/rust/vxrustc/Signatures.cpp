@@ -1,6 +1,6 @@
 #include "frontend/rust/vxrustc/Signatures.h"
 
-#include "driver/Report.h"
+#include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"

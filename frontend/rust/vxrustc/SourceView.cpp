@@ -4,8 +4,8 @@
 
 #include "frontend/rust/vxrustc/SourceView.h"
 
-#include "driver/Files.h"
-#include "driver/Report.h"
+#include "support/tool/Files.h"
+#include "support/tool/Report.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #include "tools/vxcheck/report/HostSymbols.h"
 
-#include "driver/Files.h"
+#include "support/tool/Files.h"
 
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Support/Path.h"

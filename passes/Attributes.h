@@ -1,0 +1,18 @@
+// The attributes by which a front end, or an early step, tells the later steps about a function.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace vx {
+
+/// It was compiled for an older device than ours, such as "75".
+inline constexpr llvm::StringLiteral kArchitectureAttribute = "vx-architecture";
+
+/// In it, llvm.fptosi.sat stands for a plain C++ cast. Clang is told to write casts so, since it
+/// would fold one that overflows to poison.
+inline constexpr llvm::StringLiteral kSaturatingCastsAttribute = "vx-saturating-casts";
+
+/// It came from the device library. The library's variables have this too.
+inline constexpr llvm::StringLiteral kFromLibrary = "vx-library";
+
+} // namespace vx

@@ -1,0 +1,24 @@
+#include "support/tool/CacheKeys.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+namespace vx {
+
+namespace fs = llvm::sys::fs;
+
+std::string digest(const Arguments &parts) {
+  const std::string text = llvm::join(parts, llvm::StringRef("\0", 1));
+  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, /*Width=*/16);
+}
+
+std::string describeVersion(const std::string &file) {
+  fs::file_status status;
+  if (fs::status(file, status))
+    return "";
+  return std::to_string(status.getSize()) + " " +
+         std::to_string(status.getLastModificationTime().time_since_epoch().count());
+}
+
+} // namespace vx
