@@ -14,7 +14,7 @@ from tilelang.jit import kernel
 from tilelang.jit.adapter import libgen
 from tilelang.jit.adapter.cython import adapter as cython_adapter
 from tvm import tirx
-from vxcc import toolchain
+from vxcc import libvortex
 
 from tilelang_vortex import compiler
 from tilelang_vortex.target import NAME, is_vortex
@@ -41,7 +41,7 @@ class LibraryGenerator(libgen.LibraryGenerator):
         if not is_vortex(self.target):
             return super().load_lib(lib_path)
         self.libpath = lib_path or self.libpath
-        return toolchain.load_client(self.libpath)
+        return libvortex.load_client(self.libpath)
 
 
 class KernelAdapter(cython_adapter.CythonKernelAdapter):

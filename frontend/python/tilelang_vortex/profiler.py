@@ -3,12 +3,11 @@
 They know a fixed list of devices, and take what they need from it by name when they are imported.
 """
 
-import ctypes
 import importlib
 
 import torch
 from tilelang.jit.adapter import BaseKernelAdapter
-from vxcc import toolchain
+from vxcc import libvortex
 
 from tilelang_vortex.target import NAME
 
@@ -30,7 +29,7 @@ def adapt() -> None:
     replacements: dict[str, dict[str, object]] = {
         "tilelang.carver.arch.driver.cuda_driver": {
             "get_cuda_device_properties": torch.vortex.get_device_properties,
-            "_load_cudart": lambda: ctypes.CDLL(str(toolchain.library("libvortex.so"))),
+            "_load_cudart": libvortex.load_undeclared,
         },
         "tilelang.utils.device": {"get_current_device": lambda: NAME},
         "tilelang.profiler.bench": {**timing, "device": NAME},

@@ -8,7 +8,6 @@ fallback.py  every other operator, on the CPU
 """
 
 import importlib.util
-import os
 
 from vxcc import versions
 
@@ -16,7 +15,7 @@ versions.require("torch")
 
 import torch
 
-from . import autocast, device, inductor, kernels, patches  # noqa: F401
+from . import autocast, device, inductor, kernels, patches, triton_backend  # noqa: F401
 from .fallback import FallbackError
 from .namespace import load_operators
 from .runtime import DEVICE_TYPE
@@ -25,11 +24,8 @@ __all__ = ["FallbackError", "load_operators"]
 
 torch._register_device_module(DEVICE_TYPE, device)
 torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+triton_backend.reveal()
 inductor.install()
 
 if importlib.util.find_spec("tilelang_vortex"):
     importlib.import_module("tilelang_vortex").install()
-
-# That setting hides Triton's entry points, so the backend has to announce itself.
-if os.environ.get("TRITON_BACKENDS_IN_TREE") == "1" and importlib.util.find_spec("triton"):
-    importlib.import_module("triton_vortex")

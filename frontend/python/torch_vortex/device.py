@@ -16,6 +16,7 @@ from torch.accelerator import (
     reset_peak_memory_stats,
 )
 from torch.accelerator import get_memory_info as mem_get_info
+from vxcc.libvortex import DeviceAttribute
 
 from . import waiting
 from .fallback import fallback, fallback_counts
@@ -163,30 +164,29 @@ class DeviceProperties:
     L2_cache_size: int
 
 
-# The cudaDeviceAttr behind each property.
 _ATTRIBUTES = {
-    "major": 75,
-    "minor": 76,
-    "multi_processor_count": 16,
-    "max_threads_per_multi_processor": 39,
-    "max_threads_per_block": 1,
-    "warp_size": 10,
-    "regs_per_multiprocessor": 82,
-    "shared_memory_per_block": 8,
-    "shared_memory_per_block_optin": 97,
-    "shared_memory_per_multiprocessor": 81,
-    "L2_cache_size": 38,
+    "major": DeviceAttribute.cudaDevAttrComputeCapabilityMajor,
+    "minor": DeviceAttribute.cudaDevAttrComputeCapabilityMinor,
+    "multi_processor_count": DeviceAttribute.cudaDevAttrMultiProcessorCount,
+    "max_threads_per_multi_processor": DeviceAttribute.cudaDevAttrMaxThreadsPerMultiProcessor,
+    "max_threads_per_block": DeviceAttribute.cudaDevAttrMaxThreadsPerBlock,
+    "warp_size": DeviceAttribute.cudaDevAttrWarpSize,
+    "regs_per_multiprocessor": DeviceAttribute.cudaDevAttrMaxRegistersPerMultiprocessor,
+    "shared_memory_per_block": DeviceAttribute.cudaDevAttrMaxSharedMemoryPerBlock,
+    "shared_memory_per_block_optin": DeviceAttribute.cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    "shared_memory_per_multiprocessor": DeviceAttribute.cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+    "L2_cache_size": DeviceAttribute.cudaDevAttrL2CacheSize,
 }
 
 
-def _attribute(number: int) -> int:
+def _attribute(attribute: DeviceAttribute) -> int:
     value = ctypes.c_int()
-    check(cuda.cudaDeviceGetAttribute(ctypes.byref(value), number, 0))
+    check(cuda.cudaDeviceGetAttribute(value, attribute, 0))
     return value.value
 
 
 def get_device_properties(device: DeviceLike = None) -> DeviceProperties:
-    attributes = {name: _attribute(number) for name, number in _ATTRIBUTES.items()}
+    attributes = {name: _attribute(each) for name, each in _ATTRIBUTES.items()}
     return DeviceProperties(get_device_name(device), mem_get_info()[1], **attributes)
 
 

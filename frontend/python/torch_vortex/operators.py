@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from vxcc import toolchain
+from vxcc import libvortex, toolchain
 
 from . import runtime
 from .dispatch import Unsupported
@@ -61,7 +61,7 @@ class _COperator(ctypes.Structure):
     ]
 
 
-_library = toolchain.load_client(toolchain.library("libvxops.so"))
+_library = libvortex.load_client(toolchain.library("libvxops.so"))
 _library.vxops_at.argtypes = [c_size_t]
 _library.vxops_at.restype = _library.vxops_find.restype = POINTER(_COperator)
 _library.vxops_infer.argtypes = [c_char_p, c_void_p, c_size_t]

@@ -2,29 +2,23 @@
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_int, c_size_t, c_void_p
 from typing import TypeAlias
 
 import torch
-from vxcc import toolchain
+from vxcc import libvortex
 
 from . import build
 
 DEVICE_TYPE = "vortex"
-NOT_READY = 600  # cudaErrorNotReady
-_COPY_BY_ADDRESS = 4  # cudaMemcpyDefault
 
-cuda = ctypes.CDLL(str(toolchain.library("libvortex.so")))
-cuda.cudaMemcpyAsync.argtypes = [c_void_p, c_void_p, c_size_t, c_int, c_void_p]
-cuda.cudaMemsetAsync.argtypes = [c_void_p, c_int, c_size_t, c_void_p]
-cuda.cudaStreamSynchronize.argtypes = [c_void_p]
+cuda = libvortex.load()
 
 _native_path = build.native_library()
 torch.utils.rename_privateuse1_backend(DEVICE_TYPE)
-toolchain.load_client(_native_path)
+libvortex.load_client(_native_path)
 # PyDLL keeps the interpreter's lock, which would take longer to hand over than the call takes.
 _native = ctypes.PyDLL(str(_native_path))
-_native.torchVortexCurrentStream.restype = c_size_t
+_native.torchVortexCurrentStream.restype = ctypes.c_size_t
 
 DEVICE = torch.device(DEVICE_TYPE, 0)
 DeviceLike: TypeAlias = torch.device | str | int | None
@@ -51,7 +45,8 @@ def check_device(device: DeviceLike) -> None:
 
 def copy_bytes(destination: int, source: int, size: int) -> None:
     """Queues a copy between any two addresses on the current stream."""
-    check(cuda.cudaMemcpyAsync(destination, source, size, _COPY_BY_ADDRESS, current_raw_stream()))
+    by_address = libvortex.cudaMemcpyDefault
+    check(cuda.cudaMemcpyAsync(destination, source, size, by_address, current_raw_stream()))
 
 
 def set_bytes(destination: int, value: int, size: int) -> None:

@@ -15,8 +15,9 @@ import threading
 from collections.abc import Callable
 
 import torch
+from vxcc.libvortex import cudaErrorNotReady
 
-from .runtime import NOT_READY, check, cuda, current_raw_stream
+from .runtime import check, cuda, current_raw_stream
 
 _QUERIES = {
     "cudaStreamSynchronize": cuda.cudaStreamQuery,
@@ -71,9 +72,9 @@ def _block(function: Callable[[], int]) -> int:
 def wait(function: str, handle: int) -> None:
     """Calls one of CUDA's three Synchronize functions, and raises any fault that it reports."""
     query = _QUERIES.get(function)
-    arguments = [ctypes.c_void_p(handle)] if query else []
-    error = query(*arguments) if query else NOT_READY
-    if error == NOT_READY:
+    arguments = [handle] if query else []
+    error = query(*arguments) if query else cudaErrorNotReady
+    if error == cudaErrorNotReady:
         error = _block(functools.partial(getattr(cuda, function), *arguments))
     check(error)
 
@@ -85,7 +86,7 @@ def wait_for_current_stream() -> None:
 def _abandon_work() -> None:
     """Stops kernels until none is left, since freeing pinned memory would wait for them."""
     device = ctypes.c_void_p()
-    cuda.vx_device_open(0, ctypes.byref(device))
+    cuda.vx_device_open(0, device)
     call = _Call(cuda.cudaDeviceSynchronize)
     while not call.wait(_INTERRUPT_SECONDS):
         cuda.vx_device_interrupt(device)

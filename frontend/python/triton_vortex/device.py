@@ -1,34 +1,27 @@
 """The calls that Triton needs from the CUDA runtime in libvortex.so."""
 
 import atexit
-import ctypes
 import functools
 import os
 import sys
 import time
-from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import c_int, c_void_p
 from typing import NamedTuple
 
-from vxcc import toolchain
+from vxcc import libvortex
+from vxcc.libvortex import DeviceAttribute, FunctionAttribute
 
-# The names that Triton and its tutorials use, and the numbers of cudaDeviceAttr.
+# The names that Triton and its tutorials use.
 _PROPERTIES = {
-    "max_shared_mem": 97,
-    "max_num_regs": 12,
-    "multiprocessor_count": 16,
-    "warpSize": 10,
-    "sm_clock_rate": 13,
-    "mem_clock_rate": 36,
-    "mem_bus_width": 37,
+    "max_shared_mem": DeviceAttribute.cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    "max_num_regs": DeviceAttribute.cudaDevAttrMaxRegistersPerBlock,
+    "multiprocessor_count": DeviceAttribute.cudaDevAttrMultiProcessorCount,
+    "warpSize": DeviceAttribute.cudaDevAttrWarpSize,
+    "sm_clock_rate": DeviceAttribute.cudaDevAttrClockRate,
+    "mem_clock_rate": DeviceAttribute.cudaDevAttrMemoryClockRate,
+    "mem_bus_width": DeviceAttribute.cudaDevAttrGlobalMemoryBusWidth,
 }
 
-# The numbers of CUfunction_attribute.
-_MAX_THREADS = 0
-_LOCAL_BYTES = 3
-_REGISTERS = 4
-_MAX_DYNAMIC_SHARED_BYTES = 8
-
-_NOT_READY = 600
 _POLL_SECONDS = 0.001
 _WORD_BYTES = 4
 
@@ -41,42 +34,24 @@ class LoadedKernel(NamedTuple):
     max_threads: int
 
 
-class _PointerAttributes(ctypes.Structure):
-    _fields_ = (
-        ("type", c_int),
-        ("device", c_int),
-        ("device_pointer", c_void_p),
-        ("host_pointer", c_void_p),
-    )
-
-
-@functools.cache
-def runtime() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(toolchain.library("libvortex.so")))
-    library.cudaGetErrorString.restype = c_char_p
-    library.cudaPointerGetAttributes.argtypes = (ctypes.POINTER(_PointerAttributes), c_void_p)
-    return library
-
-
 def check(status: int, action: str) -> None:
     """Raises an error that says what could not be done."""
     if status != 0:
         # Whoever next asks the runtime for its last error must not get this one.
-        runtime().cudaGetLastError()
-        reason = runtime().cudaGetErrorString(status).decode()
+        libvortex.load().cudaGetLastError()
+        reason = libvortex.load().cudaGetErrorString(status).decode()
         raise RuntimeError(f"Triton Error [Vortex]: cannot {action}: {reason}")
 
 
 def is_reachable(address: int) -> bool:
     """Whether kernels can use an address: device, managed or pinned memory."""
-    attributes = _PointerAttributes()
-    check(runtime().cudaPointerGetAttributes(attributes, address), "launch a kernel")
-    return attributes.device_pointer is not None
+    attributes = libvortex.cudaPointerAttributes()
+    check(libvortex.load().cudaPointerGetAttributes(attributes, address), "launch a kernel")
+    return attributes.devicePointer is not None
 
 
 def clear(address: int, size: int, stream: int) -> None:
-    status = runtime().cudaMemsetAsync(c_void_p(address), 0, c_size_t(size), c_void_p(stream))
-    check(status, "clear memory")
+    check(libvortex.load().cudaMemsetAsync(address, 0, size, stream), "clear memory")
 
 
 def models_time() -> bool:
@@ -87,23 +62,23 @@ def models_time() -> bool:
 def _enter_context() -> None:
     """The driver API wants a current context, and each thread has its own."""
     context = c_void_p()
-    check(runtime().cuInit(0), "open the device")
-    check(runtime().cuCtxGetCurrent(byref(context)), "open the device")
+    check(libvortex.load().cuInit(0), "open the device")
+    check(libvortex.load().cuCtxGetCurrent(context), "open the device")
     if not context:
-        check(runtime().cuDevicePrimaryCtxRetain(byref(context), 0), "open the device")
-        check(runtime().cuCtxSetCurrent(context), "open the device")
+        check(libvortex.load().cuDevicePrimaryCtxRetain(context, 0), "open the device")
+        check(libvortex.load().cuCtxSetCurrent(context), "open the device")
 
 
-def _attribute(function: c_void_p, attribute: int) -> int:
+def _attribute(function: c_void_p, attribute: FunctionAttribute) -> int:
     value = c_int()
-    check(runtime().cuFuncGetAttribute(byref(value), attribute, function), "inspect a kernel")
+    check(libvortex.load().cuFuncGetAttribute(value, attribute, function), "inspect a kernel")
     return value.value
 
 
 def get_device_properties(device: int) -> dict[str, int]:
-    def read(attribute: int) -> int:
+    def read(attribute: DeviceAttribute) -> int:
         value = c_int()
-        status = runtime().cudaDeviceGetAttribute(byref(value), attribute, device or 0)
+        status = libvortex.load().cudaDeviceGetAttribute(value, attribute, device or 0)
         check(status, "open the device")
         return value.value
 
@@ -116,9 +91,9 @@ def _finish_work() -> None:
     has_own_ending = "torch_vortex" in sys.modules
     if is_interrupted or has_own_ending:
         return
-    while runtime().cudaStreamQuery(None) == _NOT_READY:
+    while libvortex.load().cudaStreamQuery(None) == libvortex.cudaErrorNotReady:
         time.sleep(_POLL_SECONDS)
-    runtime().cudaStreamSynchronize(None)
+    libvortex.load().cudaStreamSynchronize(None)
 
 
 @functools.cache
@@ -131,15 +106,17 @@ def load_binary(name: str, image: bytes, shared_bytes: int, device: int) -> Load
     _finish_work_at_exit()
     module, function = c_void_p(), c_void_p()
     action = f"load '{name}'"
-    check(runtime().cuModuleLoadData(byref(module), image), action)
-    check(runtime().cuModuleGetFunction(byref(function), module, name.encode()), action)
-    check(runtime().cuFuncSetAttribute(function, _MAX_DYNAMIC_SHARED_BYTES, shared_bytes), action)
+    check(libvortex.load().cuModuleLoadData(module, image), action)
+    check(libvortex.load().cuModuleGetFunction(function, module, name.encode()), action)
+    limit = FunctionAttribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+    check(libvortex.load().cuFuncSetAttribute(function, limit, shared_bytes), action)
+    local_bytes = _attribute(function, FunctionAttribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)
     return LoadedKernel(
         module=module.value or 0,
         function=function.value or 0,
-        registers=_attribute(function, _REGISTERS),
-        spilled_words=_attribute(function, _LOCAL_BYTES) // _WORD_BYTES,
-        max_threads=_attribute(function, _MAX_THREADS),
+        registers=_attribute(function, FunctionAttribute.CU_FUNC_ATTRIBUTE_NUM_REGS),
+        spilled_words=local_bytes // _WORD_BYTES,
+        max_threads=_attribute(function, FunctionAttribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
     )
 
 
@@ -149,7 +126,7 @@ def unload_module(module: int) -> None:
         _enter_context()
     except RuntimeError:
         return
-    runtime().cuModuleUnload(c_void_p(module))
+    libvortex.load().cuModuleUnload(module)
 
 
 def set_printf_fifo_size(size: int) -> None:

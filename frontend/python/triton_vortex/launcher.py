@@ -11,13 +11,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from triton.runtime import _allocation
+from vxcc import libvortex
+from vxcc.libvortex import COOPERATIVE, LAUNCH_CONFIGURATION
 
 from . import arguments, device
 
-# cudaLaunchConfig_t: grid, block, shared bytes, stream, attributes and their number.
-_CONFIGURATION = "3I3INPPI0P"
-# A cudaLaunchAttribute that sets cudaLaunchAttributeCooperative.
-_COOPERATIVE = ctypes.create_string_buffer(struct.pack("i4xi60x", 2, 1))
 _MAX_GRID = (2**31 - 1, 65535, 65535)
 
 Hook = Callable[[Any], None] | None
@@ -58,18 +56,18 @@ class VortexLauncher:
         self._getters = [_value_getter(parameter) for parameter in self._parameters]
         self._needs_scratch = bool(metadata.global_scratch_size or metadata.profile_scratch_size)
         self._block = (metadata.num_warps * metadata.warp_size, 1, 1, metadata.shared)
-        self._attributes = (ctypes.addressof(_COOPERATIVE), int(metadata.launch_cooperative_grid))
+        self._attributes = (ctypes.addressof(COOPERATIVE), int(metadata.launch_cooperative_grid))
 
         codes = [arguments.representation(each.type_name).struct_code for each in self._parameters]
         codes += ["P", "P"]
-        self._layout = struct.Struct(_CONFIGURATION + "".join(codes))
+        self._layout = struct.Struct(LAUNCH_CONFIGURATION + "".join(codes))
         self._buffer = ctypes.create_string_buffer(self._layout.size)
         self._buffer_lock = threading.Lock()
         self._addresses = (ctypes.c_void_p * len(codes))()
         for index, code in enumerate(codes):
-            offset = struct.calcsize(_CONFIGURATION + "".join(codes[:index]) + f"0{code}")
+            offset = struct.calcsize(LAUNCH_CONFIGURATION + "".join(codes[:index]) + f"0{code}")
             self._addresses[index] = ctypes.addressof(self._buffer) + offset
-        self._launch = device.runtime().cudaLaunchKernelExC
+        self._launch = libvortex.load().cudaLaunchKernelExC
 
     def __call__(
         self,
@@ -112,7 +110,7 @@ class VortexLauncher:
                 self._check_grid(grid)
                 self._check_values(values)
                 raise
-            status = self._launch(self._buffer, ctypes.c_void_p(function), self._addresses)
+            status = self._launch(self._buffer, function, self._addresses)
         if status != 0:
             try:
                 device.check(status, f"launch '{self._metadata.name}'")

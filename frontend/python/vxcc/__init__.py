@@ -1,1 +1,1 @@
-"""What the Python front ends share: the toolchain's files, and the versions that they work with."""
+"""What the Python front ends share: the toolchain's files, its runtime, and version checks."""

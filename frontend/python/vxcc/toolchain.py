@@ -5,7 +5,6 @@ names any other build folder or installation.
 """
 
 import atexit
-import ctypes
 import functools
 import hashlib
 import os
@@ -63,16 +62,6 @@ def program(name: str) -> Path:
 def library(name: str) -> Path:
     """One of the toolchain's libraries, such as "libvortex.so"."""
     return _existing(root() / "lib" / name, "build or install vxcc again")
-
-
-def load_client(path: str | Path) -> ctypes.CDLL:
-    """Loads a library that calls libvortex.so, and makes sure that those calls reach it.
-
-    TileLang and CUDA builds of PyTorch put other functions with CUDA's names in the global scope,
-    where the dynamic loader would look first.
-    """
-    ctypes.CDLL(str(library("libvortex.so")))
-    return ctypes.CDLL(str(path), mode=os.RTLD_LOCAL | os.RTLD_DEEPBIND)
 
 
 def llvm_program(name: str) -> Path:

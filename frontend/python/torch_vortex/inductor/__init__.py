@@ -6,20 +6,17 @@ when something else imports it.
 
 import functools
 import importlib
-import importlib.util
 import sys
 
 from vxcc.import_hook import call_after_import
+
+from .. import triton_backend
 
 _PARTS = {"torch._dynamo": "interface", "torch._inductor.compile_fx": "codegen"}
 
 
 def _register(part: str) -> None:
-    if not importlib.util.find_spec("triton"):
-        return
-    from triton_vortex import selection
-
-    if selection.is_chosen():
+    if triton_backend.is_active():
         importlib.import_module(f"{__name__}.{part}").register()
 
 

@@ -13,8 +13,8 @@ from vxcc import toolchain
 
 PRELUDE = """
 import ctypes, os, signal, sys, threading
-import torch, torch_vortex, vxcc.toolchain
-kernels = vxcc.toolchain.load_client(sys.argv[1])
+import torch, torch_vortex, vxcc.libvortex
+kernels = vxcc.libvortex.load_client(sys.argv[1])
 def launch(name, address=0):
     kernels[name](*map(ctypes.c_void_p, [torch.vortex.current_raw_stream(), address]))
 """

@@ -6,13 +6,13 @@ import ctypes
 
 import pytest
 import torch
-from vxcc import toolchain
+from vxcc import libvortex
 
 
 @pytest.fixture
 def held(kernels_library):
     """A context in which a stream is stuck behind a kernel."""
-    hold = toolchain.load_client(kernels_library).hold
+    hold = libvortex.load_client(kernels_library).hold
     hold.argtypes = [ctypes.c_void_p, ctypes.c_void_p]
     flag = torch.zeros(1, dtype=torch.int32).pin_memory()
 
