@@ -1,31 +1,26 @@
 #include "runtime/cuda/Allocations.h"
 
-#include "support/Ranges.h"
-
 #include <algorithm>
 
 namespace vx::cuda {
 
 Allocation &Allocations::create(uint64_t size, MemoryKind kind, const std::shared_ptr<Pool> &pool) {
-  require(!pool || pool->maxBytes == 0 || fitsWithin(pool->usedBytes, size, pool->maxBytes),
-          cudaErrorMemoryAllocation);
   const bool isOnHost = kind == MemoryKind::Managed || kind == MemoryKind::Pinned;
   const uint32_t flags = VX_MEM_READ_WRITE | (isOnHost ? VX_MEM_HOST : 0);
-  Allocation &allocation =
-      add(acquire<BufferRef>(vx_buffer_release, vx_buffer_create, device, size, flags), size, kind);
+  return add(acquire<BufferRef>(vx_buffer_release, vx_buffer_create, device, size, flags), size,
+             kind, pool);
+}
+
+Allocation &Allocations::add(BufferRef buffer, uint64_t size, MemoryKind kind,
+                             const std::shared_ptr<Pool> &pool) {
+  uint64_t address = 0;
+  check(vx_buffer_address(buffer.get(), &address));
   if (pool) {
-    allocation.pool = pool;
     pool->usedBytes += size;
     pool->usedHigh = std::max(pool->usedHigh, pool->usedBytes);
     pool->reservedHigh = std::max(pool->reservedHigh, pool->usedBytes);
   }
-  return allocation;
-}
-
-Allocation &Allocations::add(BufferRef buffer, uint64_t size, MemoryKind kind) {
-  uint64_t address = 0;
-  check(vx_buffer_address(buffer.get(), &address));
-  return byAddress[address] = {std::move(buffer), address, size, kind};
+  return byAddress[address] = {std::move(buffer), address, size, kind, 0, pool};
 }
 
 Allocation *Allocations::find(const void *pointer) {
@@ -64,12 +59,16 @@ void Allocations::remove(const void *pointer) {
   byAddress.erase(found);
 }
 
-void Allocations::collectGraphMemory() {
-  for (auto next = byAddress.begin(); next != byAddress.end();) {
-    const Allocation &allocation = (next++)->second;
-    if (!allocation.isLive)
-      remove(allocation.pointer());
-  }
+std::shared_ptr<void> Allocations::holdForGraph(Allocation &allocation) {
+  std::shared_ptr<void> hold = allocation.graphs.lock();
+  if (hold)
+    return hold;
+  hold.reset(&allocation, [this](const Allocation *released) {
+    if (!released->isLive)
+      remove(released->pointer());
+  });
+  allocation.graphs = hold;
+  return hold;
 }
 
 } // namespace vx::cuda

@@ -49,7 +49,8 @@ public:
   explicit Allocations(vx_device_h device) : device(device) {}
 
   Allocation &create(uint64_t size, MemoryKind kind, const std::shared_ptr<Pool> &pool = nullptr);
-  Allocation &add(BufferRef buffer, uint64_t size, MemoryKind kind);
+  Allocation &add(BufferRef buffer, uint64_t size, MemoryKind kind,
+                  const std::shared_ptr<Pool> &pool = nullptr);
 
   /// The allocation that contains the address, or null.
   Allocation *find(const void *pointer);
@@ -59,8 +60,8 @@ public:
 
   /// Forgets an allocation, if there is one. Its memory goes with the last copy of its buffer.
   void remove(const void *pointer);
-  /// Removes the freed allocations of graphs that are gone.
-  void collectGraphMemory();
+  /// See Allocation::graphs. A freed allocation is removed with the last copy of this.
+  std::shared_ptr<void> holdForGraph(Allocation &allocation);
 
 private:
   vx_device_h device;

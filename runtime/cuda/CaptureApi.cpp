@@ -11,30 +11,18 @@ namespace {
 /// Whether the origin stream has waited for all the work of the streams that joined the capture.
 bool isJoined(const Context &context, const Stream &origin) {
   std::unordered_set<const Node *> awaited;
-  std::vector<Node *> pending = origin.frontier;
+  std::vector<Node *> pending = origin.frontier.nodes();
   while (!pending.empty()) {
     const Node &node = context.graphs.nodes[pending.back()];
     pending.pop_back();
     if (awaited.insert(&node).second)
       pending.insert(pending.end(), node.dependencies.begin(), node.dependencies.end());
   }
-  for (const std::shared_ptr<Stream> &stream : context.streams.list())
-    for (const Node *node : stream->frontier)
-      if (stream->capture == origin.capture && !awaited.contains(node))
+  for (const std::shared_ptr<Stream> &stream : origin.capture->streams)
+    for (const Node *node : stream->frontier.nodes())
+      if (!awaited.contains(node))
         return false;
   return true;
-}
-
-/// Frees all streams from the capture, and returns its graph.
-Graph *endCapture(Context &context, Stream &origin) {
-  const std::shared_ptr<Capture> capture = origin.capture;
-  for (const std::shared_ptr<Stream> &stream : context.streams.list()) {
-    if (stream->capture == capture) {
-      stream->capture = nullptr;
-      stream->frontier.clear();
-    }
-  }
-  return std::exchange(capture->graph, nullptr);
 }
 
 } // namespace
@@ -46,9 +34,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
     Stream &origin = call.stream(stream);
     require(&origin != &context.streams.legacy(), cudaErrorStreamCaptureUnsupported);
     require(!origin.capture, cudaErrorIllegalState);
-    origin.capture =
-        std::make_shared<Capture>(Capture{context.graphs.graphs.add(), &origin, mode,
-                                          std::this_thread::get_id(), ++context.captures});
+    context.captures.begin(origin, context.graphs.graphs.add(), mode);
   });
 }
 
@@ -70,7 +56,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     else if (!isJoined(call.context, origin))
       error = cudaErrorStreamCaptureUnjoined;
 
-    Graph *captured = endCapture(call.context, origin);
+    Graph *captured = call.context.captures.end(origin);
     if (error == cudaSuccess && graph)
       *graph = captured;
     else
@@ -92,8 +78,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
                                            : cudaStreamCaptureStatusActive;
     reportIfAsked(id, known.capture->id);
     reportIfAsked(graph, known.capture->graph);
-    reportIfAsked(dependencies, known.frontier.data());
-    reportIfAsked(numDependencies, known.frontier.size());
+    reportIfAsked(dependencies, known.frontier.nodes().data());
+    reportIfAsked(numDependencies, known.frontier.nodes().size());
   });
 }
 
@@ -113,8 +99,8 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNo
     for (const Node *node : nodes)
       require(call.context.graphs.nodes[node].graph == known.capture->graph);
     if (flags == cudaStreamSetCaptureDependencies)
-      known.frontier.clear();
-    known.extendFrontier(nodes);
+      known.frontier = {};
+    known.frontier.extend(nodes);
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/cuda/Arrays.h"
+#include "runtime/cuda/QueuedFrees.h"
 #include "runtime/cuda/Streams.h"
 
 namespace vx::cuda {
@@ -11,7 +12,7 @@ cudaDeviceProp describeDevice(vx_device_h device);
 struct Context {
   Context(vx_device_h device, Registry &registry)
       : device(device), properties(describeDevice(device)), allocations(device),
-        programs(device, registry, allocations), streams(device) {}
+        programs(device, registry, allocations), streams(device, captures) {}
 
   vx_device_h const device;
   const cudaDeviceProp properties;
@@ -19,11 +20,12 @@ struct Context {
   cudaError_t stickyError = cudaSuccess;
 
   Allocations allocations;
+  QueuedFrees queuedFrees;
   Programs programs;
+  Captures captures;
   Streams streams;
   HandleTable<Event> events;
   Graphs graphs;
-  unsigned long long captures = 0;
   HandleTable<cudaArray> arrays;
   std::unordered_map<unsigned long long, TextureObject> textures;
 

@@ -87,8 +87,11 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
       hintedLimit(call.context, limit) = value;
       return;
     }
-    // Launches that are already queued keep the old limit.
-    call.synchronizeDevice();
+    uint64_t current = 0;
+    check(vx_device_get_limit(call.context.device, deviceLimit(limit), &current));
+    // As in CUDA, only a new stack size waits. Launches that are already queued keep the old one.
+    if (limit == cudaLimitStackSize && value != current)
+      call.synchronizeDevice();
     check(vx_device_set_limit(call.context.device, deviceLimit(limit), value));
   });
 }
@@ -136,9 +139,7 @@ cudaError_t cudaCtxResetPersistingL2Cache() {
 
 cudaError_t cudaDeviceSynchronize() {
   return api([](Call &call) {
-    for (const std::shared_ptr<Stream> &stream : call.context.streams.list())
-      if (stream->capture)
-        stream->capture->fail(cudaErrorStreamCaptureUnsupported);
+    call.context.captures.refuseDeviceWait();
     call.synchronizeDevice();
   });
 }

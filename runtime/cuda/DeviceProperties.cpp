@@ -56,7 +56,7 @@ void describeTextures(cudaDeviceProp &device) {
 }
 
 void describeFeatures(cudaDeviceProp &device) {
-  for (int *feature : {&device.deviceOverlap, &device.asyncEngineCount, &device.canMapHostMemory,
+  for (int *feature : {&device.deviceOverlap, &device.concurrentKernels, &device.canMapHostMemory,
                        &device.unifiedAddressing, &device.streamPrioritiesSupported,
                        &device.globalL1CacheSupported, &device.localL1CacheSupported,
                        &device.managedMemory, &device.concurrentManagedAccess,
@@ -64,6 +64,8 @@ void describeFeatures(cudaDeviceProp &device) {
                        &device.cooperativeLaunch, &device.hostRegisterSupported,
                        &device.hostRegisterReadOnlySupported, &device.memoryPoolsSupported})
     *feature = 1;
+  // Copies in both directions go on at once, and beside kernels.
+  device.asyncEngineCount = 2;
   device.singleToDoublePrecisionPerfRatio = 2;
 }
 

@@ -1,24 +1,74 @@
 #include "runtime/cuda/Graph.h"
 
 #include <algorithm>
-#include <queue>
 
 namespace vx::cuda {
+namespace {
+
+size_t append(Sequence &sequence, Task task, std::vector<size_t> dependencies) {
+  sequence.steps.push_back(std::move(task));
+  sequence.edges.push_back(std::move(dependencies));
+  return sequence.steps.size() - 1;
+}
+
+/// Puts a child graph's steps between two that do nothing, and returns the second of those.
+size_t appendChild(Sequence &sequence, const Sequence &child, std::vector<size_t> dependencies) {
+  const size_t entry = append(sequence, Sequence{}, std::move(dependencies));
+  std::set<size_t> leaves = {entry};
+  for (size_t step = 0; step < child.steps.size(); ++step) {
+    std::vector<size_t> edges;
+    for (const size_t dependency : child.edges[step])
+      edges.push_back(entry + 1 + dependency);
+    if (edges.empty())
+      edges.push_back(entry);
+    for (const size_t dependency : edges)
+      leaves.erase(dependency);
+    leaves.insert(append(sequence, child.steps[step], std::move(edges)));
+  }
+  return append(sequence, Sequence{}, {leaves.begin(), leaves.end()});
+}
+
+} // namespace
+
+void addEdge(Node &from, Node &to) {
+  require(&from != &to && !from.dependents.contains(&to));
+  from.dependents[&to] = to.dependencies.insert(to.dependencies.end(), &from);
+  to.graph->roots.erase(&to);
+  ++to.graph->edgeCount;
+}
+
+void removeEdge(Node &from, Node &to) {
+  const auto edge = from.dependents.extract(&to);
+  require(!edge.empty());
+  to.dependencies.erase(edge.mapped());
+  if (to.dependencies.empty())
+    to.graph->roots.insert(&to);
+  --to.graph->edgeCount;
+}
 
 Node *Graphs::addNode(Graph &graph, std::span<Node *const> dependencies, Task task) {
-  Node node{&graph, std::move(task)};
-  for (Node *dependency : dependencies) {
+  for (const Node *dependency : dependencies)
     require(nodes[dependency].graph == &graph);
-    require(std::ranges::count(node.dependencies, dependency) == 0);
-    node.dependencies.push_back(dependency);
+  Node *node = nodes.add({&graph, ++nodesMade, std::move(task)});
+  graph.nodes.insert(node);
+  graph.roots.insert(node);
+  try {
+    for (Node *dependency : dependencies)
+      addEdge(*dependency, *node);
+  } catch (const Error &) {
+    removeNode(*node);
+    throw;
   }
-  return graph.nodes.emplace_back(nodes.add(std::move(node)));
+  return node;
 }
 
 void Graphs::removeNode(Node &node) {
-  std::erase(node.graph->nodes, &node);
-  for (Node *other : node.graph->nodes)
-    std::erase(other->dependencies, &node);
+  while (!node.dependencies.empty())
+    removeEdge(*node.dependencies.front(), node);
+  while (!node.dependents.empty())
+    removeEdge(node, *node.dependents.begin()->first);
+  node.graph->roots.erase(&node);
+  node.graph->nodes.erase(&node);
   nodes.remove(&node);
 }
 
@@ -30,7 +80,7 @@ Graph *Graphs::clone(const Graph *handle) {
     copies[node] = addNode(*copy, {}, node->task);
   for (const Node *node : original.nodes)
     for (const Node *dependency : node->dependencies)
-      copies[node]->dependencies.push_back(copies[dependency]);
+      addEdge(*copies[dependency], *copies[node]);
   return copy;
 }
 
@@ -43,34 +93,23 @@ void Graphs::destroy(const Graph *handle) {
 // Of the nodes that are ready, the oldest goes first. So a captured graph keeps the program's
 // order.
 GraphExec instantiate(const Graph &graph) {
-  std::unordered_map<const Node *, std::vector<size_t>> dependents;
-  std::vector<size_t> unmet;
-  std::priority_queue<size_t, std::vector<size_t>, std::greater<>> ready;
-  for (size_t index = 0; index < graph.nodes.size(); ++index) {
-    const std::vector<Node *> &dependencies = graph.nodes[index]->dependencies;
-    unmet.push_back(dependencies.size());
-    if (dependencies.empty())
-      ready.push(index);
-    for (const Node *dependency : dependencies)
-      dependents[dependency].push_back(index);
-  }
-
   GraphExec exec;
-  std::unordered_map<const Node *, size_t> stepOf;
+  std::set<Node *, OlderFirst> ready = graph.roots;
+  std::unordered_map<const Node *, size_t> dependenciesMet;
   while (!ready.empty()) {
-    Node *node = graph.nodes[ready.top()];
-    ready.pop();
-    stepOf[node] = exec.origins.size();
-    exec.origins.push_back(node);
-    exec.sequence.steps.push_back(node->task);
-    std::vector<size_t> &edges = exec.edges.emplace_back();
+    Node *node = ready.extract(ready.begin()).value();
+    std::vector<size_t> edges;
     for (const Node *dependency : node->dependencies)
-      edges.push_back(stepOf.at(dependency));
-    for (const size_t dependent : dependents[node])
-      if (--unmet[dependent] == 0)
-        ready.push(dependent);
+      edges.push_back(exec.stepOf.at(dependency));
+    const auto *child = std::get_if<Sequence>(&node->task);
+    exec.stepOf[node] = child ? appendChild(exec.sequence, *child, std::move(edges))
+                              : append(exec.sequence, node->task, std::move(edges));
+    exec.origins.resize(exec.sequence.steps.size(), node);
+    for (const auto &[dependent, place] : node->dependents)
+      if (++dependenciesMet[dependent] == dependent->dependencies.size())
+        ready.insert(dependent);
   }
-  require(exec.origins.size() == graph.nodes.size());
+  require(exec.stepOf.size() == graph.nodes.size());
   return exec;
 }
 

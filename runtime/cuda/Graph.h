@@ -1,40 +1,58 @@
-// Graphs of operations.
-//
-// The device runs one kernel at a time, so a graph has no parallelism to offer. Instantiating one
-// puts its nodes in an order that respects the edges, and launching it enqueues them in that order.
+// Graphs of operations, as the program builds them and as it launches them.
 #pragma once
 
-#include "runtime/cuda/Task.h"
+#include "runtime/cuda/Branches.h"
 
+#include <list>
+#include <set>
 #include <span>
-
-struct CUgraphNode_st {
-  CUgraph_st *graph = nullptr;
-  vx::cuda::Task task;
-  std::vector<CUgraphNode_st *> dependencies = {};
-  /// What cudaGraphKernelNodeGetParams last gave out.
-  std::vector<void *> argumentPointers = {};
-};
-
-struct CUgraph_st {
-  std::vector<CUgraphNode_st *> nodes; ///< In the order of their creation.
-};
-
-struct CUgraphExec_st {
-  vx::cuda::Sequence sequence;
-  /// For each step, the node that it came from, which may be gone.
-  std::vector<CUgraphNode_st *> origins;
-  /// For each step, the steps that it depends on.
-  std::vector<std::vector<size_t>> edges;
-  /// Launches of one graph never overlap, whichever streams they are in.
-  vx::cuda::EventRef previousLaunch;
-};
 
 namespace vx::cuda {
 
 using Graph = ::CUgraph_st;
 using Node = ::CUgraphNode_st;
 using GraphExec = ::CUgraphExec_st;
+
+struct OlderFirst {
+  bool operator()(const Node *one, const Node *other) const;
+};
+
+} // namespace vx::cuda
+
+struct CUgraphNode_st {
+  CUgraph_st *graph = nullptr;
+  uint64_t serial = 0;
+  vx::cuda::Task task;
+  /// In the order in which the edges were added.
+  std::list<CUgraphNode_st *> dependencies = {};
+  /// Each with this node's place among that one's dependencies.
+  std::map<CUgraphNode_st *, std::list<CUgraphNode_st *>::iterator, vx::cuda::OlderFirst>
+      dependents = {};
+  /// What cudaGraphKernelNodeGetParams last gave out.
+  std::vector<void *> argumentPointers = {};
+};
+
+struct CUgraph_st {
+  std::set<CUgraphNode_st *, vx::cuda::OlderFirst> nodes;
+  std::set<CUgraphNode_st *, vx::cuda::OlderFirst> roots;
+  size_t edgeCount = 0;
+};
+
+struct CUgraphExec_st {
+  vx::cuda::Sequence sequence;
+  /// For each step, the node that it came from, which may be gone.
+  std::vector<CUgraphNode_st *> origins;
+  /// For each of those nodes, its last step.
+  std::unordered_map<const CUgraphNode_st *, size_t> stepOf;
+  /// None before the first launch.
+  std::unique_ptr<vx::cuda::Branches> branches;
+};
+
+namespace vx::cuda {
+
+inline bool OlderFirst::operator()(const Node *one, const Node *other) const {
+  return one->serial < other->serial;
+}
 
 struct Graphs {
   Node *addNode(Graph &graph, std::span<Node *const> dependencies, Task task);
@@ -45,7 +63,12 @@ struct Graphs {
   HandleTable<Graph, cudaErrorInvalidValue> graphs;
   HandleTable<Node, cudaErrorInvalidValue> nodes;
   HandleTable<GraphExec, cudaErrorInvalidValue> executables;
+  uint64_t nodesMade = 0;
 };
+
+/// For two nodes of one graph. These throw if the edge is there already, or is not.
+void addEdge(Node &from, Node &to);
+void removeEdge(Node &from, Node &to);
 
 /// Throws if the graph has a cycle.
 GraphExec instantiate(const Graph &graph);

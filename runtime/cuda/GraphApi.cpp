@@ -3,6 +3,8 @@
 #include "runtime/cuda/Launch.h"
 #include "runtime/cuda/Transfers.h"
 
+#include <ranges>
+
 using namespace vx::cuda;
 
 namespace {
@@ -67,47 +69,34 @@ template <class Params>
 cudaError_t setExecParams(cudaGraphExec_t handle, cudaGraphNode_t node, const Params *params) {
   return api([&](Call &call) {
     GraphExec &exec = call.context.graphs.executables[handle];
-    const auto origin = std::ranges::find(exec.origins, node);
-    require(origin != exec.origins.end());
-    replace(exec.sequence.steps[origin - exec.origins.begin()],
-            operationFor(call.context, required(params)));
+    const auto step = exec.stepOf.find(node);
+    require(step != exec.stepOf.end());
+    replace(exec.sequence.steps[step->second], operationFor(call.context, required(params)));
   });
 }
 
 /// Without an array, gives the count. Otherwise fills the array, padding it with nulls.
-void listNodes(std::span<Node *const> nodes, cudaGraphNode_t *array, size_t *count) {
+template <class Nodes> void listNodes(const Nodes &nodes, cudaGraphNode_t *array, size_t *count) {
   const size_t capacity = required(count);
   *count = array ? std::min(capacity, nodes.size()) : nodes.size();
-  for (size_t index = 0; array && index < capacity; ++index)
-    array[index] = index < nodes.size() ? nodes[index] : nullptr;
-}
-
-template <class Predicate> std::vector<Node *> nodesWhere(const Graph &graph, Predicate predicate) {
-  std::vector<Node *> nodes;
-  std::ranges::copy_if(graph.nodes, std::back_inserter(nodes), predicate);
-  return nodes;
+  if (array)
+    std::fill(std::copy_n(nodes.begin(), *count, array), array + capacity, nullptr);
 }
 
 cudaError_t changeEdges(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
-                        size_t count, bool adds) {
+                        size_t count, void (*change)(Node &from, Node &to)) {
   return api([&](Call &call) {
     const Graphs &graphs = call.context.graphs;
     require(graphs.graphs.contains(graph) && (count == 0 || (from && to)));
     for (size_t index = 0; index < count; ++index) {
       require(graphs.nodes[from[index]].graph == graph && graphs.nodes[to[index]].graph == graph);
-      std::vector<Node *> &dependencies = to[index]->dependencies;
-      const bool exists = std::ranges::count(dependencies, from[index]) > 0;
-      require(exists != adds && from[index] != to[index]);
-      if (adds)
-        dependencies.push_back(from[index]);
-      else
-        std::erase(dependencies, from[index]);
+      change(*from[index], *to[index]);
     }
   });
 }
 
 cudaGraphExecUpdateResultInfo compare(const GraphExec &current, const GraphExec &update) {
-  if (current.edges != update.edges)
+  if (current.sequence.edges != update.sequence.edges)
     return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
   for (size_t step = 0; step < update.origins.size(); ++step)
     if (current.sequence.steps[step].index() != update.sequence.steps[step].index())
@@ -132,10 +121,7 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original) {
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return api([&](Call &call) {
-    call.context.graphs.destroy(graph);
-    call.context.allocations.collectGraphMemory();
-  });
+  return api([&](Call &call) { call.context.graphs.destroy(graph); });
 }
 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -221,12 +207,12 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                      const cudaGraphNode_t *to, size_t numDependencies) {
-  return changeEdges(graph, from, to, numDependencies, true);
+  return changeEdges(graph, from, to, numDependencies, addEdge);
 }
 
 cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                         const cudaGraphNode_t *to, size_t numDependencies) {
-  return changeEdges(graph, from, to, numDependencies, false);
+  return changeEdges(graph, from, to, numDependencies, removeEdge);
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes) {
@@ -235,19 +221,22 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t 
 }
 
 cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes) {
-  return api([&](Call &call) {
-    const auto isRoot = [](const Node *node) { return node->dependencies.empty(); };
-    listNodes(nodesWhere(call.context.graphs.graphs[graph], isRoot), nodes, numNodes);
-  });
+  return api(
+      [&](Call &call) { listNodes(call.context.graphs.graphs[graph].roots, nodes, numNodes); });
 }
 
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
                               size_t *numEdges) {
   return api([&](Call &call) {
     require((from == nullptr) == (to == nullptr));
+    const Graph &known = call.context.graphs.graphs[graph];
+    if (!from) {
+      required(numEdges) = known.edgeCount;
+      return;
+    }
     std::vector<Node *> sources;
     std::vector<Node *> targets;
-    for (Node *node : call.context.graphs.graphs[graph].nodes) {
+    for (Node *node : known.nodes) {
       sources.insert(sources.end(), node->dependencies.begin(), node->dependencies.end());
       targets.resize(sources.size(), node);
     }
@@ -273,10 +262,7 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
                                            size_t *numNodes) {
   return api([&](Call &call) {
-    const auto dependsOnIt = [node](const Node *other) {
-      return std::ranges::count(other->dependencies, node) > 0;
-    };
-    listNodes(nodesWhere(*call.context.graphs.nodes[node].graph, dependsOnIt), nodes, numNodes);
+    listNodes(std::views::keys(call.context.graphs.nodes[node].dependents), nodes, numNodes);
   });
 }
 
@@ -352,8 +338,9 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t gra
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
   return api([&](Call &call) {
+    if (const auto &branches = call.context.graphs.executables[exec].branches)
+      branches->destroyStreams();
     call.context.graphs.executables.remove(exec);
-    call.context.allocations.collectGraphMemory();
   });
 }
 
@@ -373,11 +360,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
       call.submit(target, known.sequence);
       return;
     }
-    vx_queue_h queue = call.context.streams.prepare(target);
-    enqueueWait(queue, known.previousLaunch);
-    for (const Task &step : known.sequence.steps)
-      enqueue(call.context, queue, step);
-    known.previousLaunch = markEnd(queue);
+    if (!known.branches)
+      known.branches = std::make_unique<Branches>(call.context, known.sequence);
+    known.branches->launch(known.sequence, call.context.streams.prepare(target));
   });
 }
 

@@ -33,11 +33,15 @@ cudaPitchedPtr allocatePitched(Call &call, const cudaExtent &extent) {
   return {allocate(call, size, MemoryKind::Device), pitch, extent.width, extent.height};
 }
 
-/// Kernels in flight may still use the memory, so this waits for them.
+/// Kernels in flight may still use the memory. CUDA waits for them, unless it is a pool's.
 void freeWhenIdle(Call &call, void *pointer, MemoryKind kind, MemoryKind otherKind) {
-  require(call.context.allocations.startingAt(pointer, kind, otherKind).isLive);
+  const Allocation &allocation = call.context.allocations.startingAt(pointer, kind, otherKind);
+  require(allocation.isLive);
   call.refuseDuringCapture();
-  call.synchronizeDevice();
+  if (allocation.pool)
+    call.context.streams.holdForWorkInFlight(allocation.buffer);
+  else
+    call.synchronizeDevice();
   call.context.allocations.remove(pointer);
 }
 

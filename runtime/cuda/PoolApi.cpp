@@ -2,6 +2,7 @@
 // its free.
 
 #include "runtime/cuda/Runtime.h"
+#include "support/Ranges.h"
 
 using namespace vx::cuda;
 
@@ -9,6 +10,12 @@ namespace {
 
 void requireOnDevice(const cudaMemLocation &location) {
   require(location.type == cudaMemLocationTypeDevice && location.id == 0);
+}
+
+uint64_t freeBytes(const Context &context) {
+  uint64_t bytes = 0;
+  check(vx_device_memory_info(context.device, &bytes, nullptr));
+  return bytes;
 }
 
 void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_t stream) {
@@ -23,11 +30,17 @@ void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_
     return birth.pointer;
   }
 
-  uint64_t freeBytes = 0;
-  check(vx_device_memory_info(context.device, &freeBytes, nullptr));
-  // Frees that are still queued may make room.
-  if (size > freeBytes)
-    call.synchronizeDevice();
+  require(pool->maxBytes == 0 || vx::fitsWithin(pool->usedBytes, size, pool->maxBytes),
+          cudaErrorMemoryAllocation);
+  if (const uint64_t available = freeBytes(context); size > available) {
+    if (const auto [buffer, reached] = context.queuedFrees.take(size); buffer) {
+      enqueueWait(context.streams.prepare(target), reached);
+      return context.allocations.add(buffer, size, MemoryKind::Device, pool).pointer();
+    }
+    // Several smaller buffers cannot be joined while they are in use.
+    for (const EventRef &reached : context.queuedFrees.eventsThatFree(size - available))
+      call.synchronize(reached);
+  }
   return context.allocations.create(size, MemoryKind::Device, pool).pointer();
 }
 
@@ -168,9 +181,7 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
   });
 }
 
+// Memory that no graph refers to has already gone.
 cudaError_t cudaDeviceGraphMemTrim(int device) {
-  return api([&](Call &call) {
-    requireDevice(device);
-    call.context.allocations.collectGraphMemory();
-  });
+  return api([&](Call &) { requireDevice(device); });
 }

@@ -30,8 +30,11 @@ const std::shared_ptr<Function> &Programs::function(const void *entry) {
   const auto [first, last] = registry.symbols.equal_range(entry);
   for (auto candidate = first; candidate != last; ++candidate) {
     const auto &[binary, name] = candidate->second;
-    if (std::shared_ptr<Function> found = findFunction(&moduleOf(*binary), name))
+    Module &module = moduleOf(*binary);
+    if (std::shared_ptr<Function> found = findFunction(&module, name)) {
+      module.keys.push_back(entry);
       return functions[entry] = std::move(found);
+    }
   }
   require(first != last, cudaErrorInvalidResourceHandle);
   reportError("the program's device code has no kernel '%s'", demangle(first->second.name).c_str());
@@ -44,8 +47,10 @@ const Variable &Programs::variable(const void *symbol) {
   const auto [first, last] = registry.symbols.equal_range(symbol);
   for (auto candidate = first; candidate != last; ++candidate) {
     const auto &[binary, name] = candidate->second;
-    if (const Variable found = findVariable(&moduleOf(*binary), name); found.address)
+    if (const Variable found = findVariable(&moduleOf(*binary), name); found.address) {
+      found.module->keys.push_back(symbol);
       return variables[symbol] = found;
+    }
   }
   throw Error{cudaErrorInvalidSymbol};
 }
@@ -56,15 +61,19 @@ void *Programs::shareVariable(const void *symbol) {
     check(vx_module_share_variables(found.module->handle.get()));
     found.module->sharesVariables = true;
   }
-  variables.try_emplace(found.address, found);
+  if (variables.try_emplace(found.address, found).second) {
+    found.module->keys.push_back(found.address);
+    sharedSizes[found.address] = found.size;
+  }
   return found.address;
 }
 
 bool Programs::isSharedVariable(const void *pointer) const {
-  return std::ranges::any_of(variables, [pointer](const auto &entry) {
-    const auto &[symbol, found] = entry;
-    return symbol == found.address && addressOf(pointer) - addressOf(symbol) < found.size;
-  });
+  const auto next = sharedSizes.upper_bound(pointer);
+  if (next == sharedSizes.begin())
+    return false;
+  const auto &[start, size] = *std::prev(next);
+  return addressOf(pointer) - addressOf(start) < size;
 }
 
 void Programs::saveSharedVariables() {
@@ -88,6 +97,7 @@ std::shared_ptr<Function> Programs::findFunction(const Module *handle, const cha
   if (vx_module_get_kernel(module.handle.get(), name, &kernel) != VX_SUCCESS)
     return nullptr;
   const std::shared_ptr<Function> function = describe({kernel, vx_kernel_release});
+  module.keys.push_back(function.get());
   return module.functions[name] = functions[function.get()] = function;
 }
 
@@ -146,11 +156,11 @@ void Programs::unload(const FatBinary &binary) {
 
 void Programs::unload(const Module *handle) {
   const Module &module = modules[handle];
-  std::erase_if(functions, [&](const auto &entry) {
-    const auto own = module.functions.find(entry.second->info.name);
-    return own != module.functions.end() && own->second == entry.second;
-  });
-  std::erase_if(variables, [&](const auto &entry) { return entry.second.module == handle; });
+  for (const void *key : module.keys) {
+    functions.erase(key);
+    variables.erase(key);
+    sharedSizes.erase(key);
+  }
   allocations.remove(module.memory);
   modules.remove(handle);
 }

@@ -27,6 +27,8 @@ struct CUmod_st {
   void *memory = nullptr; ///< The start of its Allocation.
   std::unordered_map<std::string, std::shared_ptr<CUfunc_st>> functions = {};
   bool sharesVariables = false;
+  /// The keys under which Programs has its functions and variables.
+  std::vector<const void *> keys = {};
 };
 
 namespace vx::cuda {
@@ -102,6 +104,8 @@ private:
   std::unordered_map<const FatBinary *, Module *> loaded;
   std::unordered_map<const void *, std::shared_ptr<Function>> functions;
   std::unordered_map<const void *, Variable> variables;
+  /// The sizes of the variables that have been shared, by address.
+  std::map<const void *, uint64_t> sharedSizes;
 };
 
 } // namespace vx::cuda

@@ -23,8 +23,13 @@ std::shared_ptr<Context> openContext(Runtime &runtime) {
 } // namespace
 
 ThreadState::~ThreadState() {
-  if (const std::shared_ptr<Stream> stream = ownStream.lock())
-    stream->isDestroyed = true;
+  Runtime *runtime = ownStream.expired() ? nullptr : theRuntime();
+  if (!runtime)
+    return;
+  const std::lock_guard lock(runtime->mutex);
+  const std::shared_ptr<Stream> stream = ownStream.lock();
+  if (runtime->context && runtime->context->streams.contains(stream.get()))
+    runtime->context->streams.destroy(*stream);
 }
 
 Runtime::Runtime() {
@@ -91,7 +96,7 @@ Stream &Call::stream(cudaStream_t handle) {
   if (handle != cudaStreamPerThread)
     return context.streams.find(handle);
   std::shared_ptr<Stream> own = thread.ownStream.lock();
-  if (!own)
+  if (!context.streams.contains(own.get()))
     thread.ownStream = own = context.streams.create(cudaStreamDefault);
   return *own;
 }
@@ -103,7 +108,9 @@ void Call::submit(Stream &stream, Task task) {
   }
   require(!stream.capture->isInvalidated, cudaErrorStreamCaptureInvalidated);
   Graph &graph = context.graphs.graphs[stream.capture->graph];
-  stream.frontier = {context.graphs.addNode(graph, stream.frontier, std::move(task))};
+  Node *node = context.graphs.addNode(graph, stream.frontier.nodes(), std::move(task));
+  stream.frontier = {};
+  stream.frontier.extend({&node, 1});
 }
 
 const QueueRef &Call::queueToAwait(Stream &stream) {
@@ -126,14 +133,15 @@ void Call::synchronize(const EventRef &marker) {
 }
 
 void Call::synchronizeDevice() {
-  std::vector<QueueRef> queues;
-  for (const std::shared_ptr<Stream> &stream : context.streams.list())
-    queues.push_back(stream->queue);
   vx_result_t firstError = VX_SUCCESS;
-  for (QueueRef &queue : queues)
-    if (const vx_result_t waited = finish(std::move(queue)); firstError == VX_SUCCESS)
+  for (const Backlog &backlog : context.streams.backlogs()) {
+    const vx_result_t waited = finish(backlog.stream->queue);
+    // That result is for a callback that waits for its own stream, which is then still running.
+    if (waited != VX_ERR_NOT_SUPPORTED)
+      context.streams.noteFinished(backlog);
+    if (firstError == VX_SUCCESS)
       firstError = waited;
-  context.streams.removeFinished();
+  }
   conclude(firstError);
 }
 
@@ -171,18 +179,6 @@ void Call::conclude(vx_result_t waited) {
   check(waited);
 }
 
-void Call::refuseDuringCapture() {
-  if (thread.captureMode == cudaStreamCaptureModeRelaxed)
-    return;
-  for (const std::shared_ptr<Stream> &stream : context.streams.list()) {
-    Capture *capture = stream->capture.get();
-    if (!capture || capture->mode == cudaStreamCaptureModeRelaxed)
-      continue;
-    const bool bothAreGlobal = capture->mode == cudaStreamCaptureModeGlobal &&
-                               thread.captureMode == cudaStreamCaptureModeGlobal;
-    if (bothAreGlobal || capture->thread == std::this_thread::get_id())
-      capture->fail(cudaErrorStreamCaptureUnsupported);
-  }
-}
+void Call::refuseDuringCapture() { context.captures.refuseUnsafeCall(thread.captureMode); }
 
 } // namespace vx::cuda

@@ -24,8 +24,8 @@ void joinCapture(Call &call, Stream &stream, const Event &event) {
     event.capture->fail(cudaErrorStreamCaptureImplicit);
   if (stream.capture && stream.capture != event.capture)
     stream.capture->fail(cudaErrorStreamCaptureMerge);
-  stream.capture = event.capture;
-  stream.extendFrontier(event.frontier);
+  call.context.captures.join(stream, event.capture);
+  stream.frontier.extend(event.frontier);
 }
 
 } // namespace
@@ -52,8 +52,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     Stream &known = call.context.streams.find(stream);
     if (known.capture && known.capture->origin == &known)
       known.capture->fail(cudaErrorStreamCaptureUnsupported);
-    known.isDestroyed = true;
-    call.context.streams.removeFinished();
+    call.context.streams.destroy(known);
   });
 }
 
@@ -172,7 +171,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
       call.submit(target, EventRecord{recorded});
       return;
     }
-    *recorded = {recorded->flags, nullptr, target.capture, target.frontier};
+    *recorded = {recorded->flags, nullptr, target.capture, target.frontier.nodes()};
   });
 }
 

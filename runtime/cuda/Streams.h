@@ -1,58 +1,27 @@
 // Streams and events. Each stream is a queue; the legacy default stream's implicit synchronisation
 // is events between the queues, added only where one of them has had new work.
+//
+// A program may have very many streams, so no call looks at all of them. Those that concern every
+// stream look only at the ones that have had work since the last such call.
 #pragma once
 
-#include "runtime/cuda/Graph.h"
+#include "runtime/cuda/Captures.h"
 
-#include <algorithm>
-#include <atomic>
-#include <thread>
-
-namespace vx::cuda {
-
-/// One stream capture, shared by the streams that have joined it.
-struct Capture {
-  Graph *graph = nullptr; ///< Null once the capture has ended.
-  CUstream_st *origin = nullptr;
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-  std::thread::id thread;
-  unsigned long long id = 0;
-  bool isInvalidated = false;
-
-  /// Refuses a call, and with it the whole capture.
-  [[noreturn]] void fail(cudaError_t error) {
-    isInvalidated = true;
-    throw Error{error};
-  }
-};
-
-} // namespace vx::cuda
-
-struct CUstream_st {
+struct CUstream_st : std::enable_shared_from_this<CUstream_st> {
   vx::cuda::QueueRef queue;
   unsigned long long id = 0;
   unsigned flags = cudaStreamDefault;
   int priority = 0;
   cudaAccessPolicyWindow accessPolicy{};
   cudaSynchronizationPolicy syncPolicy = cudaSyncPolicyAuto;
-  /// The stream stays until its work is done. An exiting thread sets this without the lock.
-  std::atomic<bool> isDestroyed = false;
 
   uint64_t submissions = 0;
-  uint64_t seenByLegacy = 0; ///< How many of those the legacy stream has waited for.
   uint64_t seenOfLegacy = 0; ///< How many of the legacy stream's this one has waited for.
 
   std::shared_ptr<vx::cuda::Capture> capture;
-  /// During capture, the nodes on which the next one will depend.
-  std::vector<vx::cuda::Node *> frontier;
+  vx::cuda::Frontier frontier;
 
   bool isBlocking() const { return !(flags & cudaStreamNonBlocking); }
-
-  void extendFrontier(std::span<vx::cuda::Node *const> nodes) {
-    for (vx::cuda::Node *node : nodes)
-      if (std::ranges::count(frontier, node) == 0)
-        frontier.push_back(node);
-  }
 };
 
 struct CUevent_st {
@@ -72,28 +41,56 @@ using Event = ::CUevent_st;
 inline constexpr int kLeastPriority = 0;
 inline constexpr int kGreatestPriority = -5;
 
+/// All that a stream had been given at some moment.
+struct Backlog {
+  std::shared_ptr<Stream> stream;
+  uint64_t submissions = 0;
+};
+
 class Streams {
 public:
-  explicit Streams(vx_device_h device);
+  Streams(vx_device_h device, Captures &captures);
 
   std::shared_ptr<Stream> create(unsigned flags);
-  /// Throws unless the program has created this stream and not destroyed it.
-  Stream &find(cudaStream_t handle) const;
-  Stream &legacy() const { return *all.front(); }
-  /// With the destroyed streams that may still have work.
-  const std::vector<std::shared_ptr<Stream>> &list() const { return all; }
+  /// Does not wait: the stream stays until its work is done.
+  void destroy(Stream &stream);
+  /// Whether this stream has been created and not destroyed.
+  bool contains(cudaStream_t handle) const { return live.contains(handle); }
+  /// Throws unless it has.
+  Stream &find(cudaStream_t handle) const { return live[handle]; }
+  Stream &legacy() const { return *legacyStream; }
 
   /// Makes the stream wait for what CUDA says precedes its next operation, and returns its queue.
   vx_queue_h prepare(Stream &stream);
   /// The waiting alone, for a call that adds no work.
   void catchUp(Stream &stream);
 
-  void removeFinished();
+  /// The device is idle once all of these have run.
+  std::vector<Backlog> backlogs();
+  void noteFinished(const Backlog &backlog);
+
+  /// Keeps memory that any kernel launched so far may use, until they have all ended.
+  void holdForWorkInFlight(BufferRef buffer);
 
 private:
+  std::shared_ptr<Stream> makeStream(unsigned flags);
+  void forget(const Stream &stream);
+  void forgetIfGone(const Stream &stream);
+  void handOverHeld();
+
   vx_device_h device;
-  std::vector<std::shared_ptr<Stream>> all;
+  Captures &captures;
   unsigned long long created = 0;
+  std::shared_ptr<Stream> legacyStream;
+  HandleTable<Stream> live;
+
+  /// By id, the other streams that may have work. Releasing a queue waits for its commands, so a
+  /// destroyed stream stays here until they have ended.
+  std::map<unsigned long long, std::shared_ptr<Stream>> busy;
+  /// The blocking ones among them with work that the legacy stream has not yet been made to await.
+  std::map<unsigned long long, Stream *> aheadOfLegacy;
+  size_t destroyedSinceSweep = 0;
+  std::vector<BufferRef> held;
 };
 
 } // namespace vx::cuda

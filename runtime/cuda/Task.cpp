@@ -24,10 +24,6 @@ void callOnHost(vx_queue_h queue, std::function<void(vx_result_t)> function) {
   std::ignore = callback.release();
 }
 
-void holdUntilReached(vx_queue_h queue, std::shared_ptr<void> object) {
-  callOnHost(queue, [object = std::move(object)](vx_result_t) {});
-}
-
 vx_rect_info_t rectangle(const cudaExtent &bytes, const Location &buffer, const Location &other) {
   return {.struct_size = sizeof(vx_rect_info_t),
           .next = nullptr,
@@ -54,6 +50,8 @@ struct Enqueuer {
   vx_queue_h queue;
 
   void operator()(const Nothing &) const {}
+  /// A launch meets only the empty ones.
+  void operator()(const Sequence &) const {}
 
   void operator()(const KernelLaunch &launch) const {
     const vx_launch_info_t info{.struct_size = sizeof info,
@@ -115,13 +113,11 @@ struct Enqueuer {
   }
 
   void operator()(const MemoryDeath &death) const {
-    holdUntilReached(queue, required(context.allocations.find(death.pointer)).buffer);
+    const Allocation allocation = required(context.allocations.find(death.pointer));
+    holdUntilReached(queue, allocation.buffer);
     context.allocations.remove(death.pointer);
-  }
-
-  void operator()(const Sequence &sequence) const {
-    for (const Task &step : sequence.steps)
-      enqueue(context, queue, step);
+    if (!death.hold)
+      context.queuedFrees.add({allocation.buffer, markEnd(queue)}, allocation.size);
   }
 };
 
@@ -141,20 +137,16 @@ HostCall makeHostCall(const cudaHostNodeParams &params) {
 
 MemoryBirth makeMemoryBirth(Context &context, size_t size) {
   Allocation &allocation = context.allocations.create(size, MemoryKind::Device, context.graphPool);
-  MemoryBirth birth{allocation.pointer(), std::make_shared<char>()};
-  allocation.graphs = birth.hold;
   allocation.isLive = false;
-  return birth;
+  return {allocation.pointer(), context.allocations.holdForGraph(allocation)};
 }
 
 MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph) {
   Allocation &allocation =
       context.allocations.startingAt(pointer, MemoryKind::Device, MemoryKind::Device);
   require(isInGraph ? allocation.pool == context.graphPool : allocation.isLive);
-  MemoryDeath death{pointer, allocation.graphs.lock()};
-  if (isInGraph && !death.hold)
-    allocation.graphs = death.hold = std::make_shared<char>();
-  return death;
+  return {pointer,
+          isInGraph ? context.allocations.holdForGraph(allocation) : allocation.graphs.lock()};
 }
 
 EventRef markEnd(vx_queue_h queue) {
@@ -164,6 +156,16 @@ EventRef markEnd(vx_queue_h queue) {
 void enqueueWait(vx_queue_h queue, const EventRef &event) {
   if (vx_event_h handle = event.get())
     check(vx_enqueue_barrier(queue, 1, &handle, nullptr));
+}
+
+bool isIdle(vx_queue_h queue) {
+  uint64_t isReached = 0;
+  check(vx_event_get_value(markEnd(queue).get(), &isReached));
+  return isReached != 0;
+}
+
+void holdUntilReached(vx_queue_h queue, std::shared_ptr<void> object) {
+  callOnHost(queue, [object = std::move(object)](vx_result_t) {});
 }
 
 } // namespace vx::cuda

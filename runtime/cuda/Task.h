@@ -82,9 +82,12 @@ MemoryBirth makeMemoryBirth(Context &context, size_t size);
 /// A graph can free only what some graph has allocated.
 MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph);
 
-/// A graph, in an order that respects its edges.
+/// A graph, in an order that respects its edges. The steps of a child graph are spliced in, between
+/// two that are empty Sequences.
 struct Sequence {
   std::vector<Task> steps;
+  /// For each step, the steps that it depends on.
+  std::vector<std::vector<size_t>> edges;
 };
 
 struct Task : std::variant<Nothing, KernelLaunch, Copy, Fill, HostCall, EventRecord, EventWait,
@@ -98,5 +101,9 @@ void enqueue(Context &context, vx_queue_h queue, const Task &task);
 EventRef markEnd(vx_queue_h queue);
 /// Makes later commands wait for `event`, if there is one.
 void enqueueWait(vx_queue_h queue, const EventRef &event);
+/// Unlike vx_queue_finish, leaves the queue's error for the call that waits.
+bool isIdle(vx_queue_h queue);
+/// Keeps the object until the queue has run all that it now holds.
+void holdUntilReached(vx_queue_h queue, std::shared_ptr<void> object);
 
 } // namespace vx::cuda

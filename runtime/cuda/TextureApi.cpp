@@ -129,10 +129,12 @@ cudaError_t destroy(unsigned long long handle, bool isSurface) {
     if (handle == 0)
       return;
     objectOf(call, handle, isSurface);
+    void *descriptor = reinterpret_cast<void *>(handle);
+    Context &context = call.context;
     // Programs do destroy an object straight after the launch that uses it.
-    call.synchronizeDevice();
-    if (call.context.textures.erase(handle) > 0)
-      call.context.allocations.remove(reinterpret_cast<void *>(handle));
+    context.streams.holdForWorkInFlight(required(context.allocations.find(descriptor)).buffer);
+    context.textures.erase(handle);
+    context.allocations.remove(descriptor);
   });
 }
 

@@ -6,7 +6,8 @@ namespace vx::cuda {
 namespace {
 
 /// Up to this much pageable memory is set aside, rather than making the caller wait for the stream.
-constexpr size_t kLargestStagedBytes = size_t{1} << 20;
+/// An H200 sets aside 2 MiB, and waits for 4.
+constexpr size_t kLargestStagedBytes = size_t{4} << 20;
 
 uint64_t spanOf(const Location &at, const cudaExtent &bytes) {
   return pitchedSpan(bytes.width, bytes.height, bytes.depth, at.rowPitch, at.slicePitch);
@@ -59,9 +60,7 @@ bool tryToStage(Context &context, Stream &stream, Copy &copy) {
   if (span > kLargestStagedBytes)
     return false;
   context.streams.catchUp(stream);
-  uint64_t isIdle = 0;
-  check(vx_event_get_value(markEnd(stream.queue.get()).get(), &isIdle));
-  if (isIdle)
+  if (isIdle(stream.queue.get()))
     return false;
   const char *source = static_cast<const char *>(copy.from.pointer);
   const auto staged = std::make_shared<std::vector<char>>(source, source + span);

@@ -19,3 +19,5 @@ vx_add_program_tests(conformance.libs "${CMAKE_CURRENT_SOURCE_DIR}/libs" SLOW ${
 set(behaviour "${CMAKE_CURRENT_SOURCE_DIR}/behaviour")
 vx_add_program_tests(conformance.behaviour "${behaviour}")
 vx_add_program_tests(conformance.behaviour-G "${behaviour}" SLOW FLAGS -G)
+
+vx_add_program_tests(conformance.launches "${CMAKE_CURRENT_SOURCE_DIR}/launches")

@@ -34,7 +34,7 @@ endforeach()
 
 vx_add_lit_suite(rtl-programs rtl)
 
-foreach(suite behaviour core threads wide)
+foreach(suite behaviour core launches threads wide)
   vx_add_program_tests(conformance.${suite}-rtlsim "../conformance/${suite}" SLOW BACKEND rtlsim)
 endforeach()
 get_directory_property(programs TESTS)
