@@ -36,11 +36,11 @@ struct OpcodeInfo {
   std::string_view mnemonic;
   std::string_view encoding;
   std::string_view operands;
-
+  // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the table holds literals
   /// A word is of this row if `(word & mask) == match`, and of no earlier row.
   uint32_t mask = bitsMarked(encoding.data(), '0') | bitsMarked(encoding.data(), '1');
   uint32_t match = bitsMarked(encoding.data(), '1');
-
+  // NOLINTEND(bugprone-suspicious-stringview-data-usage)
   RegisterFile rd = fileOf('d');
   RegisterFile rs1 = fileOf('s');
   RegisterFile rs2 = fileOf('t');

@@ -1,3 +1,5 @@
+// Lanes that leave a region by several edges can only meet again if those edges share a block. A
+// funnel adds that block, the hub, and after it a chain of branches that parts the lanes again.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
