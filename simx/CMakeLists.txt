@@ -10,8 +10,9 @@ add_library(vx-simx-wire STATIC translation/Wire.cpp)
 # An inline function may be emitted by several of these files, and the linker keeps the first copy.
 # So those that need more of the host come last.
 add_library(vx-simx OBJECT
-  device/Block.cpp device/Simulator.cpp device/Dispatcher.cpp device/Helpers.cpp device/Options.cpp
-  device/Worker.cpp
+  device/Block.cpp device/BlockScheduler.cpp device/Dispatcher.cpp device/HostCpus.cpp
+  device/LaunchBoard.cpp device/Observers.cpp device/Options.cpp device/Simulator.cpp
+  device/ThreadPool.cpp device/Worker.cpp
   engine/Barriers.cpp engine/Code.cpp engine/Commons.cpp engine/Derivation.cpp engine/Engine.cpp
   engine/Pace.cpp engine/Pattern.cpp engine/Warp.cpp
   translation/Executable.cpp translation/FrameValues.cpp translation/Kernel.cpp

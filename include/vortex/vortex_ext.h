@@ -44,7 +44,7 @@ vx_result_t vx_device_get_fault_text(vx_device_h device, char *text, size_t capa
 vx_result_t vx_device_take_fault(vx_device_h device, char *text, size_t capacity);
 /* Forgets the fault, frees the kernels' heap and restores the limits. Buffers and modules stay. */
 vx_result_t vx_device_reset(vx_device_h device);
-/* Stops the running kernel, if any, with VX_FAULT_INTERRUPTED. A signal handler may call it. */
+/* Stops the running kernels, if any, with VX_FAULT_INTERRUPTED. A signal handler may call it. */
 vx_result_t vx_device_interrupt(vx_device_h device);
 /* Prints what queues with VX_QUEUE_DEFER_OUTPUT have held back. */
 vx_result_t vx_device_flush_output(vx_device_h device);

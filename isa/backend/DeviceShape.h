@@ -11,7 +11,7 @@ namespace vx::isa {
 inline constexpr uint32_t kWarpLanes = 32;
 
 struct DeviceShape {
-  uint32_t cores = 1;
+  uint32_t cores = 8;
   uint32_t warpsPerCore = 32;
   uint32_t barriersPerBlock = 16;
   uint32_t sharedBytesPerCore = kSharedWindowBytes;

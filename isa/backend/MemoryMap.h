@@ -17,7 +17,8 @@ inline constexpr uint64_t kIoEnd = 0x10000;
 
 inline constexpr uint64_t kImageLinkAddress = 0x180000000;
 
-/// Hart h has the 2^StackLog2 bytes that end at kStackTop - (h << StackLog2).
+/// Hart h has the 2^StackLog2 bytes that end at kStackTop - (h << StackLog2). With
+/// Dcr::PrivateHarts, each core counts its harts from 0 and has a window of its own.
 inline constexpr uint64_t kStackTop = 0x1FFFF0000;
 inline constexpr uint64_t kStackWindowBase = 0x190000000;
 inline constexpr unsigned kMinStackLog2 = 8;
@@ -36,6 +37,9 @@ struct Region {
   uint64_t size;
   uint8_t *host;
   bool writable;
+
+  constexpr bool holds(uint64_t at) const { return at - address < size; }
+  bool operator==(const Region &) const = default;
 };
 
 } // namespace vx::isa

@@ -1,19 +1,14 @@
 // The interface between libvortex and a tool, such as vxcheck or vxprof. If VORTEX_TOOL names a
 // library, libvortex loads it when it opens the device, and tells it all that the program does.
 // Otherwise each event costs one test of a pointer.
-//
-// Executables carry their own copy of libvortex and meet newer tools. So the structs and the class
-// only ever grow at the end, and a tool serves every version up to its own.
 #pragma once
 
 #include "isa/backend/Backend.h"
-#include "isa/image/ImageHeader.h"
 
+#include <memory>
 #include <span>
 
 namespace vx::isa {
-
-inline constexpr uint32_t kToolVersion = 1;
 
 enum class MemoryUse : uint32_t {
   Device,   ///< A buffer that the host reaches only through transfers.
@@ -21,8 +16,9 @@ enum class MemoryUse : uint32_t {
   Imported, ///< The program's own memory.
   Reserved, ///< At an address that the program chose; starts as zeros.
   Image,
-  Heap,    ///< For malloc in kernels.
-  Runtime, ///< The argument block, or the buffer of printf.
+  Heap,       ///< For malloc in kernels.
+  Descriptor, ///< A launch's, with its arguments.
+  Print,      ///< A buffer of printf.
 };
 
 struct Allocation {
@@ -52,10 +48,9 @@ struct Transfer {
 /// object is never destroyed.
 class Tool {
 public:
-  /// Comes first. The tool may keep a copy of the backend, or close it and put in its own.
-  virtual void deviceOpened(const char * /*backendName*/, Backend & /*backend*/) {}
-  /// At exit, once no kernel runs and before the backend closes. Frees and transfers may follow.
-  virtual void deviceClosing() {}
+  /// Comes first. To hear of launches, the tool returns a backend of its own, which may wrap this.
+  virtual std::unique_ptr<Backend> deviceOpened(const char *backendName,
+                                                std::unique_ptr<Backend> backend) = 0;
   /// As cudaDeviceReset begins to free the program's memory.
   virtual void deviceReset() {}
 
@@ -69,29 +64,14 @@ public:
   /// Follows the allocation at `address`, and lasts until that is freed. `file` is the .vxbin.
   virtual void imageLoaded(std::span<const uint8_t> /*file*/, uint64_t /*address*/) {}
 
-  /// The next launches or transfer on this thread belong to this queue. Queues count from 1.
+  /// The next transfer on this thread belongs to this queue. Queues count from 1.
   virtual void enteredQueue(uint64_t /*queue*/) {}
   virtual void transferBegan(const Transfer & /*transfer*/) {}
   virtual void transferEnded(const Transfer & /*transfer*/) {}
-  /// Runs a launch; one at a time. The image is the one loaded at its Dcr::StartAddressLow.
-  virtual void launch(const Backend &backend, const Launch &launch, LaunchResult &result) {
-    backend.run(backend.device, &launch, &result);
-  }
 
 protected:
   ~Tool() = default;
 };
-
-/// The shared memory that the launch asked for. Dcr::SharedBytes adds the kernel's own, and a
-/// margin.
-inline uint32_t dynamicSharedBytes(const Launch &launch) {
-  const uint64_t header = launch.dcrs.address(Dcr::StartAddressLow);
-  if (launch.dcrs[Dcr::PrivateHarts] != 0)
-    for (const Region &region : std::span(launch.regions, launch.regionCount))
-      if (const uint64_t offset = header - region.address; offset < region.size)
-        return reinterpret_cast<const ImageHeader *>(region.host + offset)->dynamicSharedBytes;
-  return launch.dcrs[Dcr::SharedBytes];
-}
 
 } // namespace vx::isa
 

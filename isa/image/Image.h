@@ -105,7 +105,7 @@ struct Image {
   std::vector<Symbol> functions; ///< Sorted by address.
   std::vector<std::string> sourceFiles;
   std::vector<LineRow> lines; ///< Sorted by address.
-  /// The code reads ImageHeader::printBuffer, or ImageHeader::heap.
+  /// The code reads LaunchDescriptor::printBuffer, or LaunchDescriptor::heap.
   bool usesPrintBuffer = false;
   bool usesHeap = false;
   /// Sorted by address. The first name is empty; an image from before there were notes has none.

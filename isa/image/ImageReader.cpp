@@ -131,9 +131,9 @@ Problem checkHeader(Bytes file) {
     return "the image is truncated inside its header";
   if (!hasHeaderMagic(file))
     return "the image's header is damaged";
-  if (header.version != kImageVersion)
+  if (header.version == 0 || header.version > kImageVersion)
     return "the image has format version " + std::to_string(header.version) +
-           ", and only version " + std::to_string(kImageVersion) + " can be read";
+           ", and only versions 1 to " + std::to_string(kImageVersion) + " can be read";
   if (header.fileBytes != file.size())
     return std::string(header.fileBytes > file.size() ? "the image is truncated"
                                                       : "the image is too long") +
@@ -166,7 +166,7 @@ Problem readMetadata(const Parts &parts, Image &image) {
     if (section.hasFailed())
       problem = "the image's " + std::string(tag) + " section is missing or damaged";
   });
-  image.version = kImageVersion;
+  image.version = Reader(parts.memory).next<ImageHeader>().version;
   return problem;
 }
 

@@ -83,10 +83,10 @@ void writeFooter(const Image &image, Writer &file) {
   file.append(format::kFooterMagic);
 }
 
-void sealHeader(std::vector<uint8_t> &file) {
+void sealHeader(std::vector<uint8_t> &file, uint32_t version) {
   ImageHeader header;
   std::memcpy(&header, &file[format::kPrefixBytes], sizeof header);
-  header.version = kImageVersion;
+  header.version = version;
   std::ranges::copy(kImageMagic, header.magic);
   header.fileBytes = file.size();
   std::memcpy(&file[format::kPrefixBytes], &header, sizeof header);
@@ -127,7 +127,7 @@ std::vector<uint8_t> writeImage(const Image &image) {
   file(image.begin, image.end);
   file.append(image.memory.data(), image.memory.size());
   writeFooter(image, file);
-  sealHeader(file.bytes);
+  sealHeader(file.bytes, image.version);
   return std::move(file.bytes);
 }
 

@@ -20,8 +20,10 @@ Index3 coordinates(uint64_t number, const Index3 &extent) {
 
 } // namespace
 
-Grid::Grid(const isa::DeviceShape &shape, const isa::Launch &launch)
-    : shape(shape), regions(launch.regions, launch.regionCount) {
+Grid::Grid(const isa::DeviceShape &shape, const isa::Launch &launch,
+           std::shared_ptr<RegionCache> cache)
+    : shape(shape), regions(std::move(cache)) {
+  regions->beginLaunch(*launch.memory);
   const isa::DcrFile &dcrs = launch.dcrs;
   startAddress = dcrs.address(Dcr::StartAddressLow);
   kernelEntry = dcrs.address(Dcr::KernelEntryLow);
@@ -51,14 +53,6 @@ Index3 Grid::threadIndex(unsigned rank, unsigned lane) const {
   const uint32_t number = rank * kLanes + lane;
   // Lanes past the end of a one-dimensional block count on, which keeps its last warp regular.
   return blockDim[0] == blockThreads ? Index3{number, 0, 0} : coordinates(number, blockDim);
-}
-
-const isa::Region *Grid::findRegion(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(regions, address, {}, &isa::Region::address);
-  if (after == regions.begin())
-    return nullptr;
-  const isa::Region &region = *std::prev(after);
-  return address - region.address < region.size ? &region : nullptr;
 }
 
 } // namespace vx::model

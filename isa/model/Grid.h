@@ -3,9 +3,11 @@
 
 #include "isa/backend/Backend.h"
 #include "isa/model/Lanes.h"
+#include "isa/model/RegionCache.h"
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 namespace vx::model {
@@ -14,10 +16,12 @@ using Index3 = std::array<uint32_t, 3>;
 
 struct Grid {
   Grid() = default;
-  Grid(const isa::DeviceShape &shape, const isa::Launch &launch);
+  /// Only one thread at a time may look up regions through the cache.
+  Grid(const isa::DeviceShape &shape, const isa::Launch &launch,
+       std::shared_ptr<RegionCache> cache = std::make_shared<RegionCache>());
 
   isa::DeviceShape shape;
-  std::span<const isa::Region> regions;
+  std::shared_ptr<RegionCache> regions;
   uint64_t startAddress = 0;
   uint64_t kernelEntry = 0;
   uint64_t arguments = 0;
@@ -39,7 +43,7 @@ struct Grid {
   Index3 blockIndex(uint64_t number) const;
   Index3 threadIndex(unsigned rank, unsigned lane) const;
   /// The region that holds the address, or null.
-  const isa::Region *findRegion(uint64_t address) const;
+  const isa::Region *findRegion(uint64_t address) const { return regions->find(address); }
 };
 
 } // namespace vx::model

@@ -79,8 +79,8 @@ struct WarpState {
   }
 
   uint64_t hart(unsigned lane) const {
-    return (uint64_t{placement.core} * grid->shape.warpsPerCore + placement.warpSlot) * kLanes +
-           lane;
+    const uint64_t warpsBefore = grid->privateHarts ? 0 : placement.core * grid->shape.warpsPerCore;
+    return (warpsBefore + placement.warpSlot) * kLanes + lane;
   }
   Index3 threadIndex(unsigned lane) const { return grid->threadIndex(placement.rank, lane); }
   uint64_t sharedBase() const {

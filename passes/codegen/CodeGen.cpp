@@ -3,7 +3,6 @@
 
 #include "passes/codegen/CodeGen.h"
 
-#include "isa/image/ImageHeader.h"
 #include "passes/DeviceCompiler.h"
 #include "passes/Diagnostics.h"
 #include "passes/KernelInfo.h"
@@ -173,16 +172,9 @@ void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, F
   passes.run(module);
 }
 
-/// Whether any code reads the field of the image header, or might.
-bool usesHeaderField(const Module &module, uint64_t field) {
-  const GlobalVariable *header = module.getNamedGlobal("__vx_image_header");
-  return header && any_of(header->users(), [&](const User *user) {
-           APInt offset(64, 0);
-           const bool isField = user->getType()->isPointerTy() &&
-                                user->stripAndAccumulateConstantOffsets(module.getDataLayout(),
-                                                                        offset, true) == header;
-           return !isField || offset == field || offset == 0;
-         });
+bool usesVariable(const Module &module, StringRef name) {
+  const GlobalVariable *variable = module.getNamedGlobal(name);
+  return variable && !variable->use_empty();
 }
 
 } // namespace
@@ -199,8 +191,9 @@ std::vector<StringRef> machineStepNames() {
 Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &options,
                                        CodeGenFileType type, raw_pwrite_stream &output) {
   DeviceProgram program;
-  program.usesPrintBuffer = usesHeaderField(module, offsetof(isa::ImageHeader, printBuffer));
-  program.usesHeap = usesHeaderField(module, offsetof(isa::ImageHeader, heap));
+  // See runtime/device/Launch.h.
+  program.usesPrintBuffer = usesVariable(module, "__vx_printing_has_descriptors");
+  program.usesHeap = usesVariable(module, "__vx_heap_has_descriptors");
   for (GlobalVariable &variable : module.globals()) {
     if (variable.isDeclaration() || !variable.hasExternalLinkage())
       continue;

@@ -17,7 +17,8 @@ namespace vx {
 namespace {
 
 constexpr StringLiteral kSeparateCompilationNote = "a definition in another file needs -rdc=true";
-constexpr StringLiteral kLinkerSymbols[] = {"__vx_image_header", "__vx_constant_begin",
+constexpr StringLiteral kLinkerSymbols[] = {"__vx_has_descriptors", "__vx_printing_has_descriptors",
+                                            "__vx_heap_has_descriptors", "__vx_constant_begin",
                                             "__vx_constant_end"};
 
 /// An instruction that uses the value, perhaps through constants; the earliest that was written.

@@ -1,5 +1,4 @@
 // librtlsim.so: the Verilated GPU behind the interface of isa/backend/Backend.h.
-#include "isa/backend/BackendVersions.h"
 #include "rtl/sim/Checker.h"
 #include "rtl/sim/Console.h"
 #include "rtl/sim/Gpu.h"
@@ -34,20 +33,32 @@ const Counter *findCounter(uint32_t counterClass, uint32_t csr) {
 /// How often the host looks up from the simulation.
 constexpr unsigned kSliceCycles = 256;
 
-class Device {
+class Device final : public isa::Backend {
 public:
   explicit Device(const Options &options) : options(options), gpu(options) {
     if (options.lockstep)
-      leftovers = std::make_unique<Leftovers>(shape);
+      leftovers = std::make_unique<Leftovers>(size);
   }
 
-  ~Device() {
+  ~Device() override {
     if (options.lockstep)
       std::fprintf(stderr, "rtlsim: lockstep: %" PRIu64 " warp instructions agree with simx\n",
                    checkedInstructions);
   }
 
-  isa::LaunchResult run(const isa::Launch &launch) {
+  isa::DeviceShape shape() const override { return size; }
+  void submit(const isa::Launch &launch) override { submitted.push_back(&launch); }
+  void advance(std::vector<isa::LaunchEnd> &ended) override {
+    for (const isa::Launch *launch : std::exchange(submitted, {}))
+      ended.push_back(run(*launch));
+  }
+  uint64_t cycles() const override { return gpu.cycle(); }
+  const char *counterName(uint32_t counterClass, uint32_t csr) const override {
+    const Counter *counter = findCounter(counterClass, csr);
+    return counter != nullptr ? counter->name : nullptr;
+  }
+
+  isa::LaunchEnd run(const isa::Launch &launch) {
     const InterruptGuard guard;
     const uint64_t firstCycle = gpu.cycle();
     isa::Fault fault;
@@ -66,24 +77,22 @@ public:
       gpu.closeWaveform();
     if (fault.kind != isa::FaultKind::None)
       recover();
-    return {.fault = fault, .cycles = gpu.cycle() - firstCycle};
+    return {.launch = &launch, .fault = fault, .cycles = gpu.cycle() - firstCycle};
   }
 
-  bool readCounter(uint32_t counterClass, uint32_t csr, uint32_t core, uint64_t &value) {
+  std::optional<uint64_t> readCounter(uint32_t counterClass, uint32_t csr, uint32_t core) override {
     const Counter *counter = findCounter(counterClass, csr);
-    if (counter == nullptr || core >= shape.cores)
-      return false;
+    if (counter == nullptr || core >= size.cores)
+      return std::nullopt;
     const size_t index = counter - kCounters;
-    value = countsBeforeReset[core][index] + gpu.counter(index, core);
-    return true;
+    return countsBeforeReset[core][index] + gpu.counter(index, core);
   }
 
 private:
   isa::Fault simulate(const isa::Launch &launch) {
-    const uint64_t harts = uint64_t{shape.cores} * shape.warpsPerCore * isa::kWarpLanes;
-    const LaunchMemory memory({launch.regions, launch.regionCount},
-                              harts << launch.dcrs[isa::Dcr::StackLog2]);
-    const auto checker = leftovers ? std::make_unique<Checker>(shape, launch, *leftovers) : nullptr;
+    const uint64_t harts = uint64_t{size.cores} * size.warpsPerCore * isa::kWarpLanes;
+    const LaunchMemory memory(launch.memory->all(), harts << launch.dcrs[isa::Dcr::StackLog2]);
+    const auto checker = leftovers ? std::make_unique<Checker>(size, launch, *leftovers) : nullptr;
     Dram dram(memory.memory(), options.dram, checker ? &checker->portObserver() : nullptr);
     ProgressLine progress(launch.kernelName);
 
@@ -92,7 +101,7 @@ private:
     if (launch.observer != nullptr) {
       launch.observer->setSharedBanks(Gpu::sharedBanks());
       reporter = std::make_unique<StepReporter>(launch.observer->forThread(0), memory.memory(),
-                                                shape.cores, firstCycle);
+                                                size.cores, firstCycle);
     }
 
     gpu.start(launch, memory);
@@ -111,7 +120,7 @@ private:
   }
 
   void recover() {
-    for (unsigned core = 0; core < shape.cores; ++core)
+    for (unsigned core = 0; core < size.cores; ++core)
       for (size_t index = 0; index < std::size(kCounters); ++index)
         countsBeforeReset[core][index] += gpu.counter(index, core);
     if (!leftovers) {
@@ -120,50 +129,22 @@ private:
     }
     // The checker cannot know which of the last instructions took effect, so both start afresh.
     gpu.powerCycle();
-    *leftovers = Leftovers(shape);
+    *leftovers = Leftovers(size);
   }
 
-  const isa::DeviceShape shape = Gpu::shape();
+  const isa::DeviceShape size = Gpu::shape();
   const Options options;
+  std::vector<const isa::Launch *> submitted;
   Gpu gpu;
-  std::vector<std::array<uint64_t, std::size(kCounters)>> countsBeforeReset{shape.cores};
+  std::vector<std::array<uint64_t, std::size(kCounters)>> countsBeforeReset{size.cores};
   std::unique_ptr<Leftovers> leftovers; ///< Only in lockstep.
   uint64_t checkedInstructions = 0;
 };
 
-void run(void *device, const isa::Launch *launch, isa::LaunchResult *result) {
-  *result = static_cast<Device *>(device)->run(*launch);
-}
-
-isa::Backend backendFor(Device *device, uint32_t version) {
-  return {.device = device,
-          .shape = Gpu::shape(),
-          .run = isa::runForVersion<run>(version),
-          .readCounter =
-              [](void *self, uint32_t counterClass, uint32_t csr, uint32_t core, uint64_t *value) {
-                return static_cast<Device *>(self)->readCounter(counterClass, csr, core, *value);
-              },
-          .counterName =
-              [](uint32_t counterClass, uint32_t csr) {
-                const Counter *counter = findCounter(counterClass, csr);
-                return counter != nullptr ? counter->name : nullptr;
-              },
-          .close = [](void *self) { delete static_cast<Device *>(self); }};
-}
-
 } // namespace
 } // namespace vx::rtl
 
-const char *vx_backend_open(uint32_t version, vx::isa::Backend *backend) {
+const char *vx_backend_open(uint32_t version, vx::isa::Backend **backend) {
   using namespace vx::rtl;
-  if (const char *reason = vx::isa::refuseVersion(version))
-    return reason;
-  try {
-    *backend = backendFor(new Device(Options::fromEnvironment()), version);
-    return nullptr;
-  } catch (const std::exception &error) {
-    static std::string message;
-    message = error.what();
-    return message.c_str();
-  }
+  return vx::isa::offer(version, backend, [] { return new Device(Options::fromEnvironment()); });
 }

@@ -44,17 +44,17 @@ std::string place(uint64_t cycle, const Issue &issue) {
          std::to_string(issue.warp) + " pc " + hex(issue.pc);
 }
 
-isa::Launch withRegions(isa::Launch launch, std::span<const isa::Region> regions) {
-  launch.regions = regions.data();
-  launch.regionCount = regions.size();
+isa::Launch withRegions(isa::Launch launch, const isa::RegionMap &regions) {
+  launch.memory = &regions;
   return launch;
 }
 
 } // namespace
 
 Checker::Checker(const isa::DeviceShape &shape, const isa::Launch &launch, Leftovers &leftovers)
-    : shape(shape), leftovers(leftovers), memory({launch.regions, launch.regionCount}),
-      model(shape, withRegions(launch, memory.modelRegions())), writers(indexOf(shape.cores, 0)) {}
+    : shape(shape), leftovers(leftovers), memory(launch.memory->all()),
+      modelRegions({memory.modelRegions().begin(), memory.modelRegions().end()}),
+      model(shape, withRegions(launch, modelRegions)), writers(indexOf(shape.cores, 0)) {}
 
 void Checker::started(uint64_t, const WarpStart &start) { unchecked.emplace_back(start); }
 

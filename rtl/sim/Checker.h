@@ -79,6 +79,7 @@ private:
   isa::DeviceShape shape;
   Leftovers &leftovers;
   ShadowMemory memory;
+  isa::FixedRegions modelRegions;
   model::Lockstep model;
 
   std::deque<std::variant<WarpStart, Instruction>> unchecked;

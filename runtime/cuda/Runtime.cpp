@@ -1,6 +1,6 @@
 #include "runtime/cuda/Runtime.h"
 
-#include "runtime/common/ProcessWide.h"
+#include "runtime/common/Process.h"
 
 namespace vx::cuda {
 namespace {
@@ -41,7 +41,9 @@ Runtime::~Runtime() { pthread_key_delete(threadKey); }
 
 Runtime *theRuntime() {
   try {
-    return isForkedChild() ? nullptr : &processWide<Runtime, Layer::Cuda>();
+    // It is never destroyed, so static destructors may use it.
+    static auto *const runtime = new Runtime;
+    return isDisowned() ? nullptr : runtime;
   } catch (const std::exception &) {
     return nullptr;
   }
@@ -60,6 +62,9 @@ ThreadState *currentThread() {
 }
 
 cudaError_t runCall(void (*invoke)(void *body, Call &call), void *body, AfterFault afterFault) {
+  if (CodeOwner::current() == CodeOwner::Runtime)
+    return cudaErrorCudartUnloading;
+  const CodeOwner owner(CodeOwner::Runtime);
   ThreadState *thread = currentThread();
   if (!thread)
     return cudaErrorInitializationError;

@@ -44,8 +44,7 @@ struct Runtime {
   ~Runtime();
 
   std::mutex mutex;
-  /// A thread_local would exist once in each copy of the runtime, and end before static
-  /// destructors.
+  /// A thread_local would end before static destructors.
   pthread_key_t threadKey{};
   Registry registry;
   std::shared_ptr<Context> context; ///< None before the first call and after a reset.

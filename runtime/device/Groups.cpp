@@ -6,6 +6,7 @@
 // Each barrier is a word whose top bit flips when the last member arrives: the first member adds
 // what the others' ones leave short of that bit. The other bits are then zero again.
 
+#include "runtime/device/Launch.h"
 #include "runtime/device/Library.h"
 
 using namespace vx::device;
@@ -14,9 +15,6 @@ namespace {
 
 constexpr uint32_t kFlip = 1U << 31;
 constexpr uint32_t kMaxBlockWarps = 32;
-
-/// A device runs one launch at a time.
-uint32_t gridBarrier;
 
 /// A binary tree in an array: the whole block at 1, its halves at 2 and 3, and so on.
 [[clang::loader_uninitialized]] Shared<uint32_t> tileBarriers[kMaxBlockWarps];
@@ -40,17 +38,17 @@ VX_INLINE auto *tileBarrier(uint32_t warps) {
 
 extern "C" {
 
-bool __vx_grid_is_cooperative() { return __vx_image_header.isCooperative != 0; }
+bool __vx_grid_is_cooperative() { return thisLaunch().isCooperative != 0; }
 
 uint32_t __vx_grid_arrive() {
   const uint32_t blocks =
       __vx_csr(Csr::GridDimX) * __vx_csr(Csr::GridDimY) * __vx_csr(Csr::GridDimZ);
   const bool isFirst =
       (__vx_csr(Csr::BlockIdX) | __vx_csr(Csr::BlockIdY) | __vx_csr(Csr::BlockIdZ)) == 0;
-  return arrive(&gridBarrier, blocks, isFirst);
+  return arrive(&thisLaunch().gridBarrier, blocks, isFirst);
 }
 
-[[gnu::noinline]] void __vx_grid_wait(uint32_t token) { wait(&gridBarrier, token); }
+[[gnu::noinline]] void __vx_grid_wait(uint32_t token) { wait(&thisLaunch().gridBarrier, token); }
 
 void __vx_tile_reset(uint32_t warps) { *tileBarrier(warps) = 0; }
 

@@ -8,6 +8,7 @@
 // Adding to the cursor gives each of many threads a place of its own to try first. Freeing moves
 // the cursor back, which keeps the blocks together and the end of the heap free for large ones.
 
+#include "runtime/device/Launch.h"
 #include "runtime/device/Library.h"
 
 using namespace vx::device;
@@ -35,13 +36,13 @@ struct alignas(kGranuleBytes) Run {
 class Heap {
 public:
   Heap() {
+    const vx::isa::LaunchDescriptor &launch = thisLaunch(__vx_heap_has_descriptors);
     constexpr uint64_t kBytesPerWord = sizeof(uint64_t) + kWordBits * kGranuleBytes;
-    const uint64_t bytes = max(__vx_image_header.heapBytes, 2 * kGranuleBytes) - 2 * kGranuleBytes;
+    const uint64_t bytes = max(launch.heapBytes, 2 * kGranuleBytes) - 2 * kGranuleBytes;
     const uint64_t words = bytes / kBytesPerWord;
-    cursor = reinterpret_cast<uint64_t *>(__vx_image_header.heap);
+    cursor = reinterpret_cast<uint64_t *>(launch.heap);
     bitmap = cursor + kGranuleBytes / sizeof(uint64_t);
-    firstGranule =
-        __vx_image_header.heap + kGranuleBytes + alignUp(words * sizeof(uint64_t), kGranuleBytes);
+    firstGranule = launch.heap + kGranuleBytes + alignUp(words * sizeof(uint64_t), kGranuleBytes);
     granules = words * kWordBits;
   }
 

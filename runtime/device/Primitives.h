@@ -5,7 +5,6 @@
 // since the upper half of a narrower one is unspecified.
 #pragma once
 
-#include "isa/image/ImageHeader.h"
 #include "isa/instructions/Csr.h"
 
 #include <stdint.h>
@@ -31,8 +30,6 @@ uint64_t __vx_shfl_down(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_bfly(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_idx(uint64_t value, uint64_t control);
 
-/// Defined by the start-up code.
-extern const vx::isa::ImageHeader __vx_image_header;
 /// Defined by the linker script, around the __constant__ variables.
 extern const char __vx_constant_begin[], __vx_constant_end[];
 }

@@ -2,6 +2,7 @@
 // arguments into a record, as isa/image/PrintBuffer.h lays it out.
 
 #include "isa/image/PrintBuffer.h"
+#include "runtime/device/Launch.h"
 #include "runtime/device/Library.h"
 
 using namespace vx;
@@ -137,7 +138,8 @@ struct Copied {
   const Copied measured = copyItems(nullptr, format, arguments);
   const uint64_t bytes = sizeof(isa::PrintRecord) + measured.bytes;
 
-  auto *buffer = reinterpret_cast<isa::PrintBuffer *>(__vx_image_header.printBuffer);
+  auto *buffer =
+      reinterpret_cast<isa::PrintBuffer *>(thisLaunch(__vx_printing_has_descriptors).printBuffer);
   const uint64_t offset = __atomic_fetch_add(&buffer->used, bytes, __ATOMIC_RELAXED);
   if (offset + bytes > buffer->capacity)
     __builtin_trap();

@@ -1,6 +1,7 @@
 // PTX's special registers, from Vortex's CSRs.
 
 #include "isa/backend/DeviceShape.h"
+#include "runtime/device/Launch.h"
 #include "runtime/device/Library.h"
 
 using namespace vx;
@@ -33,7 +34,7 @@ VX_REGISTER(warpid, __vx_csr(Csr::WarpRank))
 VX_REGISTER(nwarpid, __vx_csr(Csr::NumWarps))
 VX_REGISTER(smid, __vx_csr(Csr::CoreId))
 VX_REGISTER(nsmid, __vx_csr(Csr::NumCores))
-VX_REGISTER(dynamic_smem_size, __vx_image_header.dynamicSharedBytes)
+VX_REGISTER(dynamic_smem_size, thisLaunch().dynamicSharedBytes)
 
 VX_REGISTER(lanemask_eq, 1U << laneId())
 VX_REGISTER(lanemask_lt, (1U << laneId()) - 1)

@@ -52,20 +52,16 @@ void *loadLibrary(const char *name) {
 } // namespace
 
 OpenBackend openBackend() {
-  OpenBackend backend{chosenName(), {}};
-  auto *open = reinterpret_cast<decltype(&vx_backend_open)>(
-      dlsym(loadLibrary(backend.name), "vx_backend_open"));
-  const char *problem = open ? open(isa::kBackendVersion, &backend.interface)
-                             : "its library does not define vx_backend_open";
-  // An object from vxcc 0.1 leads to that release's backend, which lacks only what tools need.
-  const std::string firstProblem = problem ? problem : "";
-  if (problem && open && !secure_getenv("VORTEX_TOOL"))
-    problem = open(1, &backend.interface);
-  if (problem) {
-    reportError("cannot open the %s backend: %s", backend.name, firstProblem.c_str());
+  const char *name = chosenName();
+  auto *open =
+      reinterpret_cast<decltype(&vx_backend_open)>(dlsym(loadLibrary(name), "vx_backend_open"));
+  isa::Backend *backend = nullptr;
+  if (const char *problem = open ? open(isa::kInterfaceVersion, &backend)
+                                 : "its library does not define vx_backend_open") {
+    reportError("cannot open the %s backend: %s", name, problem);
     throw Failure{VX_ERR_DEVICE_LOST};
   }
-  return backend;
+  return {name, std::unique_ptr<isa::Backend>(backend)};
 }
 
 } // namespace vx

@@ -3,11 +3,13 @@
 
 #include "isa/backend/Backend.h"
 
+#include <memory>
+
 namespace vx {
 
 struct OpenBackend {
   const char *name;
-  isa::Backend interface;
+  std::unique_ptr<isa::Backend> interface;
 };
 
 /// On failure, says why on standard error and throws.

@@ -1,19 +1,19 @@
-// Runs commands in order, on whichever thread is at hand.
-//
-// Waking a worker and being woken by it costs more than a short kernel does. So a thread that waits
-// for a command runs the queue itself, and a brief command runs as it is enqueued. The queue's
-// worker is there for work that nobody waits for. While the queue is in use the worker polls it
-// between short naps, so that enqueuing needs no system call.
+// Commands that run in order. A queue is only data: the Executor finds the threads.
 #pragma once
 
 #include "runtime/vortex/Event.h"
+#include "runtime/vortex/LaunchRegisters.h"
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <thread>
-#include <vector>
 
 namespace vx {
+
+struct Wait {
+  Ref<Event> event;
+  uint64_t value = 1;
+};
 
 struct Command {
   /// May be empty, and may throw.
@@ -22,67 +22,52 @@ struct Command {
   std::function<void(vx_result_t)> onSkip = nullptr;
   /// `work` neither blocks nor takes more than a few microseconds.
   bool isBrief = false;
+  /// The command lasts until their launches have ended.
+  std::vector<DeviceCommand> deviceCommands = {};
+  /// It is skipped if one of these fails.
+  std::vector<Wait> waits = {};
 };
 
+struct QueuedCommand {
+  Command command;
+  Ref<Event> event;
+  Timing timing;
+  bool predatesShutDown = true;
+  size_t waitsMet = 0;
+  vx_result_t result = VX_SUCCESS;
+};
+
+/// The device's Executor guards all that can change.
 class CommandQueue : public std::enable_shared_from_this<CommandQueue> {
 public:
-  CommandQueue(Device &device, uint32_t flags);
-
-  /// `event`, if any, becomes the command's.
-  void enqueue(Command command, std::vector<Ref<Event>> waitList, Ref<Event> event);
-
-  /// Returns once the first `count` commands ever enqueued have ended.
-  void runThrough(uint64_t count);
-  /// Waits for all commands so far, and returns the first error since the last call.
-  vx_result_t finish(uint64_t timeoutNs);
-  void flush() { wake.notify_one(); }
-  /// Waits for all commands, and ends the worker.
-  void close();
+  CommandQueue(Device &device, uint32_t flags, uint64_t number)
+      : device(device), flags(flags), number(number) {}
 
   Device &device;
   const uint32_t flags;
   const uint64_t number;
 
 private:
-  struct Entry {
-    Command command;
-    std::vector<Ref<Event>> waitList;
-    Ref<Event> event;
-    uint64_t queuedNs = 0;
-    bool predatesShutDown = true;
-  };
-  using Lock = std::unique_lock<std::mutex>;
+  friend class Executor;
 
-  bool isRunning() const { return runner != std::thread::id(); }
-  /// False if this thread is inside one of those commands, and so would wait for ever.
-  bool helpUntil(Lock &lock, uint64_t count);
-  void runNext(Lock &lock);
-  vx_result_t execute(const Entry &entry, Timing &timing);
-  void startWorker();
-  void rouseWorker();
-  void work();
-
-  std::mutex mutex;
-  std::condition_variable wake;       ///< For the worker.
-  std::condition_variable progressed; ///< For those who wait.
-  std::deque<Entry> pending;
+  /// The first is blocked, ready, on a thread or on the device.
+  std::list<QueuedCommand> entries;
+  /// While it has entries, since its last handle may go before they do.
+  std::shared_ptr<CommandQueue> self;
+  /// Its place among the queues whose first entry only needs a thread.
+  std::optional<std::list<CommandQueue *>::iterator> readyPlace;
+  std::thread::id runner; ///< The thread that is in the first command.
   uint64_t enqueued = 0;
   uint64_t ended = 0;
   vx_result_t firstError = VX_SUCCESS;
-  std::thread::id runner; ///< The thread that is in a command.
-  unsigned helpers = 0;
-  std::thread worker;
-  bool isWorkerAsleep = false;
-  bool isClosed = false;
 };
 
 } // namespace vx
 
-/// The object behind vx_queue_h. The worker and the events may outlast it.
+/// The object behind vx_queue_h. The last release waits for the commands.
 struct vx_queue : vx::RefCounted<vx_queue> {
-  vx_queue(vx::Device &device, uint32_t flags)
-      : commands(std::make_shared<vx::CommandQueue>(device, flags)) {}
-  ~vx_queue() { commands->close(); }
+  vx_queue(vx::Device &device, uint32_t flags);
+  ~vx_queue();
 
   const std::shared_ptr<vx::CommandQueue> commands;
 };

@@ -45,16 +45,23 @@ uint64_t capacityOf(const Buffer &buffer) { return buffer.size() - sizeof(isa::P
 
 } // namespace
 
-uint64_t Console::printBufferAddress() {
-  if (!printBuffer)
-    printBuffer = makeRef<Buffer>(memory, allocatePrintBuffer(memory), isa::MemoryUse::Runtime);
-  headerOf(*printBuffer).capacity = capacityOf(*printBuffer);
-  return printBuffer->address();
+Ref<Buffer> Console::takePrintBuffer() {
+  if (spareBuffers.empty())
+    spareBuffers.push_back(
+        makeRef<Buffer>(memory, allocatePrintBuffer(memory), isa::MemoryUse::Print));
+  Ref<Buffer> buffer = std::move(spareBuffers.back());
+  spareBuffers.pop_back();
+  headerOf(*buffer).capacity = capacityOf(*buffer);
+  return buffer;
 }
 
-Console::Findings Console::drainPrintBuffer() {
-  if (!printBuffer || headerOf(*printBuffer).used == 0)
+Console::Findings Console::drain(Ref<Buffer> printBuffer) {
+  if (!printBuffer)
     return {};
+  spareBuffers.push_back(printBuffer);
+  if (headerOf(*printBuffer).used == 0)
+    return {};
+
   const uint64_t claimed = headerOf(*printBuffer).used;
   const uint64_t size = std::min(claimed, capacityOf(*printBuffer));
   const PrintedText printed =

@@ -8,25 +8,27 @@
 
 namespace vx {
 
-/// flush() may be called at any time; the rest only by the thread that runs a launch.
+/// flush() may be called at any time; the rest only by the thread that drives the device.
 class Console {
 public:
   explicit Console(GlobalMemory &memory) : memory(memory) {}
 
-  /// The address of the buffer that vxcc's printf writes to, which the first call makes.
-  uint64_t printBufferAddress();
+  /// An empty buffer for one launch of vxcc's printf.
+  Ref<Buffer> takePrintBuffer();
 
   struct Findings {
     std::string assertions;
     bool overflowed = false;
   };
-  /// Empties that buffer. Failed assertions are printed at once, and the rest by flush().
-  Findings drainPrintBuffer();
+  /// Takes it back. Failed assertions are printed at once, and the rest by flush().
+  Findings drain(Ref<Buffer> printBuffer);
 
   /// Empties upstream's console rings.
   void drainRings();
 
   void flush();
+  /// Frees the buffers that no launch has.
+  void dropPrintBuffers() { spareBuffers.clear(); }
 
 private:
   static constexpr unsigned kRings = 64;
@@ -34,7 +36,7 @@ private:
   void hold(const std::string &text);
 
   GlobalMemory &memory;
-  Ref<Buffer> printBuffer;
+  std::vector<Ref<Buffer>> spareBuffers;
   std::array<std::string, kRings> unfinishedLines;
 
   std::mutex heldMutex;

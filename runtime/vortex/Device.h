@@ -1,24 +1,32 @@
 // The process's one device. It is never destroyed, so nothing needs to keep it alive.
 #pragma once
 
-#include "runtime/vortex/Launcher.h"
+#include "runtime/vortex/BackendLoader.h"
+#include "runtime/vortex/Executor.h"
 
 namespace vx {
-
-class CommandQueue;
 
 class Device {
 public:
   /// The first call that succeeds loads the backend.
   static Device &open();
 
-  /// Has exit wait a while for the queue's work if a tool is attached, so that the tool sees it.
-  void awaitAtExit(const std::shared_ptr<CommandQueue> &queue);
+  /// Forgets the fault, frees the kernels' heap and restores the limits.
+  void reset();
+  /// Ends all launches and closes the backend, before the backend's own destructors run.
   void shutDown();
 
+  const char *const backendName;
+  const isa::DeviceShape shape;
   GlobalMemory memory;
-  Console console;
+  Console console{memory};
+  Limits limits{memory};
+  FaultLog faults;
+  DeviceClock clock{shape};
+  LaunchRegisters registers{shape};
+  Descriptors descriptors{memory, console, limits};
   Launcher launcher;
+  Executor executor{*this};
   std::atomic<uint64_t> queuesMade = 0;
 
   /// What vortex.h keeps between calls.
@@ -28,11 +36,9 @@ public:
   } legacy;
 
 private:
-  Device(const OpenBackend &backend, isa::Tool *tool)
-      : memory(tool), console(memory), launcher(backend, memory, console) {}
-
-  std::mutex awaitedMutex;
-  std::vector<std::weak_ptr<CommandQueue>> awaited;
+  Device(OpenBackend backend, isa::Tool *tool)
+      : backendName(backend.name), shape(backend.interface->shape()), memory(tool),
+        launcher(std::move(backend.interface), descriptors, faults, clock) {}
 };
 
 } // namespace vx

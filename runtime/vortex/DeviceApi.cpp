@@ -34,14 +34,15 @@ constexpr uint64_t kIsaFlags = kIs64Bit | extension('I') | extension('M') | exte
                                VX_ISA_EXT_ICACHE | VX_ISA_EXT_DCACHE | VX_ISA_EXT_LMEM |
                                VX_ISA_EXT_ZICOND;
 
-uint64_t capability(const isa::DeviceShape &shape, uint32_t id) {
+uint64_t capability(const Device &device, uint32_t id) {
+  const isa::DeviceShape &shape = device.shape;
   const std::pair<uint32_t, uint64_t> capabilities[] = {
       {VX_CAPS_VERSION, 0},
       {VX_CAPS_NUM_THREADS, isa::kWarpLanes},
       {VX_CAPS_NUM_WARPS, shape.warpsPerCore},
       {VX_CAPS_NUM_CORES, shape.cores},
       {VX_CAPS_CACHE_LINE_SIZE, shape.cacheLineBytes},
-      {VX_CAPS_GLOBAL_MEM_SIZE, isa::kGlobalMemoryBytes},
+      {VX_CAPS_GLOBAL_MEM_SIZE, device.memory.capacity()},
       {VX_CAPS_LOCAL_MEM_SIZE, shape.sharedBytesPerCore},
       {VX_CAPS_ISA_FLAGS, kIsaFlags},
       {VX_CAPS_NUM_MEM_BANKS, 1},
@@ -60,13 +61,13 @@ uint64_t capability(const isa::DeviceShape &shape, uint32_t id) {
   throw Failure{VX_ERR_INVALID_VALUE};
 }
 
-std::optional<uint64_t> readCounter(Launcher &launcher, uint32_t counterClass, uint32_t csr,
+std::optional<uint64_t> readCounter(isa::Backend &backend, uint32_t counterClass, uint32_t csr,
                                     uint32_t core) {
   if (core != kAllCores)
-    return launcher.readCounter(counterClass, csr, core);
+    return backend.readCounter(counterClass, csr, core);
   uint64_t sum = 0;
-  for (core = 0; core < launcher.shape().cores; ++core) {
-    const std::optional<uint64_t> value = launcher.readCounter(counterClass, csr, core);
+  for (core = 0; core < backend.shape().cores; ++core) {
+    const std::optional<uint64_t> value = backend.readCounter(counterClass, csr, core);
     if (!value)
       return std::nullopt;
     sum += *value;
@@ -74,27 +75,25 @@ std::optional<uint64_t> readCounter(Launcher &launcher, uint32_t counterClass, u
   return sum;
 }
 
-void printCounters(Launcher &launcher, FILE *stream) {
+void printCounters(isa::Backend &backend, FILE *stream) {
   const char *setting = std::getenv("VORTEX_PROFILING");
   const uint32_t counterClass = setting ? std::strtoul(setting, nullptr, 0) : 0;
   for (uint32_t csr = kInstructionCounter + 1; csr <= isa::kLastCounterCsr; ++csr) {
-    const char *name = launcher.counterName(counterClass, csr);
-    if (const auto value =
-            name ? readCounter(launcher, counterClass, csr, kAllCores) : std::nullopt)
+    const char *name = backend.counterName(counterClass, csr);
+    if (const auto value = name ? readCounter(backend, counterClass, csr, kAllCores) : std::nullopt)
       std::fprintf(stream, "PERF: %s=%" PRIu64 "\n", name, *value);
   }
 
   // The cores run side by side, so the device took as long as its slowest.
   uint64_t cycles = 0;
-  for (uint32_t core = 0; core < launcher.shape().cores; ++core)
-    cycles = std::max(cycles, launcher.readCounter(0, kCycleCounter, core).value_or(0));
-  const uint64_t instructions =
-      readCounter(launcher, 0, kInstructionCounter, kAllCores).value_or(0);
+  for (uint32_t core = 0; core < backend.shape().cores; ++core)
+    cycles = std::max(cycles, backend.readCounter(0, kCycleCounter, core).value_or(0));
+  const uint64_t instructions = readCounter(backend, 0, kInstructionCounter, kAllCores).value_or(0);
   std::fprintf(stream, "PERF: instrs=%" PRIu64 ", cycles=%" PRIu64 ", IPC=%f\n", instructions,
                cycles, cycles ? static_cast<double>(instructions) / cycles : 0.0);
 }
 
-Launcher &launcherOf(vx_device_h device) { return objectOf<Device>(device).launcher; }
+Device &deviceOf(vx_device_h device) { return objectOf<Device>(device); }
 
 } // namespace
 
@@ -122,14 +121,15 @@ vx_result_t vx_device_retain(vx_device_h device) {
 vx_result_t vx_device_release(vx_device_h device) { return vx_device_retain(device); }
 
 vx_result_t vx_device_query(vx_device_h device, uint32_t caps_id, uint64_t *value) {
-  return guarded([&] { required(value) = capability(launcherOf(device).shape(), caps_id); });
+  return guarded([&] { required(value) = capability(deviceOf(device), caps_id); });
 }
 
 vx_result_t vx_device_memory_info(vx_device_h device, uint64_t *free_bytes, uint64_t *used_bytes) {
   return guarded([&] {
-    const uint64_t used = objectOf<Device>(device).memory.usedBytes();
+    const GlobalMemory &memory = deviceOf(device).memory;
+    const uint64_t used = memory.usedBytes();
     if (free_bytes)
-      *free_bytes = isa::kGlobalMemoryBytes - std::min(used, isa::kGlobalMemoryBytes);
+      *free_bytes = memory.capacity() - std::min(used, memory.capacity());
     if (used_bytes)
       *used_bytes = used;
   });
@@ -138,10 +138,12 @@ vx_result_t vx_device_memory_info(vx_device_h device, uint64_t *free_bytes, uint
 vx_result_t vx_device_mpm_query(vx_device_h device, uint32_t mpm_class, uint32_t addr,
                                 uint32_t core_id, uint64_t *value) {
   return guarded([&] {
-    Launcher &launcher = launcherOf(device);
+    Device &known = deviceOf(device);
     require(value && addr >= isa::kFirstCounterCsr && addr <= isa::kLastCounterCsr);
-    require(core_id == kAllCores || core_id < launcher.shape().cores);
-    const std::optional<uint64_t> counter = readCounter(launcher, mpm_class, addr, core_id);
+    require(core_id == kAllCores || core_id < known.shape.cores);
+    std::optional<uint64_t> counter;
+    known.executor.withDevice(
+        [&] { counter = readCounter(known.launcher.backend(), mpm_class, addr, core_id); });
     if (!counter)
       return VX_ERR_NOT_SUPPORTED;
     *value = *counter;
@@ -150,7 +152,11 @@ vx_result_t vx_device_mpm_query(vx_device_h device, uint32_t mpm_class, uint32_t
 }
 
 vx_result_t vx_device_dump_perf(vx_device_h device, FILE *stream) {
-  return guarded([&] { printCounters(launcherOf(device), stream ? stream : stdout); });
+  return guarded([&] {
+    Device &known = deviceOf(device);
+    known.executor.withDevice(
+        [&] { printCounters(known.launcher.backend(), stream ? stream : stdout); });
+  });
 }
 
 vx_result_t vx_device_max_occupancy_grid(vx_device_h device, uint32_t ndim,
@@ -158,7 +164,7 @@ vx_result_t vx_device_max_occupancy_grid(vx_device_h device, uint32_t ndim,
                                          uint32_t *block_out) {
   return guarded([&] {
     require(device && ndim >= 1 && ndim <= 3 && global_dim && grid_out && block_out);
-    const uint32_t warps = launcherOf(device).shape().warpsPerCore;
+    const uint32_t warps = deviceOf(device).shape.warpsPerCore;
     const uint32_t block[] = {ndim == 1 ? isa::kWarpLanes * warps : isa::kWarpLanes, warps, 1};
     for (uint32_t axis = 0; axis < ndim; ++axis) {
       block_out[axis] = block[axis];
@@ -168,37 +174,37 @@ vx_result_t vx_device_max_occupancy_grid(vx_device_h device, uint32_t ndim,
 }
 
 vx_result_t vx_device_get_backend(vx_device_h device, const char **name) {
-  return guarded([&] { required(name) = launcherOf(device).backendName(); });
+  return guarded([&] { required(name) = deviceOf(device).backendName; });
 }
 
 vx_result_t vx_device_set_limit(vx_device_h device, vx_limit_e limit, uint64_t value) {
-  return guarded([&] { launcherOf(device).setLimit(limit, value); });
+  return guarded([&] { deviceOf(device).limits.set(limit, value); });
 }
 
 vx_result_t vx_device_get_limit(vx_device_h device, vx_limit_e limit, uint64_t *value) {
-  return guarded([&] { required(value) = launcherOf(device).limit(limit); });
+  return guarded([&] { required(value) = deviceOf(device).limits.get(limit); });
 }
 
 vx_result_t vx_device_get_fault(vx_device_h device, vx_fault_e *fault) {
-  return guarded([&] { required(fault) = launcherOf(device).fault(); });
+  return guarded([&] { required(fault) = deviceOf(device).faults.kind(); });
 }
 
 vx_result_t vx_device_get_fault_text(vx_device_h device, char *text, size_t capacity) {
   return guarded([&] {
     require(text || capacity == 0);
-    std::snprintf(text, capacity, "%s", launcherOf(device).faultText().c_str());
+    std::snprintf(text, capacity, "%s", deviceOf(device).faults.text().c_str());
   });
 }
 
 vx_result_t vx_device_take_fault(vx_device_h device, char *text, size_t capacity) {
   return guarded([&] {
     require(text || capacity == 0);
-    std::snprintf(text, capacity, "%s", launcherOf(device).takeFault().c_str());
+    std::snprintf(text, capacity, "%s", deviceOf(device).faults.take().c_str());
   });
 }
 
 vx_result_t vx_device_reset(vx_device_h device) {
-  return guarded([&] { launcherOf(device).reset(); });
+  return guarded([&] { deviceOf(device).reset(); });
 }
 
 // Without guarded(), which is not safe in a signal handler.
@@ -210,5 +216,5 @@ vx_result_t vx_device_interrupt(vx_device_h device) {
 }
 
 vx_result_t vx_device_flush_output(vx_device_h device) {
-  return guarded([&] { objectOf<Device>(device).console.flush(); });
+  return guarded([&] { deviceOf(device).console.flush(); });
 }

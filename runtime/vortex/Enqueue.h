@@ -1,7 +1,6 @@
 // What all vx_enqueue_ functions have in common.
 #pragma once
 
-#include "runtime/vortex/CommandQueue.h"
 #include "runtime/vortex/Device.h"
 
 namespace vx {
@@ -20,13 +19,15 @@ vx_result_t enqueue(vx_queue_h handle, const Ordering &ordering, MakeCommand mak
   return guarded([&] {
     CommandQueue &queue = *objectOf<Queue>(handle).commands;
     require(ordering.waitCount == 0 || ordering.waitEvents);
-    std::vector<Ref<Event>> waitList;
-    waitList.reserve(ordering.waitCount);
+    std::vector<Wait> waits;
+    waits.reserve(ordering.waitCount);
     for (uint32_t index = 0; index < ordering.waitCount; ++index)
-      waitList.emplace_back(objectOf<Event>(ordering.waitEvents[index]));
+      waits.push_back({Ref<Event>(objectOf<Event>(ordering.waitEvents[index]))});
 
     Ref<Event> event = ordering.outEvent ? makeRef<Event>(queue.device) : Ref<Event>();
-    queue.enqueue(makeCommand(queue.device), std::move(waitList), event);
+    Command command = makeCommand(queue.device);
+    command.waits.insert(command.waits.begin(), waits.begin(), waits.end());
+    queue.device.executor.enqueue(queue, std::move(command), event);
     if (ordering.outEvent)
       *ordering.outEvent = event.detach();
   });

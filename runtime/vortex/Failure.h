@@ -1,7 +1,7 @@
 // Inside libvortex an error is an exception. It becomes a result at the edge of the API.
 #pragma once
 
-#include "runtime/common/ProcessWide.h"
+#include "runtime/common/Process.h"
 
 #include <vortex_ext.h>
 
@@ -41,8 +41,9 @@ template <class Info> Info &sizedInfo(Info *info) {
 /// Runs the body of an API function or of a command.
 template <class Body> vx_result_t guarded(Body &&body) {
   try {
-    if (isForkedChild())
+    if (isDisowned())
       return VX_ERR_DEVICE_LOST;
+    const CodeOwner owner(CodeOwner::Runtime);
     if constexpr (std::is_void_v<decltype(body())>) {
       body();
       return VX_SUCCESS;

@@ -45,7 +45,6 @@ vx_fault_e classifyFault(FaultKind kind) {
   for (const auto &[candidate, faultClass] : kFaultClasses)
     if (candidate == kind)
       return faultClass;
-  // Also the kinds that a newer backend has added.
   return VX_FAULT_TRAP;
 }
 

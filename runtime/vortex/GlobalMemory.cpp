@@ -14,39 +14,10 @@ namespace {
 constexpr uint64_t kDevicePoolBytes = 4 * isa::kGlobalMemoryBytes;
 constexpr uint64_t kHostPoolBytes = uint64_t{64} << 30;
 constexpr uint64_t kAddressLimit = uint64_t{1} << isa::kAddressBits;
-constexpr uint64_t kRegionUnit = 8;
+constexpr uint64_t kRegionUnit = BlocksApart::kRegionUnit;
 
 bool overlap(uint64_t begin, uint64_t end, uint64_t otherBegin, uint64_t otherEnd) {
   return begin < otherEnd && otherBegin < end;
-}
-
-void appendRegions(const Block &block, std::vector<isa::Region> &regions) {
-  // Imported memory is visible in whole pages, as on a real GPU.
-  const uint64_t unit = block.mappings ? kRegionUnit : hostPageBytes();
-  const uint64_t begin = roundDown(block.address, unit);
-  const uint64_t end = roundUp(block.address + block.size, unit);
-  const uint64_t writable =
-      block.readOnlyBytes ? roundUp(block.address + block.readOnlyBytes, unit) : begin;
-  uint8_t *host = block.host - (block.address - begin);
-  if (begin < writable)
-    regions.push_back({begin, writable - begin, host, false});
-  if (writable < end)
-    regions.push_back({writable, end - writable, host + (writable - begin), true});
-}
-
-/// Sorts the regions. Where two imported ranges share a page, the earlier one keeps it.
-void sortAndClip(std::vector<isa::Region> &regions) {
-  std::ranges::sort(regions, {}, &isa::Region::address);
-  uint64_t covered = 0;
-  for (isa::Region &region : regions) {
-    const uint64_t end = region.address + region.size;
-    const uint64_t clipped = std::clamp(covered, region.address, end) - region.address;
-    region.address += clipped;
-    region.host += clipped;
-    region.size -= clipped;
-    covered = std::max(covered, end);
-  }
-  std::erase_if(regions, [](const isa::Region &region) { return region.size == 0; });
 }
 
 } // namespace
@@ -72,9 +43,11 @@ Block GlobalMemory::allocateOnHost(uint64_t size) {
 
 Block GlobalMemory::allocateFrom(MemoryPool &pool, uint64_t size, bool countsAgainstQuota) {
   const uint64_t rounded = roundUp(size, MemoryPool::kAlignment);
+  const uint64_t poolVersion = pool.version();
   GuardedPool *guarded = guardsOf(pool);
   const std::optional<uint64_t> address =
       guarded ? guarded->allocate(rounded) : pool.allocate(rounded);
+  version += pool.version() - poolVersion;
   if (!address)
     throw Failure{VX_ERR_OUT_OF_DEVICE_MEMORY};
   const uint64_t quotaBytes = countsAgainstQuota ? rounded : 0;
@@ -130,9 +103,9 @@ Block GlobalMemory::import(void *host, uint64_t size, bool isWritable) {
 }
 
 Block GlobalMemory::addApart(const Block &block) {
-  blocksApart.emplace(block.address, block);
+  blocksApart.add(block);
   used += block.quotaBytes;
-  snapshots[0] = snapshots[1] = nullptr;
+  ++version;
   if (block.readOnlyBytes > 0)
     noteCodeChanged();
   return block;
@@ -142,20 +115,42 @@ void GlobalMemory::release(const Block &block) {
   const std::lock_guard lock(mutex);
   used -= block.quotaBytes;
   if (block.pool) {
+    const uint64_t poolVersion = block.pool->version();
     if (GuardedPool *guarded = guardsOf(*block.pool))
       guarded->release(block.address);
     else
       block.pool->release(block.address, roundUp(block.size, MemoryPool::kAlignment));
+    version += block.pool->version() - poolVersion;
     return;
   }
-  blocksApart.erase(block.address);
-  snapshots[0] = snapshots[1] = nullptr;
+
+  blocksApart.remove(block);
+  if (!pins.empty() && block.mappings)
+    pinned.emplace_back(version, block.mappings);
+  ++version;
   if (block.readOnlyBytes > 0)
     noteCodeChanged();
 }
 
+uint64_t GlobalMemory::pin() {
+  const std::lock_guard lock(mutex);
+  return pins.emplace_back(version);
+}
+
+void GlobalMemory::unpin(uint64_t ticket) {
+  const std::lock_guard lock(mutex);
+  pins.erase(std::ranges::find(pins, ticket));
+  const uint64_t oldest = pins.empty() ? UINT64_MAX : pins.front();
+  while (!pinned.empty() && pinned.front().first < oldest)
+    pinned.pop_front();
+}
+
+uint64_t GlobalMemory::capacity() const {
+  return std::min(isa::kGlobalMemoryBytes, devicePool.capacity());
+}
+
 void GlobalMemory::requireQuota(uint64_t bytes) const {
-  require(fitsWithin(used, bytes, isa::kGlobalMemoryBytes), VX_ERR_OUT_OF_DEVICE_MEMORY);
+  require(fitsWithin(used, bytes, capacity()), VX_ERR_OUT_OF_DEVICE_MEMORY);
 }
 
 bool GlobalMemory::isUnused(uint64_t address, uint64_t size) const {
@@ -168,37 +163,39 @@ bool GlobalMemory::isUnused(uint64_t address, uint64_t size) const {
               isa::kSharedWindowBase + isa::kSharedWindowBytes))
     return false;
 
-  const auto next = blocksApart.lower_bound(end);
-  if (next == blocksApart.begin())
-    return true;
-  const Block &last = std::prev(next)->second;
-  return last.address + last.size <= address;
+  return !blocksApart.overlaps(address, size);
 }
 
-std::shared_ptr<const MemorySnapshot> GlobalMemory::snapshot(bool withIoPage) {
-  const std::lock_guard lock(mutex);
-  const bool hostPoolChanged = hostPool && hostPool->takeChanged();
-  if (devicePool.takeChanged() || hostPoolChanged)
-    snapshots[0] = snapshots[1] = nullptr;
-  if (!snapshots[withIoPage])
-    snapshots[withIoPage] = makeSnapshot(withIoPage);
-  return snapshots[withIoPage];
+isa::Region GlobalMemory::ioRegion() const {
+  return {isa::kIoBase, isa::kIoEnd - isa::kIoBase, ioPage() + isa::kIoBase, true};
 }
 
-std::shared_ptr<const MemorySnapshot> GlobalMemory::makeSnapshot(bool withIoPage) const {
-  auto result = std::make_shared<MemorySnapshot>();
-  if (withIoPage)
-    result->regions.push_back(
-        {isa::kIoBase, isa::kIoEnd - isa::kIoBase, ioPage() + isa::kIoBase, true});
-  devicePool.appendRegions(result->regions);
+std::vector<MemoryPool *> GlobalMemory::pools() {
   if (hostPool)
-    hostPool->appendRegions(result->regions);
-  for (const auto &[address, block] : blocksApart) {
-    appendRegions(block, result->regions);
-    result->mappings.push_back(block.mappings);
-  }
-  sortAndClip(result->regions);
-  return result;
+    return {&devicePool, &*hostPool};
+  return {&devicePool};
+}
+
+std::optional<isa::Region> GlobalMemory::View::find(uint64_t address) const {
+  if (hasIoPage && memory.ioRegion().holds(address))
+    return memory.ioRegion();
+  const std::lock_guard lock(memory.mutex);
+  for (MemoryPool *pool : memory.pools())
+    if (address - pool->base() < pool->size())
+      return isa::findIn(pool->regions(), address);
+  return memory.blocksApart.findRegion(address);
+}
+
+std::vector<isa::Region> GlobalMemory::View::all() const {
+  std::vector<isa::Region> regions;
+  if (hasIoPage)
+    regions.push_back(memory.ioRegion());
+  const std::lock_guard lock(memory.mutex);
+  for (MemoryPool *pool : memory.pools())
+    regions.insert(regions.end(), pool->regions().begin(), pool->regions().end());
+  memory.blocksApart.appendRegions(regions);
+  std::ranges::sort(regions, {}, &isa::Region::address);
+  return regions;
 }
 
 } // namespace vx

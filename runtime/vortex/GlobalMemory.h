@@ -2,36 +2,15 @@
 #pragma once
 
 #include "isa/backend/Tool.h"
+#include "runtime/vortex/BlocksApart.h"
 #include "runtime/vortex/GuardedPool.h"
 
 #include <atomic>
+#include <deque>
 #include <memory>
 #include <mutex>
 
 namespace vx {
-
-/// The host mappings of a block that is not in a pool.
-struct BlockMappings {
-  HostMapping addresses; ///< Empty where the caller chose the address.
-  HostMapping backing;
-};
-
-struct Block {
-  uint64_t address = 0;
-  uint64_t size = 0;
-  uint8_t *host = nullptr;
-  /// Kernels may not write this many bytes at the start.
-  uint64_t readOnlyBytes = 0;
-  uint64_t quotaBytes = 0;
-  MemoryPool *pool = nullptr;
-  std::shared_ptr<BlockMappings> mappings = nullptr;
-};
-
-/// What one launch sees. Its host memory stays mapped as long as it is held.
-struct MemorySnapshot {
-  std::vector<isa::Region> regions;
-  std::vector<std::shared_ptr<BlockMappings>> mappings;
-};
 
 /// Thread-safe. Every block must be given to release().
 class GlobalMemory {
@@ -59,11 +38,17 @@ public:
   Block import(void *host, uint64_t size, bool isWritable);
   void release(const Block &block);
 
-  std::shared_ptr<const MemorySnapshot> snapshot(bool withIoPage);
+  /// What a launch sees.
+  const isa::RegionMap &regions(bool withIoPage) const { return withIoPage ? viewWithIo : view; }
+  /// Between these two, the host memory of released blocks stays mapped for a launch.
+  uint64_t pin();
+  void unpin(uint64_t ticket);
 
   /// Where device address 0 would be, if upstream's I/O page began there.
   uint8_t *ioPage() const { return io.data(); }
   uint64_t poolBase() const { return devicePool.base(); }
+  /// Less than isa::kGlobalMemoryBytes if the host limits the address space.
+  uint64_t capacity() const;
   uint64_t usedBytes() const { return used; }
 
   /// Changes whenever read-only memory does.
@@ -71,12 +56,26 @@ public:
   void noteCodeChanged() { ++epoch; }
 
 private:
+  class View final : public isa::RegionMap {
+  public:
+    View(GlobalMemory &memory, bool hasIoPage) : memory(memory), hasIoPage(hasIoPage) {}
+
+    std::optional<isa::Region> find(uint64_t address) const override;
+    std::vector<isa::Region> all() const override;
+    uint64_t version() const override { return memory.version; }
+
+  private:
+    GlobalMemory &memory;
+    const bool hasIoPage;
+  };
+
   Block allocateFrom(MemoryPool &pool, uint64_t size, bool countsAgainstQuota);
   GuardedPool *guardsOf(MemoryPool &pool);
   Block addApart(const Block &block);
   void requireQuota(uint64_t bytes) const;
   bool isUnused(uint64_t address, uint64_t size) const;
-  std::shared_ptr<const MemorySnapshot> makeSnapshot(bool withIoPage) const;
+  isa::Region ioRegion() const;
+  std::vector<MemoryPool *> pools();
 
   std::mutex mutex;
   MemoryPool devicePool;
@@ -84,8 +83,13 @@ private:
   /// One for each pool, if the tool wants guards.
   std::map<const MemoryPool *, GuardedPool> guardedPools;
   HostMapping io;
-  std::map<uint64_t, Block> blocksApart;              ///< By address.
-  std::shared_ptr<const MemorySnapshot> snapshots[2]; ///< Without and with the I/O page, or null.
+  BlocksApart blocksApart;
+  /// The versions at which the running launches began, and what has been released since the first.
+  std::vector<uint64_t> pins;
+  std::deque<std::pair<uint64_t, std::shared_ptr<BlockMappings>>> pinned;
+  View view{*this, false};
+  View viewWithIo{*this, true};
+  std::atomic<uint64_t> version = 1;
   std::atomic<uint64_t> used = 0;
   std::atomic<uint64_t> epoch = 1;
 };

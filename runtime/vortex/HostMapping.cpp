@@ -44,6 +44,10 @@ HostMapping::~HostMapping() {
     munmap(start, bytes);
 }
 
+bool HostMapping::makeAccessible(uint64_t offset, uint64_t size) const {
+  return mprotect(start + offset, size, PROT_READ | PROT_WRITE) == 0;
+}
+
 void HostMapping::discard(uint64_t offset, uint64_t size) const {
   madvise(start + offset, size, MADV_DONTNEED);
 }

@@ -27,6 +27,8 @@ public:
   uint64_t address() const { return reinterpret_cast<uint64_t>(start); }
   uint64_t size() const { return bytes; }
 
+  /// Makes whole pages of an inaccessible mapping private memory.
+  bool makeAccessible(uint64_t offset, uint64_t size) const;
   /// Returns whole pages to the system. They read as zeros afterwards.
   void discard(uint64_t offset, uint64_t size) const;
   /// Says that a range will be used densely, so that it takes fewer page faults.

@@ -26,14 +26,16 @@ LaunchRequest readLaunch(const Device &device, const vx_launch_info_t *launch, b
   LaunchRequest request;
   request.isCooperative = isCooperative;
   const auto *arguments = static_cast<const uint8_t *>(info.args_host);
-  request.arguments.assign(arguments, arguments + info.args_size);
+  if (info.args_size != 0)
+    request.arguments =
+        std::make_shared<std::vector<uint8_t>>(arguments, arguments + info.args_size);
   if (info.kernel) {
     request.image = info.kernel->module.image;
     request.kernel = &info.kernel->metadata;
   }
   if (info.ndim > 0) {
     const LaunchShape shape = readShape(info);
-    device.launcher.checkFits(shape, request.kernel, isCooperative);
+    checkFits(device.shape, shape, request.kernel, isCooperative);
     request.shape = shape;
   }
   return request;
@@ -49,9 +51,9 @@ DeviceCommand readCommand(const Device &device, const vx_command_t &command) {
 vx_result_t enqueueLaunch(vx_queue_h queue, const vx_launch_info_t *info, bool isCooperative,
                           const Ordering &ordering) {
   return enqueue(queue, ordering, [&](Device &device) {
-    return Command{[&device, launch = DeviceCommand(readLaunch(device, info, isCooperative))] {
-      device.launcher.run({&launch, 1});
-    }};
+    Command command{.isBrief = true};
+    command.deviceCommands.emplace_back(readLaunch(device, info, isCooperative));
+    return command;
   });
 }
 
@@ -77,7 +79,7 @@ vx_result_t vx_enqueue_commands(vx_queue_h queue, const vx_command_t *commands, 
     std::vector<DeviceCommand> batch;
     for (const vx_command_t &command : std::span(commands, count))
       batch.push_back(readCommand(device, command));
-    return Command{[&device, batch = std::move(batch)] { device.launcher.run(batch); }};
+    return Command{.isBrief = true, .deviceCommands = std::move(batch)};
   });
 }
 
@@ -93,6 +95,7 @@ vx_result_t vx_enqueue_dcr_read(vx_queue_h queue, uint32_t addr, uint32_t *host_
                                 vx_event_h *out_event) {
   return enqueue(queue, {n_wait_events, wait_events, out_event}, [&](Device &device) {
     require(addr < isa::kDcrCount && host_dst);
-    return Command{[&device, addr, host_dst] { *host_dst = device.launcher.readRegister(addr); }};
+    return Command{.work = [&device, addr, host_dst] { *host_dst = device.registers.read(addr); },
+                   .isBrief = true};
   });
 }

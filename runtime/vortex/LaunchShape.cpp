@@ -1,6 +1,8 @@
 #include "runtime/vortex/LaunchShape.h"
 
 #include "isa/image/KernelLimits.h"
+#include "runtime/vortex/Failure.h"
+#include "support/Messages.h"
 #include "support/Ranges.h"
 
 #include <algorithm>
@@ -63,6 +65,29 @@ uint32_t residentBlocks(const isa::DeviceShape &device, uint64_t blockThreads,
   if (sharedBytes == 0)
     return byWarps;
   return std::min(byWarps, device.sharedBytesPerCore / roundUp(sharedBytes, isa::kSharedAlignment));
+}
+
+void checkFits(const isa::DeviceShape &device, const LaunchShape &launch, const isa::Kernel *kernel,
+               bool isCooperative) {
+  if (launch.isEmpty())
+    return;
+  for (unsigned axis = 0; axis < 3; ++axis)
+    require(launch.grid[axis] % launch.cluster[axis] == 0);
+
+  uint64_t sharedBytes = launch.sharedBytes;
+  if (kernel) {
+    sharedBytes = blockSharedBytes(*kernel, sharedBytes);
+    require(kernel->maxBlockThreads == 0 || launch.blockThreads() <= kernel->maxBlockThreads);
+    if (const uint32_t largest = 1U << isa::kMaxStackLog2; kernel->stackBytes > largest) {
+      reportError("kernel '%s' needs %u bytes of stack for each thread, and the limit is %u",
+                  demangle(kernel->name).c_str(), kernel->stackBytes, largest);
+      throw Failure{VX_ERR_INVALID_VALUE};
+    }
+  }
+
+  const uint64_t resident = residentBlocks(device, launch.blockThreads(), sharedBytes);
+  require(resident > 0);
+  require(!isCooperative || launch.blocks() <= resident * device.cores);
 }
 
 } // namespace vx

@@ -32,4 +32,8 @@ uint64_t blockSharedBytes(const isa::Kernel &kernel, uint64_t dynamicBytes);
 uint32_t residentBlocks(const isa::DeviceShape &device, uint64_t blockThreads,
                         uint64_t sharedBytes);
 
+/// Throws if the device cannot hold the launch. `kernel` may be null.
+void checkFits(const isa::DeviceShape &device, const LaunchShape &launch, const isa::Kernel *kernel,
+               bool isCooperative);
+
 } // namespace vx

@@ -103,7 +103,7 @@ int vx_start(vx_device_h device, vx_buffer_h kernel, vx_buffer_h arguments) {
     vx_launch_info_t launch{};
     launch.struct_size = sizeof launch;
     launch.ndim = 1;
-    launch.grid_dim[0] = objectOf<Device>(device).launcher.shape().cores;
+    launch.grid_dim[0] = objectOf<Device>(device).shape.cores;
     launch.block_dim[0] = isa::kWarpLanes;
     const vx_command_t commands[] = {writeRegister(isa::Dcr::StartAddressLow, start),
                                      writeRegister(isa::Dcr::StartAddressHigh, start >> 32),
@@ -128,7 +128,7 @@ int vx_dcr_write(vx_device_h device, uint32_t addr, uint32_t value) {
 int vx_dcr_read(vx_device_h device, uint32_t addr, uint32_t /*tag*/, uint32_t *value) {
   return legacyCall([&] {
     require(addr < isa::kDcrCount && addr != static_cast<uint32_t>(isa::Dcr::ReadCounter));
-    required(value) = objectOf<Device>(device).launcher.readRegister(addr);
+    required(value) = objectOf<Device>(device).registers.read(addr);
   });
 }
 
@@ -167,7 +167,7 @@ int vx_upload_file(vx_device_h device, const char *filename, vx_buffer_h *buffer
 
 int vx_check_occupancy(vx_device_h device, uint32_t block_size, uint32_t max_localmem) {
   return legacyCall([&] {
-    const isa::DeviceShape &shape = objectOf<Device>(device).launcher.shape();
+    const isa::DeviceShape &shape = objectOf<Device>(device).shape;
     require(residentBlocks(shape, std::max(block_size, 1U), max_localmem) > 0);
   });
 }

@@ -54,6 +54,8 @@ LoadedImage::LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Pl
   std::ranges::copy(std::exchange(image.memory, {}), start);
   if (isRelocated)
     relocate();
+  if (isRelocated && image.version > 1)
+    header()->hasDescriptors = 1;
   storage->noteWrite(start);
   if (memory.tool)
     memory.tool->imageLoaded(file, storage->address());

@@ -22,25 +22,32 @@ MemoryPool::MemoryPool(uint64_t size, bool isHostVisible) {
     // Where address space is limited, the rest of the program needs some too.
     if (!HostMapping(4 * size, HostMapping::Kind::Inaccessible))
       continue;
-    HostMapping memory(size, HostMapping::Kind::Private, kSlabBytes);
-    if (!memory)
-      continue;
-    backing = std::move(memory);
-    break;
+    backing = HostMapping(size, HostMapping::Kind::Inaccessible, kSlabBytes);
+    if (backing)
+      break;
   }
   if (!isHostVisible) {
     addresses = HostMapping(size, HostMapping::Kind::Inaccessible, kSlabBytes);
     require(bool(addresses), VX_ERR_OUT_OF_HOST_MEMORY);
   }
   // The first and last slabs hold only margins.
-  addGap(kSlabBytes, size - 2 * kSlabBytes);
+  addGap(kSlabBytes, capacity());
 }
+
+uint64_t MemoryPool::capacity() const { return size() - 2 * kSlabBytes; }
 
 std::optional<uint64_t> MemoryPool::allocate(uint64_t size) {
   const auto bestFit = gapsBySize.lower_bound({size, 0});
   if (bestFit == gapsBySize.end())
     return std::nullopt;
   const auto [gapSize, offset] = *bestFit;
+  if (const uint64_t end = roundUp(offset + size + kMarginBytes, kSlabBytes);
+      end > accessibleBytes) {
+    if (!backing.makeAccessible(accessibleBytes, end - accessibleBytes))
+      return std::nullopt;
+    accessibleBytes = end;
+  }
+
   removeGap(offset, gapSize);
   if (gapSize > size)
     addGap(offset + size, gapSize - size);
@@ -80,7 +87,10 @@ void MemoryPool::release(uint64_t address, uint64_t size) {
     backing.discard(begin, end - begin);
 }
 
-void MemoryPool::appendRegions(std::vector<isa::Region> &regions) const {
+const std::vector<isa::Region> &MemoryPool::regions() {
+  if (knownRegions)
+    return *knownRegions;
+  std::vector<isa::Region> &regions = knownRegions.emplace();
   std::optional<uint64_t> previous;
   for (const auto &[slab, users] : slabUsers) {
     const uint64_t address = base() + slab * kSlabBytes;
@@ -90,9 +100,8 @@ void MemoryPool::appendRegions(std::vector<isa::Region> &regions) const {
       regions.push_back({address, kSlabBytes, hostAddress(address), true});
     previous = slab;
   }
+  return regions;
 }
-
-bool MemoryPool::takeChanged() { return std::exchange(changed, false); }
 
 void MemoryPool::addGap(uint64_t offset, uint64_t size) {
   gapSizes.emplace(offset, size);
@@ -109,7 +118,10 @@ void MemoryPool::countUsers(uint64_t offset, uint64_t size, int change) {
   for (uint64_t slab = (offset - kMarginBytes) / kSlabBytes; slab < end; ++slab) {
     const auto [entry, isNew] = slabUsers.try_emplace(slab, 0);
     entry->second += change;
-    changed = changed || isNew || entry->second == 0;
+    if (isNew || entry->second == 0) {
+      ++changes;
+      knownRegions.reset();
+    }
     if (entry->second == 0)
       slabUsers.erase(entry);
   }

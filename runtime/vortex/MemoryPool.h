@@ -1,7 +1,7 @@
 // A large range of device addresses from which ordinary buffers are cut.
 //
 // As on a real GPU, kernels see it in coarse slabs: an access slightly outside a buffer passes, and
-// one far from any buffer faults. That also keeps a launch's table of regions short.
+// one far from any buffer faults. That also keeps the regions few.
 #pragma once
 
 #include "isa/backend/MemoryMap.h"
@@ -32,9 +32,13 @@ public:
   /// Returns the pages of a range that stays allocated.
   void discard(uint64_t address, uint64_t size) const { backing.discard(address - base(), size); }
 
-  void appendRegions(std::vector<isa::Region> &regions) const;
-  /// Whether the regions have changed since the last call.
-  bool takeChanged();
+  /// The most that it can give out.
+  uint64_t capacity() const;
+
+  /// Sorted by address.
+  const std::vector<isa::Region> &regions();
+  /// Changes with them.
+  uint64_t version() const { return changes; }
 
 private:
   void addGap(uint64_t offset, uint64_t size);
@@ -46,7 +50,10 @@ private:
   std::map<uint64_t, uint64_t> gapSizes;              ///< By offset.
   std::set<std::pair<uint64_t, uint64_t>> gapsBySize; ///< Size, then offset.
   std::map<uint64_t, int> slabUsers;                  ///< Only the slabs that have some.
-  bool changed = false;
+  /// Only this much can be touched, which keeps tools such as valgrind from scanning it all.
+  uint64_t accessibleBytes = 0;
+  uint64_t changes = 0;
+  std::optional<std::vector<isa::Region>> knownRegions;
 };
 
 } // namespace vx

@@ -100,7 +100,7 @@ vx_result_t vx_kernel_address(vx_kernel_h kernel, uint64_t *address) {
 vx_result_t vx_kernel_get_max_block_size(vx_kernel_h kernel, uint32_t *x, uint32_t *y,
                                          uint32_t *z) {
   return guarded([&] {
-    const isa::DeviceShape &shape = objectOf<Kernel>(kernel).module.device.launcher.shape();
+    const isa::DeviceShape &shape = objectOf<Kernel>(kernel).module.device.shape;
     require(x && y && z);
     *x = isa::kWarpLanes;
     *y = shape.warpsPerCore;
@@ -111,7 +111,7 @@ vx_result_t vx_kernel_get_max_block_size(vx_kernel_h kernel, uint32_t *x, uint32
 vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info) {
   return guarded([&] {
     const auto &[module, metadata] = objectOf<Kernel>(kernel);
-    const uint32_t coreThreads = module.device.launcher.shape().warpsPerCore * isa::kWarpLanes;
+    const uint32_t coreThreads = module.device.shape.warpsPerCore * isa::kWarpLanes;
     const uint32_t bound = metadata.maxBlockThreads ? metadata.maxBlockThreads : coreThreads;
     *info = {.struct_size = sizedInfo(info).struct_size,
              .name = metadata.name.c_str(),
@@ -146,7 +146,7 @@ vx_result_t vx_kernel_get_occupancy(vx_kernel_h kernel, uint32_t block_threads, 
   return guarded([&] {
     const auto &[module, metadata] = objectOf<Kernel>(kernel);
     require(block_threads > 0);
-    required(blocks_per_core) = residentBlocks(module.device.launcher.shape(), block_threads,
-                                               blockSharedBytes(metadata, lmem_size));
+    required(blocks_per_core) =
+        residentBlocks(module.device.shape, block_threads, blockSharedBytes(metadata, lmem_size));
   });
 }

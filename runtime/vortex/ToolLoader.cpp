@@ -19,7 +19,7 @@ isa::Tool *attachTool() {
   const char *problem = nullptr;
   if (void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL)) {
     auto *attach = reinterpret_cast<decltype(&vx_tool_attach)>(dlsym(library, "vx_tool_attach"));
-    problem = attach ? attach(isa::kToolVersion, &tool) : "it does not define vx_tool_attach";
+    problem = attach ? attach(isa::kInterfaceVersion, &tool) : "it does not define vx_tool_attach";
   } else {
     problem = dlerror();
   }

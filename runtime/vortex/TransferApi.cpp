@@ -113,7 +113,7 @@ Command writeRows(Device &device, Side target, std::optional<isa::Transfer::Side
         writeRow(target.row(row, slice), row, slice);
     if (target.buffer)
       target.buffer->noteWrite(target.first);
-    device.launcher.accountForTransfer(box.bytes());
+    device.clock.addTransfer(box.bytes());
     if (tool)
       tool->transferEnded(describe());
   };

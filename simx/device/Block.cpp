@@ -10,9 +10,16 @@ using isa::FaultKind;
 /// Shifts each warp's stacks against the last one's, or their busy ends would share cache sets.
 constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
 
+void interpretPlainly(Warp &warp) {
+  NoObserver nobody;
+  while (warp.canRun())
+    interpret(warp, nobody);
+}
+
 } // namespace
 
-void Block::takeSeat(Dispatcher &launch, Seat newSeat) {
+void Block::takeSeat(Dispatcher &launch, Seat newSeat, Watcher *launchWatcher) {
+  watcher = launchWatcher;
   dispatcher = &launch;
   seat = newSeat;
   placedWarps = 0;
@@ -20,7 +27,7 @@ void Block::takeSeat(Dispatcher &launch, Seat newSeat) {
 }
 
 void Block::placeWarps(unsigned count) {
-  const Grid &grid = dispatcher->grid;
+  const Grid &grid = commons.grid;
   const size_t warpStackBytes = grid.stackBytes() * kLanes;
   for (; placedWarps < count; ++placedWarps) {
     const unsigned rank = placedWarps;
@@ -42,9 +49,9 @@ void Block::placeWarps(unsigned count) {
 }
 
 void Block::start(uint64_t number) {
-  const Grid &grid = dispatcher->grid;
+  const Grid &grid = commons.grid;
   if (dispatcher->hasCoreForEachBlock())
-    takeSeat(*dispatcher, {static_cast<uint32_t>(number), 0});
+    takeSeat(*dispatcher, {static_cast<uint32_t>(number), 0}, watcher);
   placeWarps(grid.blockWarps);
   index = grid.blockIndex(number);
   barriers.reset(lowBits(grid.blockWarps));
@@ -63,7 +70,7 @@ inline void Block::startWarp(Warp &starting, LaneMask lanes) {
 
 void Block::translateWith(jit::Kernel &kernel,
                           const std::shared_ptr<const jit::Executable> &executable) {
-  translated.use(kernel, executable, std::span(warps).first(dispatcher->grid.blockWarps));
+  translated.use(kernel, executable, std::span(warps).first(commons.grid.blockWarps));
 }
 
 bool Block::interpretTurn(Warp &running, Round &round) {
@@ -121,8 +128,10 @@ Block::Outcome Block::runRound(BlockRange *following) {
 inline void Block::runWarp(Warp &running) {
   if (translated.isActive())
     translated.interpret(running);
+  else if (watcher != nullptr)
+    watcher->run(running);
   else
-    runner.run(running);
+    interpretPlainly(running);
   if (running.status == WarpStatus::Retired)
     barriers.retire(running.placement.rank);
   else if (running.status == WarpStatus::Spawning || running.status == WarpStatus::AtCoreBarrier)
@@ -132,8 +141,7 @@ inline void Block::runWarp(Warp &running) {
 void Block::stall(Warp &stalled) {
   // Both instructions treat the block as all that there is on its core.
   const bool spawns = stalled.status == WarpStatus::Spawning;
-  const bool ownsCore =
-      dispatcher->hasCoreForEachBlock() || (spawns && dispatcher->grid.privateHarts);
+  const bool ownsCore = dispatcher->hasCoreForEachBlock() || (spawns && commons.grid.privateHarts);
   if (!ownsCore || (spawns && stalled.placement.rank != 0)) {
     stalled.next = &commons.code.at(stalled.stoppedAt);
     stalled.fail(FaultKind::IllegalInstruction);
@@ -153,8 +161,7 @@ bool Block::spawn(Warp &parent) {
     report(FaultKind::BarrierDeadlock);
     return false;
   }
-  const unsigned count =
-      std::min<uint64_t>(parent.requestedCount, dispatcher->grid.shape.warpsPerCore);
+  const unsigned count = std::min<uint64_t>(parent.requestedCount, commons.grid.shape.warpsPerCore);
   translated.release();
   translated.reset();
   placeWarps(count);

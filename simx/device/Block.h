@@ -3,7 +3,7 @@
 #pragma once
 
 #include "simx/device/Dispatcher.h"
-#include "simx/engine/Runner.h"
+#include "simx/device/Watcher.h"
 #include "simx/translation/TranslatedBlock.h"
 
 #include <memory>
@@ -19,11 +19,10 @@ public:
     Busy,       ///< Its warps are computing or spinning; there is no telling which.
   };
 
-  Block(Commons &commons, Runner &runner)
-      : commons(commons), runner(runner), translated(commons, barriers) {}
+  explicit Block(Commons &commons) : commons(commons), translated(commons, barriers) {}
 
-  /// For the first use in a launch.
-  void takeSeat(Dispatcher &launch, Seat newSeat);
+  /// For the first use in a launch. `launchWatcher` may be null.
+  void takeSeat(Dispatcher &launch, Seat newSeat, Watcher *launchWatcher);
   void start(uint64_t number);
   /// From now on its warps run translated where they can. `executable` may be null.
   void translateWith(jit::Kernel &kernel, const std::shared_ptr<const jit::Executable> &executable);
@@ -53,7 +52,7 @@ private:
   bool passCoreBarrier(const Warp &first);
 
   Commons &commons;
-  Runner &runner;
+  Watcher *watcher = nullptr;
   Dispatcher *dispatcher = nullptr;
   Seat seat;
   Index3 index{};

@@ -18,9 +18,9 @@ uint64_t Dispatcher::unclaimedBlocks() const {
 
 std::optional<Seat> Dispatcher::claimSeat() {
   const uint64_t number = nextSeat.fetch_add(1, std::memory_order_relaxed);
-  if (grid.privateHarts || hasCoreForEachBlock())
-    return Seat{};
   const uint32_t cores = grid.shape.cores;
+  if (grid.privateHarts || hasCoreForEachBlock())
+    return Seat{static_cast<uint32_t>(number % cores), 0};
   if (number >= uint64_t{cores} * grid.blocksPerCore())
     return std::nullopt;
   return Seat{static_cast<uint32_t>(number % cores), static_cast<uint32_t>(number / cores)};
@@ -52,6 +52,11 @@ void Dispatcher::report(const isa::Fault &newFault) {
   if (!failed || order(newFault) < order(fault))
     fault = newFault;
   failed = true;
+}
+
+isa::Fault Dispatcher::firstFault() {
+  const std::lock_guard lock(mutex);
+  return fault;
 }
 
 } // namespace vx::simx

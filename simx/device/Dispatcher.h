@@ -1,5 +1,5 @@
-// What the host threads share during one launch: the blocks that are left, the places on the cores,
-// the barrier across cores and the first fault.
+// What the workers share of one launch: the blocks that are left, the seats on the cores, the
+// barrier across cores and the first fault.
 #pragma once
 
 #include "isa/model/Grid.h"
@@ -32,9 +32,10 @@ struct BlockRange {
 
 class Dispatcher {
 public:
-  Dispatcher(const isa::DeviceShape &shape, const isa::Launch &launch)
-      : grid(shape, launch), launch(launch), unfinished(grid.blockCount) {}
+  Dispatcher(Grid launchGrid, const isa::Launch &launch)
+      : grid(std::move(launchGrid)), launch(launch), unfinished(grid.blockCount) {}
 
+  /// Workers look up regions through grids of their own.
   const Grid grid;
   const isa::Launch &launch;
   /// What the device has worked out for its workers.
@@ -42,6 +43,9 @@ public:
   uint64_t startTime = 0;
   std::shared_ptr<jit::Kernel> kernel; ///< Null if the launch is only interpreted.
   uint8_t *coreStacks = nullptr;       ///< Of all harts, unless they are private.
+
+  /// The workers that are at it now.
+  std::atomic<unsigned> members = 0;
 
   /// The next blocks, at most `count` of them.
   BlockRange claimBlocks(uint64_t count);
@@ -67,8 +71,7 @@ public:
   bool isInterrupted() const {
     return launch.stop != nullptr && launch.stop->load(std::memory_order_relaxed);
   }
-  /// Once all workers are done.
-  const isa::Fault &firstFault() const { return fault; }
+  isa::Fault firstFault();
 
 private:
   std::atomic<bool> failed = false;

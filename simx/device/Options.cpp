@@ -1,10 +1,10 @@
 #include "simx/device/Options.h"
 
+#include "simx/device/HostCpus.h"
 #include "support/Environment.h"
 
 #include <dlfcn.h>
 #include <fstream>
-#include <sched.h>
 #include <unistd.h>
 
 namespace vx::simx {
@@ -14,7 +14,6 @@ using environment::readNumber;
 using environment::refuse;
 using environment::variable;
 
-constexpr unsigned kMaxThreads = 1024;
 constexpr unsigned kMaxTranslateAfter = 1000000;
 /// Upstream's 8 KiB stacks for this many cores fit the stack window.
 constexpr unsigned kMaxCores = 128;
@@ -29,11 +28,6 @@ const Engine *readEngine(const char *name) {
     choices.append(choices.empty() ? "" : ", ").append(engine->name);
   }
   refuse(name, "one that this host can run: " + choices);
-}
-
-unsigned hostThreads() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 /// It lies beside the library that holds this code.
@@ -65,7 +59,9 @@ jit::TranslationSettings readTranslationSettings() {
 Options Options::fromEnvironment() {
   Options options;
   options.shape.cores = readNumber("VORTEX_SIMX_CORES", 1, kMaxCores, options.shape.cores);
-  options.threads = readNumber("VORTEX_SIMX_THREADS", 1, kMaxThreads, hostThreads());
+  options.cpus = usableCpus();
+  options.threads =
+      readNumber("VORTEX_SIMX_THREADS", 1, kMaxThreads, std::min(options.cpus, kMaxThreads));
   options.engine = readEngine("VORTEX_SIMX_ENGINE");
   options.translation = readTranslationSettings();
   options.tracePath = variable("VORTEX_SIMX_TRACE");

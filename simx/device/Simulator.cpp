@@ -1,12 +1,36 @@
 #include "simx/device/Simulator.h"
 
-#include "simx/device/Tracer.h"
-
 #include <cerrno>
 #include <system_error>
-#include <unistd.h>
 
 namespace vx::simx {
+namespace {
+
+/// How long the lent thread waits for the others, when it has nothing to do itself.
+constexpr std::chrono::microseconds kLongestWait{200};
+
+struct Counter {
+  uint32_t csr;
+  const char *name;
+  uint64_t Counters::*member;
+};
+
+/// All are of class 0. simx does not model time, and counts a cycle for each warp instruction.
+constexpr Counter kCounters[] = {
+    {static_cast<uint32_t>(isa::Csr::Mcycle), "cycles", &Counters::warpInstructions},
+    {static_cast<uint32_t>(isa::Csr::Minstret), "warp instructions", &Counters::warpInstructions},
+    {static_cast<uint32_t>(isa::Csr::Minstret) + 1, "thread instructions",
+     &Counters::threadInstructions},
+};
+
+const Counter *findCounter(uint32_t counterClass, uint32_t csr) {
+  for (const Counter &counter : kCounters)
+    if (counterClass == 0 && counter.csr == csr)
+      return &counter;
+  return nullptr;
+}
+
+} // namespace
 
 std::optional<jit::Host> translationHostOf([[maybe_unused]] const Engine &engine) {
 #if defined(__x86_64__)
@@ -21,7 +45,12 @@ std::optional<jit::Host> translationHostOf([[maybe_unused]] const Engine &engine
 }
 
 Simulator::Simulator(Options newOptions)
-    : options(std::move(newOptions)), workers(options.threads) {
+    : options(std::move(newOptions)), workers(options.threads),
+      pool(options.threads - 1, [this](unsigned thread) { help(thread + 1); }) {
+  const std::optional<jit::Host> host = translationHostOf(*options.engine);
+  if (host && options.translation.translateAfter != 0)
+    translations = std::make_unique<jit::Translations>(options.translation, *host);
+
   if (options.tracePath.empty())
     return;
   traceFile.reset(std::fopen(options.tracePath.c_str(), "we"));
@@ -30,11 +59,18 @@ Simulator::Simulator(Options newOptions)
                             "cannot write the trace to '" + options.tracePath + "'");
 }
 
-isa::Fault Simulator::run(const isa::Launch &launch) {
-  Dispatcher dispatcher(options.shape, launch);
+void Simulator::submit(const isa::Launch &launch) {
+  LaunchBoard::Entries entries;
+  Dispatcher &dispatcher =
+      entries.emplace_back(Grid(options.shape, launch, regions), launch).dispatcher;
+  if (dispatcher.grid.blockCount != 0)
+    prepare(dispatcher);
+  board.post(std::move(entries));
+}
+
+void Simulator::prepare(Dispatcher &dispatcher) {
   const Grid &grid = dispatcher.grid;
-  if (grid.blockCount == 0)
-    return {};
+  const isa::Launch &launch = dispatcher.launch;
   dispatcher.tracksFloatFlags = tracksFloatFlags(dispatcher);
   dispatcher.startTime = warpInstructions();
   if (!grid.privateHarts)
@@ -44,62 +80,36 @@ isa::Fault Simulator::run(const isa::Launch &launch) {
     std::fprintf(traceFile.get(), "launch %s\n", launch.kernelName);
 
   // Translated code keeps no floating-point flags, and tells nobody of its instructions.
-  prepareTranslations();
-  if (translations && !dispatcher.tracksFloatFlags && !traceFile && launch.observer == nullptr)
+  const bool isWatched = traceFile || launch.observer != nullptr || options.makeWatcher;
+  if (translations && !dispatcher.tracksFloatFlags && !isWatched)
     dispatcher.kernel = translations->beginLaunch(grid, launch);
-  const uint64_t translatedBefore = translatedInstructions();
-
-  const Helpers::Job help = [&](unsigned helper) { work(helper + 1, dispatcher, {}); };
-  work(0, dispatcher, [&] {
-    if (const auto count = std::min<uint64_t>(workers.size() - 1, dispatcher.unclaimedBlocks()))
-      helpers.invite(help, count);
-  });
-  helpers.finish();
-  if (traceFile)
-    std::fflush(traceFile.get());
-  if (!options.translation.logPath.empty())
-    options.translation.log(std::string("ran ") + launch.kernelName + ": " +
-                            std::to_string(translatedInstructions() - translatedBefore) + " of " +
-                            std::to_string(warpInstructions() - dispatcher.startTime) +
-                            " warp instructions translated");
-  return dispatcher.firstFault();
 }
 
-Simulator::~Simulator() { forgetTranslationsAfterFork(); }
-
-void Simulator::forgetTranslationsAfterFork() {
-  // Their thread does not exist in the child, and may have held their locks.
-  if (const pid_t current = getpid(); std::exchange(process, current) != current)
-    std::ignore = translations.release();
-}
-
-void Simulator::prepareTranslations() {
-  forgetTranslationsAfterFork();
-  const std::optional<jit::Host> host = translationHostOf(*options.engine);
-  if (!translations && host && options.translation.translateAfter != 0)
-    translations = std::make_unique<jit::Translations>(options.translation, *host);
-}
-
-void Simulator::work(unsigned number, Dispatcher &dispatcher,
-                     const std::function<void()> &askForHelp) {
-  std::unique_ptr<Worker> &worker = workers[number];
-  try {
-    if (!worker)
-      worker = std::make_unique<Worker>(*options.engine, makeRunner(), workers.size());
-    isa::LaunchObserver *observer = dispatcher.launch.observer;
-    worker->observeWith(observer != nullptr ? &observer->forThread(number) : nullptr);
-    worker->run(dispatcher, askForHelp);
-  } catch (const std::exception &error) {
-    std::fprintf(stderr, "simx: cannot go on with kernel '%s': %s\n", dispatcher.launch.kernelName,
-                 error.what());
-    dispatcher.report({.kind = isa::FaultKind::Interrupted});
+void Simulator::advance(std::vector<isa::LaunchEnd> &ended) {
+  const bool hasWorked = worker(0).takeTurn();
+  for (LaunchBoard::Entry &entry :
+       board.takeEnded(hasWorked ? std::chrono::microseconds() : kLongestWait)) {
+    const isa::Launch &launch = entry.dispatcher.launch;
+    if (traceFile)
+      std::fflush(traceFile.get());
+    if (!options.translation.logPath.empty())
+      options.translation.log(std::string("ran ") + launch.kernelName + ": " +
+                              std::to_string(entry.translatedInstructions) + " of " +
+                              std::to_string(entry.warpInstructions) +
+                              " warp instructions translated");
+    ended.push_back({&launch, entry.dispatcher.firstFault()});
   }
 }
 
-std::unique_ptr<Runner> Simulator::makeRunner() const {
-  if (traceFile)
-    return std::make_unique<InterpretingRunner<Tracer>>(Tracer{traceFile.get()});
-  return std::make_unique<InterpretingRunner<NoObserver>>();
+Worker &Simulator::worker(unsigned number) {
+  if (!workers[number])
+    workers[number] = std::make_unique<Worker>(number, options, traceFile.get(), board, pool);
+  return *workers[number];
+}
+
+void Simulator::help(unsigned number) {
+  while (worker(number).takeTurn()) {
+  }
 }
 
 bool Simulator::tracksFloatFlags(const Dispatcher &dispatcher) {
@@ -116,26 +126,16 @@ bool Simulator::tracksFloatFlags(const Dispatcher &dispatcher) {
       .readsFlags;
 }
 
-uint64_t Simulator::warpInstructions() const {
-  uint64_t sum = 0;
-  for (unsigned core = 0; core < shape().cores; ++core)
-    sum += counters(core).warpInstructions;
-  return sum;
+std::optional<uint64_t> Simulator::readCounter(uint32_t counterClass, uint32_t csr, uint32_t core) {
+  const Counter *counter = findCounter(counterClass, csr);
+  if (counter == nullptr || core >= options.shape.cores)
+    return std::nullopt;
+  return counters(core).*counter->member;
 }
 
-uint64_t Simulator::translatedInstructions() const {
-  uint64_t sum = 0;
-  for (const std::unique_ptr<Worker> &worker : workers)
-    sum += worker ? worker->translatedInstructions() : 0;
-  return sum;
-}
-
-Counters Simulator::counters(unsigned core) const {
-  Counters sum;
-  for (const std::unique_ptr<Worker> &worker : workers)
-    if (worker && core < worker->counters().size())
-      sum += worker->counters()[core];
-  return sum;
+const char *Simulator::counterName(uint32_t counterClass, uint32_t csr) const {
+  const Counter *counter = findCounter(counterClass, csr);
+  return counter != nullptr ? counter->name : nullptr;
 }
 
 } // namespace vx::simx

@@ -1,8 +1,7 @@
-// The simulated GPU: runs a launch on as many host threads as it can use.
+// The simulated GPU. It runs its launches on the thread that libvortex lends it, and on as many
+// others as it can use.
 #pragma once
 
-#include "simx/device/Helpers.h"
-#include "simx/device/Options.h"
 #include "simx/device/Worker.h"
 
 #include <cstdio>
@@ -12,21 +11,22 @@ namespace vx::simx {
 /// Translated code keeps to the instructions that the engine may use. Nothing if those are too few.
 std::optional<jit::Host> translationHostOf(const Engine &engine);
 
-class Simulator {
+class Simulator : public isa::Backend {
 public:
   /// Throws std::runtime_error, with a message for the user.
   explicit Simulator(Options options);
-  Simulator(const Simulator &) = delete;
-  Simulator &operator=(const Simulator &) = delete;
-  ~Simulator();
 
-  const isa::DeviceShape &shape() const { return options.shape; }
-  isa::Fault run(const isa::Launch &launch);
+  isa::DeviceShape shape() const override { return options.shape; }
+  void submit(const isa::Launch &launch) override;
+  void advance(std::vector<isa::LaunchEnd> &ended) override;
+  std::optional<uint64_t> readCounter(uint32_t counterClass, uint32_t csr, uint32_t core) override;
+  const char *counterName(uint32_t counterClass, uint32_t csr) const override;
+
   /// Summed over all launches.
-  Counters counters(unsigned core) const;
+  Counters counters(unsigned core) const { return board.counters(core); }
   /// On all cores, and how many of them translated code has run.
-  uint64_t warpInstructions() const;
-  uint64_t translatedInstructions() const;
+  uint64_t warpInstructions() const { return board.warpInstructions(); }
+  uint64_t translatedInstructions() const { return board.translatedInstructions(); }
 
 private:
   struct FileCloser {
@@ -40,21 +40,21 @@ private:
     bool readsFlags = false;
   };
 
-  std::unique_ptr<Runner> makeRunner() const;
-  void work(unsigned number, Dispatcher &dispatcher, const std::function<void()> &askForHelp);
-  void prepareTranslations();
-  void forgetTranslationsAfterFork();
+  void prepare(Dispatcher &dispatcher);
   bool tracksFloatFlags(const Dispatcher &dispatcher);
+  Worker &worker(unsigned number);
+  void help(unsigned number);
 
-  Options options;
+  const Options options;
   std::unique_ptr<std::FILE, FileCloser> traceFile;
+  const std::shared_ptr<RegionCache> regions = std::make_shared<RegionCache>();
   std::vector<FlagScan> flagScans;
   Mapping coreStacks;
   std::unique_ptr<jit::Translations> translations; ///< Null if it only interprets.
-  pid_t process = 0;
-  /// The calling thread's comes first. Each is made by the thread that first needs it.
+  LaunchBoard board;
+  /// That of the lent thread comes first. Each is made by the thread that first needs it.
   std::vector<std::unique_ptr<Worker>> workers;
-  Helpers helpers;
+  ThreadPool pool;
 };
 
 } // namespace vx::simx

@@ -4,9 +4,10 @@
 
 namespace vx::simx {
 
-void Commons::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
+void Commons::beginLaunch(const isa::DeviceShape &shape, const isa::Launch &launch) {
+  grid = Grid(shape, launch, regions);
   const bool keepsCode =
-      code.isValidFor(grid, codeEpoch) && patterns.size() < PatternTable::kCapacity / 2;
+      code.isValidFor(grid, launch.codeEpoch) && patterns.size() < PatternTable::kCapacity / 2;
   if (!keepsCode) {
     code.clear();
     patterns.clear();
@@ -16,7 +17,7 @@ void Commons::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
   laneIdForm = mustIntern(multiplesOf(1)).form;
   stackForm = mustIntern(multiplesOf(-grid.stackBytes())).form;
   if (threadIdShape != grid.blockDim)
-    internThreadIds(grid);
+    internThreadIds();
   for (const uint16_t index : openWindows)
     windows[index] = {};
   openWindows.clear();
@@ -28,7 +29,7 @@ void Commons::beginLaunch(const Grid &grid, uint64_t codeEpoch) {
                    : Window{};
 }
 
-void Commons::moveWindow(uint16_t index, const Grid &grid, uint64_t address) {
+void Commons::moveWindow(uint16_t index, uint64_t address) {
   const isa::Region *region = grid.findRegion(address);
   if (region == nullptr || (index % 2 != 0 && !region->writable))
     return;
@@ -43,7 +44,7 @@ Patterned Commons::mustIntern(const Lanes<uint64_t> &values) {
   throw std::logic_error("a launch began with no room for patterns");
 }
 
-void Commons::internThreadIds(const Grid &grid) {
+void Commons::internThreadIds() {
   threadIdShape = grid.blockDim;
   threadIds.resize(grid.blockWarps);
   for (unsigned rank = 0; rank < grid.blockWarps; ++rank) {

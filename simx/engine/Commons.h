@@ -1,5 +1,5 @@
-// What the warps on one host thread have in common. No other thread touches it, so nothing in the
-// engine needs a lock; in return a warp never moves to another thread.
+// What the warps that one worker has of one launch have in common. No other worker touches it, so
+// nothing in the engine needs a lock; in return a warp never moves to another worker.
 #pragma once
 
 #include "simx/engine/Engine.h"
@@ -29,9 +29,10 @@ struct Commons {
   explicit Commons(const Engine &engine) : engine(engine) {}
 
   /// Keeps the decoded code and the patterns where it can.
-  void beginLaunch(const Grid &grid, uint64_t codeEpoch);
+  void beginLaunch(const isa::DeviceShape &shape, const isa::Launch &launch);
 
   const Engine &engine;
+  Grid grid;
   CodeCache code;
   PatternTable patterns;
 
@@ -55,7 +56,7 @@ struct Commons {
     return (2 * windowsMade++ + (writes ? 1 : 0)) % windows.size();
   }
   /// Points a window at the region that holds `address`, if there is one that it may show.
-  void moveWindow(uint16_t index, const Grid &grid, uint64_t address);
+  void moveWindow(uint16_t index, uint64_t address);
 
   /// Of this launch.
   Counters counters;
@@ -66,8 +67,9 @@ struct Commons {
 
 private:
   Patterned mustIntern(const Lanes<uint64_t> &values);
-  void internThreadIds(const Grid &grid);
+  void internThreadIds();
 
+  const std::shared_ptr<RegionCache> regions = std::make_shared<RegionCache>();
   Index3 threadIdShape{};
   size_t windowsMade = 0;
   std::vector<uint16_t> openWindows;

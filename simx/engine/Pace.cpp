@@ -1,3 +1,4 @@
+#include "isa/image/LaunchDescriptor.h"
 #include "simx/engine/Warp.h"
 
 namespace vx::simx {
@@ -8,9 +9,10 @@ constexpr uint64_t kMaxArgumentBytes = 32 << 10;
 Memories memoryAt(const Warp &warp, uint64_t address) {
   if (warp.sharedWindow.covers(address, 0))
     return kSharedMemory;
-  const bool isOwnOrConstant = isStackAddress(address) ||
-                               warp.commons->codeWindow.covers(address, 0) ||
-                               address - warp.grid->arguments < kMaxArgumentBytes;
+  const uint64_t descriptor = warp.grid->arguments - sizeof(isa::LaunchDescriptor);
+  const bool isOwnOrConstant =
+      isStackAddress(address) || warp.commons->codeWindow.covers(address, 0) ||
+      address - descriptor < sizeof(isa::LaunchDescriptor) + kMaxArgumentBytes;
   return isOwnOrConstant ? 0 : kGlobalMemory;
 }
 

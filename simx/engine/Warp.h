@@ -96,7 +96,7 @@ inline const Window &findWindow(const Warp &warp, const Op &op, uint64_t address
     return warp.sharedWindow;
   const Window &window = warp.commons->windows[op.windowIndex];
   if (!window.covers(address, 0)) [[unlikely]]
-    warp.commons->moveWindow(op.windowIndex, *warp.grid, address);
+    warp.commons->moveWindow(op.windowIndex, address);
   return window;
 }
 

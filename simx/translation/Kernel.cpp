@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <set>
+#include <utility>
 
 namespace vx::simx::jit {
 namespace {
@@ -29,13 +30,13 @@ constexpr uint64_t kSmallestShareOfWarnings = 16;
 constexpr uint64_t kMaxRegionBytes = 64 << 20;
 
 /// The instructions that one thread has decoded and that the kernel can reach.
-Profile profileOf(const Commons &commons, const Grid &grid, const isa::Region &region) {
+Profile profileOf(const Commons &commons, const isa::Region &region) {
   std::set<uint32_t> executed;
   std::set<Profile::Jump> jumps;
   const auto isInRegion = [&](uint64_t pc) {
     return pc - region.address < std::min(region.size, kMaxRegionBytes);
   };
-  std::vector<uint64_t> pending{grid.startAddress, grid.kernelEntry};
+  std::vector<uint64_t> pending{commons.grid.startAddress, commons.grid.kernelEntry};
   while (!pending.empty()) {
     const Op *op = commons.code.find(pending.back());
     pending.pop_back();
@@ -72,13 +73,13 @@ void merge(Profile &profile, const Profile &more) {
 
 bool Kernel::isInsisting() const { return owner.settings.translateAfter == 1; }
 
-void Kernel::beginLaunch(const Grid &launchGrid, const isa::Region &launchRegion,
-                         const isa::Launch &launch) {
+void Kernel::beginLaunch(const isa::Region &launchRegion, const isa::Launch &launch) {
   std::unique_lock lock(mutex);
   isChecked = isChecked && launch.codeEpoch != 0 && launch.codeEpoch == codeEpoch &&
               launchRegion.address == codeRegion.address && !launchRegion.writable;
-  grid = &launchGrid;
-  codeRegion = launchRegion;
+  // Threads of other launches read it without the lock.
+  if (codeRegion != launchRegion)
+    codeRegion = launchRegion;
   codeEpoch = launch.codeEpoch;
   name = launch.kernelName;
   dropIfStale();
@@ -132,7 +133,7 @@ void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Commons *commo
     nextLook = kOverheadInstructions * owner.settings.translateAfter;
     if (heat < nextLook)
       return;
-    Profile seen = profileOf(*commons, *grid, codeRegion);
+    Profile seen = profileOf(*commons, codeRegion);
     const uint64_t size =
         std::max(seen.executed.size(), profile.executed.size()) + kOverheadInstructions;
     if (isInsisting())
@@ -158,8 +159,9 @@ void Kernel::reconsider(std::unique_lock<std::mutex> &lock, const Commons *commo
   isWaiting = true;
   ++requestCount;
   Request request = makeRequest();
+  std::string kernelName = name;
   lock.unlock();
-  owner.submit(shared_from_this(), name, std::move(request));
+  owner.submit(shared_from_this(), std::move(kernelName), std::move(request));
 }
 
 void Kernel::addFrequentWarnings() {

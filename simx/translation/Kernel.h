@@ -20,9 +20,8 @@ public:
   const std::string key;
   const Specialization specialization;
 
-  /// While no thread runs it.
-  void beginLaunch(const Grid &launchGrid, const isa::Region &launchRegion,
-                   const isa::Launch &launch);
+  /// Launches that overlap must have the same region.
+  void beginLaunch(const isa::Region &launchRegion, const isa::Launch &launch);
   const isa::Region &region() const { return codeRegion; }
   /// Whether all its code is to run translated, whatever that costs.
   bool isInsisting() const;
@@ -49,8 +48,7 @@ private:
   Request makeRequest() const;
 
   Translations &owner;
-  // Of the launch.
-  const Grid *grid = nullptr;
+  // Of the latest launch.
   isa::Region codeRegion{};
   uint64_t codeEpoch = 0;
   std::string name;

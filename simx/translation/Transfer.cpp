@@ -3,6 +3,8 @@
 #include "isa/model/Semantics.h"
 #include "simx/translation/FrameValues.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 namespace {
 

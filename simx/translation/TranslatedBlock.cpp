@@ -3,6 +3,8 @@
 #include "simx/translation/Transfer.h"
 #include "simx/translation/Windows.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 namespace {
 

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 namespace vx::simx::jit {
 namespace {
@@ -31,8 +32,7 @@ template <class... Parts> std::string text(const Parts &...parts) {
 Specialization specializationOf(const Grid &grid, const isa::Region &region, Host host) {
   isa::ImageHeader header{};
   std::memcpy(&header, region.host, std::min(sizeof header, region.size));
-  const bool isOurs =
-      std::ranges::equal(header.magic, isa::kImageMagic) && header.stackLog2 == grid.stackLog2;
+  const bool isOurs = std::ranges::equal(header.magic, isa::kImageMagic);
   const uint64_t entry = grid.kernelEntry - region.address;
   return {.regionBytes = region.size,
           .start = static_cast<uint32_t>(grid.startAddress - region.address),
@@ -50,7 +50,7 @@ std::string keyOf(const Specialization &specialization, const isa::Region &regio
   std::string key(reinterpret_cast<const char *>(&specialization), sizeof specialization);
   key += isInsisting ? '1' : '0';
   // The header has the image's checksum, and then fields that the loader fills in.
-  key += code.substr(0, offsetof(isa::ImageHeader, stackLog2));
+  key += code.substr(0, offsetof(isa::ImageHeader, format1StackLog2));
   return key +=
          code.substr(specialization.entry != kNone ? specialization.entry : specialization.start,
                      kKeyBytes);
@@ -88,10 +88,16 @@ std::shared_ptr<Kernel> Translations::beginLaunch(const Grid &grid, const isa::L
   }
   const Specialization specialization = specializationOf(grid, *region, host);
   const std::string key = keyOf(specialization, *region, settings.translateAfter == 1);
-  std::shared_ptr<Kernel> &kernel = kernels[key];
+  // A kernel serves one copy of its image at a time.
+  std::string name = key;
+  if (const auto known = kernels.find(key); known != kernels.end() &&
+                                            known->second.use_count() > 1 &&
+                                            known->second->region().address != region->address)
+    name += text('@', region->address);
+  std::shared_ptr<Kernel> &kernel = kernels[name];
   if (!kernel)
     kernel = std::make_shared<Kernel>(*this, key, specialization);
-  kernel->beginLaunch(grid, *region, launch);
+  kernel->beginLaunch(*region, launch);
   return kernel;
 }
 

@@ -41,9 +41,8 @@ uint64_t likelyAddress(const Site &site, const Warp &warp, uint64_t lastAddress)
   if (lastAddress != 0 || site.kind == Site::StackRow)
     return lastAddress;
   // Most buffers lie in the pool, which is by far the largest region.
-  return site.provenance == Provenance::Arguments
-             ? warp.grid->arguments
-             : std::ranges::max(warp.grid->regions, {}, &isa::Region::size).address;
+  return site.provenance == Provenance::Arguments ? warp.grid->arguments
+                                                  : warp.grid->regions->likeliestAddress();
 }
 
 } // namespace vx::simx::jit

@@ -30,7 +30,7 @@ protected:
   }
 
   isa::Fault execute() override {
-    const isa::LaunchResult result = device->run(launch.launch());
+    const isa::LaunchEnd result = device->run(launch.launch());
     cycles = result.cycles;
     return result.fault;
   }

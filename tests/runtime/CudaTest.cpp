@@ -19,7 +19,7 @@ cudaError_t launchAdd(int *cell, int amount, cudaStream_t stream = nullptr) {
   return cudaLaunchKernel(&kStub, 1, 1, arguments, 0, stream);
 }
 
-void add(const isa::Launch &launch, isa::LaunchResult &) {
+void add(const isa::Launch &launch, MockResult &) {
   const uint64_t arguments = launch.dcrs.address(isa::Dcr::ArgumentsLow);
   *reach<int>(launch, *reach<uint64_t>(launch, arguments)) += *reach<int>(launch, arguments + 8);
 }
@@ -93,6 +93,13 @@ TEST_F(Cuda, SixteenThreadsLoseNothingAndLeakNothing) {
   ASSERT_OK(launchAdd(total, 0));
   ASSERT_OK(cudaDeviceSynchronize());
   const uint64_t before = usedBytes();
+  // Launches take several turns, so that they overlap.
+  mostMockLaunches() = 0;
+  mockKernel() = [turns = 0](const isa::Launch &launch, MockResult &result) mutable {
+    result.goesOn = ++turns % 3 != 0;
+    if (!result.goesOn)
+      add(launch, result);
+  };
   {
     std::vector<std::jthread> threads(kThreads);
     for (std::jthread &thread : threads)
@@ -100,6 +107,7 @@ TEST_F(Cuda, SixteenThreadsLoseNothingAndLeakNothing) {
   }
   ASSERT_OK(cudaDeviceSynchronize());
   EXPECT_EQ(fetch(total), kThreads * kRounds);
+  EXPECT_GT(mostMockLaunches(), 1U);
   EXPECT_EQ(usedBytes(), before);
 }
 
@@ -178,7 +186,7 @@ std::atomic<bool> isKernelRunning = false;
 
 /// Starts a kernel that runs until it is stopped, with more work behind it.
 void startEndlessWork() {
-  mockKernel() = [](const isa::Launch &launch, isa::LaunchResult &result) {
+  mockKernel() = [](const isa::Launch &launch, MockResult &result) {
     isKernelRunning = true;
     while (!*launch.stop)
       std::this_thread::yield();

@@ -109,7 +109,7 @@ vx_launch_info_t DeviceTest::launchOf(vx_kernel_h kernel) {
 
 vx_result_t DeviceTest::run(const vx_launch_info_t &launch, const MockKernel &body) {
   bool hasRun = false;
-  mockKernel() = [&](const isa::Launch &state, isa::LaunchResult &result) {
+  mockKernel() = [&](const isa::Launch &state, MockResult &result) {
     hasRun = true;
     if (body)
       body(state, result);

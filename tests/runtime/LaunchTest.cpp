@@ -1,12 +1,15 @@
 // What a backend is handed for each kind of image, and what the user is told afterwards.
 
 #include "isa/image/ImageHeader.h"
+#include "isa/image/LaunchDescriptor.h"
 #include "isa/image/PrintBuffer.h"
 #include "tests/runtime/Fixture.h"
 
 #include <vortex.h>
 
 #include <cstring>
+#include <set>
+#include <thread>
 
 namespace vx::test {
 namespace {
@@ -17,14 +20,14 @@ using testing::internal::CaptureStdout;
 using testing::internal::GetCapturedStderr;
 using testing::internal::GetCapturedStdout;
 
-uint64_t startOf(const isa::Launch &launch) { return launch.dcrs.address(Dcr::StartAddressLow); }
+uint64_t startOf(const isa::Launch &launch) { return launch.imageAddress; }
 
-isa::ImageHeader &headerOf(const isa::Launch &launch) {
-  return *reach<isa::ImageHeader>(launch, startOf(launch));
+const isa::LaunchDescriptor &descriptorOf(const isa::Launch &launch) {
+  return reach<isa::LaunchDescriptor>(launch, launch.dcrs.address(Dcr::ArgumentsLow))[-1];
 }
 
 isa::PrintBuffer &printBufferOf(const isa::Launch &launch) {
-  return *reach<isa::PrintBuffer>(launch, headerOf(launch).printBuffer, true);
+  return *reach<isa::PrintBuffer>(launch, descriptorOf(launch).printBuffer, true);
 }
 
 void print(const isa::Launch &launch, isa::PrintKind kind, const char (&text)[8]) {
@@ -54,7 +57,7 @@ protected:
   }
 };
 
-TEST_F(Launches, SetsTheRegistersAndTheHeader) {
+TEST_F(Launches, SetsTheRegistersAndTheDescriptor) {
   const char arguments[] = "arguments";
   const vx_launch_info_t info{sizeof info, nullptr,   kernel,    arguments, sizeof arguments,
                               2,           {7, 3, 9}, {5, 4, 9}, 100,       {}};
@@ -66,8 +69,10 @@ TEST_F(Launches, SetsTheRegistersAndTheHeader) {
         {Dcr::ClusterDimX, 1}, {Dcr::StackLog2, 10},    {Dcr::PrivateHarts, 1}};
     for (const auto &[dcr, value] : expected)
       EXPECT_EQ(launch.dcrs[dcr], value) << static_cast<int>(dcr);
-    EXPECT_EQ(headerOf(launch).stackLog2, 10U);
-    EXPECT_EQ(headerOf(launch).dynamicSharedBytes, 100U);
+    EXPECT_EQ(launch.dcrs.address(Dcr::StartAddressLow),
+              startOf(launch) + isa::kDescribedStartOffset);
+    EXPECT_EQ(descriptorOf(launch).stackLog2, 10U);
+    EXPECT_EQ(descriptorOf(launch).dynamicSharedBytes, 100U);
     EXPECT_EQ(launch.dcrs.address(Dcr::ArgumentsLow) % 256, 0U);
     EXPECT_STREQ(reach<char>(launch, launch.dcrs.address(Dcr::ArgumentsLow)), "arguments");
   }));
@@ -127,8 +132,8 @@ TEST_F(Launches, TheHeapHasItsSizeFromFirstUse) {
   ASSERT_OK(vx_device_set_limit(device, VX_LIMIT_HEAP_SIZE, 8192));
   vx_kernel_h allocating = loadChanged([](auto &image) { image.usesHeap = true; });
   EXPECT_OK(run(launchOf(allocating), [](const isa::Launch &launch, auto &) {
-    EXPECT_EQ(headerOf(launch).heapBytes, 8192U);
-    EXPECT_TRUE(reach(launch, headerOf(launch).heap + 8191, true));
+    EXPECT_EQ(descriptorOf(launch).heapBytes, 8192U);
+    EXPECT_TRUE(reach(launch, descriptorOf(launch).heap + 8191, true));
   }));
   EXPECT_EQ(vx_device_set_limit(device, VX_LIMIT_HEAP_SIZE, 4096), VX_ERR_INVALID_VALUE);
 }
@@ -167,7 +172,7 @@ TEST_F(Launches, RefusesEveryTruncationOfAnImage) {
 
 TEST_F(Launches, AFaultIsOneLine) {
   EXPECT_EQ(runToFault(VX_FAULT_MISALIGNED_ADDRESS,
-                       [](auto &launch, isa::LaunchResult &result) {
+                       [](auto &launch, MockResult &result) {
                          result.fault = {isa::FaultKind::MisalignedLoad,
                                          {1, 2, 3},
                                          {4, 5, 6},
@@ -180,7 +185,7 @@ TEST_F(Launches, AFaultIsOneLine) {
 
 TEST_F(Launches, AFailedAssertionSpeaksForItself) {
   EXPECT_EQ(runToFault(VX_FAULT_ASSERTION,
-                       [](auto &launch, isa::LaunchResult &result) {
+                       [](auto &launch, MockResult &result) {
                          print(launch, isa::PrintKind::Assertion, "failed\n");
                          result.fault.kind = isa::FaultKind::Trap;
                        }),
@@ -188,7 +193,7 @@ TEST_F(Launches, AFailedAssertionSpeaksForItself) {
 }
 
 TEST_F(Launches, AFaultCanBeTakenOnce) {
-  runToFault(VX_FAULT_ASSERTION, [](auto &launch, isa::LaunchResult &result) {
+  runToFault(VX_FAULT_ASSERTION, [](auto &launch, MockResult &result) {
     print(launch, isa::PrintKind::Assertion, "failed\n");
     result.fault.kind = isa::FaultKind::Trap;
   });
@@ -218,12 +223,122 @@ TEST_F(Launches, OutputCanWaitForAFlush) {
 
 TEST_F(Launches, AnInterruptStopsOnlyTheRunningKernel) {
   ASSERT_OK(vx_device_interrupt(device));
-  runToFault(VX_FAULT_INTERRUPTED, [&](const isa::Launch &launch, isa::LaunchResult &result) {
+  runToFault(VX_FAULT_INTERRUPTED, [&](const isa::Launch &launch, MockResult &result) {
     EXPECT_FALSE(*launch.stop);
     EXPECT_OK(vx_device_interrupt(device));
     if (*launch.stop)
       result.fault.kind = isa::FaultKind::Interrupted;
   });
+}
+
+class Overlapping : public Launches {
+protected:
+  /// Each in a queue of its own, with its number as its argument. Returns how many were
+  /// on the device together.
+  size_t runTogether(vx_kernel_h target, uint32_t count, uint32_t sharedStep,
+                     const MockKernel &body) {
+    mostMockLaunches() = 0;
+    std::atomic<bool> areAllEnqueued = false;
+    mockKernel() = [&, turns = 0U](const isa::Launch &launch, MockResult &result) mutable {
+      result.goesOn = !areAllEnqueued || ++turns < 4 * count;
+      if (!result.goesOn)
+        body(launch, result);
+    };
+    std::vector<vx_queue_h> queues;
+    for (uint32_t number = 0; number < count; ++number) {
+      vx_launch_info_t info = launchOf(target);
+      info.args_host = &number;
+      info.args_size = sizeof number;
+      info.lmem_size = number * sharedStep;
+      EXPECT_OK(vx_enqueue_launch(queues.emplace_back(makeQueue()), &info, UNORDERED));
+    }
+    areAllEnqueued = true;
+    for (vx_queue_h each : queues)
+      EXPECT_OK(vx_queue_finish(each, VX_TIMEOUT_INFINITE));
+    return mostMockLaunches();
+  }
+
+  static uint32_t numberOf(const isa::Launch &launch) {
+    return *reach<uint32_t>(launch, launch.dcrs.address(Dcr::ArgumentsLow));
+  }
+};
+
+TEST_F(Overlapping, LaunchesOwnTheirArgumentsDescriptorsAndPrintBuffers) {
+  std::set<uint32_t> numbers;
+  std::set<uint64_t> printBuffers;
+  const auto check = [&](const isa::Launch &launch, MockResult &) {
+    EXPECT_EQ(descriptorOf(launch).dynamicSharedBytes, 16 * numberOf(launch));
+    numbers.insert(numberOf(launch));
+    printBuffers.insert(descriptorOf(launch).printBuffer);
+  };
+  EXPECT_EQ(runTogether(kernel, 5, 16, check), 5U);
+  EXPECT_EQ(numbers.size(), 5U);
+  EXPECT_EQ(printBuffers.size(), 5U);
+}
+
+TEST_F(Overlapping, TheBackendGetsNoMoreThanItsLimit) {
+  vx_kernel_h quiet = loadChanged([](isa::Image &image) { image.usesPrintBuffer = false; });
+  EXPECT_EQ(runTogether(quiet, isa::kMaxLaunches + 9, 0, [](auto &, auto &) {}), isa::kMaxLaunches);
+}
+
+TEST_F(Overlapping, LaunchesOfFormat1OnlyIfTheyAgreeOnTheHeader) {
+  vx_kernel_h old = loadChanged([](isa::Image &image) {
+    image.version = 1;
+    image.usesPrintBuffer = false;
+  });
+  for (const uint32_t step : {0, 16}) {
+    const auto check = [&](const isa::Launch &launch, MockResult &) {
+      EXPECT_EQ(launch.dcrs.address(Dcr::StartAddressLow), startOf(launch));
+      EXPECT_EQ(*reach<uint32_t>(launch, startOf(launch) + 28), 10U);
+      EXPECT_EQ(*reach<uint32_t>(launch, startOf(launch) + 56), step * numberOf(launch));
+    };
+    EXPECT_EQ(runTogether(old, 3, step, check), step == 0 ? 3U : 1U);
+  }
+}
+
+TEST_F(Overlapping, AnUpstreamLaunchIsAlone) {
+  EXPECT_EQ(runTogether(loadKernel(upstreamFile(), "main"), 3, 0, [](auto &, auto &) {}), 1U);
+}
+
+TEST_F(Overlapping, AFaultEndsTheOthersWithoutAWord) {
+  mockKernel() = [](const isa::Launch &launch, MockResult &result) {
+    result.goesOn = launch.dynamicSharedBytes == 0;
+    result.fault.kind = isa::FaultKind::Trap;
+  };
+  vx_launch_info_t info = launchOf(kernel);
+  vx_queue_h other = makeQueue();
+  CaptureStderr();
+  ASSERT_OK(vx_enqueue_launch(queue, &info, UNORDERED));
+  info.lmem_size = 8;
+  ASSERT_OK(vx_enqueue_launch(other, &info, UNORDERED));
+  EXPECT_EQ(finish(), VX_ERR_DEVICE_LOST);
+  EXPECT_EQ(vx_queue_finish(other, VX_TIMEOUT_INFINITE), VX_ERR_DEVICE_LOST);
+  const std::string errors = GetCapturedStderr();
+  EXPECT_TRUE(errors.starts_with("vortex: error: trap")) << errors;
+  EXPECT_EQ(std::ranges::count(errors, '\n'), 1);
+  EXPECT_OK(run(info, {}));
+}
+
+TEST_F(Overlapping, MemoryThatALaunchHasFoundOutlastsItsRelease) {
+  constexpr uint64_t kAddress = 0x7000'0000;
+  vx_buffer_h buffer = nullptr;
+  std::atomic<int *> found = nullptr;
+  std::atomic<bool> isReleased = false;
+  mockKernel() = [&](const isa::Launch &launch, MockResult &result) {
+    if (!found)
+      found = reach<int>(launch, kAddress);
+    result.goesOn = !isReleased;
+    if (found)
+      ++*found;
+  };
+  const vx_launch_info_t info = launchOf(kernel);
+  ASSERT_OK(vx_enqueue_launch(queue, &info, UNORDERED));
+  ASSERT_OK(vx_buffer_reserve(device, kAddress, 4096, 0, &buffer));
+  while (!found)
+    std::this_thread::yield();
+  EXPECT_OK(vx_buffer_release(buffer));
+  isReleased = true;
+  EXPECT_OK(finish());
 }
 
 TEST_F(Launches, AnUpstreamImageRunsByUpstreamsRules) {

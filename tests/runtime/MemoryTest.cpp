@@ -121,9 +121,11 @@ TEST_F(Memory, HostAndImportedMemoryKeepTheirAddresses) {
   EXPECT_OK(run(launchOf(kernel), [&](const isa::Launch &launch, auto &) {
     for (const uint64_t address : addresses)
       EXPECT_EQ(reach(launch, address, true), reinterpret_cast<uint8_t *>(address));
-    for (size_t index = 1; index < launch.regionCount; ++index)
-      EXPECT_LE(launch.regions[index - 1].address + launch.regions[index - 1].size,
-                launch.regions[index].address);
+    const std::vector<isa::Region> regions = launch.memory->all();
+    for (size_t index = 1; index < regions.size(); ++index) {
+      EXPECT_LE(regions[index - 1].address + regions[index - 1].size, regions[index].address);
+      EXPECT_EQ(launch.memory->find(regions[index].address), regions[index]);
+    }
   }));
   for (vx_buffer_h half : halves)
     EXPECT_OK(vx_buffer_release(half));

@@ -2,6 +2,7 @@
 
 #include "tests/runtime/Fixture.h"
 
+#include <filesystem>
 #include <thread>
 
 namespace vx::test {
@@ -13,9 +14,7 @@ class Queues : public DeviceTest {
 protected:
   /// Enqueues a launch that traps, and returns its event.
   vx_event_h enqueueTrap(vx_queue_h target) {
-    mockKernel() = [](auto &, isa::LaunchResult &result) {
-      result.fault.kind = isa::FaultKind::Trap;
-    };
+    mockKernel() = [](auto &, MockResult &result) { result.fault.kind = isa::FaultKind::Trap; };
     const vx_launch_info_t launch = launchOf(kernel);
     vx_event_h *event = newEvent();
     EXPECT_OK(vx_enqueue_launch(target, &launch, 0, nullptr, event));
@@ -134,6 +133,39 @@ TEST_F(Queues, ACommandCannotWaitForItsOwnQueueButMayReleaseIt) {
   EXPECT_OK(vx_event_wait_value(*last, 1, kForever));
 }
 
+TEST_F(Queues, ManyQueuesNeedFewThreads) {
+  constexpr int kQueues = 20000;
+  vx_event_h gate = makeEvent();
+  std::atomic<int> calls = 0;
+  const vx_host_function_t count = [](void *counter, vx_result_t) {
+    ++*static_cast<std::atomic<int> *>(counter);
+  };
+  const vx_launch_info_t launch = launchOf(kernel);
+  for (int made = 0; made < kQueues; ++made) {
+    vx_queue_h each = makeQueue();
+    ASSERT_OK(vx_enqueue_launch(each, &launch, 1, &gate, nullptr));
+    ASSERT_OK(vx_enqueue_host_call(each, count, &calls, UNORDERED));
+  }
+  ASSERT_OK(vx_event_signal(gate, 1));
+  while (calls < kQueues)
+    std::this_thread::yield();
+  EXPECT_LT(std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task")), 100);
+}
+
+TEST_F(Queues, ACallbackThatBlocksHoldsUpNoOtherQueue) {
+  vx_event_h gate = makeEvent();
+  const vx_host_function_t block = [](void *event, vx_result_t) {
+    EXPECT_OK(vx_event_wait_value(static_cast<vx_event_h>(event), 1, 60'000'000'000));
+  };
+  for (int blocked = 0; blocked < 3; ++blocked)
+    ASSERT_OK(vx_enqueue_host_call(makeQueue(), block, gate, UNORDERED));
+  std::vector<vx_result_t> statuses;
+  ASSERT_OK(vx_enqueue_host_call(queue, recordStatus, &statuses, UNORDERED));
+  EXPECT_OK(run(launchOf(kernel), {}));
+  EXPECT_EQ(statuses.size(), 1U);
+  EXPECT_OK(vx_event_signal(gate, 1));
+}
+
 TEST_F(Queues, RefusesBadWaitLists) {
   vx_event_h none = nullptr;
   EXPECT_EQ(vx_enqueue_barrier(queue, 1, nullptr, nullptr), VX_ERR_INVALID_VALUE);
@@ -159,7 +191,7 @@ TEST_F(Queues, ElapsedTimeIsTheHostsUntilTheBackendModelsTime) {
     vx_event_h *end = newEvent();
     int64_t elapsedNs = 0;
     EXPECT_OK(vx_enqueue_barrier(queue, 0, nullptr, start));
-    EXPECT_OK(run(launchOf(kernel), [&](auto &, isa::LaunchResult &result) {
+    EXPECT_OK(run(launchOf(kernel), [&](auto &, MockResult &result) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       result.cycles = cycles;
     }));

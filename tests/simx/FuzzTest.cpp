@@ -9,6 +9,9 @@
 namespace vx::test {
 namespace {
 
+/// The reference runs all blocks in one place.
+constexpr isa::DeviceShape kShape{.cores = 1};
+
 struct Outcome {
   /// Each warp's fault. Which of them a device meets first is up to its schedule.
   std::vector<isa::Fault> faults;
@@ -16,8 +19,8 @@ struct Outcome {
 };
 
 Outcome runReference(TestLaunch &launch, std::set<isa::Opcode> &executed) {
-  const model::Grid grid({}, launch.launch());
-  model::Lockstep model({}, launch.launch());
+  const model::Grid grid(kShape, launch.launch());
+  model::Lockstep model(kShape, launch.launch());
   Outcome outcome;
   for (uint64_t block = 0; block < grid.blockCount && outcome.faults.empty(); ++block)
     for (uint32_t rank = 0; rank < grid.blockWarps; ++rank) {
@@ -38,7 +41,7 @@ Outcome runReference(TestLaunch &launch, std::set<isa::Opcode> &executed) {
 testing::AssertionResult agrees(simx::Simulator &device, TestLaunch actual,
                                 const TestLaunch &expected, const Outcome &outcome) {
   const simx::Counters before = device.counters(0);
-  const isa::Fault fault = device.run(actual.launch());
+  const isa::Fault fault = runToEnd(device, actual.launch()).fault;
   if (fault.kind != isa::FaultKind::None || !outcome.faults.empty()) {
     for (const isa::Fault &other : outcome.faults)
       if (std::tie(fault.kind, fault.block, fault.thread, fault.pc, fault.address) ==
@@ -62,7 +65,8 @@ testing::AssertionResult agrees(simx::Simulator &device, TestLaunch actual,
 /// The devices last, so that each program meets what the last one left in their caches.
 class Fuzz : public testing::Test {
 protected:
-  void add(const Mode &mode) {
+  void add(Mode mode) {
+    mode.options.shape = kShape;
     modes.push_back(mode);
     devices.push_back(std::make_unique<simx::Simulator>(mode.options));
   }

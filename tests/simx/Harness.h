@@ -45,7 +45,7 @@ protected:
   /// On a new device.
   isa::Fault execute() override {
     simx::Simulator device(options);
-    const isa::Fault fault = device.run(launch.launch());
+    const isa::Fault fault = runToEnd(device, launch.launch()).fault;
     EXPECT_EQ(device.translatedInstructions() != 0, options.translation.translateAfter != 0);
     return fault;
   }

@@ -85,7 +85,7 @@ TEST_P(HotCode, LaterLaunchesMayDifferInShapeStackAndMemory) {
     next.code = code.words();
     next.block = {width, 3, 1};
     next.data[0] = next.stackLog2 = isa::kMinStackLog2 + width % 5;
-    ASSERT_EQ(device.run(next.launch()).kind, FaultKind::None);
+    ASSERT_EQ(runToEnd(device, next.launch()).fault.kind, FaultKind::None);
     for (uint32_t thread = 0; thread < 3 * width; ++thread)
       ASSERT_EQ(next.data[thread + 1], thread % width) << "width " << width;
   }

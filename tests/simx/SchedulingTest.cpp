@@ -4,7 +4,6 @@
 
 #include <cfenv>
 #include <set>
-#include <sys/wait.h>
 
 namespace vx::test {
 namespace {
@@ -123,25 +122,6 @@ TEST_P(Scheduling, HostRoundingModeNeitherMattersNorChanges) {
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(launch.data[0], 0x4B800000U);
-}
-
-TEST_P(Scheduling, DeviceWorksAfterFork) {
-  options.threads = 2;
-  launch.grid = {8, 1, 1};
-  delay(20000);
-  code.retire();
-  launch.code = code.words();
-  auto device = std::make_unique<simx::Simulator>(options);
-  device->run(launch.launch());
-  const pid_t child = fork();
-  if (child == 0) {
-    const isa::Fault fault = device->run(launch.launch());
-    device.reset();
-    _exit(static_cast<int>(fault.kind));
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
 }
 
 VX_TEST_IN_ALL_MODES(Scheduling);

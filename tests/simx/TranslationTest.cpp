@@ -152,7 +152,7 @@ TEST_P(Translator, SaysOnceThatItCannotBeHad) {
     simx::Simulator device(options);
     testing::internal::CaptureStderr();
     for (launch.block[0] = 1; launch.block[0] < 8; ++launch.block[0]) {
-      EXPECT_EQ(device.run(launch.launch()).kind, isa::FaultKind::None);
+      EXPECT_EQ(runToEnd(device, launch.launch()).fault.kind, isa::FaultKind::None);
       EXPECT_EQ(std::exchange(launch.data[0], 0), 7U);
     }
     const std::string said = testing::internal::GetCapturedStderr();

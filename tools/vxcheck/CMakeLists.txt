@@ -7,7 +7,7 @@ add_library(vx-check-structures OBJECT
 add_library(vx-checker OBJECT
   checker/Access.cpp checker/Accesses.cpp checker/Areas.cpp checker/AsyncCopies.cpp checker/BlockBarriers.cpp
   checker/Buffers.cpp checker/Checker.cpp checker/Deadlock.cpp checker/Heap.cpp checker/CheckedLaunch.cpp
-  checker/Order.cpp checker/Program.cpp checker/Races.cpp checker/RaceReports.cpp checker/Reporter.cpp checker/Scheduler.cpp
+  checker/Order.cpp checker/Program.cpp checker/Races.cpp checker/RaceReports.cpp checker/Reporter.cpp checker/LaunchWatcher.cpp
   checker/Session.cpp checker/Taint.cpp checker/Values.cpp checker/WarpMeetings.cpp
   checker/Watchdog.cpp)
 set_target_properties(vx-checker vx-check-finding vx-check-structures PROPERTIES

@@ -2,7 +2,7 @@ add_library(vx-prof-memory-model STATIC library/AccessMeter.cpp library/MemoryMo
 target_link_libraries(vx-prof-memory-model PUBLIC vx-model)
 
 add_library(vxprof-library MODULE
-  library/LaunchCounter.cpp library/Tool.cpp)
+  library/LaunchCounter.cpp library/ProfiledBackend.cpp library/Tool.cpp)
 target_link_libraries(vxprof-library PRIVATE vx-prof-memory-model vx-support vx-tool-records)
 target_link_options(vxprof-library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(vxprof-library PROPERTIES OUTPUT_NAME vxprof CXX_VISIBILITY_PRESET hidden)

@@ -96,13 +96,15 @@ void Collector::handle(const Process &process, const LaunchBegan &message) {
                     .end = message.time,
                     .kernel = counts.kernel,
                     .shape = shape};
-  processes[process.number].running = OpenLaunch{&counts, event};
+  processes[process.number].running[message.queue] = {&counts, event};
 }
 
 void Collector::handle(const Process &process, const Counts &message) {
-  std::optional<OpenLaunch> &launch = processes[process.number].running;
-  if (!launch)
+  std::map<uint64_t, OpenLaunch> &running = processes[process.number].running;
+  const auto found = running.find(message.queue);
+  if (found == running.end())
     return;
+  OpenLaunch *launch = &found->second;
   for (const Site &site : message.sites) {
     addCounts(launch->counts->sites[site.offset], site);
     launch->event.instructions += site.instructions;
@@ -113,9 +115,10 @@ void Collector::handle(const Process &process, const Counts &message) {
 }
 
 void Collector::handle(const Process &process, const LaunchEnded &message) {
-  std::optional<OpenLaunch> launch = std::exchange(processes[process.number].running, std::nullopt);
-  if (!launch)
+  const auto ended = processes[process.number].running.extract(message.queue);
+  if (!ended)
     return;
+  OpenLaunch *launch = &ended.mapped();
   Kernel &kernel = *launch->counts->kernel;
   Event &event = launch->event;
   event.end = message.time;
@@ -195,18 +198,22 @@ void Collector::orderEvents() {
   });
 }
 
+void Collector::addUnfinished(OpenLaunch &launch) {
+  Kernel &kernel = *launch.counts->kernel;
+  Event &event = launch.event;
+  event.problem = "unfinished";
+  // Its instructions' cycles are those of all the cores that had a block.
+  const auto &[x, y, z] = event.shape.grid;
+  event.cycles /= std::clamp<uint64_t>(uint64_t{x} * y * z, 1, profile.device.cores);
+  ++kernel.unfinishedLaunches;
+  kernel.cycles += event.cycles;
+  addEvent(event);
+}
+
 Profile Collector::finish() && {
-  for (auto &[number, process] : processes) {
-    if (!process.running)
-      continue;
-    Kernel &kernel = *process.running->counts->kernel;
-    Event &event = process.running->event;
-    event.problem = "unfinished";
-    event.cycles /= profile.device.cores;
-    ++kernel.unfinishedLaunches;
-    kernel.cycles += event.cycles;
-    addEvent(event);
-  }
+  for (auto &[number, process] : processes)
+    for (auto &[queue, launch] : process.running)
+      addUnfinished(launch);
   orderEvents();
 
   for (const auto &[key, counts] : kernels)

@@ -26,8 +26,8 @@ private:
   };
 
   struct ProcessState {
-    std::map<uint64_t, uint32_t> tracks; ///< By queue.
-    std::optional<OpenLaunch> running;
+    std::map<uint64_t, uint32_t> tracks;    ///< By queue.
+    std::map<uint64_t, OpenLaunch> running; ///< Likewise.
     bool hasDeviceTime = false;
   };
 
@@ -37,6 +37,7 @@ private:
   void handle(const tools::Process &process, const LaunchEnded &message);
   void handle(const tools::Process &process, const Copied &message);
 
+  void addUnfinished(OpenLaunch &launch);
   uint32_t trackOf(const tools::Process &process, uint64_t queue);
   void addEvent(const Event &event);
   void groupByLine(const KernelCounts &counts) const;

@@ -1,5 +1,6 @@
 // What vxprof's library tells vxprof. A process sends DeviceOpened first. Each launch is a
-// LaunchBegan, any number of Counts and a LaunchEnded; copies may come between any two of them.
+// LaunchBegan, any number of Counts and a LaunchEnded, all with its queue. Other queues' messages
+// may come between any two of them.
 #pragma once
 
 #include "isa/backend/DeviceShape.h"
@@ -116,8 +117,9 @@ struct Counts {
   static constexpr uint32_t kTag = 2;
   std::vector<Site> sites{};
   LaneHistogram lanes{};
+  uint64_t queue = 0;
 
-  static auto fields(auto &self) { return std::tie(self.sites, self.lanes); }
+  static auto fields(auto &self) { return std::tie(self.sites, self.lanes, self.queue); }
 };
 
 struct LaunchEnded {
@@ -126,9 +128,10 @@ struct LaunchEnded {
   isa::FaultKind fault = isa::FaultKind::None;
   uint64_t cycles = 0;
   std::vector<Counter> counters;
+  uint64_t queue = 0;
 
   static auto fields(auto &self) {
-    return std::tie(self.time, self.fault, self.cycles, self.counters);
+    return std::tie(self.time, self.fault, self.cycles, self.counters, self.queue);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include "isa/backend/MemoryMap.h"
 #include "isa/image/KernelLimits.h"
+#include "runtime/device/Launch.h"
 #include "runtime/device/ptx/Ptx.h"
 
 using namespace vx;
@@ -63,7 +64,7 @@ extern Shared<char> __vx_dynamic_shared[];
 uint32_t VX_NVVM(read_ptx_sreg_total_smem_size)() {
   const auto staticBytes =
       reinterpret_cast<uint64_t>(__vx_dynamic_shared) - isa::kSharedLeadInBytes;
-  return alignUp(staticBytes + __vx_image_header.dynamicSharedBytes, isa::kSharedUnitBytes);
+  return alignUp(staticBytes + thisLaunch().dynamicSharedBytes, isa::kSharedUnitBytes);
 }
 
 bool VX_NVVM(isspacep_shared)(const void *pointer) { return isShared(pointer); }

@@ -31,6 +31,15 @@ bool isConsecutive(const Forms &forms, const Form &address, unsigned bytes) {
          forms.pattern(address.offsets) == patternOf([&](unsigned lane) { return lane * bytes; });
 }
 
+/// The start-up code does, from the launch's descriptor or in format 1 from the image's header.
+bool loadsStackLog2(const Specialization &specialization, const Step &step, const Plan &plan) {
+  if (!specialization.followsKernelAbi || step.instruction.opcode != isa::Opcode::Lw)
+    return false;
+  if (specialization.start == isa::kDescribedStartOffset)
+    return step.offset == specialization.start + kDispatchWindowBytes;
+  return plan.route == Plan::Code && plan.place == offsetof(isa::ImageHeader, format1StackLog2);
+}
+
 } // namespace
 
 bool hasWordIndices(const Form &address) {
@@ -140,9 +149,7 @@ Plan Inference::planAccess(const State &state, const Step &step) {
   chooseRoute(plan, step, address);
   if (plan.route == Plan::Frame && specialization.privateHarts)
     planSlot(plan, state, step);
-  if (plan.route == Plan::Code && specialization.followsKernelAbi &&
-      step.instruction.opcode == isa::Opcode::Lw &&
-      plan.place == offsetof(isa::ImageHeader, stackLog2))
+  if (loadsStackLog2(specialization, step, plan))
     return {constantForm(specialization.stackLog2), Plan::Fixed};
   plan.pauses = step.is(Action::Store) && (state.loaded & memoryOf(address)) != 0;
   return plan;

@@ -3,6 +3,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "llvm/IR/MDBuilder.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 
 using llvm::Instruction;

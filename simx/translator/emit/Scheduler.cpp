@@ -2,6 +2,8 @@
 // it whenever a warp's turn is the interpreter's.
 #include "simx/translator/emit/Emitter.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 
 using llvm::Value;

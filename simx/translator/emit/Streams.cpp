@@ -8,6 +8,8 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 namespace {
 

@@ -5,6 +5,8 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/PatternMatch.h"
 
+#include <utility>
+
 namespace vx::simx::jit {
 
 using llvm::Instruction;

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <map>
+#include <memory>
 #include <ostream>
 
 namespace vx::isa {
@@ -58,24 +59,18 @@ public:
 
     for (const auto &[name, value] : target.environment)
       setenv(name.c_str(), value.c_str(), 1);
-    const char *error = open(isa::kBackendVersion, &backend);
+    isa::Backend *opened = nullptr;
+    const char *error = open(isa::kInterfaceVersion, &opened);
+    backend.reset(opened);
     for (const auto &[name, value] : target.environment)
       unsetenv(name.c_str());
     if (error != nullptr)
       throw std::runtime_error(error);
   }
 
-  Device(const Device &) = delete;
-  Device &operator=(const Device &) = delete;
-  ~Device() { backend.close(backend.device); }
+  isa::DeviceShape shape() const { return backend->shape(); }
 
-  const isa::DeviceShape &shape() const { return backend.shape; }
-
-  isa::LaunchResult run(const isa::Launch &launch) const {
-    isa::LaunchResult result;
-    backend.run(backend.device, &launch, &result);
-    return result;
-  }
+  isa::LaunchEnd run(const isa::Launch &launch) const { return runToEnd(*backend, launch); }
   isa::Fault run(TestLaunch &launch) const { return run(launch.launch()).fault; }
 
   /// The counter of that name, summed over the cores.
@@ -84,19 +79,18 @@ public:
     uint64_t sum = 0;
     for (uint32_t counterClass = 0; counterClass < kClasses; ++counterClass)
       for (uint32_t csr = 0xB00; csr <= 0xB1F; ++csr)
-        if (const char *found = backend.counterName(counterClass, csr); found && found == name) {
+        if (const char *found = backend->counterName(counterClass, csr); found && found == name) {
           for (uint32_t core = 0; core < shape().cores; ++core) {
-            uint64_t value = 0;
-            EXPECT_TRUE(backend.readCounter(backend.device, counterClass, csr, core, &value));
-            sum += value;
+            const std::optional<uint64_t> value = backend->readCounter(counterClass, csr, core);
+            EXPECT_TRUE(value);
+            sum += value.value_or(0);
           }
           return sum;
         }
     throw std::runtime_error("no counter is named " + std::string(name));
   }
 
-private:
-  isa::Backend backend{};
+  std::unique_ptr<isa::Backend> backend;
 };
 
 } // namespace vx::test

@@ -5,5 +5,5 @@ target_compile_definitions(vx-device-libraries INTERFACE VX_SIMX_LIBRARY="$<TARG
 target_link_libraries(vx-device-libraries INTERFACE vx-machine-code ${CMAKE_DL_LIBS})
 
 vx_add_unit_test(device-test
-  SOURCES FaultTest.cpp MemoryTest.cpp SchedulingTest.cpp
+  SOURCES FaultTest.cpp MemoryTest.cpp OverlapTest.cpp SchedulingTest.cpp
   LIBRARIES vx-device-libraries vx-simx vx-isa)

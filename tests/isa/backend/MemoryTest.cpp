@@ -167,14 +167,14 @@ TEST_P(Memory, ManySmallRegionsAreToldApart) {
   launch.code = code.words();
 
   isa::Launch described = launch.launch();
-  std::vector<isa::Region> regions(described.regions, described.regions + described.regionCount);
+  std::vector<isa::Region> regions = described.memory->all();
   std::vector<uint64_t> words(kCount);
   for (uint64_t i = 0; i < kCount; ++i) {
     launch.data[i] = addressOf(i);
     regions.push_back({addressOf(i), 8, reinterpret_cast<uint8_t *>(&words[kCount - 1 - i]), true});
   }
-  described.regions = regions.data();
-  described.regionCount = regions.size();
+  const isa::FixedRegions map(regions);
+  described.memory = &map;
 
   EXPECT_EQ(device.run(described).fault, isa::Fault{});
   for (uint64_t i = 0; i < kCount; ++i)

@@ -168,9 +168,10 @@ TEST(Image, AStoredFileWithTheOptionalSectionsIsRead) {
 
 TEST(Image, ALaterVersionIsNamed) {
   File file = writeImage(sampleImage());
-  file[format::kPrefixBytes + offsetof(ImageHeader, version)] = 2;
+  file[format::kPrefixBytes + offsetof(ImageHeader, version)] = kImageVersion + 1;
   reseal(file);
-  EXPECT_EQ(problemWith(file), "the image has format version 2, and only version 1 can be read");
+  EXPECT_EQ(problemWith(file),
+            "the image has format version 3, and only versions 1 to 2 can be read");
 }
 
 TEST(Image, ContentsOutsideTheImageAreRefused) {

@@ -9,10 +9,11 @@ namespace vx::test {
 isa::Launch TestLaunch::launch() {
   using isa::Dcr;
   code.resize(code.size() + code.size() % 2); // A region is a whole number of doublewords.
-  regions = {{{kCodeAddress, code.size() * 4, reinterpret_cast<uint8_t *>(code.data()), false},
-              {kDataAddress, data.size() * 8, reinterpret_cast<uint8_t *>(data.data()), true}}};
+  regions = isa::FixedRegions(
+      {{kCodeAddress, code.size() * 4, reinterpret_cast<uint8_t *>(code.data()), false},
+       {kDataAddress, data.size() * 8, reinterpret_cast<uint8_t *>(data.data()), true}});
 
-  isa::Launch result{.dcrs = {}, .regions = regions.data(), .regionCount = regions.size()};
+  isa::Launch result{.dcrs = {}, .memory = &regions, .imageAddress = kCodeAddress};
   isa::DcrFile &dcrs = result.dcrs;
   dcrs.setAddress(Dcr::StartAddressLow, kCodeAddress);
   dcrs.setAddress(Dcr::KernelEntryLow, kCodeAddress);
@@ -41,6 +42,14 @@ std::string TestLaunch::listing() const {
     pc += isa::kInstructionBytes;
   }
   return text.str();
+}
+
+isa::LaunchEnd runToEnd(isa::Backend &backend, const isa::Launch &launch) {
+  std::vector<isa::LaunchEnd> ended;
+  backend.submit(launch);
+  while (ended.empty())
+    backend.advance(ended);
+  return ended.front();
 }
 
 } // namespace vx::test

@@ -37,7 +37,10 @@ struct TestLaunch {
   }
 
 private:
-  std::array<isa::Region, 2> regions{};
+  isa::FixedRegions regions;
 };
+
+/// On a device that has no other launch.
+isa::LaunchEnd runToEnd(isa::Backend &backend, const isa::Launch &launch);
 
 } // namespace vx::test

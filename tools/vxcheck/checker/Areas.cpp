@@ -235,7 +235,8 @@ void Areas::reportStray(const Access &access, unsigned lane, Area &shared) {
     return report(access, lane, Kind::UseAfterFree,
                   [&] { return hitOfFreed(buffer->describe(address)); });
   report(access, lane, Kind::OutOfBounds, [&] {
-    const bool isNear = buffer && buffer->use != MemoryUse::Runtime &&
+    const bool isNear = buffer && buffer->use != MemoryUse::Descriptor &&
+                        buffer->use != MemoryUse::Print &&
                         address - (buffer->address - kFarBytes) < buffer->size + 2 * kFarBytes;
     if (isNear)
       return missOf(buffer->describe(address), access.bytes);
@@ -266,7 +267,7 @@ Area *Areas::find(uint64_t address) {
         launch.settings.findsUninitialised && knowsBlocks ? buffer->definedness.get() : nullptr;
     if (buffer->use == MemoryUse::Host)
       buffer->defineResidentPages();
-    if (buffer->use == MemoryUse::Runtime)
+    if (buffer->use == MemoryUse::Print)
       area->racesFrom += buffer->size;
     if (buffer->use == MemoryUse::Image && !buffer->programs.empty())
       area->racesFrom += buffer->programs.front()->image().readOnlyBytes;

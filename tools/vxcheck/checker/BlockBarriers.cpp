@@ -1,6 +1,7 @@
 #include "tools/vxcheck/checker/BlockBarriers.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace vx::check {
 namespace {

@@ -10,7 +10,7 @@ CheckedLaunch::CheckedLaunch(const Settings &settings, Reporter &reporter,
     : settings(settings), reporter(reporter), program(std::move(newProgram)), grid(grid),
       sharedEnd(dynamicSharedBytes),
       findsRaces(settings.findsRaces && program->hasNotes() && grid.privateHarts) {
-  // The runtime makes one launch at a time.
+  // One thread at a time runs launches.
   static uint64_t launches = 0;
   serial = ++launches;
   sites.push_back(&program->siteAt(0));
@@ -33,10 +33,12 @@ ThreadId CheckedLaunch::addBlock(uint64_t number) {
 
 uint16_t CheckedLaunch::addSite(const Site &site) {
   site.numberedInLaunch = serial;
-  site.number = sites.size() < Stamp::kSiteLimit ? sites.size() : 0;
-  if (site.number != 0)
+  // Another launch of the same code may have numbered it since this one did.
+  const auto [known, isNew] =
+      numbers.try_emplace(&site, sites.size() < Stamp::kSiteLimit ? sites.size() : 0);
+  if (isNew && known->second != 0)
     sites.push_back(&site);
-  return site.number;
+  return site.number = known->second;
 }
 
 Event CheckedLaunch::event(std::string action, const Site &site, ThreadId thread) const {

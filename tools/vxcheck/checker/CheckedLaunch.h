@@ -47,6 +47,7 @@ private:
 
   uint64_t serial;
   std::vector<const Site *> sites;
+  std::unordered_map<const Site *, uint16_t> numbers;
   std::vector<uint64_t> blockNumbers;
   size_t nextBlock = 0;
 };

@@ -1,6 +1,7 @@
 #include "tools/vxcheck/checker/Checker.h"
 
 #include "isa/image/AlignmentCheck.h"
+#include "isa/image/LaunchDescriptor.h"
 #include "isa/model/Semantics.h"
 #include "tools/vxcheck/checker/Heap.h"
 
@@ -170,13 +171,15 @@ const Site &Checker::placeOf(const Site &site) const {
   return isInLibrary ? *checked->caller : *site.nearestWithLine;
 }
 
-/// Whether the instruction loads one value from the arguments or from the image's constants.
+/// Whether the instruction loads one value from the launch's constants or the image's.
 bool Checker::readsConstant(const Warp &warp, const Op &op) const {
   if (op.operation.action != Action::Load || warp.regs.form[op.a] != simx::kUniform ||
       !launch.grid.privateHarts)
     return false;
   const uint64_t address = warp.regs.base[op.a] + op.immediate;
+  const uint64_t descriptor = launch.grid.arguments - sizeof(isa::LaunchDescriptor);
   return address - launch.grid.arguments < launch.argumentBytes ||
+         address - descriptor < offsetof(isa::LaunchDescriptor, gridBarrier) ||
          address - program.address() < program.image().readOnlyBytes;
 }
 

@@ -1,13 +1,12 @@
 // Runs the warps of one launch on simx's interpreter, and shows each instruction to the checks.
 #pragma once
 
-#include "simx/engine/Runner.h"
 #include "tools/vxcheck/checker/Accesses.h"
 #include "tools/vxcheck/checker/Random.h"
 
 namespace vx::check {
 
-class Checker final : public simx::Runner {
+class Checker {
 public:
   /// With `random`, warps miss turns and have short ones.
   Checker(CheckedLaunch &launch, Buffers &buffers, Watchdog &watchdog, Random *random)
@@ -19,7 +18,7 @@ public:
   void enterBlock(CheckedBlock &entered);
   void finishBlock() { block->barriers.finish(); }
 
-  void run(simx::Warp &warp) override;
+  void run(simx::Warp &warp);
 
 private:
   template <class Steps> void takeTurn(simx::Warp &warp, Steps steps);

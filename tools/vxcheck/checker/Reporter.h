@@ -11,7 +11,8 @@ namespace vx::check {
 
 class Reporter {
 public:
-  /// Calls `make` for the Finding only if it is new. Only the thread of the launch may use this.
+  /// Calls `make` for the Finding only if it is new. Only the thread that runs launches may use
+  /// this.
   template <class Make> void report(Kind kind, const Site &site, const Site *other, Make make) {
     if (!countRepeat(kind, site, other))
       add(kind, site, other, make());
@@ -19,7 +20,8 @@ public:
   /// False if there has been no such finding yet.
   bool countRepeat(Kind kind, const Site &site, const Site *other);
 
-  void beginLaunch(std::string kernelName) { kernel = std::move(kernelName); }
+  /// The findings that follow are in this kernel, whose name lasts until endLaunch.
+  void enterKernel(const char *name) { kernel = name; }
   void endLaunch();
 
   // Any thread may use these. Each text is sent once.
@@ -48,7 +50,7 @@ private:
   uint64_t write(const Finding &finding);
 
   tools::RecordWriter records;
-  std::string kernel;
+  const char *kernel = "";
   std::map<Key, Entry> entries;
   std::vector<Entry *> repeated;
   std::vector<Held> held;

@@ -1,11 +1,12 @@
 // libvxcheck.so's entry point: the tool that hears what the program does, and runs its launches.
 
 #include "isa/backend/Tool.h"
-#include "isa/instructions/Csr.h"
+#include "simx/device/Simulator.h"
 #include "support/Messages.h"
-#include "tools/vxcheck/checker/Scheduler.h"
+#include "tools/vxcheck/checker/LaunchWatcher.h"
 
 #include <cstdlib>
+#include <ctime>
 
 #include <unistd.h>
 
@@ -14,32 +15,65 @@ namespace {
 
 using isa::MemoryUse;
 
-constexpr int kFailureStatus = 2;
-
-/// A check that has lost track of the program must not go on, or its verdict would be wrong.
-template <class Work> void orGiveUp(Work work) noexcept {
+template <class Work> auto orGiveUp(Work work) noexcept {
   try {
-    work();
+    return work();
   } catch (const std::exception &error) {
-    std::fprintf(stderr, "vxcheck: error: cannot go on: %s\n", error.what());
-    std::_Exit(kFailureStatus);
+    giveUp(error);
   }
 }
+
+double threadSeconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+/// simx on the one thread that it is lent, with the watchdogs' clock.
+class TimedSimulator final : public simx::Simulator {
+public:
+  TimedSimulator(simx::Options options, Activity &activity)
+      : Simulator(std::move(options)), activity(activity) {}
+
+  void advance(std::vector<isa::LaunchEnd> &ended) override {
+    const double start = threadSeconds();
+    orGiveUp([&] { Simulator::advance(ended); });
+    activity.now += threadSeconds() - start;
+  }
+
+private:
+  Activity &activity;
+};
 
 Settings settingsFromEnvironment() {
   const char *text = std::getenv(Settings::kVariable);
   return text ? Settings::parse(text) : Settings();
 }
 
-class Session final : public isa::Tool {
+class Session final : public isa::Tool, Surroundings {
 public:
+  Session() : Surroundings(settingsFromEnvironment()) {}
+
   /// The process's one.
   static inline Session *instance = nullptr;
 
-  void deviceOpened(const char *backendName, isa::Backend &backend) override {
+  std::unique_ptr<isa::Backend> deviceOpened(const char *backendName,
+                                             std::unique_ptr<isa::Backend> backend) override {
     if (std::string_view(backendName) != "simx")
       reporter.warn(formatText("kernels run on simx, although the program chose %s", backendName));
-    backend.readCounter = readCounter;
+    return orGiveUp([&] {
+      simx::Options options;
+      options.shape = backend->shape();
+      options.engine = simx::Options::fromEnvironment().engine;
+      options.translation.translateAfter = 0;
+      options.makeWatcher = [this](const isa::Launch &launch, const simx::Commons &commons) {
+        return orGiveUp([&] {
+          return std::make_unique<LaunchWatcher>(static_cast<Surroundings &>(*this), launch,
+                                                 commons, programOf(launch));
+        });
+      };
+      return std::make_unique<TimedSimulator>(std::move(options), activity);
+    });
   }
   void deviceReset() override { reportLeaks(); }
 
@@ -59,11 +93,6 @@ public:
     orGiveUp([&] { buffers.find(address)->programs = {std::make_shared<Program>(file, address)}; });
   }
 
-  void launch(const isa::Backend &backend, const isa::Launch &launch,
-              isa::LaunchResult &result) override {
-    orGiveUp([&] { result.fault = scheduler.run(backend.shape, launch, programOf(launch)); });
-  }
-
   void reportLeaks() {
     if (!settings.findsLeaks || getpid() != process)
       return;
@@ -78,21 +107,8 @@ public:
   }
 
 private:
-  /// The backend itself runs nothing, so its counters would stay at 0. simx has these three.
-  static bool readCounter(void * /*device*/, uint32_t counterClass, uint32_t csr, uint32_t core,
-                          uint64_t *value) {
-    const simx::Counters &counters = instance->scheduler.counters();
-    const bool countsThreads = csr == static_cast<uint32_t>(isa::Csr::Minstret) + 1;
-    *value = core != 0       ? 0
-             : countsThreads ? counters.threadInstructions
-                             : counters.warpInstructions;
-    return counterClass == 0 && (countsThreads || isa::Csr{csr} == isa::Csr::Mcycle ||
-                                 isa::Csr{csr} == isa::Csr::Minstret);
-  }
-
   std::shared_ptr<Program> programOf(const isa::Launch &launch) {
-    const std::shared_ptr<Buffer> code =
-        buffers.find(launch.dcrs.address(isa::Dcr::StartAddressLow));
+    const std::shared_ptr<Buffer> code = buffers.find(launch.imageAddress);
     const bool isImage = code && code->use == MemoryUse::Image;
     std::shared_ptr<Program> program =
         isImage ? code->programs.front() : std::make_shared<Program>();
@@ -110,11 +126,7 @@ private:
                    .object = object});
   }
 
-  const Settings settings = settingsFromEnvironment();
   const pid_t process = getpid();
-  Reporter reporter;
-  Buffers buffers;
-  Scheduler scheduler{settings, reporter, buffers};
 };
 
 /// Runs after the program's static destructors, which may still free memory.
@@ -128,16 +140,9 @@ private:
 
 const char *vx_tool_attach(uint32_t version, vx::isa::Tool **tool) {
   using vx::check::Session;
-  if (version > vx::isa::kToolVersion)
-    return "this vxcheck is older than the program's runtime";
-  try {
+  return vx::isa::offer(version, tool, [] {
     if (!Session::instance)
       Session::instance = new Session;
-    *tool = Session::instance;
-    return nullptr;
-  } catch (const std::exception &error) {
-    static thread_local std::string message;
-    message = error.what();
-    return message.c_str();
-  }
+    return Session::instance;
+  });
 }

@@ -2,6 +2,8 @@
 
 #include "isa/model/Semantics.h"
 
+#include <utility>
+
 namespace vx::check {
 namespace {
 

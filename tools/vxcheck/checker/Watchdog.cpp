@@ -1,6 +1,6 @@
 #include "tools/vxcheck/checker/Watchdog.h"
 
-#include <ctime>
+#include <utility>
 
 namespace vx::check {
 namespace {
@@ -11,13 +11,6 @@ constexpr uint64_t kInstructionsBetweenWatches = 64 << 10;
 constexpr size_t kMaxStates = 256;
 /// How much longer to wait for the host, or for a time-out.
 constexpr double kDoubtFactor = 5;
-
-/// This thread's own time, which a busy or suspended host does not stretch.
-double seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 uint64_t hashOf(const simx::Warp &warp) {
   constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
@@ -42,7 +35,7 @@ void Watchdog::endTurn(const simx::Warp &warp, WarpWatch &watch) {
   const bool isNew = isFull ? !watch.states.contains(state) : watch.states.insert(state).second;
   hasSpun |= hasPolled || !isNew;
   if (isNew)
-    (hasPolled ? lastChange : lastWork) = seconds();
+    (hasPolled ? lastChange : activity.lastWork) = activity.now;
   if (isNew && isFull && !hasPolled)
     noteProgress();
 }
@@ -55,15 +48,15 @@ void Watchdog::update(uint64_t now) {
   watching = true;
   ++watchNumber;
   hasSpun = isHostAwaited = false;
-  lastWork = lastChange = seconds();
+  activity.lastWork = lastChange = activity.now;
 }
 
 bool Watchdog::seesDeadlock() const {
   if (!seesSpinning() || patience == 0)
     return false;
-  const double now = seconds();
+  const double now = activity.now;
   const bool isInDoubt = isHostAwaited || now - lastChange < patience / 2;
-  return now - lastWork > patience * (isInDoubt ? kDoubtFactor : 1);
+  return now - activity.lastWork > patience * (isInDoubt ? kDoubtFactor : 1);
 }
 
 } // namespace vx::check

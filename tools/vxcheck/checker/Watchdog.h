@@ -2,7 +2,8 @@
 //
 // Now and then it starts to watch, until a store changes memory or a warp ends. Meanwhile each turn
 // of a warp is work, unless the warp polls memory or comes back to a state that it has had. The
-// host may yet write what they wait for, so a deadlock is a stretch of time without work.
+// host or another launch may yet write what they wait for, so a deadlock is a stretch of time in
+// which no launch has worked.
 #pragma once
 
 #include "simx/engine/Warp.h"
@@ -25,12 +26,21 @@ struct WarpWatch {
   uint64_t watch = 0;
 };
 
+/// What the watchdogs of all launches share. Times are the CPU seconds that launches have taken,
+/// which a busy or suspended host does not stretch.
+struct Activity {
+  double now = 0;
+  double lastWork = 0;
+};
+
 class Watchdog {
 public:
-  explicit Watchdog(double patienceSeconds) : patience(patienceSeconds) {}
+  Watchdog(Activity &activity, double patienceSeconds)
+      : activity(activity), patience(patienceSeconds) {}
 
   bool isWatching() const { return watching; }
   void noteProgress() {
+    activity.lastWork = activity.now;
     hasProgressed = true;
     watching = false;
   }
@@ -44,6 +54,7 @@ public:
   bool seesDeadlock() const;
 
 private:
+  Activity &activity;
   double patience;
   bool watching = false;
   bool hasProgressed = false;
@@ -53,9 +64,7 @@ private:
   uint64_t watchNumber = 0;
   bool hasSpun = false;
   bool isHostAwaited = false;
-  /// When a warp last did work, and when one that polls last had a new state: it may be counting
-  /// up to a time-out.
-  double lastWork = 0;
+  /// When a warp that polls last had a new state: it may be counting up to a time-out.
   double lastChange = 0;
 };
 

@@ -11,11 +11,10 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kFlushInterval{200};
 
-/// vxcc's images begin with a jump over their header. A warp slot takes it on its first use only,
-/// so how often it runs says how the device placed the blocks, and nothing about the kernel.
+/// Images of format 1 start at a jump over their header. A warp slot takes it on its first use
+/// only, so how often it runs says how the device placed the blocks, and nothing about the kernel.
 uint64_t headerJumpOf(const isa::Launch &launch) {
-  return launch.dcrs[isa::Dcr::PrivateHarts] != 0 ? launch.dcrs.address(isa::Dcr::StartAddressLow)
-                                                  : UINT64_MAX;
+  return launch.dcrs[isa::Dcr::PrivateHarts] != 0 ? launch.imageAddress : UINT64_MAX;
 }
 
 } // namespace
@@ -31,9 +30,9 @@ void LaunchCounter::finish() {
 }
 
 LaunchCounter::ThreadCounter::ThreadCounter(const LaunchCounter &owner)
-    : writer(owner.writer), memory(owner.launch, owner.banks),
-      imageAddress(owner.launch.dcrs.address(isa::Dcr::StartAddressLow)),
-      uncountedPc(headerJumpOf(owner.launch)), nextFlush(Clock::now() + kFlushInterval) {}
+    : writer(owner.writer), memory(owner.launch, owner.banks), queue(owner.launch.queue),
+      imageAddress(owner.launch.imageAddress), uncountedPc(headerJumpOf(owner.launch)),
+      nextFlush(Clock::now() + kFlushInterval) {}
 
 void LaunchCounter::ThreadCounter::executed(const isa::Step &step) {
   if (step.pc == uncountedPc)
@@ -71,7 +70,7 @@ auto LaunchCounter::ThreadCounter::findOrAdd(uint64_t offset, const isa::Step &s
 }
 
 void LaunchCounter::ThreadCounter::flush() {
-  Counts counts{.lanes = std::exchange(lanes, {})};
+  Counts counts{.lanes = std::exchange(lanes, {}), .queue = queue};
   counts.sites.reserve(entries.size());
   for (const auto &[offset, entry] : entries)
     counts.sites.push_back(entry.site);

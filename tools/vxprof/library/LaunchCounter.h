@@ -43,6 +43,7 @@ private:
 
     tools::RecordWriter &writer;
     const MemoryModel memory;
+    const uint64_t queue;
     const uint64_t imageAddress;
     const uint64_t uncountedPc;
     std::unordered_map<uint64_t, Entry> entries;

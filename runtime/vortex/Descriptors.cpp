@@ -1,0 +1,138 @@
+#include "runtime/vortex/Descriptors.h"
+
+#include "isa/image/KernelLimits.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace vx {
+namespace {
+
+using isa::Dcr;
+
+/// Keeps the arguments as well aligned as any buffer.
+constexpr uint64_t kArgumentsOffset = MemoryPool::kAlignment;
+/// Device code takes any address that close behind the arguments for one of them.
+constexpr uint64_t kSmallestArgumentBytes = std::bit_ceil(isa::kMaxArgumentBytes);
+
+/// Code of format 1 looks for its descriptor in the image's header. Launches that share it agree.
+void writeInHeader(const isa::LaunchDescriptor &descriptor, isa::ImageHeader &header) {
+  constexpr size_t kBytes = offsetof(isa::LaunchDescriptor, stackLog2);
+  auto *fields = reinterpret_cast<uint8_t *>(&header) + offsetof(isa::ImageHeader, format1Fields);
+  if (header.format1StackLog2 != descriptor.stackLog2)
+    header.format1StackLog2 = descriptor.stackLog2;
+  if (std::memcmp(fields, &descriptor, kBytes) != 0)
+    std::memcpy(fields, &descriptor, kBytes);
+}
+
+} // namespace
+
+bool Descriptors::excludes(const CompleteLaunch &running, const DescribedLaunch &described,
+                           const CompleteLaunch &next) const {
+  if (running.followsUpstream() || next.followsUpstream())
+    return true;
+  const isa::Image &image = next.image->metadata();
+  if (running.image != next.image || image.version > 1)
+    return false;
+
+  // Such an image also has one grid barrier for all its launches.
+  return image.usesPrintBuffer || running.isCooperative || next.isCooperative ||
+         described.launch.dynamicSharedBytes != next.dcrs[Dcr::SharedBytes] ||
+         described.launch.dcrs[Dcr::StackLog2] != limits.stackLog2For(*next.kernel);
+}
+
+DescribedLaunch Descriptors::describe(const CompleteLaunch &launch) {
+  DescribedLaunch described{};
+  isa::Launch &out = described.launch;
+  out.dcrs = launch.dcrs;
+  out.memory = &memory.regions(launch.followsUpstream());
+  out.codeEpoch = memory.codeEpoch();
+  out.kernelName = launch.kernel ? launch.kernel->name.c_str() : "main";
+  out.imageAddress = out.dcrs.address(Dcr::StartAddressLow);
+  out.dynamicSharedBytes = out.dcrs[Dcr::SharedBytes];
+  out.dcrs[Dcr::PrivateHarts] = !launch.followsUpstream();
+  out.dcrs[Dcr::StackLog2] = isa::kUpstreamStackLog2;
+
+  if (launch.arguments || !launch.followsUpstream()) {
+    const std::span<const uint8_t> arguments = argumentsOf(launch);
+    described.descriptor = takeBlock(arguments.size());
+    std::ranges::copy(arguments, described.descriptor->bytes(kArgumentsOffset, arguments.size()));
+    out.dcrs.setAddress(Dcr::ArgumentsLow, described.descriptor->address() + kArgumentsOffset);
+  }
+
+  if (!launch.followsUpstream()) {
+    const isa::LaunchDescriptor descriptor = makeDescriptor(launch, described);
+    out.dcrs[Dcr::StackLog2] = descriptor.stackLog2;
+    out.dcrs[Dcr::SharedBytes] = blockSharedBytes(*launch.kernel, out.dynamicSharedBytes);
+    if (launch.image->metadata().version == 1) {
+      writeInHeader(descriptor, *launch.image->header());
+    } else {
+      std::memcpy(
+          described.descriptor->bytes(kArgumentsOffset - sizeof descriptor, sizeof descriptor),
+          &descriptor, sizeof descriptor);
+      out.dcrs.setAddress(Dcr::StartAddressLow, out.imageAddress + isa::kDescribedStartOffset);
+    }
+  }
+  described.pin = memory.pin();
+  return described;
+}
+
+Console::Findings Descriptors::release(const CompleteLaunch &launch, DescribedLaunch &described) {
+  memory.unpin(described.pin);
+  described.heap = {};
+  if (described.descriptor)
+    spareBlocks.push_back(std::move(described.descriptor));
+  if (launch.followsUpstream())
+    console.drainRings();
+  return console.drain(std::move(described.printBuffer));
+}
+
+Ref<Buffer> Descriptors::takeBlock(uint64_t argumentBytes) {
+  Ref<Buffer> block;
+  if (!spareBlocks.empty()) {
+    block = std::move(spareBlocks.back());
+    spareBlocks.pop_back();
+  }
+  if (block && block->size() >= kArgumentsOffset + argumentBytes)
+    return block;
+
+  const uint64_t size =
+      kArgumentsOffset + std::max(std::bit_ceil(argumentBytes), kSmallestArgumentBytes);
+  return makeRef<Buffer>(memory, memory.allocateApart({.size = size, .countsAgainstQuota = false}),
+                         isa::MemoryUse::Descriptor);
+}
+
+std::span<const uint8_t> Descriptors::argumentsOf(const CompleteLaunch &launch) const {
+  if (launch.arguments)
+    return *launch.arguments;
+  const uint64_t size = launch.kernel->argumentBytes;
+  if (size == 0)
+    return {};
+
+  // The program has put them somewhere itself, where there is no room for a descriptor.
+  const uint64_t address = launch.dcrs.address(Dcr::ArgumentsLow);
+  const std::optional<isa::Region> region = memory.regions(false).find(address);
+  if (!region)
+    return {};
+  const uint64_t offset = address - region->address;
+  return {region->host + offset, std::min(size, region->size - offset)};
+}
+
+isa::LaunchDescriptor Descriptors::makeDescriptor(const CompleteLaunch &launch,
+                                                  DescribedLaunch &described) {
+  const isa::Image &image = launch.image->metadata();
+  if (image.usesHeap)
+    described.heap = limits.heap();
+  if (image.usesPrintBuffer)
+    described.printBuffer = console.takePrintBuffer();
+  return {.printBuffer = described.printBuffer ? described.printBuffer->address() : 0,
+          .heap = described.heap ? described.heap->address() : 0,
+          .heapBytes = described.heap ? described.heap->size() : 0,
+          .dynamicSharedBytes = described.launch.dynamicSharedBytes,
+          .isCooperative = launch.isCooperative,
+          .stackLog2 = limits.stackLog2For(*launch.kernel),
+          .gridBarrier = 0};
+}
+
+} // namespace vx

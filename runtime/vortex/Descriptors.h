@@ -1,0 +1,45 @@
+// Gives each launch the memory that it owns while it runs: its descriptor with its arguments, and
+// a buffer for printf. Both go back to a pool, so a launch seldom maps anything.
+#pragma once
+
+#include "isa/image/LaunchDescriptor.h"
+#include "runtime/vortex/Console.h"
+#include "runtime/vortex/LaunchRegisters.h"
+#include "runtime/vortex/Limits.h"
+
+namespace vx {
+
+struct DescribedLaunch {
+  isa::Launch launch;
+  Ref<Buffer> descriptor;
+  Ref<Buffer> printBuffer;
+  Ref<Buffer> heap;
+  uint64_t pin = 0;
+};
+
+/// For the thread that drives the device.
+class Descriptors {
+public:
+  Descriptors(GlobalMemory &memory, Console &console, Limits &limits)
+      : memory(memory), console(console), limits(limits) {}
+
+  /// Whether the second cannot start while the first runs.
+  bool excludes(const CompleteLaunch &running, const DescribedLaunch &described,
+                const CompleteLaunch &next) const;
+
+  DescribedLaunch describe(const CompleteLaunch &launch);
+  /// Once it has ended.
+  Console::Findings release(const CompleteLaunch &launch, DescribedLaunch &described);
+
+private:
+  Ref<Buffer> takeBlock(uint64_t argumentBytes);
+  std::span<const uint8_t> argumentsOf(const CompleteLaunch &launch) const;
+  isa::LaunchDescriptor makeDescriptor(const CompleteLaunch &launch, DescribedLaunch &described);
+
+  GlobalMemory &memory;
+  Console &console;
+  Limits &limits;
+  std::vector<Ref<Buffer>> spareBlocks;
+};
+
+} // namespace vx

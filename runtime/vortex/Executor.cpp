@@ -1,0 +1,308 @@
+#include "runtime/vortex/Executor.h"
+
+#include "runtime/vortex/Device.h"
+
+namespace vx {
+namespace {
+
+/// Of callbacks and large copies, on standby threads. Two more keep the rest going.
+constexpr unsigned kMaxLengthyAtOnce = 64;
+constexpr unsigned kMaxStandbyThreads = kMaxLengthyAtOnce + 2;
+/// A century is as good as for ever, and more would overflow the clock.
+constexpr uint64_t kForeverNs = uint64_t{1} << 62;
+
+uint64_t hostNs() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+} // namespace
+
+Executor::Executor(Device &device)
+    : device(device), standby(
+                          mutex, kMaxStandbyThreads, [this] { return hasWork(); },
+                          [this](Lock &lock) { doAnyWork(lock); }) {}
+
+void Executor::enqueue(CommandQueue &queue, Command command, Ref<Event> event) {
+  const Timing timing{.host = {event ? hostNs() : 0, 0, 0, 0},
+                      .isProfiled = (queue.flags & VX_QUEUE_PROFILING_ENABLE) != 0};
+  Lock lock(mutex);
+  if (event) {
+    event->queue = queue.weak_from_this();
+    event->position = queue.enqueued + 1;
+  }
+  const bool isBrief = command.isBrief;
+  queue.entries.push_back(
+      {std::move(command), std::move(event), timing, !device.launcher.isShutDown()});
+  if (queue.enqueued++ != queue.ended)
+    return;
+
+  queue.self = queue.shared_from_this();
+  ++busyQueues;
+  schedule(queue);
+  if (isBrief && queue.readyPlace)
+    runFirst(lock, queue);
+  handOver();
+}
+
+vx_result_t Executor::finish(CommandQueue &queue, uint64_t timeoutNs) {
+  Lock lock(mutex);
+  const auto isDone = [&queue, count = queue.enqueued] { return queue.ended >= count; };
+  if (timeoutNs == VX_TIMEOUT_INFINITE)
+    helpUntil(lock, &queue, isDone);
+  else if (!sleepUntil(lock, timeoutNs, isDone))
+    return VX_ERR_TIMEOUT;
+  return std::exchange(queue.firstError, VX_SUCCESS);
+}
+
+void Executor::flush() {
+  const Lock lock(mutex);
+  standby.hurry();
+}
+
+void Executor::signal(Event &event, uint64_t value, vx_result_t result) {
+  const Lock lock(mutex);
+  raise(event, value, result);
+  standby.hurry();
+}
+
+uint64_t Executor::valueOf(const Event &event) {
+  const Lock lock(mutex);
+  return event.counter;
+}
+
+std::optional<Timing> Executor::timingOf(const Event &event) {
+  const Lock lock(mutex);
+  return event.timing;
+}
+
+vx_result_t Executor::wait(Event &event, uint64_t target, uint64_t timeoutNs) {
+  Lock lock(mutex);
+  const auto isDone = [&] { return event.endsWaitFor(target); };
+  if (timeoutNs != VX_TIMEOUT_INFINITE)
+    return sleepUntil(lock, timeoutNs, isDone) ? event.error : VX_ERR_TIMEOUT;
+
+  if (const std::shared_ptr<CommandQueue> producer = event.queue.lock())
+    helpUntil(lock, producer.get(), [&] { return isDone() || producer->ended >= event.position; });
+  helpUntil(lock, nullptr, isDone);
+  return event.error;
+}
+
+void Executor::awaitIdle(std::chrono::nanoseconds patience) {
+  Lock lock(mutex);
+  sleepUntil(lock, patience.count(), [this] { return busyQueues == 0; });
+}
+
+void Executor::drainDevice() {
+  Lock lock(mutex);
+  helpUntil(lock, nullptr, [this] { return jobCount == 0; });
+}
+
+void Executor::withDevice(const std::function<void()> &use) {
+  Lock lock(mutex);
+  ++deviceRequests;
+  changed.wait(lock, [this] { return !isDriven; });
+  --deviceRequests;
+  const vx_result_t result = guarded(use);
+  handOver();
+  check(result);
+}
+
+template <class IsDone> void Executor::helpUntil(Lock &lock, CommandQueue *own, IsDone isDone) {
+  if (isDone())
+    return;
+  // A command that waited for its own queue would wait for ever.
+  require(!own || own->runner != std::this_thread::get_id(), VX_ERR_NOT_SUPPORTED);
+  while (!isDone()) {
+    if (own && own->readyPlace) {
+      runFirst(lock, *own);
+    } else if (!brief.empty()) {
+      runFirst(lock, *brief.front());
+    } else if (needsDriver()) {
+      drive(lock);
+    } else {
+      standby.hurry();
+      changed.wait(lock);
+    }
+  }
+  handOver();
+}
+
+/// A command may outlast the timeout, so this thread cannot run any.
+template <class IsDone> bool Executor::sleepUntil(Lock &lock, uint64_t timeoutNs, IsDone isDone) {
+  if (isDone())
+    return true;
+  standby.hurry();
+  const std::chrono::nanoseconds timeout(std::min(timeoutNs, kForeverNs));
+  return timeoutNs != 0 && changed.wait_for(lock, timeout, isDone);
+}
+
+bool Executor::hasWork() const {
+  return !brief.empty() || needsDriver() ||
+         (!lengthy.empty() && lengthyInProgress < kMaxLengthyAtOnce);
+}
+
+bool Executor::needsDriver() const { return jobCount != 0 && !isDriven && deviceRequests == 0; }
+
+void Executor::doAnyWork(Lock &lock) {
+  if (!brief.empty()) {
+    runFirst(lock, *brief.front());
+  } else if (needsDriver()) {
+    drive(lock);
+  } else {
+    ++lengthyInProgress;
+    runFirst(lock, *lengthy.front());
+    --lengthyInProgress;
+  }
+}
+
+/// For a thread that will not look for work again soon.
+void Executor::handOver() {
+  standby.summon();
+  if (hasWork())
+    changed.notify_all();
+}
+
+/// The queue's first entry has just come to the front, or what it waits for has happened.
+void Executor::schedule(CommandQueue &queue) {
+  Entry &entry = queue.entries.front();
+  const std::vector<Wait> &waits = entry.command.waits;
+  while (entry.waitsMet < waits.size() && entry.result == VX_SUCCESS && !isAbandoned(entry)) {
+    const auto &[event, value] = waits[entry.waitsMet];
+    if (!event->endsWaitFor(value)) {
+      event->blocked.emplace(value, &queue);
+      return;
+    }
+    entry.result = event->error;
+    ++entry.waitsMet;
+  }
+  Queues &ready = readyListOf(queue);
+  queue.readyPlace = ready.insert(ready.end(), &queue);
+}
+
+Executor::Queues &Executor::readyListOf(const CommandQueue &queue) {
+  return queue.entries.front().command.isBrief ? brief : lengthy;
+}
+
+void Executor::runFirst(Lock &lock, CommandQueue &queue) {
+  Entry &entry = queue.entries.front();
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  readyListOf(queue).erase(*std::exchange(queue.readyPlace, std::nullopt));
+  queue.runner = std::this_thread::get_id();
+  if (!entry.command.isBrief)
+    handOver();
+
+  lock.unlock();
+  LaunchJobs job = execute(queue, entry);
+  if (job.empty())
+    wrapUp(queue, entry);
+  lock.lock();
+
+  queue.runner = {};
+  if (job.empty())
+    return complete(queue);
+  freshJobs.splice(freshJobs.end(), job);
+  ++jobCount;
+}
+
+void Executor::drive(Lock &lock) {
+  isDriven = true;
+  LaunchJobs fresh = std::exchange(freshJobs, {});
+  standby.summon();
+
+  lock.unlock();
+  const CodeOwner owner(CodeOwner::Runtime);
+  LaunchJobs over = device.launcher.advance(std::move(fresh));
+  for (LaunchJob &job : over) {
+    job.launches.clear();
+    job.described = {};
+    job.entry->result = job.result;
+    wrapUp(*job.queue, *job.entry);
+  }
+  lock.lock();
+
+  isDriven = false;
+  jobCount -= over.size();
+  for (const LaunchJob &job : over)
+    complete(*job.queue);
+  if (deviceRequests != 0)
+    changed.notify_all();
+}
+
+void Executor::complete(CommandQueue &queue) {
+  const Entry &entry = queue.entries.front();
+  if (entry.event) {
+    entry.event->timing = entry.timing;
+    raise(*entry.event, 1, entry.result);
+  }
+  if (queue.firstError == VX_SUCCESS && !isAbandoned(entry))
+    queue.firstError = entry.result;
+  queue.entries.pop_front();
+  ++queue.ended;
+  changed.notify_all();
+
+  if (!queue.entries.empty())
+    return schedule(queue);
+  --busyQueues;
+  const std::shared_ptr<CommandQueue> last = std::move(queue.self);
+}
+
+void Executor::raise(Event &event, uint64_t value, vx_result_t result) {
+  event.counter = std::max(event.counter, value);
+  if (event.error == VX_SUCCESS)
+    event.error = result;
+  while (!event.blocked.empty() && event.endsWaitFor(event.blocked.begin()->first))
+    schedule(*event.blocked.extract(event.blocked.begin()).mapped());
+  changed.notify_all();
+}
+
+/// Gives the job for the device, if there is one.
+LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
+  const bool stopsOnFault = (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0;
+  if (isAbandoned(entry)) {
+    entry.result = VX_ERR_DEVICE_LOST;
+    return {};
+  }
+  if (entry.result == VX_SUCCESS && stopsOnFault && device.faults.kind() != VX_FAULT_NONE)
+    entry.result = VX_ERR_DEVICE_LOST;
+  if (entry.event)
+    entry.timing.host.submit_ns = entry.timing.host.start_ns = hostNs();
+
+  const Command &command = entry.command;
+  if (entry.result != VX_SUCCESS) {
+    if (command.onSkip)
+      guarded([&] { command.onSkip(entry.result); });
+    return {};
+  }
+
+  LaunchJobs job;
+  entry.result = guarded([&] {
+    if (device.memory.tool)
+      device.memory.tool->enteredQueue(queue.number);
+    if (command.work)
+      command.work();
+    if (command.deviceCommands.empty())
+      return;
+    if (std::vector<CompleteLaunch> launches = device.registers.apply(command.deviceCommands);
+        !launches.empty())
+      job.push_back({&queue, &entry, queue.number, stopsOnFault, std::move(launches)});
+  });
+  return job;
+}
+
+void Executor::wrapUp(const CommandQueue &queue, Entry &entry) {
+  if (!(queue.flags & VX_QUEUE_DEFER_OUTPUT) && !entry.command.deviceCommands.empty())
+    device.console.flush();
+  // Whoever sees the event must find the command's buffers and kernel released.
+  entry.command = {};
+  if (entry.event) {
+    entry.timing.host.end_ns = hostNs();
+    entry.timing.modelledEndNs = device.clock.nanoseconds();
+  }
+}
+
+/// Work that was in flight at exit may refer to memory that static destructors are freeing.
+bool Executor::isAbandoned(const Entry &entry) const {
+  return entry.predatesShutDown && device.launcher.isShutDown();
+}
+
+} // namespace vx

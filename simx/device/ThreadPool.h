@@ -1,0 +1,42 @@
+// Threads that start when they are first invited to a job, and sleep between invitations. Nobody
+// waits for one to come, so a short launch costs no wake-up.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace vx::simx {
+
+class ThreadPool {
+public:
+  /// `job` takes the thread's number, from 0, and must not throw.
+  ThreadPool(unsigned capacity, std::function<void(unsigned)> job)
+      : capacity(capacity), job(std::move(job)) {}
+  ThreadPool(const ThreadPool &) = delete;
+  ThreadPool &operator=(const ThreadPool &) = delete;
+  ~ThreadPool();
+
+  /// Has up to `count` threads begin the job. One that is in it now may come back for that.
+  void invite(uint64_t count);
+  /// Invites one more, if one has nothing to do.
+  bool inviteIdleThread();
+
+private:
+  void fillInvitations();
+  void serve(unsigned number);
+
+  unsigned capacity;
+  const std::function<void(unsigned)> job;
+
+  std::mutex mutex;
+  std::condition_variable invited;
+  std::vector<std::thread> threads;
+  unsigned invitations = 0;
+  unsigned busy = 0;
+  bool isClosing = false;
+};
+
+} // namespace vx::simx

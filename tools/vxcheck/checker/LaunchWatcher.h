@@ -1,0 +1,60 @@
+// Joins the checks of one launch to simx's block scheduler.
+//
+// One block runs at a time, to its end, unless it waits for others: then more are started beside
+// it. So a launch has the same schedule in every run. When shuffling, several blocks are resident,
+// and the seed picks the order in which they start and take turns.
+#pragma once
+
+#include "simx/device/Watcher.h"
+#include "tools/vxcheck/checker/Checker.h"
+
+namespace vx::check {
+
+/// What lasts from launch to launch.
+struct Surroundings {
+  explicit Surroundings(const Settings &settings) : settings(settings), random(settings.seed) {}
+
+  const Settings settings;
+  Reporter reporter;
+  Buffers buffers;
+  Random random;
+  Activity activity;
+};
+
+/// A check that has lost track of the program must not go on, or its verdict would be wrong.
+[[noreturn]] void giveUp(const std::exception &error);
+
+class LaunchWatcher final : public simx::Watcher {
+public:
+  LaunchWatcher(Surroundings &surroundings, const isa::Launch &described,
+                const simx::Commons &commons, std::shared_ptr<Program> program);
+  LaunchWatcher(const LaunchWatcher &) = delete;
+  LaunchWatcher &operator=(const LaunchWatcher &) = delete;
+  ~LaunchWatcher() override { launch.reporter.endLaunch(); }
+
+  void run(simx::Warp &warp) override { checker.run(warp); }
+
+  simx::Pacing pacing() const override;
+  uint64_t pick(uint64_t count) override { return random->below(count); }
+
+  void blockStarted(unsigned resident, uint64_t number) override;
+  void blockEntered(unsigned resident) override;
+  void blockEnded(unsigned resident, isa::FaultKind fault) override;
+
+  bool seesSpinning() override;
+  void noteRelief() override { watchdog.noteProgress(); }
+  bool givesUpOn(std::span<const unsigned> residents) override;
+
+  void noteFailure(const std::exception &error) override { giveUp(error); }
+
+private:
+  const char *const kernelName;
+  const simx::Commons &commons;
+  Random *const random; ///< Null unless it shuffles.
+  CheckedLaunch launch;
+  Watchdog watchdog;
+  Checker checker;
+  std::deque<CheckedBlock> blocks; ///< By resident.
+};
+
+} // namespace vx::check
