@@ -5,6 +5,7 @@
 
 #include "driver/ImagePacker.h"
 
+#include "isa/image/ImageHeader.h"
 #include "isa/image/Notes.h"
 #include "support/tool/Files.h"
 #include "support/tool/Process.h"
@@ -55,6 +56,7 @@ public:
 
   Expected<isa::Image> pack(const DeviceProgram &program) {
     readSymbols();
+    image.version = isa::kImageVersion;
     image.begin = symbols.lookup("_start").address;
     image.readOnlyBytes = symbols.lookup("__vx_read_only_end").address - image.begin;
     image.end = symbols.lookup("__vx_image_end").address;

@@ -36,7 +36,7 @@ typedef enum {
   VX_FAULT_INTERRUPTED = 10
 } vx_fault_e;
 
-/* The first fault since the device was opened or reset. */
+/* The first fault since the device was opened or reset. A fault stops all running kernels. */
 vx_result_t vx_device_get_fault(vx_device_h device, vx_fault_e *fault);
 /* What was printed about that fault, cut to fit; empty if there is none. */
 vx_result_t vx_device_get_fault_text(vx_device_h device, char *text, size_t capacity);

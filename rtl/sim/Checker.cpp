@@ -3,6 +3,7 @@
 #include "isa/instructions/Disassembler.h"
 
 #include <sstream>
+#include <utility>
 
 namespace vx::rtl {
 namespace {

@@ -1,5 +1,7 @@
 #include "rtl/sim/StepReporter.h"
 
+#include <utility>
+
 namespace vx::rtl {
 namespace {
 

@@ -103,8 +103,9 @@ TEST_F(Memory, ABufferReleasedDuringALaunchStaysMapped) {
   vx_buffer_h buffer = nullptr;
   ASSERT_OK(vx_buffer_reserve(device, 0x20000, 8, 0, &buffer));
   EXPECT_OK(run(launchOf(kernel), [&](const isa::Launch &launch, auto &) {
+    const uint8_t *found = reach(launch, 0x20000);
     EXPECT_OK(vx_buffer_release(buffer));
-    EXPECT_EQ(*reach(launch, 0x20000), 0);
+    EXPECT_EQ(*found, 0);
   }));
 }
 

@@ -103,7 +103,7 @@ llvm::Expected<int> run(const std::vector<std::string> &command, const Flags &fl
         std::move(errors),
         failure("nothing was checked, since the program opened no device through this release's "
                 "runtime\n"
-                "  note: a program that vxcc 0.1 or nvcc has linked must be built again"));
+                "  note: a program that nvcc has linked must be built again"));
   if (errors)
     return errors;
   return report.entries.empty() ? report.outcome.exitStatus : kFindingStatus;

@@ -88,6 +88,7 @@ TEST_P(Scheduling, ReusedSlotResumesTwentyBytesBack) {
 TEST_P(Scheduling, LegacyProgramSpawnsWarpsThatReadItsStack) {
   const uint32_t cores = device.shape().cores;
   const uint64_t harts = cores * 1024;
+  launch.data.resize(harts);
   launch.privateHarts = false;
   launch.grid = {cores, 1, 1};
   const Assembler::Position toMain = code.branch(Opcode::Jal);
@@ -130,7 +131,7 @@ TEST_P(Scheduling, LegacyProgramSpawnsWarpsThatReadItsStack) {
   for (uint32_t core = 0; core < cores; ++core)
     EXPECT_EQ(launch.data[core], harts - 1);
   for (uint64_t hart = 32; hart < harts; ++hart)
-    ASSERT_EQ(launch.data[hart], hart / 32 == 32 ? 0 : hart);
+    ASSERT_EQ(launch.data[hart], hart % 1024 < 32 ? 0 : hart);
 }
 
 TEST_P(Scheduling, CycleCounterRisesWithinAndAcrossLaunches) {

@@ -4,8 +4,6 @@ import json
 import sys
 from pathlib import Path
 
-WARP_SLOTS = 32
-
 
 def transactions(kernel, *spaces):
     return sum(
@@ -17,9 +15,7 @@ profile = json.loads(Path(sys.argv[1]).read_text())
 assert profile["backend"] == "rtlsim" and profile["kernels"]
 for kernel in profile["kernels"]:
     counters = kernel["counters"]
-    # vxprof leaves out the jump with which each warp slot begins a launch.
-    jumps = counters["warp instructions"] - kernel["instructions"]
-    assert 0 < jumps <= WARP_SLOTS * kernel["launches"], kernel["name"]
+    assert kernel["instructions"] == counters["warp instructions"], kernel["name"]
     assert transactions(kernel, "shared") == counters["shared memory passes"], kernel["name"]
     others = transactions(kernel, "global", "stack", "constant")
     assert others == counters["global memory passes"], kernel["name"]

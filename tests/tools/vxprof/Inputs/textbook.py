@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 WARPS = 4096 // 32
-START_UP = 12
+START_UP = 11
 LINE_BYTES, BANKS, BANK_BYTES, FLOAT = 64, 64, 4, 4
 
 ROW = 32 * FLOAT // LINE_BYTES
