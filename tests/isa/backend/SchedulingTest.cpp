@@ -68,9 +68,9 @@ TEST_P(Scheduling, AtomicsActInLaneOrder) {
 
 TEST_P(Scheduling, ReusedSlotResumesTwentyBytesBack) {
   // Blocks of the full size leave the device no choice of slots. Each warp counts its slot's uses.
-  constexpr uint64_t kBlocks = 5;
+  const uint32_t blocks = device.shape().cores + 4;
   launch.block = {1024, 1, 1};
-  launch.grid = {kBlocks, 1, 1};
+  launch.grid = {blocks, 1, 1};
   code.constant(S0, 0);
   code.immediate(Opcode::Addi, S0, S0, 1);
   code.readCsr(T0, Csr::Mscratch);
@@ -79,10 +79,10 @@ TEST_P(Scheduling, ReusedSlotResumesTwentyBytesBack) {
   code.sources(Opcode::Tmc, Zero);
   runCleanly();
 
-  const uint64_t firstUses = device.counter("warp instructions") / 32 - 5 * kBlocks;
+  const uint64_t firstUses = device.counter("warp instructions") / 32 - 5 * blocks;
   EXPECT_GE(firstUses, 1U);
-  EXPECT_LT(firstUses, kBlocks);
-  EXPECT_GE(launch.data[0] * firstUses, kBlocks);
+  EXPECT_LT(firstUses, blocks);
+  EXPECT_GE(launch.data[0] * firstUses, blocks);
 }
 
 TEST_P(Scheduling, LegacyProgramSpawnsWarpsThatReadItsStack) {
