@@ -26,10 +26,10 @@ set_source_files_properties(Main.cpp PROPERTIES
 set_target_properties(vxcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 vx_ship(vxcc)
 
-# vx_ship_support_file(NAME SOURCE COMMAND...): makes lib/vxcc/NAME by running COMMAND OUTPUT.
-function(vx_ship_support_file name source)
+# vx_ship_support_file(NAME SOURCES COMMAND...): makes lib/vxcc/NAME by running COMMAND OUTPUT.
+function(vx_ship_support_file name sources)
   set(output "${PROJECT_BINARY_DIR}/lib/vxcc/${name}")
-  add_custom_command(OUTPUT "${output}" COMMAND ${ARGN} "${output}" DEPENDS "${source}" VERBATIM)
+  add_custom_command(OUTPUT "${output}" COMMAND ${ARGN} "${output}" DEPENDS ${sources} VERBATIM)
   add_custom_target(vx-${name} DEPENDS "${output}")
   add_dependencies(vxcc vx-${name})
   install(FILES "${output}" DESTINATION lib/vxcc)
@@ -38,8 +38,10 @@ endfunction()
 set(clang "${VXCC_LLVM_ROOT}/bin/clang")
 set(start "${PROJECT_SOURCE_DIR}/runtime/device/Start.s")
 set(stub "${CMAKE_CURRENT_SOURCE_DIR}/DeviceLinkStub.c")
-vx_ship_support_file(start.o "${start}"
-  "${clang}" --target=riscv64 -march=rv64imafd -mabi=lp64d -c "${start}" -o)
+cmake_path(GET VXCC_ASSEMBLER_MACROS PARENT_PATH macros)
+vx_ship_support_file(start.o "${start};${VXCC_ASSEMBLER_MACROS}"
+  "${clang}" --target=riscv64 -march=rv64imafd -mabi=lp64d "-I${macros}" -c "${start}" -o)
+add_dependencies(vx-start.o vx-assembler-macros)
 vx_ship_support_file(device-link.bc "${stub}"
   "${clang}" -O2 -fPIC -Wall -Werror -emit-llvm -c "${stub}" -o)
 vx_ship_directory(vx-driver-resources "${CMAKE_CURRENT_SOURCE_DIR}/resources" lib/vxcc)

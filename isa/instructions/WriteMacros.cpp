@@ -28,7 +28,10 @@ void writeMacros(std::ostream &out) {
   for (const OpcodeInfo &row : kOpcodes)
     if (isVortexOnly(row))
       writeMacro(out, row);
-#define VX_CSR(name, number, text) out << ".equ " << (text) << ", " << (number) << '\n';
+
+  // `read_csr a0, cta_id`. Names that start with .L stay out of the object's symbols.
+  out << ".macro read_csr rd:req name:req\n  csrr \\rd, .Lcsr_\\name\n.endm\n";
+#define VX_CSR(name, number, text) out << ".equ .Lcsr_" << (text) << ", " << (number) << '\n';
 #include "isa/instructions/Csr.def"
 }
 

@@ -4,12 +4,14 @@
 # retired it, perhaps with more lanes than before. So a dispatch window is exactly five
 # instructions, and sets sp every time.
 
+        .include "Vortex.inc"           # made from the tables in isa/instructions
+
         .macro  dispatch enter
-        csrr    s11, 0xCE1              # the kernel
-        csrr    a0, mscratch            # its arguments
+        read_csr s11, cta_entry         # the kernel
+        read_csr a0, mscratch           # its arguments
         jal     \enter
-        .insn   r 0x0b, 7, 0, x0, x0, x0        # wsync
-        .insn   r 0x0b, 0, 0, x0, x0, x0        # tmc x0
+        wsync
+        tmc     zero
         .endm
 
         .option norelax
@@ -34,8 +36,8 @@ plain_enter:
 described_enter:
         lw      t1, -8(a0)              # LaunchDescriptor::stackLog2
 set_stack:
-        csrr    t0, mhartid
+        read_csr t0, mhartid
         sll     t0, t0, t1
-        csrr    sp, 0xFC3               # the stacks end where shared memory begins
+        read_csr sp, local_mem_base     # the stacks end where shared memory begins
         sub     sp, sp, t0
         jr      s11

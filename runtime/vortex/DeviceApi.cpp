@@ -11,8 +11,8 @@ using namespace vx;
 namespace {
 
 constexpr uint32_t kAllCores = 0xFFFFFFFF;
-constexpr uint32_t kCycleCounter = 0xB00;
-constexpr uint32_t kInstructionCounter = 0xB02;
+constexpr auto kCycleCounter = static_cast<uint32_t>(isa::Csr::Mcycle);
+constexpr auto kInstructionCounter = static_cast<uint32_t>(isa::Csr::Minstret);
 
 constexpr const char *kResultNames[] = {"VX_SUCCESS",
                                         "VX_ERR_INVALID_HANDLE",

@@ -130,16 +130,17 @@ TEST(Instruction, VortexWords) {
 
 TEST(Instruction, TheMacrosAssembleVortexTextToTheSameWord) {
   std::vector<uint32_t> words;
-  for (const OpcodeInfo &row : kOpcodes)
-    if ((row.match & kMajorOpcodeBits) == kVortexMajorOpcode)
-      words.push_back(encode({.opcode = row.opcode, .rd = 5, .rs1 = 11, .rs2 = 28}));
-#define VX_CSR(name, number, text)                                                                 \
-  words.push_back(encode({.opcode = Opcode::Csrrs, .csr = number}));
-#include "isa/instructions/Csr.def"
-
   std::string source = ".include \"" VXCC_ASSEMBLER_MACROS "\"\n";
-  for (const uint32_t word : words)
-    source += disassemble(word) + "\n";
+  for (const OpcodeInfo &row : kOpcodes) {
+    if ((row.match & kMajorOpcodeBits) != kVortexMajorOpcode)
+      continue;
+    words.push_back(encode({.opcode = row.opcode, .rd = 5, .rs1 = 11, .rs2 = 28}));
+    source += disassemble(words.back()) + "\n";
+  }
+#define VX_CSR(name, number, text)                                                                 \
+  words.push_back(encode({.opcode = Opcode::Csrrs, .rd = 10, .csr = (number)}));                   \
+  source += "read_csr a0, " text "\n";
+#include "isa/instructions/Csr.def"
   EXPECT_EQ(runLlvmMc("", source), words);
 }
 
