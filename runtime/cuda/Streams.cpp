@@ -3,9 +3,9 @@
 namespace vx::cuda {
 namespace {
 
-/// Holding a buffer takes a look at every busy stream. With more than this many, buffers gather
-/// until there is one for each so many streams.
-constexpr size_t kStreamsPerHeldBuffer = 64;
+/// Holding a buffer takes a command in every busy stream. With more streams than this, buffers
+/// gather until there are as many as streams.
+constexpr size_t kFewStreams = 16;
 
 void follow(const Stream &follower, const Stream &leader) {
   enqueueWait(follower.queue.get(), markEnd(leader.queue.get()));
@@ -92,7 +92,7 @@ void Streams::noteFinished(const Backlog &backlog) {
 
 void Streams::holdForWorkInFlight(BufferRef buffer) {
   held.push_back(std::move(buffer));
-  if (held.size() * kStreamsPerHeldBuffer >= busy.size())
+  if (busy.size() <= std::max(kFewStreams, held.size()))
     handOverHeld();
 }
 

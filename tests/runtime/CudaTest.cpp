@@ -3,6 +3,7 @@
 #include "runtime/cuda/CompilerApi.h"
 #include "tests/runtime/Fixture.h"
 
+#include <array>
 #include <csignal>
 #include <thread>
 
@@ -80,6 +81,8 @@ void work(int rounds, int *total) {
     ASSERT_EQ(value, round + 7);
     ASSERT_OK(launchAdd(total, 1, stream));
     ASSERT_OK(round % 64 ? cudaFreeAsync(cell, stream) : cudaFree(cell));
+    if (round % 64 == 0)
+      ASSERT_OK(cudaDeviceSynchronize());
   }
   ASSERT_OK(cudaEventDestroy(event));
   ASSERT_OK(cudaStreamDestroy(streams[2]));
@@ -109,6 +112,41 @@ TEST_F(Cuda, SixteenThreadsLoseNothingAndLeakNothing) {
   EXPECT_EQ(fetch(total), kThreads * kRounds);
   EXPECT_GT(mostMockLaunches(), 1U);
   EXPECT_EQ(usedBytes(), before);
+}
+
+/// Each round launches a graph of four branches, and destroys it and its stream without waiting.
+void launchBranches(int rounds, int *total) {
+  int amount = 1;
+  void *arguments[] = {static_cast<void *>(&total), &amount};
+  const cudaKernelNodeParams params{const_cast<char *>(&kStub), 1, 1, 0, arguments, nullptr};
+  cudaGraph_t graph = nullptr;
+  ASSERT_OK(cudaGraphCreate(&graph, 0));
+  for (cudaGraphNode_t node : std::array<cudaGraphNode_t, 4>{})
+    ASSERT_OK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &params));
+  for (int round = 0; round < rounds; ++round) {
+    cudaStream_t stream = nullptr;
+    cudaGraphExec_t exec = nullptr;
+    ASSERT_OK(cudaStreamCreate(&stream));
+    ASSERT_OK(cudaGraphInstantiate(&exec, graph));
+    ASSERT_OK(cudaGraphLaunch(exec, round % 2 ? stream : cudaStreamPerThread));
+    ASSERT_OK(cudaGraphExecDestroy(exec));
+    ASSERT_OK(cudaStreamDestroy(stream));
+    if (round % 50 == 0)
+      ASSERT_OK(cudaDeviceSynchronize());
+  }
+  ASSERT_OK(cudaGraphDestroy(graph));
+}
+
+TEST_F(Cuda, GraphsOutliveTheirStreamsAndThreads) {
+  constexpr int kThreads = 8;
+  constexpr int kRounds = 200;
+  int *total = newCell();
+  {
+    std::vector<std::jthread> threads(kThreads);
+    for (std::jthread &thread : threads)
+      thread = std::jthread(launchBranches, kRounds, total);
+  }
+  EXPECT_EQ(fetch(total), 4 * kThreads * kRounds);
 }
 
 TEST_F(Cuda, TheLastErrorIsEachThreadsOwn) {
