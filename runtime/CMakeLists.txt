@@ -10,7 +10,8 @@ target_compile_definitions(vx-runtime PRIVATE VXCC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vx-runtime PUBLIC vx-public-headers Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(vortex-shared SHARED)
-target_link_libraries(vortex-shared PRIVATE vx-runtime vx-isa PUBLIC vx-public-headers)
+target_link_libraries(vortex-shared PRIVATE vx-runtime vx-runtime-directory vx-isa
+  PUBLIC vx-public-headers)
 set_target_properties(vortex-shared PROPERTIES
   OUTPUT_NAME vortex LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 # A process may have other functions with CUDA's names, which the library's own calls must not

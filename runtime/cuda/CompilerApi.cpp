@@ -1,6 +1,5 @@
 #include "runtime/cuda/CompilerApi.h"
 
-#include "runtime/cuda/InterfaceVersion.h"
 #include "runtime/cuda/Runtime.h"
 #include "support/Messages.h"
 
@@ -23,8 +22,6 @@ void registerSymbol(void **handle, const void *hostAddress, const char *name, bo
 }
 
 } // namespace
-
-const unsigned __vxInterfaceVersion = kInterfaceVersion;
 
 void **__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper) {
   return theRuntime() ? reinterpret_cast<void **>(new FatBinary{wrapper->image}) : nullptr;

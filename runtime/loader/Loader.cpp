@@ -7,7 +7,7 @@
 // loader's. Threads that race all find the same functions. All slots are filled at once, so that no
 // later call needs the dynamic loader, as one from a signal handler must not.
 
-#include "runtime/cuda/InterfaceVersion.h"
+#include "runtime/loader/Directory.h"
 #include "runtime/loader/StandIns.h"
 
 #include <atomic>
@@ -26,8 +26,11 @@ extern "C" {
 [[gnu::weak]] extern const char __vx_library_dir[];
 
 /// What this file shares with Stubs.ll.in.
-extern const char __vx_function_names[];
-extern std::atomic<void *> __vx_function_slots[];
+constinit std::atomic<void *> __vx_function_slots[] = {
+#define VX_FUNCTION(name) nullptr,
+#include "Functions.inc"
+#undef VX_FUNCTION
+};
 void __vx_fill_slots();
 
 #pragma GCC visibility pop
@@ -35,6 +38,13 @@ void __vx_fill_slots();
 
 namespace vx::loader {
 namespace {
+
+/// The stubs' names, in the form that a Directory has them.
+constexpr const char *kNames =
+#define VX_FUNCTION(name) #name "\0"
+#include "Functions.inc"
+#undef VX_FUNCTION
+    ;
 
 constexpr const char *kLibrary = "libvortex.so";
 
@@ -75,33 +85,37 @@ void blameRelease(void *library) {
              object ? object->l_name : kLibrary);
 }
 
-void *findCompatibleLibrary() {
-  void *library = findLibrary();
-  if (!library)
-    return nullptr;
-  const auto *version = static_cast<const unsigned *>(dlsym(library, "__vxInterfaceVersion"));
-  if (version && *version == cuda::kInterfaceVersion)
-    return library;
-  blameRelease(library);
-  return nullptr;
+/// An empty one if there is no library, or it is of an incompatible release.
+Directory directoryOf(void *library) {
+  const auto *directory =
+      library ? static_cast<const Directory *>(dlsym(library, "__vxDirectory")) : nullptr;
+  const bool isCompatible = directory && directory->version == kInterfaceVersion;
+  return isCompatible ? *directory : Directory{kInterfaceVersion, "", nullptr};
 }
 
-void *findFunction(void *library, const char *name) {
-  if (!library)
-    return standInFor(name);
-  if (void *function = dlsym(library, name))
-    return function;
-  // An earlier release serves a program that calls none of the functions added since.
-  blameRelease(library);
-  return standInFor(name);
+const char *nameAfter(const char *name) { return name + std::strlen(name) + 1; }
+
+/// Drops the entries up to this name, which must come after any asked for so far.
+void *takeFunction(Directory &rest, const char *name) {
+  for (; *rest.names && std::strcmp(rest.names, name) < 0; rest.names = nameAfter(rest.names))
+    ++rest.functions;
+  return std::strcmp(rest.names, name) == 0 ? reinterpret_cast<void *>(*rest.functions) : nullptr;
+}
+
+void fillSlots() {
+  void *library = findLibrary();
+  Directory rest = directoryOf(library);
+  std::atomic<void *> *slot = __vx_function_slots;
+  for (const char *name = kNames; *name; name = nameAfter(name)) {
+    void *function = takeFunction(rest, name);
+    // An earlier release still serves a program that calls none of the functions added since.
+    if (!function && library)
+      blameRelease(library);
+    (slot++)->store(function ? function : standInFor(name), std::memory_order_release);
+  }
 }
 
 } // namespace
 } // namespace vx::loader
 
-void __vx_fill_slots() {
-  void *library = vx::loader::findCompatibleLibrary();
-  std::atomic<void *> *slot = __vx_function_slots;
-  for (const char *name = __vx_function_names; *name; name += std::strlen(name) + 1)
-    (slot++)->store(vx::loader::findFunction(library, name), std::memory_order_release);
-}
+void __vx_fill_slots() { vx::loader::fillSlots(); }

@@ -1,26 +1,27 @@
-# cmake -DNM=... -DLIBRARY=libvortex.so -DOUTPUT=Stubs.ll -P WriteStubs.cmake
-# Writes a stub for each function that the library exports.
+# cmake -DNM=... -DOBJECTS=... -P WriteStubs.cmake
+# For each function with a C name in the runtime's objects, writes a line of Functions.inc and a stub
+# of Stubs.ll, in the current folder.
 
-execute_process(COMMAND "${NM}" --dynamic --defined-only --format=posix "${LIBRARY}"
+execute_process(COMMAND "${NM}" --extern-only --defined-only --format=posix ${OBJECTS}
   OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 # T is a function, and i an indirect one.
-string(REGEX MATCHALL "[A-Za-z0-9_]+ [Ti] " names "${symbols}")
-list(TRANSFORM names REPLACE " .*" "")
+string(REGEX MATCHALL "\n[A-Za-z0-9_]+ [Ti] " names "${symbols}")
+list(TRANSFORM names REPLACE "\n| .*" "")
+list(FILTER names EXCLUDE REGEX "^_Z")
+list(SORT names)
 
-set(count 0)
-set(name_bytes 1)
+set(slot 0)
 foreach(name IN LISTS names)
+  string(APPEND lines "VX_FUNCTION(${name})\n")
   string(APPEND stubs "
 define weak protected void @${name}(ptr nest %unused, ...) \"thunk\" {
-  %slot = getelementptr ptr, ptr @__vx_function_slots, i64 ${count}
+  %slot = getelementptr ptr, ptr @__vx_function_slots, i64 ${slot}
   musttail call void (ptr, ...) @forward(ptr nest %slot, ...)
   ret void
 }
 ")
-  string(APPEND name_list "${name}\\00")
-  string(LENGTH "${name}" length)
-  math(EXPR name_bytes "${name_bytes} + ${length} + 1")
-  math(EXPR count "${count} + 1")
+  math(EXPR slot "${slot} + 1")
 endforeach()
 
-configure_file("${CMAKE_CURRENT_LIST_DIR}/Stubs.ll.in" "${OUTPUT}")
+file(CONFIGURE OUTPUT Functions.inc CONTENT "${lines}")
+configure_file("${CMAKE_CURRENT_LIST_DIR}/Stubs.ll.in" Stubs.ll)

@@ -42,7 +42,7 @@ void *loadLibrary(const char *name) {
   const std::string file = formatText("lib%s.so", name);
   const std::filesystem::path beside = ownFolder() / file;
   const bool isBeside = beside.is_absolute() && std::filesystem::exists(beside);
-  if (void *library = dlopen(isBeside ? beside.c_str() : file.c_str(), RTLD_NOW | RTLD_LOCAL))
+  if (void *library = dlopen(isBeside ? beside.c_str() : file.c_str(), RTLD_LAZY | RTLD_LOCAL))
     return library;
   reportError("cannot load the %s backend from beside libvortex.so%s: %s", name,
               isBeside ? "" : " or from the library search path", dlerror());
