@@ -1,4 +1,4 @@
-set(VXCC_RTL_CORES 1 CACHE STRING "Cores of the RTL")
+set(VXCC_RTL_CORES 8 CACHE STRING "Cores of the RTL")
 set(VXCC_RTL_WARPS 32 CACHE STRING "Resident warps on each core")
 set(VXCC_RTL_LANES 32 CACHE STRING "Physical lanes; shared memory has twice as many banks")
 set(VXCC_RTL_SHARED_KIB 256 CACHE STRING "Shared memory of each core")
@@ -38,10 +38,10 @@ target_link_libraries(vx-verilator-runtime PUBLIC ZLIB::ZLIB Threads::Threads)
 
 # What surrounds the GPU in simulation, whatever its size.
 add_library(vx-rtl-host STATIC
-  sim/Checker.cpp sim/Console.cpp sim/Dram.cpp sim/Memory.cpp sim/Options.cpp sim/ShadowMemory.cpp
-  sim/StepReporter.cpp)
+  sim/Checker.cpp sim/Console.cpp sim/DeviceMemory.cpp sim/Dram.cpp sim/Memory.cpp sim/Options.cpp
+  sim/ShadowMemory.cpp sim/StepReporter.cpp)
 target_link_libraries(vx-rtl-host PUBLIC vx-model)
-add_library(vx-rtl-backend OBJECT sim/Backend.cpp)
+add_library(vx-rtl-backend OBJECT sim/Backend.cpp sim/Simulation.cpp)
 
 include(Model.cmake)
 vx_rtl_configure("${CMAKE_CURRENT_BINARY_DIR}")

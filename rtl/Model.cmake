@@ -63,12 +63,14 @@ endfunction()
 # vx_rtl_backend(NAME FOLDER): the backend library NAME, in the size that FOLDER holds.
 function(vx_rtl_backend name folder)
   set(sim "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/sim")
-  vx_rtl_model(${name}-model "${folder}" "${sim}/vx_gpu_harness.sv" Vgpu
-               --timescale 1ps/1ps --trace-fst --trace-max-width 2048 --no-trace-params)
-  add_library(${name} SHARED "${sim}/Gpu.cpp")
+  foreach(part core uncore)
+    vx_rtl_model(${name}-${part} "${folder}" "${sim}/vx_${part}_harness.sv" V${part}
+                 --timescale 1ps/1ps --trace-fst --trace-max-width 2048 --no-trace-params)
+  endforeach()
+  add_library(${name} SHARED "${sim}/Chip.cpp" "${sim}/Gpu.cpp")
   target_compile_options(${name} PRIVATE -fvisibility=hidden)
   target_include_directories(${name} PRIVATE "${folder}")
-  target_link_libraries(${name} PRIVATE ${name}-model vx-rtl-backend vx-rtl-host vx-isa
-                                        vx-instructions)
+  target_link_libraries(${name} PRIVATE ${name}-core ${name}-uncore vx-rtl-backend vx-rtl-host
+                                        vx-isa vx-instructions)
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
 endfunction()

@@ -1,4 +1,5 @@
-// Hands out the blocks of a grid, x first, one a cycle, to the cores that ask for one in turn.
+// Hands out the blocks of one launch, x first, one a cycle. The lowest empty core comes first, and
+// otherwise the cores that have room take turns.
 
 module vx_block_dispatcher
   import vx_config_pkg::*;
@@ -8,21 +9,29 @@ module vx_block_dispatcher
   input  logic                rst_ni,
 
   input  logic                start_i,
+  input  logic                halt_i,
   input  launch_t             launch_i,
 
   output logic                blocks_remain_o,
+  input  logic [NumCores-1:0] is_empty_i,
   input  logic [NumCores-1:0] wants_block_i,
   output logic [NumCores-1:0] block_valid_o,
-  output dim3_t               block_id_o
+  output dim3_t               block_id_o,
+  // The cores that have had a block of this launch.
+  output logic [NumCores-1:0] visited_o
 );
 
-  logic  dispatches, is_last, is_empty;
-  core_t unused_core;
-  dim3_t next_id;
+  logic                dispatches, is_last, is_empty;
+  logic [NumCores-1:0] candidates;
+  core_t               unused_core;
+  dim3_t               next_id;
+
+  assign candidates = !blocks_remain_o || halt_i ? '0 :
+                      is_empty_i != '0           ? is_empty_i & -is_empty_i : wants_block_i;
 
   vx_arbiter #(.Count(NumCores)) u_arbiter (
     .clk_i, .rst_ni,
-    .request_i(wants_block_i), .valid_o(dispatches), .ready_i(1'b1), .index_o(unused_core),
+    .request_i(candidates), .valid_o(dispatches), .ready_i(1'b1), .index_o(unused_core),
     .grant_o(block_valid_o)
   );
 
@@ -45,11 +54,14 @@ module vx_block_dispatcher
     if (!rst_ni) begin
       blocks_remain_o <= 1'b0;
       block_id_o      <= '0;
+      visited_o       <= '0;
     end else if (start_i) begin
       blocks_remain_o <= !is_empty;
+      visited_o       <= '0;
     end else if (dispatches) begin
       blocks_remain_o <= !is_last;
       block_id_o      <= next_id;
+      visited_o       <= visited_o | block_valid_o;
     end
   end
 

@@ -1,10 +1,14 @@
-// The top of the Vortex GPU: NumCores cores, the block dispatcher and the memory system.
+// The top of the Vortex GPU: NumCores cores, each behind a clock gate, and the uncore.
 //
-// To run a launch, the host writes the configuration registers and the region table, raises
-// start_i for a cycle, and waits for busy_o to fall. All the launch's stores are in memory by then.
-// If fault_kind_o is not FaultNone, the GPU must be reset before the next launch.
-
-`include "vx_assert.svh"
+// To start a launch, the host waits for ready_o, writes the configuration registers, and raises
+// start_i for a cycle. The launch's bit of running_o falls when all its stores are in memory. A
+// launch without private harts must be the only one that runs.
+//
+// A fault halts all launches. Once busy_o has fallen, their stores are in memory, and the GPU must
+// be reset.
+//
+// This module only makes connections. rtl/sim/Chip.cpp makes the same ones between separate models
+// of the parts, so that it can skip a core whose clock is off.
 
 module vx_gpu
   import vx_config_pkg::*;
@@ -16,19 +20,28 @@ module vx_gpu
   input  logic          clk_i,
   input  logic          rst_ni,
 
-  // The launch. isa/backend/Dcr.h lists the registers, and vx_region_walker describes the table, whose
-  // address and length are taken at the start. stop_i ends a launch with FaultInterrupted.
+  // Launches. isa/backend/Dcr.h lists the registers. stop_i causes FaultInterrupted.
   input  logic          dcr_write_i,
   input  logic [11:0]   dcr_address_i,
   input  logic [31:0]   dcr_data_i,
-  input  address_t      region_table_i,
-  input  logic [31:0]   region_count_i,
   input  logic          start_i,
+  input  launch_id_t    start_launch_i,
   input  logic          stop_i,
+  output logic          ready_o,
+  output launch_mask_t  running_o,
   output logic          busy_o,
 
-  // The launch's first fault. The thread counts from the start of its block, x first.
+  // vx_region_walker describes the table. The host names a new one, and raises regions_changed_i
+  // for a cycle, before a kernel can learn of a new region. It leaves the one in use as it is.
+  input  address_t      region_table_i,
+  input  logic [31:0]   region_count_i,
+  input  logic          regions_changed_i,
+  output address_t      region_table_in_use_o,
+
+  // The first fault. The thread counts from the start of its block, x first.
   output fault_e        fault_kind_o,
+  output launch_id_t    fault_launch_o,
+  output core_t         fault_core_o,
   output dim3_t         fault_block_o,
   output logic [9:0]    fault_thread_o,
   output word_t         fault_pc_o,
@@ -70,120 +83,50 @@ module vx_gpu
   output warp_data_t    trace_operand_o[NumCores]
 );
 
-  localparam int unsigned Ports = 2 * NumCores;
-
-  ////////////////
-  // The launch //
-  ////////////////
-
-  launch_t             launch;
-  logic                start, halt, refresh, blocks_remain, memory_idle;
-  logic [NumCores-1:0] core_idle, wants_block, block_valid;
+  logic [NumCores-1:0] awake;
+  command_t            commands[NumCores];
+  launch_t             offered;
   dim3_t               block_id;
-  fault_record_t       faults[NumCores], fault;
+  word_t               cycles, uncore_counter;
+  region_t             walk_region;
+  line_t               response;
+  line_address_t       snoop_line;
+  status_t             statuses[NumCores];
+  fault_records_t      faults;
+  word_address_t       walk_words[2*NumCores];
+  memory_requests_t    requests;
+  counter_e            counter_q;
 
-  vx_launch_control u_launch_control (
-    .clk_i, .rst_ni, .dcr_write_i, .dcr_address_i, .dcr_data_i, .start_i, .stop_i, .busy_o,
-    .fault_o(fault), .launch_o(launch), .start_o(start), .halt_o(halt), .refresh_o(refresh),
-    .blocks_remain_i(blocks_remain), .idle_i(&core_idle && memory_idle), .faults_i(faults)
+  always_ff @(posedge clk_i) counter_q <= counter_i;
+
+  vx_uncore u_uncore (
+    .*, .counter_i(counter_q), .counter_o(uncore_counter),
+    .awake_o(awake), .commands_o(commands), .offered_o(offered), .block_id_o(block_id),
+    .cycles_o(cycles), .walk_region_o(walk_region), .response_o(response),
+    .snoop_line_o(snoop_line),
+    .statuses_i(statuses), .faults_i(faults), .walk_words_i(walk_words), .requests_i(requests)
   );
-
-  assign fault_kind_o    = fault.kind;
-  assign fault_block_o   = fault.block_id;
-  assign fault_thread_o  = fault.thread;
-  assign fault_pc_o      = fault.pc;
-  assign fault_address_o = fault.address;
-
-  vx_block_dispatcher u_dispatcher (
-    .clk_i, .rst_ni, .start_i(start), .launch_i(launch), .blocks_remain_o(blocks_remain),
-    .wants_block_i(wants_block), .block_valid_o(block_valid), .block_id_o(block_id)
-  );
-
-  logic [NumCores-1:0] at_global_barrier, global_opens;
-  core_count_t         global_expected[NumCores];
-  logic                global_deadlock;
-
-  vx_global_barrier u_global_barrier (
-    .clk_i, .rst_ni, .arrived_i(at_global_barrier), .expected_i(global_expected),
-    .finished_i(blocks_remain ? '0 : core_idle), .opens_o(global_opens),
-    .deadlock_o(global_deadlock)
-  );
-
-  address_t    region_table_q;
-  logic [31:0] region_count_q;
-  counter_e    counter_q;
-
-  always_ff @(posedge clk_i) begin
-    counter_q <= counter_i;
-    if (start_i) begin
-      region_table_q <= region_table_i;
-      region_count_q <= region_count_i;
-    end
-  end
-
-  ///////////
-  // Cores //
-  ///////////
-
-  logic [Ports-1:0] walk, walk_done, request_valid, request_ready;
-  logic [Ports-1:0] response_valid, response_ready, snoop;
-  word_address_t    walk_words[Ports];
-  region_t          walk_region;
-  memory_request_t  requests[Ports];
-  line_t            response;
-  line_address_t    snoop_line;
-  events_t          memory_events;
 
   for (genvar core = 0; core < NumCores; core++) begin : gen_cores
-    localparam int unsigned Port = 2 * core;
+    logic            clk;
+    word_t           counter;
+    memory_request_t request[2];
+
+    vx_clock_gate u_clock_gate (.clk_i, .enable_i(awake[core]), .clk_o(clk));
 
     vx_core u_core (
-      .clk_i, .rst_ni,
-      .core_i(core_t'(core)), .launch_i(launch), .start_i(start), .running_i(busy_o),
-      .halt_i(halt), .refresh_i(refresh), .idle_o(core_idle[core]), .fault_o(faults[core]),
-      .blocks_remain_i(blocks_remain), .wants_block_o(wants_block[core]),
-      .block_valid_i(block_valid[core]), .block_id_i(block_id),
-      .at_global_barrier_o(at_global_barrier[core]), .global_expected_o(global_expected[core]),
-      .global_opens_i(global_opens[core]), .global_deadlock_i(global_deadlock),
-      .walk_o(walk[Port+:2]), .walk_word_o(walk_words[Port:Port+1]),
-      .walk_done_i(walk_done[Port+:2]), .walk_region_i(walk_region),
-      .request_valid_o(request_valid[Port+:2]), .request_ready_i(request_ready[Port+:2]),
-      .request_o(requests[Port:Port+1]),
-      .response_valid_i(response_valid[Port+:2]), .response_ready_o(response_ready[Port+:2]),
-      .response_i(response), .snoop_i(snoop[Port+:2]), .snoop_line_i(snoop_line),
-      .memory_events_i(core == 0 ? memory_events : '0),
-      .counter_i(counter_q), .counter_o(counters_o[core]),
+      .clk_i(clk), .rst_ni, .core_i(core_t'(core)),
+      .command_i(commands[core]), .offered_i(offered), .block_id_i(block_id), .cycles_i(cycles),
+      .walk_region_i(walk_region), .response_i(response), .snoop_line_i(snoop_line),
+      .status_o(statuses[core]), .fault_o(faults[core]),
+      .walk_word_o(walk_words[2*core:2*core+1]), .request_o(request),
+      .counter_i(counter_q), .counter_o(counter),
       .trace_o(trace_o[core]), .trace_data_o(trace_data_o[core]),
       .trace_operand_o(trace_operand_o[core])
     );
+
+    assign requests[2*core+:2] = {request[1], request[0]};
+    assign counters_o[core]    = core == 0 ? counter + uncore_counter : counter;
   end
-
-  ////////////
-  // Memory //
-  ////////////
-
-  vx_memory_system #(.Ports(Ports)) u_memory_system (
-    .clk_i, .rst_ni, .region_table_i(region_table_q), .region_count_i(region_count_q),
-    .flush_i(start || refresh), .idle_o(memory_idle), .events_o(memory_events),
-    .walk_i(walk), .walk_word_i(walk_words), .walk_done_o(walk_done), .walk_region_o(walk_region),
-    .request_valid_i(request_valid), .request_ready_o(request_ready), .request_i(requests),
-    .response_valid_o(response_valid), .response_ready_i(response_ready), .response_o(response),
-    .snoop_o(snoop), .snoop_line_o(snoop_line),
-    .awvalid_o(axi_awvalid_o), .awready_i(axi_awready_i), .awaddr_o(axi_awaddr_o),
-    .wvalid_o(axi_wvalid_o), .wready_i(axi_wready_i), .wdata_o(axi_wdata_o), .wstrb_o(axi_wstrb_o),
-    .bvalid_i(axi_bvalid_i), .bready_o(axi_bready_o),
-    .arvalid_o(axi_arvalid_o), .arready_i(axi_arready_i), .araddr_o(axi_araddr_o),
-    .rvalid_i(axi_rvalid_i), .rready_o(axi_rready_o), .rdata_i(axi_rdata_i)
-  );
-
-  localparam logic [1:0] BurstIncrement = 2'b01;
-
-  assign {axi_awlen_o, axi_arlen_o}     = '0;
-  assign {axi_awsize_o, axi_arsize_o}   = {2{3'(OffsetBits)}};
-  assign {axi_awburst_o, axi_arburst_o} = {2{BurstIncrement}};
-  assign {axi_awprot_o, axi_arprot_o}   = '0;
-  assign axi_wlast_o                    = 1'b1;
-
-  `VX_ASSERT(MemoryIsQuietBetweenLaunches, !busy_o |-> !axi_awvalid_o && !axi_arvalid_o)
 
 endmodule

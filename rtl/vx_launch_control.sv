@@ -1,5 +1,9 @@
-// The host's side of the GPU: the configuration registers, and the course of a launch from its
-// start to its end or its first fault.
+// The host's side of the GPU: the configuration registers, and the course of each launch from its
+// start to its end, or of all of them to the first fault.
+//
+// The registers describe one launch, until its last block has been handed out. A launch begins and
+// ends with a fence, since the memory system may never be idle: the first makes the shared caches
+// forget what the host may have changed, and the second follows the launch's stores into memory.
 
 `include "vx_assert.svh"
 
@@ -8,26 +12,40 @@ module vx_launch_control
   import vx_isa_pkg::*;
   import vx_core_pkg::*;
 (
-  input  logic          clk_i,
-  input  logic          rst_ni,
+  input  logic                clk_i,
+  input  logic                rst_ni,
 
   // From the host. vx_gpu describes them.
-  input  logic          dcr_write_i,
-  input  logic [11:0]   dcr_address_i,
-  input  logic [31:0]   dcr_data_i,
-  input  logic          start_i,
-  input  logic          stop_i,
-  output logic          busy_o,
-  output fault_record_t fault_o,
+  input  logic                dcr_write_i,
+  input  logic [11:0]         dcr_address_i,
+  input  logic [31:0]         dcr_data_i,
+  input  logic                start_i,
+  input  launch_id_t          start_launch_i,
+  input  logic                stop_i,
+  output logic                ready_o,
+  output launch_mask_t        running_o,
+  output logic                busy_o,
+  output fault_record_t       fault_o,
 
-  // To the rest of the GPU.
-  output launch_t       launch_o,
-  output logic          start_o,
-  output logic          halt_o,
-  output logic          refresh_o,
-  input  logic          blocks_remain_i,
-  input  logic          idle_i,
-  input  fault_record_t faults_i[NumCores]
+  // To the dispatcher.
+  output launch_t             launch_o,
+  output launch_id_t          launch_id_o,
+  output logic                start_o,
+  input  logic                blocks_remain_i,
+
+  // To the memory system.
+  output logic                fence_valid_o,
+  input  logic                fence_ready_i,
+  output logic                fence_is_awaited_o,
+  input  logic                fenced_i,
+
+  // To the cores.
+  output logic                halt_o,
+  output logic                refresh_o,
+  input  launch_mask_t        resident_i,
+  input  logic                idle_i,
+  input  logic [NumCores-1:0] has_fault_i,
+  input  fault_records_t      faults_i
 );
 
   // The host can write memory behind the caches' backs. So that a kernel which polls such memory
@@ -67,40 +85,71 @@ module vx_launch_control
     end
   end
 
-  logic [$clog2(RefreshCycles)-1:0] age_q;
-  logic                             stop_q;
-  fault_record_t                    fault_d;
+  /////////////////////
+  // Starts and ends //
+  /////////////////////
 
-  always_comb begin
-    fault_d = '0;
-    if (stop_q) fault_d.kind = FaultInterrupted;
-    for (int core = NumCores - 1; core >= 0; core--) begin
-      if (faults_i[core].kind != FaultNone) fault_d = faults_i[core];
+  logic         starting_q, drained_q;
+  // The launches that have no block left anywhere, and those that the awaited fence will end.
+  launch_mask_t finished, ending_q;
+
+  assign ready_o  = !starting_q && !blocks_remain_i;
+  assign busy_o   = running_o != '0 && !drained_q;
+  assign finished = running_o & ~resident_i & ~(launch_mask_t'(!ready_o) << launch_id_o);
+
+  assign fence_is_awaited_o = finished != '0 && ending_q == '0;
+  assign fence_valid_o      = (starting_q || fence_is_awaited_o) && !halt_o;
+  assign start_o            = starting_q && fence_ready_i;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      starting_q <= 1'b0;
+      drained_q  <= 1'b0;
+      running_o  <= '0;
+      ending_q   <= '0;
+    end else begin
+      starting_q <= start_i || (starting_q && !start_o);
+      drained_q  <= drained_q || (halt_o && idle_i);
+      running_o  <= running_o & ~(fenced_i ? ending_q : '0) |
+                    launch_mask_t'(start_i) << start_launch_i;
+      if (fenced_i) ending_q <= '0;
+      else if (fence_ready_i && fence_is_awaited_o) ending_q <= finished;
     end
   end
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) launch_id_o <= start_launch_i;
+  end
+
+  ///////////////////////////
+  // Faults, and refreshes //
+  ///////////////////////////
+
+  logic [$clog2(RefreshCycles)-1:0] age_q;
 
   assign halt_o    = fault_o.kind != FaultNone;
   assign refresh_o = &age_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      start_o <= 1'b0;
-      stop_q  <= 1'b0;
-      busy_o  <= 1'b0;
       age_q   <= '0;
       fault_o <= '0;
     end else begin
-      start_o <= start_i;
-      stop_q  <= stop_i;
-      busy_o  <= start_i || start_o || (busy_o && (!idle_i || (blocks_remain_i && !halt_o)));
-      age_q   <= busy_o ? age_q + 1'b1 : '0;
-      if (busy_o && !halt_o) fault_o <= fault_d;
+      age_q <= busy_o ? age_q + 1'b1 : '0;
+      if (busy_o && !halt_o && (stop_i || has_fault_i != '0)) begin
+        fault_o.kind <= FaultInterrupted;
+        for (int core = NumCores - 1; core >= 0; core--) begin
+          if (has_fault_i[core]) fault_o <= faults_i[core];
+        end
+      end
     end
   end
 
-  `VX_ASSERT(LaunchIsSteady, busy_o |-> !start_i && !dcr_write_i)
-  `VX_ASSERT(ResetFollowsAFault, start_i |-> !halt_o)
-  `VX_ASSERT(BlockFitsACore, start_i |-> 32'(launch_o.block_threads) <= NumWarps * WarpThreads &&
-                                         32'(launch_o.shared_stride) <= SharedBytes)
+  `VX_ASSERT(LaunchIsSteady, !ready_o -> !start_i && !dcr_write_i)
+  `VX_ASSERT(NumberIsFree, start_i -> !running_o[start_launch_i])
+  `VX_ASSERT(SharedHartsRunAlone, start_i && !launch_o.private_harts -> running_o == '0)
+  `VX_ASSERT(ResetFollowsAFault, start_i -> !halt_o)
+  `VX_ASSERT(BlockFitsACore, start_i -> 32'(launch_o.block_threads) <= NumWarps * WarpThreads &&
+                                        32'(launch_o.shared_stride) <= SharedBytes)
 
 endmodule

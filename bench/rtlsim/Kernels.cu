@@ -26,6 +26,11 @@ __global__ void collatz(float *c) {
   c[i] = collatzSteps(i + 1);
 }
 
+__global__ void collatzInOneBlock(float *c) {
+  for (int i = threadIdx.x; i < kCount; i += blockDim.x)
+    c[i] = collatzSteps(i + 1);
+}
+
 struct Counts {
   uint64_t warpInstructions, threadInstructions, cycles;
 };
@@ -80,5 +85,9 @@ int main() {
       [&](int i) { return a[i] + b[i]; });
   measure(
       "Collatz, divergent", [&] { collatz<<<kCount / kBlock, kBlock>>>(c); },
+      [](int i) { return collatzSteps(i + 1); });
+  // The other cores are idle, so this shows what they cost.
+  measure(
+      "Collatz, in one block", [&] { collatzInOneBlock<<<1, kBlock>>>(c); },
       [](int i) { return collatzSteps(i + 1); });
 }

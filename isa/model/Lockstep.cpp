@@ -63,25 +63,25 @@ private:
     step.accessedMemory = true;
     step.addresses[lane] = address;
     const Location location = warp.memory.locate(warp, lane, address, operation);
-    const uint64_t found = supplied != nullptr ? (*supplied)[lane] : location.load();
+    const uint64_t found = location.load();
 
     if (operation.action == Action::Store) {
       location.store(b[lane]);
     } else if (operation.action == Action::LoadReserved) {
-      warp.reservations[lane] = {address, location.load()};
+      warp.reservations[lane] = {address, found};
       warp.reservedLanes |= 1U << lane;
     } else if (operation.action == Action::StoreConditional) {
-      const bool held = warp.takeReservation(lane, address);
       const bool succeeds =
-          supplied != nullptr ? found == 0 : held && found == warp.reservations[lane].value;
-      if (succeeds)
+          warp.takeReservation(lane, address) && found == warp.reservations[lane].value;
+      if (supplied != nullptr ? (*supplied)[lane] == 0 : succeeds)
         location.store(b[lane]);
       return succeeds ? 0 : 1;
     } else if (operation.action == Action::AmoCas) {
-      if (extend(operation.type, found) == extend(operation.type, result[lane]))
+      const uint64_t compared = supplied != nullptr ? (*supplied)[lane] : found;
+      if (extend(operation.type, compared) == extend(operation.type, result[lane]))
         location.store(b[lane]);
     } else if (operation.isAtomic()) {
-      location.store(atomicResult(operation, location.load(), b[lane], 0));
+      location.store(atomicResult(operation, found, b[lane], 0));
     }
     return extend(operation.type, found);
   }
@@ -193,12 +193,27 @@ Step ReferenceWarp::step(const Lanes<uint64_t> *supplied) {
   return step;
 }
 
-Lockstep::Lockstep(const isa::DeviceShape &shape, const isa::Launch &launch)
-    : grid(shape, launch), warps(size_t{shape.cores} * shape.warpsPerCore) {}
+Lockstep::Lockstep(const isa::DeviceShape &shape)
+    : shape(shape), warps(size_t{shape.cores} * shape.warpsPerCore), stacks(shape.cores),
+      sharedMemory(shape.cores) {}
 
-ReferenceWarp &Lockstep::dispatch(Placement placement, const Index3 &blockIndex) {
+ReferenceWarp &Lockstep::warp(unsigned core, unsigned warpSlot) {
+  std::unique_ptr<ReferenceWarp> &slot = warps[core * shape.warpsPerCore + warpSlot];
+  if (!slot)
+    slot = std::make_unique<ReferenceWarp>();
+  return *slot;
+}
+
+const ReferenceWarp *Lockstep::findLiveWarp() const {
+  for (const std::unique_ptr<ReferenceWarp> &slot : warps)
+    if (slot && slot->mask != 0)
+      return slot.get();
+  return nullptr;
+}
+
+ReferenceWarp &Lockstep::dispatch(const Grid &grid, Placement placement, const Index3 &blockIndex) {
   ReferenceWarp &slot = warp(placement.core, placement.warpSlot);
-  if (slot.grid == nullptr) {
+  if (slot.grid != &grid) {
     slot.place(grid, placement);
     slot.pc = grid.startAddress;
   }
@@ -206,18 +221,21 @@ ReferenceWarp &Lockstep::dispatch(Placement placement, const Index3 &blockIndex)
   slot.dispatch(blockIndex);
   slot.mask = grid.lanesOf(placement.rank);
 
-  const size_t warpStackBytes = grid.stackBytes() * kLanes;
-  const size_t coreSharedBytes = grid.shape.sharedBytesPerCore;
+  // Private stacks of all sizes end at the same place, so each finds what the last has left.
+  constexpr size_t kLargestRows = size_t{kLanes} << isa::kMaxStackLog2;
+  const size_t rowBytes = grid.stackBytes() * kLanes;
+  const size_t rowsEnd = (placement.warpSlot + 1) * (grid.privateHarts ? kLargestRows : rowBytes);
   slot.memory.stackRows =
-      stacks.reserve(warps.size() * warpStackBytes) + (&slot - warps.data()) * warpStackBytes;
-  slot.memory.shared = sharedMemory.reserve(grid.shape.cores * coreSharedBytes) +
-                       placement.core * coreSharedBytes + placement.blockSlot * grid.sharedBytes;
+      stacks[placement.core].reserve(shape.warpsPerCore * kLargestRows) + rowsEnd - rowBytes;
+  slot.memory.shared =
+      sharedMemory[placement.core].reserve(shape.sharedBytesPerCore) + placement.sharedOffset;
   return slot;
 }
 
 ReferenceWarp &Lockstep::spawn(const ReferenceWarp &parent, unsigned warpSlot, uint64_t pc) {
-  ReferenceWarp &child = dispatch(
-      {parent.placement.core, warpSlot, parent.placement.blockSlot, warpSlot}, parent.blockIndex);
+  Placement placement = parent.placement;
+  placement.warpSlot = placement.rank = warpSlot;
+  ReferenceWarp &child = dispatch(*parent.grid, placement, parent.blockIndex);
   child.pc = pc;
   child.mask = 1;
   child.scratch = parent.scratch;

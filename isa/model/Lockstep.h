@@ -6,8 +6,9 @@
 // wspawn check their operands and go on. What depends on timing is the caller's to supply. After a
 // step it overwrites rd if Step::dependsOnTiming says so, or if it knows that a load raced.
 //
-//   Lockstep model(shape, launch);                  // Reads and writes the launch's regions.
-//   ReferenceWarp &warp = model.dispatch(placement, blockIndex);
+//   Lockstep model(shape);
+//   const Grid grid(shape, launch);                 // Its warps read and write its regions.
+//   ReferenceWarp &warp = model.dispatch(grid, placement, blockIndex);
 //   const Step step = warp.step();
 //   if (step.dependsOnTiming)
 //     warp.x[step.instruction.rd] = resultOfTheOther;
@@ -16,6 +17,7 @@
 #include "isa/model/AddressSpace.h"
 #include "isa/model/Mapping.h"
 
+#include <memory>
 #include <vector>
 
 namespace vx::model {
@@ -45,32 +47,40 @@ struct ReferenceWarp : WarpState {
   RegisterArray f{};
   AddressSpace memory;
 
-  /// For a load or an atomic that raced, the caller may supply what its own wrote to rd. That
-  /// becomes the result, and decides whether an sc or amocas stores. Other instructions ignore it.
+  /// For an atomic that may have raced, the caller may supply what its own wrote to rd. That
+  /// decides whether an sc or amocas stores, but the result is the model's own. Other instructions
+  /// ignore it.
   Step step(const Lanes<uint64_t> *supplied = nullptr);
 };
 
-/// One launch on a device of the given shape.
+/// A device of the given shape. Its registers, shared memory and stacks start as zeros, and keep
+/// what a warp leaves in them, as hardware does. Programs read such values when they save a
+/// register or copy padding.
 class Lockstep {
 public:
-  /// The launch's regions must outlive this.
-  Lockstep(const isa::DeviceShape &shape, const isa::Launch &launch);
+  explicit Lockstep(const isa::DeviceShape &shape);
 
-  /// Starts a warp of a block, with the lanes that its rank gives it. On the slot's first use it
-  /// starts at the start address with zeroed registers; later ones follow the 20-byte rule.
-  ReferenceWarp &dispatch(Placement placement, const Index3 &blockIndex);
+  /// Starts a warp of a block, with the lanes that its rank gives it. On the slot's first use in a
+  /// launch it starts at the start address; later ones follow the 20-byte rule. A launch is known
+  /// by the address of its grid, so that must last until another takes the slot.
+  ReferenceWarp &dispatch(const Grid &grid, Placement placement, const Index3 &blockIndex);
   /// Starts a warp as `parent`'s wspawn does.
   ReferenceWarp &spawn(const ReferenceWarp &parent, unsigned warpSlot, uint64_t pc);
 
-  ReferenceWarp &warp(unsigned core, unsigned warpSlot) {
-    return warps[core * grid.shape.warpsPerCore + warpSlot];
-  }
+  ReferenceWarp &warp(unsigned core, unsigned warpSlot);
+  /// A warp that has not retired, or null.
+  const ReferenceWarp *findLiveWarp() const;
+
+  /// Only while no warp is live. A launch without private harts lays stacks out in its own way, so
+  /// what it finds and leaves in them matches the hardware only if this comes before and after.
+  void clearStacks() { stacks = std::vector<Mapping>(shape.cores); }
 
 private:
-  Grid grid;
-  std::vector<ReferenceWarp> warps;
-  Mapping stacks;
-  Mapping sharedMemory;
+  isa::DeviceShape shape;
+  std::vector<std::unique_ptr<ReferenceWarp>> warps; ///< Each is made when first used.
+  /// By core.
+  std::vector<Mapping> stacks;
+  std::vector<Mapping> sharedMemory;
 };
 
 } // namespace vx::model

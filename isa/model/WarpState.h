@@ -23,7 +23,8 @@ struct Placement {
   uint32_t core = 0;
   uint32_t warpSlot = 0;
   uint32_t blockSlot = 0;
-  uint32_t rank = 0; ///< Within its block.
+  uint32_t rank = 0;         ///< Within its block.
+  uint32_t sharedOffset = 0; ///< Of its block's share, in the core's shared memory.
 };
 
 /// Where a warp goes on.
@@ -83,9 +84,7 @@ struct WarpState {
     return (warpsBefore + placement.warpSlot) * kLanes + lane;
   }
   Index3 threadIndex(unsigned lane) const { return grid->threadIndex(placement.rank, lane); }
-  uint64_t sharedBase() const {
-    return isa::kSharedWindowBase + uint64_t{placement.blockSlot} * grid->sharedBytes;
-  }
+  uint64_t sharedBase() const { return isa::kSharedWindowBase + placement.sharedOffset; }
 
   /// Faults the whole warp, in the name of its lowest active lane.
   [[noreturn]] void fail(isa::FaultKind kind) const;

@@ -44,7 +44,7 @@ module vx_fifo #(
     if (push_i) entries_q[tail_q[IndexBits-1:0]] <= data_i;
   end
 
-  `VX_ASSERT(NeverOverflows, push_i |-> has_room_o)
-  `VX_ASSERT(NeverUnderflows, pop_i |-> valid_o)
+  `VX_ASSERT(NeverOverflows, push_i -> has_room_o)
+  `VX_ASSERT(NeverUnderflows, pop_i -> valid_o)
 
 endmodule

@@ -10,11 +10,7 @@ module vx_alu
 
   input  logic         in_valid_i,
   output logic         in_ready_o,
-  input  issued_t      instruction_i,
-  input  destination_t destination_i,
-  input  lane_mask_t   lanes_i,
-  input  lane_data_t   a_i,
-  input  lane_data_t   b_i,
+  input  beat_t        beat_i,
 
   output logic         out_valid_o,
   input  logic         out_ready_i,
@@ -43,23 +39,25 @@ module vx_alu
     return op.is_32 ? extend_32(result[31:0], 1'b1) : result;
   endfunction
 
-  integer_op_t op;
-  word_t       immediate;
+  issued_t instruction;
+  word_t   immediate;
 
-  assign op        = instruction_i.op.arithmetic;
-  assign immediate = immediate_of(instruction_i) + (op.adds_pc ? instruction_i.pc : '0);
+  assign instruction = beat_i.instruction;
+  assign immediate   = immediate_of(instruction) +
+                       (instruction.op.arithmetic.adds_pc ? instruction.pc : '0);
 
   vx_pipe_stage #(.data_t(destination_t)) u_stage (
     .clk_i, .rst_ni,
-    .in_valid_i, .in_ready_o, .in_data_i(destination_i),
+    .in_valid_i, .in_ready_o, .in_data_i(beat_i.destination),
     .out_valid_o, .out_ready_i, .out_data_o(destination_o)
   );
 
   always_ff @(posedge clk_i) begin
     if (in_valid_i && in_ready_o) begin
       for (int i = 0; i < NumLanes; i++) begin
-        if (lanes_i[i]) begin
-          result_o[i] <= operate(op, a_i[i], instruction_i.op.has_immediate ? immediate : b_i[i]);
+        if (beat_i.lanes[i]) begin
+          result_o[i] <= operate(instruction.op.arithmetic, beat_i.a[i],
+                                 instruction.op.has_immediate ? immediate : beat_i.b[i]);
         end
       end
     end

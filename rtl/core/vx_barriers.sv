@@ -16,6 +16,7 @@ module vx_barriers
   input  logic          clk_i,
   input  logic          rst_ni,
 
+  // A launch comes to an empty core.
   input  logic          start_i,
 
   // From the warp launcher.
@@ -166,7 +167,7 @@ module vx_barriers
     end
   end
 
-  `VX_ASSERT(ChecksAreNotInterrupted, barrier_i || retires_i |-> ready_o)
+  `VX_ASSERT(ChecksAreNotInterrupted, barrier_i || retires_i -> ready_o)
   `VX_ASSERT(OnlyLiveWarpsWait, (waiting_o & ~live_i) == '0)
 
 endmodule

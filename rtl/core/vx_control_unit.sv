@@ -1,7 +1,5 @@
 // Executes all that can change a warp's program counter or thread mask: branches, jumps, traps and
 // the SIMT instructions. It sees the whole warp at once and takes one cycle.
-//
-// An operand that is one value for the warp comes from its highest active thread.
 
 module vx_control_unit
   import vx_config_pkg::*;
@@ -16,11 +14,7 @@ module vx_control_unit
 
   input  logic          in_valid_i,
   output logic          in_ready_o,
-  input  issued_t       instruction_i,
-  input  warp_data_t    a_i,
-  input  warp_data_t    b_i,
-  input  word_t         leader_a_i,
-  input  word_t         leader_b_i,
+  input  request_t      request_i,
 
   // An instruction that faults is never taken.
   output fault_e        fault_o,
@@ -47,13 +41,17 @@ module vx_control_unit
   output word_t         result_o
 );
 
+  issued_t      instruction;
   control_op_t  op;
   thread_mask_t threads;
-  word_t        next_pc;
+  word_t        next_pc, leader_a, leader_b;
 
-  assign op      = instruction_i.op.control;
-  assign threads = instruction_i.threads;
-  assign next_pc = instruction_i.pc + 4;
+  assign instruction = request_i.instruction;
+  assign op          = instruction.op.control;
+  assign threads     = instruction.threads;
+  assign next_pc     = instruction.pc + 4;
+  assign leader_a    = request_i.leader_a;
+  assign leader_b    = request_i.leader_b;
 
   ////////////////
   // Conditions //
@@ -72,18 +70,20 @@ module vx_control_unit
   word_t        odd_offset;
   thread_mask_t conditions, ayes, noes;
 
-  assign odd_offset = word_t'(instruction_i.op.immediate[0]);
+  assign odd_offset = word_t'(instruction.op.immediate[0]);
 
   always_comb begin
     conditions = '0;
     if (in_valid_i && op.fn == ControlBranch) begin
-      for (int t = 0; t < WarpThreads; t++) conditions[t] = compare(op.compare, a_i[t], b_i[t]);
+      for (int t = 0; t < WarpThreads; t++) begin
+        conditions[t] = compare(op.compare, request_i.a[t], request_i.b[t]);
+      end
     end else if (in_valid_i && op.fn == ControlJumpRegister) begin
       for (int t = 0; t < WarpThreads; t++) begin
-        conditions[t] = (a_i[t] + odd_offset) >> 1 == (leader_a_i + odd_offset) >> 1;
+        conditions[t] = (request_i.a[t] + odd_offset) >> 1 == (leader_a + odd_offset) >> 1;
       end
     end else if (in_valid_i) begin
-      conditions = conditions_of(a_i);
+      conditions = conditions_of(request_i.a);
     end
   end
 
@@ -115,12 +115,12 @@ module vx_control_unit
     joins   = 1'b0;
     case (op.fn)
       ControlBranch: begin
-        if (noes == '0) outcome.pc = instruction_i.pc + immediate_of(instruction_i);
+        if (noes == '0) outcome.pc = instruction.pc + immediate_of(instruction);
         if (disagree) fault_o = FaultDivergentBranch;
       end
-      ControlJump: outcome.pc = instruction_i.pc + immediate_of(instruction_i);
+      ControlJump: outcome.pc = instruction.pc + immediate_of(instruction);
       ControlJumpRegister: begin
-        outcome.pc = (leader_a_i + immediate_of(instruction_i)) & ~word_t'(1);
+        outcome.pc = (leader_a + immediate_of(instruction)) & ~word_t'(1);
         if (disagree) fault_o = FaultDivergentBranch;
       end
       ControlCall, ControlBreakpoint: begin
@@ -128,8 +128,8 @@ module vx_control_unit
         if (trap_vector_i == '0) fault_o = FaultTrap;
       end
       ControlReturn:    outcome = trap_return_i;
-      ControlSetMask:   outcome.threads = thread_mask_t'(leader_a_i);
-      ControlPredicate: outcome.threads = ayes != '0 ? ayes : thread_mask_t'(leader_b_i);
+      ControlSetMask:   outcome.threads = thread_mask_t'(leader_a);
+      ControlPredicate: outcome.threads = ayes != '0 ? ayes : thread_mask_t'(leader_b);
       ControlSplit: begin
         result = word_t'(depth);
         pushes = disagree;
@@ -137,14 +137,14 @@ module vx_control_unit
         if (disagree && stack_is_full) fault_o = FaultUnbalancedJoin;
       end
       ControlJoin: begin
-        joins = depth != '0 && leader_a_i == word_t'(depth) - 1;
+        joins = depth != '0 && leader_a == word_t'(depth) - 1;
         if (joins && top_is_marked) outcome.threads = top.threads;
         else if (joins) outcome = '{threads: top.threads & ~threads, pc: top.pc};
-        else if (leader_a_i != word_t'(depth)) fault_o = FaultUnbalancedJoin;
+        else if (leader_a != word_t'(depth)) fault_o = FaultUnbalancedJoin;
       end
       ControlBarrier: begin
         result = word_t'(barrier_phase_i);
-        if (!is_legal_barrier(leader_a_i[31:0], leader_b_i[31:0])) begin
+        if (!is_legal_barrier(leader_a[31:0], leader_b[31:0])) begin
           fault_o = FaultIllegalInstruction;
         end
       end
@@ -157,13 +157,13 @@ module vx_control_unit
 
   logic executes, writes_rd, result_ready, needs_barriers;
 
-  assign writes_rd      = instruction_i.op.registers.writes_rd;
+  assign writes_rd      = instruction.op.registers.writes_rd;
   assign needs_barriers = op.fn == ControlBarrier || outcome.threads == '0;
   assign in_ready_o     = fault_o == FaultNone && (result_ready || !writes_rd) &&
                           (barriers_ready_i || !needs_barriers);
   assign executes       = in_valid_i && in_ready_o;
 
-  assign update_o   = '{valid: executes, warp: instruction_i.warp, threads: outcome.threads,
+  assign update_o   = '{valid: executes, warp: instruction.warp, threads: outcome.threads,
                         pc: outcome.threads == '0 ? next_pc : outcome.pc};
   assign diverges_o = executes && pushes;
   assign traps_o    = executes && op.fn inside {ControlCall, ControlBreakpoint};
@@ -172,7 +172,7 @@ module vx_control_unit
 
   vx_split_stack u_split_stack (
     .clk_i, .rst_ni, .warp_start_i,
-    .warp_i(instruction_i.warp), .depth_o(depth), .is_full_o(stack_is_full),
+    .warp_i(instruction.warp), .depth_o(depth), .is_full_o(stack_is_full),
     .top_o(top), .top_is_marked_o(top_is_marked),
     .push_i(diverges_o), .entry_i({threads, next_pc}), .join_i(executes && joins)
   );
@@ -185,7 +185,7 @@ module vx_control_unit
   vx_pipe_stage #(.data_t(result_t)) u_result_stage (
     .clk_i, .rst_ni,
     .in_valid_i(executes && writes_rd), .in_ready_o(result_ready),
-    .in_data_i({destination_of(instruction_i), result}),
+    .in_data_i({destination_of(instruction), result}),
     .out_valid_o, .out_ready_i, .out_data_o({destination_o, result_o})
   );
 

@@ -4,6 +4,10 @@
 //
 // It issues one warp instruction a cycle, in order within each warp. Results may come back out of
 // order, which the scoreboard in vx_issue allows for.
+//
+// An empty core gets no clock, and so misses what happens meanwhile. It makes up for that with a
+// launch's first block, at which it forgets all that its caches hold. Only counter_o depends on an
+// input of the same cycle.
 
 module vx_core
   import vx_config_pkg::*;
@@ -16,44 +20,20 @@ module vx_core
   input  logic            rst_ni,
 
   input  core_t           core_i,
-  input  launch_t         launch_i,
-  input  logic            start_i,
-  input  logic            running_i,
-  // Start nothing new. Only a reset ends this.
-  input  logic            halt_i,
-  // Forget what the data cache holds.
-  input  logic            refresh_i,
-  // All its warps have retired or halted, and all its requests have left.
-  output logic            idle_o,
-  output fault_record_t   fault_o,
 
-  // From the dispatcher.
-  input  logic            blocks_remain_i,
-  output logic            wants_block_o,
-  input  logic            block_valid_i,
+  // To vx_uncore. The command and the status say which of the others are valid.
+  input  command_t        command_i,
+  input  launch_t         offered_i,
   input  dim3_t           block_id_i,
-
-  // To the barrier across cores.
-  output logic            at_global_barrier_o,
-  output core_count_t     global_expected_o,
-  input  logic            global_opens_i,
-  input  logic            global_deadlock_i,
-
-  // To the memory system. Each has an InstructionPort and a DataPort.
-  output logic [1:0]      walk_o,
-  output word_address_t   walk_word_o[2],
-  input  logic [1:0]      walk_done_i,
+  input  word_t           cycles_i,
   input  region_t         walk_region_i,
-  output logic [1:0]      request_valid_o,
-  input  logic [1:0]      request_ready_i,
-  output memory_request_t request_o[2],
-  input  logic [1:0]      response_valid_i,
-  output logic [1:0]      response_ready_o,
   input  line_t           response_i,
-  input  logic [1:0]      snoop_i,
   input  line_address_t   snoop_line_i,
+  output status_t         status_o,
+  output fault_record_t   fault_o,
+  output word_address_t   walk_word_o[2],
+  output memory_request_t request_o[2],
 
-  input  events_t         memory_events_i,
   input  counter_e        counter_i,
   output word_t           counter_o,
 
@@ -63,17 +43,43 @@ module vx_core
   output warp_data_t      trace_operand_o
 );
 
-  localparam int unsigned InstructionPort = 0;
-  localparam int unsigned DataPort        = 1;
   localparam int unsigned FetchesInFlight = 8;
   localparam int unsigned LoadsInFlight   = 64;
+
+  // What the uncore says to the whole core arrives through a register.
+  logic  launch_comes, halt_q, deadlock_q, flush_q, refresh_q, forget_regions_q;
+  word_t cycles_q;
+
+  assign launch_comes = command_i.block_valid && command_i.is_first_block;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      halt_q     <= 1'b0;
+      deadlock_q <= 1'b0;
+    end else begin
+      halt_q     <= command_i.halt;
+      deadlock_q <= command_i.global_deadlock;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    flush_q          <= launch_comes;
+    refresh_q        <= command_i.refresh;
+    forget_regions_q <= launch_comes || command_i.regions_changed;
+    cycles_q         <= cycles_i;
+  end
 
   // The instruction in the execute stage, and what the stage says about it.
   logic          executing, executed, barrier, spawns;
   issued_t       instruction;
   warp_context_t place;
+  launch_t       launch;
+  thread_ids_t   thread_ids;
   word_t         leader_a, leader_b;
   warp_update_t  update;
+
+  // A bit for each port.
+  logic [1:0] walk, request_valid, response_ready;
 
   ///////////
   // Warps //
@@ -81,24 +87,18 @@ module vx_core
 
   warp_mask_t    live, claimed, in_flight, unchecked, at_barrier, at_spawn, deadlocked;
   warp_t         claimed_slot;
-  logic          slot_is_new, barriers_ready, barrier_phase, all_at_global;
+  logic          wants_block, is_settled, slot_is_new, barriers_ready, barrier_phase, all_at_global;
+  launch_mask_t  resident;
+  core_count_t   global_expected;
   warp_start_t   warp_start;
   warp_context_t places_q[NumWarps];
 
-  warp_count_t                  known_ranks;
-  thread_id_t [WarpThreads-1:0] thread_ids;
-
-  vx_thread_ids u_thread_ids (
-    .clk_i, .rst_ni, .start_i, .launch_i, .known_o(known_ranks),
-    .rank_i(place.rank), .ids_o(thread_ids)
-  );
-
   vx_warp_launcher u_launcher (
-    .clk_i, .rst_ni, .start_i, .launch_i, .known_ranks_i(known_ranks),
-    .blocks_remain_i, .wants_block_o, .block_valid_i, .block_id_i,
+    .clk_i, .rst_ni, .command_i, .offered_i, .block_id_i, .wants_block_o(wants_block),
+    .is_settled_o(is_settled), .request_waits_i(request_valid[DataPort]), .resident_o(resident),
+    .warp_i(instruction.warp), .place_i(place), .launch_o(launch), .thread_ids_o(thread_ids),
     .live_i(live), .in_flight_i(in_flight | unchecked),
-    .spawn_i(spawns), .spawn_parent_i(instruction.warp), .spawn_place_i(place),
-    .spawn_count_i(leader_a), .spawn_pc_i(leader_b), .held_o(at_spawn),
+    .spawn_i(spawns), .spawn_count_i(leader_a), .spawn_pc_i(leader_b), .held_o(at_spawn),
     .claimed_o(claimed), .claimed_slot_o(claimed_slot), .slot_is_new_o(slot_is_new),
     .warp_start_o(warp_start)
   );
@@ -110,12 +110,13 @@ module vx_core
   assign place = places_q[instruction.warp];
 
   vx_barriers u_barriers (
-    .clk_i, .rst_ni, .start_i,
+    .clk_i, .rst_ni, .start_i(launch_comes && resident == '0),
     .claimed_i(claimed), .claimed_slot_i(claimed_slot), .slot_is_new_i(slot_is_new), .live_i(live),
     .ready_o(barriers_ready), .barrier_i(barrier), .retires_i(update.valid && update.threads == '0),
     .warp_i(instruction.warp), .own_slot_i(place.block_slot), .op_i(instruction.op.control),
     .name_i(leader_a[31:0]), .operand_i(leader_b[31:0]), .phase_o(barrier_phase),
-    .all_at_global_o(all_at_global), .global_expected_o, .global_opens_i,
+    .all_at_global_o(all_at_global), .global_expected_o(global_expected),
+    .global_opens_i(command_i.global_opens),
     .waiting_o(at_barrier), .deadlocked_o(deadlocked)
   );
 
@@ -126,7 +127,7 @@ module vx_core
   issued_t      issued;
 
   vx_warp_scheduler u_scheduler (
-    .clk_i, .rst_ni, .halt_i,
+    .clk_i, .rst_ni, .halt_i(halt_q),
     .claimed_i(claimed), .warp_start_i(warp_start), .live_o(live),
     .blocked_i(at_barrier | at_spawn),
     .fetch_valid_o(fetch_valid), .fetch_ready_i(fetch_ready), .fetch_warp_o(fetch_warp),
@@ -156,12 +157,12 @@ module vx_core
       .request_i(l1_request[port]),
       .response_valid_o(l1_response_valid[port]), .response_ready_i(l1_response_ready[port]),
       .response_o(l1_response[port]),
-      .next_request_valid_o(request_valid_o[port]), .next_request_ready_i(request_ready_i[port]),
-      .next_request_o(request_o[port]),
-      .next_response_valid_i(response_valid_i[port]),
-      .next_response_ready_o(response_ready_o[port]), .next_response_i(response_i),
-      .snoop_i(port == DataPort && snoop_i[port]), .snoop_line_i,
-      .flush_i(start_i || (port == DataPort && refresh_i)),
+      .next_request_valid_o(request_valid[port]),
+      .next_request_ready_i(command_i.request_ready[port]), .next_request_o(request_o[port]),
+      .next_response_valid_i(command_i.response_valid[port]),
+      .next_response_ready_o(response_ready[port]), .next_response_i(response_i),
+      .snoop_i(port == DataPort && command_i.snoop[port]), .snoop_line_i,
+      .flush_i(flush_q || (port == DataPort && refresh_q)),
       .idle_o(l1_idle[port]), .read_hit_o(l1_hit[port]), .read_miss_o(l1_miss[port])
     );
   end
@@ -175,10 +176,10 @@ module vx_core
   decoded_t decoded;
 
   vx_fetch #(.InFlight(FetchesInFlight)) u_fetch (
-    .clk_i, .rst_ni, .start_i,
+    .clk_i, .rst_ni, .forget_regions_i(forget_regions_q),
     .valid_i(fetch_valid), .ready_o(fetch_ready), .warp_i(fetch_warp), .pc_i(fetch_pc),
-    .walk_o(walk_o[InstructionPort]), .walk_word_o(walk_word_o[InstructionPort]),
-    .walk_done_i(walk_done_i[InstructionPort]), .walk_region_i,
+    .walk_o(walk[InstructionPort]), .walk_word_o(walk_word_o[InstructionPort]),
+    .walk_done_i(command_i.walk_done[InstructionPort]), .walk_region_i,
     .request_valid_o(l1_request_valid[InstructionPort]),
     .request_ready_i(l1_request_ready[InstructionPort]), .request_o(l1_request[InstructionPort]),
     .response_valid_i(l1_response_valid[InstructionPort]),
@@ -218,36 +219,47 @@ module vx_core
     .write_i(writes), .destination_i(write_destination), .data_i(write_data)
   );
 
-  word_t   cycles, instructions;
+  thread_t  leader_thread;
+  request_t request;
+
+  assign leader_thread = highest_one(instruction.threads);
+  assign leader_a      = operand_a[leader_thread];
+  assign leader_b      = operand_b[leader_thread];
+
+  always_comb begin
+    request.place       = place;
+    request.instruction = instruction;
+    request.leader_a    = leader_a;
+    request.leader_b    = leader_b;
+    request.a           = operand_a;
+    request.b           = operand_b;
+    request.c           = operand_c;
+  end
+
+  word_t   instructions;
   fault_t  execute_fault;
   events_t execute_events;
   logic    memory_idle;
 
   vx_execute #(.LoadsInFlight(LoadsInFlight)) u_execute (
-    .clk_i, .rst_ni, .core_i, .start_i, .halt_i, .launch_i,
-    .warp_start_i(warp_start), .live_i(live), .cycles_i(cycles), .instructions_i(instructions),
-    .valid_i(executing), .done_o(executed), .instruction_i(instruction), .place_i(place),
-    .thread_ids_i(thread_ids), .a_i(operand_a), .b_i(operand_b), .c_i(operand_c),
-    .divider_busy_o(divider_busy), .fault_o(execute_fault),
-    .update_o(update), .leader_a_o(leader_a), .leader_b_o(leader_b),
+    .clk_i, .rst_ni, .core_i, .forget_regions_i(forget_regions_q), .halt_i(halt_q),
+    .warp_start_i(warp_start), .live_i(live), .cycles_i(cycles_q), .instructions_i(instructions),
+    .valid_i(executing), .done_o(executed), .request_i(request), .launch_i(launch),
+    .thread_ids_i(thread_ids), .divider_busy_o(divider_busy), .fault_o(execute_fault),
+    .update_o(update),
     .barriers_ready_i(barriers_ready), .barrier_phase_i(barrier_phase), .barrier_o(barrier),
     .spawn_is_pending_i(at_spawn != '0), .spawns_o(spawns),
     .unchecked_o(unchecked),
-    .walk_o(walk_o[DataPort]), .walk_word_o(walk_word_o[DataPort]),
-    .walk_done_i(walk_done_i[DataPort]), .walk_region_i,
-    .request_valid_o(l1_request_valid[DataPort]), .request_ready_i(l1_request_ready[DataPort]),
-    .request_o(l1_request[DataPort]),
-    .response_valid_i(l1_response_valid[DataPort]), .response_ready_o(l1_response_ready[DataPort]),
-    .response_i(l1_response[DataPort]),
+    .walk_o(walk[DataPort]), .walk_word_o(walk_word_o[DataPort]),
+    .walk_done_i(command_i.walk_done[DataPort]), .walk_region_i,
+    .cache_request_valid_o(l1_request_valid[DataPort]),
+    .cache_request_ready_i(l1_request_ready[DataPort]), .cache_request_o(l1_request[DataPort]),
+    .cache_response_valid_i(l1_response_valid[DataPort]),
+    .cache_response_ready_o(l1_response_ready[DataPort]),
+    .cache_response_i(l1_response[DataPort]),
     .write_o(writes), .write_destination_o(write_destination), .write_data_o(write_data),
     .memory_idle_o(memory_idle), .events_o(execute_events)
   );
-
-  logic is_quiet;
-
-  assign is_quiet            = fetch_idle && memory_idle && &l1_idle;
-  assign idle_o              = is_quiet && (halt_i || (live | in_flight) == '0);
-  assign at_global_barrier_o = is_quiet && all_at_global && !wants_block_o;
 
   ////////////
   // Faults //
@@ -260,7 +272,7 @@ module vx_core
   // A wspawn waits for all other warps to retire, which those at a barrier then never do.
   assign spawn_is_stuck = at_spawn != '0 && at_barrier != '0 && barriers_ready &&
                           live == (at_spawn | at_barrier);
-  assign stuck          = spawn_is_stuck || global_deadlock_i ? live : deadlocked;
+  assign stuck          = spawn_is_stuck || deadlock_q ? live : deadlocked;
   assign stuck_warp     = warp_t'(lowest_one(32'(stuck)));
 
   always_comb begin
@@ -271,8 +283,28 @@ module vx_core
     end
   end
 
-  assign fault_o = '{kind: fault.kind, thread: 10'({places_q[fault.warp].rank, fault.thread}),
-                     block_id: places_q[fault.warp].block_id, pc: fault.pc, address: fault.address};
+  always_comb begin
+    fault_o = '0;
+    if (fault.kind != FaultNone) begin
+      fault_o = '{kind: fault.kind, launch: places_q[fault.warp].launch, core: core_i,
+                  thread: 10'({places_q[fault.warp].rank, fault.thread}),
+                  block_id: places_q[fault.warp].block_id, pc: fault.pc, address: fault.address};
+    end
+  end
+
+  ////////////
+  // Status //
+  ////////////
+
+  logic is_quiet;
+
+  assign is_quiet = fetch_idle && memory_idle && &l1_idle;
+  assign status_o = '{is_active: !is_quiet || resident != '0,
+                      is_busy: !is_quiet || (resident != '0 && !halt_q),
+                      wants_block: wants_block, has_fault: fault.kind != FaultNone,
+                      at_global_barrier: is_quiet && all_at_global && is_settled,
+                      global_expected: global_expected, walk: walk, request_valid: request_valid,
+                      response_ready: response_ready, resident: resident};
 
   ///////////////
   // Observers //
@@ -290,26 +322,33 @@ module vx_core
     else if (live != '0) stall = CounterStallFetch;
     else stall = CounterStallNoWarp;
 
-    events                      = execute_events | memory_events_i;
-    events[stall]               = running_i && !issues;
-    events[CounterCycles]       = running_i;
+    events                      = execute_events;
+    events[stall]               = !issues;
+    events[CounterCycles]       = 1'b1;
     events[CounterICacheHits]   = l1_hit[InstructionPort];
     events[CounterICacheMisses] = l1_miss[InstructionPort];
     events[CounterDCacheHits]   = l1_hit[DataPort];
     events[CounterDCacheMisses] = l1_miss[DataPort];
   end
 
+  word_t counted, clocked_cycles;
+
   vx_counters u_counters (
-    .clk_i, .rst_ni, .events_i(events), .threads_i(instruction.threads),
-    .select_i(counter_i), .value_o(counter_o), .cycles_o(cycles), .instructions_o(instructions)
+    .clk_i, .rst_ni, .enable_i(command_i.running), .events_i(events),
+    .threads_i(instruction.threads), .select_i(counter_i), .value_o(counted),
+    .cycles_o(clocked_cycles), .instructions_o(instructions)
   );
+
+  // In the cycles without a clock, the core had no warp.
+  assign counter_o = counter_i inside {CounterCycles, CounterStallNoWarp}
+                       ? counted + cycles_i - clocked_cycles : counted;
 
   assign trace_o = '{start: warp_start, issues: issues, issue_warp: issued.warp,
                      issue_threads: issued.threads, issue_pc: issued.pc,
                      issue_writes_rd: issued.op.registers.writes_rd,
                      issue_rd: issued.op.registers.rd, writes: writes, write: write_destination,
-                     retires: executed, retire_threads: instruction.threads,
-                     retire_pc: instruction.pc};
+                     retires: executed, retire_launch: place.launch,
+                     retire_threads: instruction.threads, retire_pc: instruction.pc};
   assign trace_data_o    = write_data;
   assign trace_operand_o = operand_a;
 

@@ -37,18 +37,24 @@ package vx_core_pkg;
     return conditions;
   endfunction
 
-  // The number that mhartid gives.
-  function automatic word_t hart_of(core_t core, warp_t warp, thread_t thread);
-    return (word_t'(core) * word_t'(NumWarps) + word_t'(warp)) << $bits(thread_t) | word_t'(thread);
+  // The number that mhartid gives. Private harts are numbered within their core.
+  function automatic word_t hart_of(logic is_private, core_t core, warp_t warp, thread_t thread);
+    return word_t'({is_private ? core_t'(0) : core, warp, thread});
   endfunction
 
   //////////////
   // Launches //
   //////////////
 
+  // The host gives each launch a number that no running launch has.
+  localparam int unsigned NumLaunches = 32;
+  typedef logic [$clog2(NumLaunches)-1:0] launch_id_t;
+  typedef logic [NumLaunches-1:0]         launch_mask_t;
+
   // Indexed by axis: x, y, z.
-  typedef logic [2:0][31:0] dim3_t;
-  typedef logic [2:0][9:0]  thread_id_t;
+  typedef logic [2:0][31:0]             dim3_t;
+  typedef logic [2:0][9:0]              thread_id_t;
+  typedef thread_id_t [WarpThreads-1:0] thread_ids_t;
 
   typedef struct packed {
     word_t           start_address;
@@ -66,6 +72,7 @@ package vx_core_pkg;
 
   // A warp's place in its launch.
   typedef struct packed {
+    launch_id_t     launch;
     warp_t          block_slot;
     warp_t          rank;
     shared_offset_t shared_base;
@@ -81,6 +88,7 @@ package vx_core_pkg;
     warp_t         parent;
     thread_mask_t  threads;
     word_t         pc;
+    word_t         arguments;
     warp_context_t place;
   } warp_start_t;
 
@@ -95,11 +103,66 @@ package vx_core_pkg;
   // A fault as the host sees it. `thread` counts from the start of the block, x first.
   typedef struct packed {
     fault_e     kind;
+    launch_id_t launch;
+    core_t      core;
     logic [9:0] thread;
     dim3_t      block_id;
     word_t      pc;
     word_t      address;
   } fault_record_t;
+
+  /////////////////////////////
+  // Between core and uncore //
+  /////////////////////////////
+
+  // A core has two ports to the memory system.
+  localparam int unsigned InstructionPort = 0;
+  localparam int unsigned DataPort        = 1;
+
+  typedef struct packed {
+    // Some launch runs.
+    logic       running;
+    // Start nothing new. Only a reset ends this.
+    logic       halt;
+    // Forget what the data cache holds, and what the region caches hold.
+    logic       refresh;
+    logic       regions_changed;
+    // `launch` has blocks left, this core gets one, and it has had none of them before.
+    logic       offers;
+    logic       block_valid;
+    logic       is_first_block;
+    launch_id_t launch;
+    // From the barrier across cores.
+    logic       global_opens;
+    logic       global_deadlock;
+    // A bit for each port.
+    logic [1:0] walk_done;
+    logic [1:0] request_ready;
+    logic [1:0] response_valid;
+    logic [1:0] snoop;
+  } command_t;
+
+  // All zeros describe a core that has just been reset.
+  typedef struct packed {
+    // It has a block, or a request on its way. Otherwise it needs no clock, and any block fits.
+    logic         is_active;
+    // The same, but a core that has halted need not finish its blocks.
+    logic         is_busy;
+    logic         wants_block;
+    logic         has_fault;
+    // To the barrier across cores.
+    logic         at_global_barrier;
+    core_count_t  global_expected;
+    // A bit for each port.
+    logic [1:0]   walk;
+    logic [1:0]   request_valid;
+    logic [1:0]   response_ready;
+    launch_mask_t resident;
+  } status_t;
+
+  // Those of all cores. They are packed, since Verilator copies an unpacked array at every port.
+  typedef fault_record_t [NumCores-1:0]     fault_records_t;
+  typedef memory_request_t [2*NumCores-1:0] memory_requests_t;
 
   //////////////////
   // Instructions //
@@ -216,6 +279,29 @@ package vx_core_pkg;
     thread_mask_t threads;
   } destination_t;
 
+  // What the execute stage hands to a unit. An operand that is one value for the whole warp comes
+  // from the leader, which is its highest active thread.
+  typedef struct packed {
+    warp_context_t place;
+    issued_t       instruction;
+    word_t         leader_a;
+    word_t         leader_b;
+    warp_data_t    a;
+    warp_data_t    b;
+    warp_data_t    c;
+  } request_t;
+
+  // The part of a request that a unit of NumLanes lanes takes in one cycle.
+  typedef struct packed {
+    issued_t      instruction;
+    destination_t destination;
+    thread_t      first_thread;
+    lane_mask_t   lanes;
+    lane_data_t   a;
+    lane_data_t   b;
+    lane_data_t   c;
+  } beat_t;
+
   function automatic destination_t destination_of(issued_t instruction);
     return '{is_last: 1'b1, warp: instruction.warp, rd: instruction.op.registers.rd,
              threads: instruction.threads};
@@ -289,6 +375,7 @@ package vx_core_pkg;
     logic         writes;
     destination_t write;
     logic         retires;
+    launch_id_t   retire_launch;
     thread_mask_t retire_threads;
     word_t        retire_pc;
   } trace_t;

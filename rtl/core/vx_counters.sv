@@ -1,4 +1,4 @@
-// A core's performance counters, which only a reset clears. rtl/Counters.def lists them.
+// Performance counters, which only a reset clears. rtl/Counters.def lists them.
 
 module vx_counters
   import vx_isa_pkg::*;
@@ -8,6 +8,7 @@ module vx_counters
   input  logic         clk_i,
   input  logic         rst_ni,
 
+  input  logic         enable_i,
   input  events_t      events_i,
   // CounterThreadInstructions counts these, where the others count one.
   input  thread_mask_t threads_i,
@@ -18,21 +19,24 @@ module vx_counters
   output word_t        instructions_o
 );
 
-  word_t counts_q[NumCounters];
+  word_t counts[NumCounters];
 
   for (genvar i = 0; i < NumCounters; i++) begin : gen_counters
+    word_t count_q;
+
     always_ff @(posedge clk_i or negedge rst_ni) begin
       if (!rst_ni) begin
-        counts_q[i] <= '0;
-      end else if (events_i[i]) begin
-        counts_q[i] <= counts_q[i] +
-                       (i == CounterThreadInstructions ? word_t'($countones(threads_i)) : 1);
+        count_q <= '0;
+      end else if (events_i[i] && enable_i) begin
+        count_q <= count_q + (i == CounterThreadInstructions ? word_t'($countones(threads_i)) : 1);
       end
     end
+
+    assign counts[i] = count_q;
   end
 
-  assign value_o        = counts_q[select_i];
-  assign cycles_o       = counts_q[CounterCycles];
-  assign instructions_o = counts_q[CounterInstructions];
+  assign value_o        = counts[select_i];
+  assign cycles_o       = counts[CounterCycles];
+  assign instructions_o = counts[CounterInstructions];
 
 endmodule

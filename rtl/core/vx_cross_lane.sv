@@ -11,12 +11,8 @@ module vx_cross_lane
 
   input  logic         in_valid_i,
   output logic         in_ready_o,
-  input  cross_lane_e  op_i,
-  input  thread_mask_t threads_i,
-  input  warp_data_t   values_i,
-  input  destination_t destination_i,
-  input  thread_t      first_thread_i,
-  input  lane_data_t   controls_i,
+  input  request_t     request_i,
+  input  beat_t        beat_i,
 
   output logic         out_valid_o,
   input  logic         out_ready_i,
@@ -52,28 +48,32 @@ module vx_cross_lane
     return is_in_range && threads[thread_t'(source)] ? thread_t'(source) : thread;
   endfunction
 
-  logic  is_vote;
-  word_t verdict;
+  cross_lane_e  kind;
+  thread_mask_t active;
+  logic         is_vote;
+  word_t        verdict;
 
-  assign is_vote = op_i inside {VoteAll, VoteAny, VoteUniform, VoteBallot};
+  assign kind    = request_i.instruction.op.cross_lane;
+  assign active  = request_i.instruction.threads;
+  assign is_vote = kind inside {VoteAll, VoteAny, VoteUniform, VoteBallot};
 
   always_comb begin
     verdict = '0;
-    if (in_valid_i) verdict = vote(op_i, threads_i, conditions_of(values_i) & threads_i);
+    if (in_valid_i) verdict = vote(kind, active, conditions_of(request_i.a) & active);
   end
 
   vx_pipe_stage #(.data_t(destination_t)) u_stage (
     .clk_i, .rst_ni,
-    .in_valid_i, .in_ready_o, .in_data_i(destination_i),
+    .in_valid_i, .in_ready_o, .in_data_i(beat_i.destination),
     .out_valid_o, .out_ready_i, .out_data_o(destination_o)
   );
 
   always_ff @(posedge clk_i) begin
     if (in_valid_i && in_ready_o) begin
       for (int i = 0; i < NumLanes; i++) begin
+        automatic thread_t thread = beat_i.first_thread | thread_t'(i);
         result_o[i] <= is_vote ? verdict
-                               : values_i[source_of(op_i, threads_i, first_thread_i | thread_t'(i),
-                                                    controls_i[i][17:0])];
+                               : request_i.a[source_of(kind, active, thread, beat_i.b[i][17:0])];
       end
     end
   end

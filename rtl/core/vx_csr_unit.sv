@@ -7,39 +7,37 @@ module vx_csr_unit
   import vx_fpu_pkg::*;
   import vx_core_pkg::*;
 (
-  input  logic                         clk_i,
-  input  logic                         rst_ni,
+  input  logic          clk_i,
+  input  logic          rst_ni,
 
-  input  core_t                        core_i,
-  input  launch_t                      launch_i,
-  input  warp_start_t                  warp_start_i,
-  input  warp_mask_t                   live_i,
-  input  word_t                        cycles_i,
-  input  word_t                        instructions_i,
+  input  core_t         core_i,
+  input  launch_t       launch_i,
+  input  warp_start_t   warp_start_i,
+  input  warp_mask_t    live_i,
+  input  word_t         cycles_i,
+  input  word_t         instructions_i,
 
-  input  logic                         in_valid_i,
-  output logic                         in_ready_o,
-  input  issued_t                      instruction_i,
-  input  warp_context_t                place_i,
-  input  thread_id_t [WarpThreads-1:0] thread_ids_i,
-  input  word_t                        leader_a_i,
+  input  logic          in_valid_i,
+  output logic          in_ready_o,
+  input  request_t      request_i,
+  input  thread_ids_t   thread_ids_i,
   // An illegal access is never taken.
-  output logic                         is_illegal_o,
+  output logic          is_illegal_o,
 
-  // For the other units, about the warp of instruction_i.
-  output logic [2:0]                   rounding_o,
-  output word_t                        trap_vector_o,
-  output resume_point_t                trap_return_o,
-  input  logic                         traps_i,
+  // For the other units, about the warp of request_i.
+  output logic [2:0]    rounding_o,
+  output word_t         trap_vector_o,
+  output resume_point_t trap_return_o,
+  input  logic          traps_i,
 
-  input  logic                         raise_flags_i,
-  input  warp_t                        flags_warp_i,
-  input  fflags_t                      flags_i,
+  input  logic          raise_flags_i,
+  input  warp_t         flags_warp_i,
+  input  fflags_t       flags_i,
 
-  output logic                         out_valid_o,
-  input  logic                         out_ready_i,
-  output destination_t                 destination_o,
-  output warp_data_t                   result_o
+  output logic          out_valid_o,
+  input  logic          out_ready_i,
+  output destination_t  destination_o,
+  output warp_data_t    result_o
 );
 
   // RV64 with A, D, F, I, M and a non-standard extension.
@@ -64,15 +62,17 @@ module vx_csr_unit
   csrs_t   csrs_q[NumWarps];
   fflags_t fflags_q[NumWarps];
 
+  issued_t instruction;
   csr_op_t op;
   warp_t   warp;
   csrs_t   csrs, csrs_d;
   fflags_t fflags;
 
-  assign op     = instruction_i.op.csr;
-  assign warp   = instruction_i.warp;
-  assign csrs   = csrs_q[warp];
-  assign fflags = fflags_q[warp];
+  assign instruction = request_i.instruction;
+  assign op          = instruction.op.csr;
+  assign warp        = instruction.warp;
+  assign csrs        = csrs_q[warp];
+  assign fflags      = fflags_q[warp];
 
   assign rounding_o    = csrs.frm;
   assign trap_vector_o = csrs.mtvec;
@@ -111,23 +111,23 @@ module vx_csr_unit
         CsrWarpId:           value = word_t'(warp);
         CsrCoreId:           value = word_t'(core_i);
         CsrActiveWarps:      value = word_t'(live_i);
-        CsrActiveLanes:      value = word_t'(instruction_i.threads);
-        CsrBlockSlot:        value = word_t'(place_i.block_slot);
-        CsrWarpRank:         value = word_t'(place_i.rank);
+        CsrActiveLanes:      value = word_t'(instruction.threads);
+        CsrBlockSlot:        value = word_t'(request_i.place.block_slot);
+        CsrWarpRank:         value = word_t'(request_i.place.rank);
         CsrBlockWarps:       value = word_t'(launch_i.block_warps);
-        CsrBlockIdX:         value = word_t'(place_i.block_id[0]);
-        CsrBlockIdY:         value = word_t'(place_i.block_id[1]);
-        CsrBlockIdZ:         value = word_t'(place_i.block_id[2]);
+        CsrBlockIdX:         value = word_t'(request_i.place.block_id[0]);
+        CsrBlockIdY:         value = word_t'(request_i.place.block_id[1]);
+        CsrBlockIdZ:         value = word_t'(request_i.place.block_id[2]);
         CsrBlockDimX:        value = word_t'(launch_i.block_dim[0]);
         CsrBlockDimY:        value = word_t'(launch_i.block_dim[1]);
         CsrBlockDimZ:        value = word_t'(launch_i.block_dim[2]);
         CsrGridDimX:         value = word_t'(launch_i.grid_dim[0]);
         CsrGridDimY:         value = word_t'(launch_i.grid_dim[1]);
         CsrGridDimZ:         value = word_t'(launch_i.grid_dim[2]);
-        CsrBlockSharedBase:  value = SharedWindowBase + word_t'(place_i.shared_base);
+        CsrBlockSharedBase:  value = SharedWindowBase + word_t'(request_i.place.shared_base);
         CsrClusterSize:      value = cluster_size == '0 ? 1 : word_t'(cluster_size);
         CsrKernelEntry:      value = launch_i.kernel_entry;
-        CsrMhartid:          value = hart_of(core_i, warp, '0);
+        CsrMhartid:          value = hart_of(launch_i.private_harts, core_i, warp, '0);
         CsrNumLanes:         value = word_t'(WarpThreads);
         CsrNumWarps:         value = word_t'(NumWarps);
         CsrNumCores:         value = word_t'(NumCores);
@@ -153,7 +153,7 @@ module vx_csr_unit
   logic executes, writes, writes_rd, result_ready;
 
   assign is_illegal_o = !exists || (op.access != CsrRead && (&op.number[11:10] || is_counter));
-  assign writes_rd    = instruction_i.op.registers.writes_rd;
+  assign writes_rd    = instruction.op.registers.writes_rd;
   assign in_ready_o   = !is_illegal_o && (result_ready || !writes_rd);
   assign executes     = in_valid_i && in_ready_o;
   assign writes       = executes && op.access != CsrRead;
@@ -161,7 +161,7 @@ module vx_csr_unit
   vx_pipe_stage #(.data_t(destination_t)) u_result_stage (
     .clk_i, .rst_ni,
     .in_valid_i(executes && writes_rd), .in_ready_o(result_ready),
-    .in_data_i(destination_of(instruction_i)),
+    .in_data_i(destination_of(instruction)),
     .out_valid_o, .out_ready_i, .out_data_o(destination_o)
   );
 
@@ -179,16 +179,16 @@ module vx_csr_unit
 
   word_t operand, new_value;
 
-  assign operand   = instruction_i.op.has_immediate ? immediate_of(instruction_i) : leader_a_i;
+  assign operand   = instruction.op.has_immediate ? immediate_of(instruction) : request_i.leader_a;
   assign new_value = op.access == CsrSet   ? value | operand :
                      op.access == CsrClear ? value & ~operand : operand;
 
   always_comb begin
     csrs_d = csrs;
     if (traps_i) begin
-      csrs_d.trapped_threads = instruction_i.threads;
-      csrs_d.mepc            = instruction_i.pc;
-      csrs_d.mcause          = instruction_i.op.control.fn == ControlCall ? CauseMachineCall
+      csrs_d.trapped_threads = instruction.threads;
+      csrs_d.mepc            = instruction.pc;
+      csrs_d.mcause          = instruction.op.control.fn == ControlCall ? CauseMachineCall
                                                                           : CauseBreakpoint;
     end else if (writes) begin
       case (op.number)
@@ -217,7 +217,7 @@ module vx_csr_unit
         csrs_q[warp_start_i.warp]   <= '0;
       end
       csrs_q[warp_start_i.warp].mscratch <=
-          warp_start_i.is_spawned ? csrs_q[warp_start_i.parent].mscratch : launch_i.arguments;
+          warp_start_i.is_spawned ? csrs_q[warp_start_i.parent].mscratch : warp_start_i.arguments;
     end
   end
 

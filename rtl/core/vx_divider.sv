@@ -11,11 +11,7 @@ module vx_divider
 
   input  logic         in_valid_i,
   output logic         in_ready_o,
-  input  integer_op_t  op_i,
-  input  destination_t destination_i,
-  input  lane_mask_t   lanes_i,
-  input  lane_data_t   a_i,
-  input  lane_data_t   b_i,
+  input  beat_t        beat_i,
 
   output logic         out_valid_o,
   input  logic         out_ready_i,
@@ -55,6 +51,10 @@ module vx_divider
     if (negate) result = -result;
     return op.is_32 ? extend_32(result[31:0], 1'b1) : result;
   endfunction
+
+  integer_op_t new_op;
+
+  assign new_op = beat_i.instruction.op.arithmetic;
 
   state_e                   state_d, state_q;
   logic [4:0]               cycles_left_q;
@@ -96,14 +96,14 @@ module vx_divider
 
   always_ff @(posedge clk_i) begin
     if (in_valid_i && in_ready_o) begin
-      op_q          <= op_i;
-      destination_q <= destination_i;
-      lanes_q       <= lanes_i;
+      op_q          <= new_op;
+      destination_q <= beat_i.destination;
+      lanes_q       <= beat_i.lanes;
       for (int i = 0; i < NumLanes; i++) begin
-        progress_q[i] <= '{remainder: '0, quotient: magnitude(op_i, a_i[i])};
-        divisors_q[i] <= magnitude(op_i, b_i[i]);
-        negate_q[i]   <= is_negative(op_i, a_i[i]) ^
-                         (is_negative(op_i, b_i[i]) && !op_i.takes_other_half);
+        progress_q[i] <= '{remainder: '0, quotient: magnitude(new_op, beat_i.a[i])};
+        divisors_q[i] <= magnitude(new_op, beat_i.b[i]);
+        negate_q[i]   <= is_negative(new_op, beat_i.a[i]) ^
+                         (is_negative(new_op, beat_i.b[i]) && !new_op.takes_other_half);
       end
     end else if (state_q == Measure) begin
       cycles_left_q <= is_short ? 5'd15 : 5'd31;

@@ -14,79 +14,71 @@ module vx_execute
 #(
   parameter int unsigned LoadsInFlight = 8
 ) (
-  input  logic                         clk_i,
-  input  logic                         rst_ni,
+  input  logic            clk_i,
+  input  logic            rst_ni,
 
-  input  core_t                        core_i,
-  input  logic                         start_i,
-  input  logic                         halt_i,
-  input  launch_t                      launch_i,
-  input  warp_start_t                  warp_start_i,
-  input  warp_mask_t                   live_i,
-  input  word_t                        cycles_i,
-  input  word_t                        instructions_i,
+  input  core_t           core_i,
+  input  logic            forget_regions_i,
+  input  logic            halt_i,
+  input  warp_start_t     warp_start_i,
+  input  warp_mask_t      live_i,
+  input  word_t           cycles_i,
+  input  word_t           instructions_i,
 
-  input  logic                         valid_i,
-  output logic                         done_o,
-  input  issued_t                      instruction_i,
-  input  warp_context_t                place_i,
-  input  thread_id_t [WarpThreads-1:0] thread_ids_i,
-  input  warp_data_t                   a_i,
-  input  warp_data_t                   b_i,
-  input  warp_data_t                   c_i,
-  output logic [1:0]                   divider_busy_o,
-  output fault_t                       fault_o,
+  input  logic            valid_i,
+  output logic            done_o,
+  input  request_t        request_i,
+  input  launch_t         launch_i,
+  input  thread_ids_t     thread_ids_i,
+  output logic [1:0]      divider_busy_o,
+  output fault_t          fault_o,
 
   // From the control unit, to the scheduler, the barriers and the launcher.
-  output warp_update_t                 update_o,
-  output word_t                        leader_a_o,
-  output word_t                        leader_b_o,
-  input  logic                         barriers_ready_i,
-  input  logic                         barrier_phase_i,
-  output logic                         barrier_o,
-  input  logic                         spawn_is_pending_i,
-  output logic                         spawns_o,
+  output warp_update_t    update_o,
+  input  logic            barriers_ready_i,
+  input  logic            barrier_phase_i,
+  output logic            barrier_o,
+  input  logic            spawn_is_pending_i,
+  output logic            spawns_o,
 
   // From the load/store unit, to the region walker and the data cache.
-  output warp_mask_t                   unchecked_o,
-  output logic                         walk_o,
-  output word_address_t                walk_word_o,
-  input  logic                         walk_done_i,
-  input  region_t                      walk_region_i,
-  output logic                         request_valid_o,
-  input  logic                         request_ready_i,
-  output memory_request_t              request_o,
-  input  logic                         response_valid_i,
-  output logic                         response_ready_o,
-  input  line_t                        response_i,
+  output warp_mask_t      unchecked_o,
+  output logic            walk_o,
+  output word_address_t   walk_word_o,
+  input  logic            walk_done_i,
+  input  region_t         walk_region_i,
+  output logic            cache_request_valid_o,
+  input  logic            cache_request_ready_i,
+  output memory_request_t cache_request_o,
+  input  logic            cache_response_valid_i,
+  output logic            cache_response_ready_o,
+  input  line_t           cache_response_i,
 
-  output logic                         write_o,
-  output destination_t                 write_destination_o,
-  output warp_data_t                   write_data_o,
+  output logic            write_o,
+  output destination_t    write_destination_o,
+  output warp_data_t      write_data_o,
 
-  output logic                         memory_idle_o,
-  output events_t                      events_o
+  output logic            memory_idle_o,
+  output events_t         events_o
 );
 
   //////////////
   // Dispatch //
   //////////////
 
+  issued_t             instruction;
   unit_e               unit;
-  thread_t             leader;
   logic [2:0]          dynamic_rounding;
   rounding_e           rounding;
   logic                rounding_is_illegal;
   logic [NumUnits-1:0] in_valid;
   logic                control_ready, csr_ready, load_store_ready, lanes_done;
 
-  assign unit       = instruction_i.op.unit;
-  assign leader     = highest_one(instruction_i.threads);
-  assign leader_a_o = a_i[leader];
-  assign leader_b_o = b_i[leader];
+  assign instruction = request_i.instruction;
+  assign unit        = instruction.op.unit;
 
-  assign rounding            = instruction_i.op.fpu.rounding == RoundDynamic
-                                 ? rounding_e'(dynamic_rounding) : instruction_i.op.fpu.rounding;
+  assign rounding            = instruction.op.fpu.rounding == RoundDynamic
+                                 ? rounding_e'(dynamic_rounding) : instruction.op.fpu.rounding;
   assign rounding_is_illegal = unit == UnitFpu && rounding > RoundNearestAway;
 
   assign in_valid = NumUnits'(valid_i && !halt_i && !rounding_is_illegal) << unit;
@@ -111,8 +103,7 @@ module vx_execute
 
   vx_control_unit u_control_unit (
     .clk_i, .rst_ni, .warp_start_i,
-    .in_valid_i(in_valid[UnitControl]), .in_ready_o(control_ready), .instruction_i, .a_i, .b_i,
-    .leader_a_i(leader_a_o), .leader_b_i(leader_b_o),
+    .in_valid_i(in_valid[UnitControl]), .in_ready_o(control_ready), .request_i,
     .fault_o(control_fault), .update_o, .diverges_o(diverges),
     .trap_vector_i(trap_vector), .trap_return_i(trap_return), .traps_o(traps),
     .barriers_ready_i, .barrier_phase_i, .barrier_o, .spawn_is_pending_i, .spawns_o,
@@ -122,8 +113,8 @@ module vx_execute
 
   vx_csr_unit u_csr_unit (
     .clk_i, .rst_ni, .core_i, .launch_i, .warp_start_i, .live_i, .cycles_i, .instructions_i,
-    .in_valid_i(in_valid[UnitCsr]), .in_ready_o(csr_ready), .instruction_i, .place_i,
-    .thread_ids_i, .leader_a_i(leader_a_o), .is_illegal_o(csr_is_illegal),
+    .in_valid_i(in_valid[UnitCsr]), .in_ready_o(csr_ready), .request_i,
+    .thread_ids_i, .is_illegal_o(csr_is_illegal),
     .rounding_o(dynamic_rounding), .trap_vector_o(trap_vector), .trap_return_o(trap_return),
     .traps_i(traps),
     .raise_flags_i(out_taken[UnitFpu]), .flags_warp_i(write_destination_o.warp), .flags_i(flags),
@@ -132,13 +123,12 @@ module vx_execute
   );
 
   vx_load_store_unit #(.InFlight(LoadsInFlight)) u_load_store_unit (
-    .clk_i, .rst_ni, .core_i, .start_i, .launch_i, .warp_start_i,
-    .in_valid_i(in_valid[UnitLoadStore]), .in_ready_o(load_store_ready), .instruction_i,
-    .shared_base_i(place_i.shared_base), .a_i, .b_i, .c_i,
+    .clk_i, .rst_ni, .core_i, .forget_regions_i, .launch_i, .warp_start_i,
+    .in_valid_i(in_valid[UnitLoadStore]), .in_ready_o(load_store_ready), .request_i,
     .unchecked_o, .fault_o(memory_fault),
     .walk_o, .walk_word_o, .walk_done_i, .walk_region_i,
-    .request_valid_o, .request_ready_i, .request_o,
-    .response_valid_i, .response_ready_o, .response_i,
+    .cache_request_valid_o, .cache_request_ready_i, .cache_request_o,
+    .cache_response_valid_i, .cache_response_ready_o, .cache_response_i,
     .out_valid_o(out_valid[UnitLoadStore]), .out_ready_i(out_taken[UnitLoadStore]),
     .destination_o(destinations[UnitLoadStore]), .result_o(load_result),
     .idle_o(memory_idle_o), .shared_pass_o(shared_pass), .global_pass_o(global_pass)
@@ -146,8 +136,8 @@ module vx_execute
 
   vx_lane_units u_lane_units (
     .clk_i, .rst_ni,
-    .in_valid_i(in_valid[UnitCrossLane:UnitAlu]), .done_o(lanes_done), .instruction_i,
-    .rounding_i(rounding), .a_i, .b_i, .c_i, .divider_busy_o,
+    .in_valid_i(in_valid[UnitCrossLane:UnitAlu]), .done_o(lanes_done), .request_i,
+    .rounding_i(rounding), .divider_busy_o,
     .out_valid_o(out_valid[UnitCrossLane:UnitAlu]), .out_ready_i(out_taken[UnitCrossLane:UnitAlu]),
     .destinations_o(destinations[UnitAlu:UnitCrossLane]),
     .result_unit_i(unit_e'(write_unit)), .result_o(lane_result), .flags_o(flags)
@@ -178,9 +168,9 @@ module vx_execute
   ///////////////////////
 
   always_comb begin
-    fault_o = '{kind: FaultNone, warp: instruction_i.warp,
-                thread: lowest_one(instruction_i.threads), pc: instruction_i.pc,
-                address: instruction_i.pc};
+    fault_o = '{kind: FaultNone, warp: instruction.warp,
+                thread: lowest_one(instruction.threads), pc: instruction.pc,
+                address: instruction.pc};
     if (unchecked_o != '0) begin
       fault_o = memory_fault;
     end else if (in_valid[UnitControl]) begin

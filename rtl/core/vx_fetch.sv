@@ -12,7 +12,7 @@ module vx_fetch
   input  logic            clk_i,
   input  logic            rst_ni,
 
-  input  logic            start_i,
+  input  logic            forget_regions_i,
 
   input  logic            valid_i,
   output logic            ready_o,
@@ -69,13 +69,13 @@ module vx_fetch
     .clk_i, .rst_ni,
     .lookup_i(fetch_valid && is_plausible), .word_i(walk_word_o),
     .hit_o(region_hit), .region_o(region),
-    .walk_o, .walk_done_i, .walk_region_i, .flush_i(start_i)
+    .walk_o, .walk_done_i, .walk_region_i, .flush_i(forget_regions_i)
   );
 
   assign is_decided      = fetch_valid && (region_hit || !is_plausible);
   assign is_allowed      = region.readable;
   assign request_valid_o = is_decided && is_allowed && has_room;
-  assign request_o       = read_request(fetch.pc[AddressBits-1:OffsetBits]);
+  assign request_o       = read_request(line_of(fetch.pc));
   assign fetch_done      = is_decided && has_room && (request_ready_i || !is_allowed);
 
   awaited_t awaited;

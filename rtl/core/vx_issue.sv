@@ -142,8 +142,8 @@ module vx_issue
     if (decoded_valid_i) buffers_q[decoded_warp_i] <= decoded_i;
   end
 
-  `VX_ASSERT(BufferIsEmpty, decoded_valid_i |-> !buffered_o[decoded_warp_i])
+  `VX_ASSERT(BufferIsEmpty, decoded_valid_i -> !buffered_o[decoded_warp_i])
   `VX_ASSERT(OnlyPendingRegistersAreWritten,
-             write_i |-> pending_q[write_warp][write_destination_i.rd])
+             write_i -> pending_q[write_warp][write_destination_i.rd])
 
 endmodule

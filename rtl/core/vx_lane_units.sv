@@ -11,11 +11,8 @@ module vx_lane_units
   // One-hot. The instruction is done when its last beat is taken.
   input  lane_units_t  in_valid_i,
   output logic         done_o,
-  input  issued_t      instruction_i,
+  input  request_t     request_i,
   input  rounding_e    rounding_i,
-  input  warp_data_t   a_i,
-  input  warp_data_t   b_i,
-  input  warp_data_t   c_i,
 
   // The integer divider (bit 0) and the floating-point one (bit 1) have work, or are about to.
   output logic [1:0]   divider_busy_o,
@@ -29,46 +26,36 @@ module vx_lane_units
   output fflags_t      flags_o
 );
 
-  lane_units_t  in_ready;
-  logic         advances;
-  destination_t destination;
-  thread_t      first_thread;
-  lane_mask_t   lanes;
-  lane_data_t   a, b, c;
+  lane_units_t in_ready;
+  logic        advances;
+  beat_t       beat;
 
   assign advances = (in_valid_i & in_ready) != '0;
-  assign done_o   = advances && destination.is_last;
+  assign done_o   = advances && beat.destination.is_last;
 
   vx_beat_sequencer u_sequencer (
-    .clk_i, .rst_ni, .instruction_i, .a_i, .b_i, .c_i,
-    .advance_i(advances), .destination_o(destination), .first_thread_o(first_thread),
-    .lanes_o(lanes), .a_o(a), .b_o(b), .c_o(c)
+    .clk_i, .rst_ni, .request_i, .rounding_i, .advance_i(advances), .beat_o(beat)
   );
 
   lane_data_t alu_result, product, quotient, fpu_result, cross_lane_result;
 
   vx_alu u_alu (
     .clk_i, .rst_ni,
-    .in_valid_i(in_valid_i[UnitAlu]), .in_ready_o(in_ready[UnitAlu]),
-    .instruction_i, .destination_i(destination), .lanes_i(lanes), .a_i(a), .b_i(b),
+    .in_valid_i(in_valid_i[UnitAlu]), .in_ready_o(in_ready[UnitAlu]), .beat_i(beat),
     .out_valid_o(out_valid_o[UnitAlu]), .out_ready_i(out_ready_i[UnitAlu]),
     .destination_o(destinations_o[UnitAlu]), .result_o(alu_result)
   );
 
   vx_multiplier u_multiplier (
     .clk_i, .rst_ni,
-    .in_valid_i(in_valid_i[UnitMultiplier]), .in_ready_o(in_ready[UnitMultiplier]),
-    .op_i(instruction_i.op.arithmetic), .destination_i(destination), .lanes_i(lanes),
-    .a_i(a), .b_i(b),
+    .in_valid_i(in_valid_i[UnitMultiplier]), .in_ready_o(in_ready[UnitMultiplier]), .beat_i(beat),
     .out_valid_o(out_valid_o[UnitMultiplier]), .out_ready_i(out_ready_i[UnitMultiplier]),
     .destination_o(destinations_o[UnitMultiplier]), .result_o(product)
   );
 
   vx_divider u_divider (
     .clk_i, .rst_ni,
-    .in_valid_i(in_valid_i[UnitDivider]), .in_ready_o(in_ready[UnitDivider]),
-    .op_i(instruction_i.op.arithmetic), .destination_i(destination), .lanes_i(lanes),
-    .a_i(a), .b_i(b),
+    .in_valid_i(in_valid_i[UnitDivider]), .in_ready_o(in_ready[UnitDivider]), .beat_i(beat),
     .out_valid_o(out_valid_o[UnitDivider]), .out_ready_i(out_ready_i[UnitDivider]),
     .destination_o(destinations_o[UnitDivider]), .result_o(quotient)
   );
@@ -76,16 +63,13 @@ module vx_lane_units
   fpu_op_t fpu_op;
   logic    fpu_divider_busy;
 
-  always_comb begin
-    fpu_op          = instruction_i.op.fpu;
-    fpu_op.rounding = rounding_i;
-  end
+  assign fpu_op = beat.instruction.op.fpu;
 
   vx_fpu #(.Lanes(NumLanes), .tag_t(destination_t)) u_fpu (
     .clk_i, .rst_ni,
     .in_valid_i(in_valid_i[UnitFpu]), .in_ready_o(in_ready[UnitFpu]),
-    .in_tag_i(destination), .op_i(fpu_op), .lanes_i(lanes), .a_i(a), .b_i(b), .c_i(c),
-    .divider_busy_o(fpu_divider_busy),
+    .in_tag_i(beat.destination), .op_i(fpu_op), .lanes_i(beat.lanes),
+    .a_i(beat.a), .b_i(beat.b), .c_i(beat.c), .divider_busy_o(fpu_divider_busy),
     .out_valid_o(out_valid_o[UnitFpu]), .out_ready_i(out_ready_i[UnitFpu]),
     .out_tag_o(destinations_o[UnitFpu]), .result_o(fpu_result), .flags_o
   );
@@ -93,8 +77,7 @@ module vx_lane_units
   vx_cross_lane u_cross_lane (
     .clk_i, .rst_ni,
     .in_valid_i(in_valid_i[UnitCrossLane]), .in_ready_o(in_ready[UnitCrossLane]),
-    .op_i(instruction_i.op.cross_lane), .threads_i(instruction_i.threads), .values_i(a_i),
-    .destination_i(destination), .first_thread_i(first_thread), .controls_i(b),
+    .request_i, .beat_i(beat),
     .out_valid_o(out_valid_o[UnitCrossLane]), .out_ready_i(out_ready_i[UnitCrossLane]),
     .destination_o(destinations_o[UnitCrossLane]), .result_o(cross_lane_result)
   );

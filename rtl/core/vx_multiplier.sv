@@ -10,11 +10,7 @@ module vx_multiplier
 
   input  logic         in_valid_i,
   output logic         in_ready_o,
-  input  integer_op_t  op_i,
-  input  destination_t destination_i,
-  input  lane_mask_t   lanes_i,
-  input  lane_data_t   a_i,
-  input  lane_data_t   b_i,
+  input  beat_t        beat_i,
 
   output logic         out_valid_o,
   input  logic         out_ready_i,
@@ -45,20 +41,24 @@ module vx_multiplier
     return product.unsigned_product[63:0];
   endfunction
 
+  integer_op_t new_op;
+
+  assign new_op = beat_i.instruction.op.arithmetic;
+
   logic                    products_valid, products_ready;
   job_t                    job;
   product_t [NumLanes-1:0] products_q;
 
   vx_pipe_stage #(.data_t(job_t)) u_multiply_stage (
     .clk_i, .rst_ni,
-    .in_valid_i, .in_ready_o, .in_data_i({op_i, destination_i, lanes_i}),
+    .in_valid_i, .in_ready_o, .in_data_i({new_op, beat_i.destination, beat_i.lanes}),
     .out_valid_o(products_valid), .out_ready_i(products_ready), .out_data_o(job)
   );
 
   always_ff @(posedge clk_i) begin
     if (in_valid_i && in_ready_o) begin
       for (int i = 0; i < NumLanes; i++) begin
-        if (lanes_i[i]) products_q[i] <= multiply(op_i, a_i[i], b_i[i]);
+        if (beat_i.lanes[i]) products_q[i] <= multiply(new_op, beat_i.a[i], beat_i.b[i]);
       end
     end
   end

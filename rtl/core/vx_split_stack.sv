@@ -51,7 +51,7 @@ module vx_split_stack
     if (warp_start_i.valid) depths_q[warp_start_i.warp] <= '0;
   end
 
-  `VX_ASSERT(SplitNeverOverflows, push_i |-> !is_full_o)
-  `VX_ASSERT(JoinNeverPopsAnEmptyStack, join_i |-> depth_o != '0)
+  `VX_ASSERT(SplitNeverOverflows, push_i -> !is_full_o)
+  `VX_ASSERT(JoinNeverPopsAnEmptyStack, join_i -> depth_o != '0)
 
 endmodule

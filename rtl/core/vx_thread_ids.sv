@@ -1,64 +1,80 @@
-// The threadIdx of every thread in a block, which is the same for all the blocks of a launch.
-// Counting through the block once, a thread a cycle, saves dividing in every lane. The first
-// block's warps start as their rows are done. The count runs on past the block, for spawned warps.
+// The threadIdx of every resident thread, worked out as its warp starts, without dividing.
+//
+// Counting through a launch's first 32 threads, one a cycle, gives the row of rank 0 and the step
+// from each row to the next. After that a row takes one cycle. Rows run on past the end of the
+// block, for spawned warps.
 
 module vx_thread_ids
   import vx_config_pkg::*;
   import vx_isa_pkg::*;
   import vx_core_pkg::*;
 (
-  input  logic                         clk_i,
-  input  logic                         rst_ni,
+  input  logic        clk_i,
 
-  input  logic                         start_i,
-  input  launch_t                      launch_i,
-  // The ranks below this are known.
-  output warp_count_t                  known_o,
+  // A launch's first block has come, so its number may have a new meaning.
+  input  logic        forget_i,
 
-  input  warp_t                        rank_i,
-  output thread_id_t [WarpThreads-1:0] ids_o
+  // The warp that is next to start. It does so in the cycle in which ready_o is high.
+  input  logic        wanted_i,
+  input  warp_start_t warp_start_i,
+  input  launch_t     launch_i,
+  output logic        ready_o,
+
+  input  warp_t       warp_i,
+  output thread_ids_t ids_o
 );
 
-  thread_id_t [WarpThreads-1:0] rows_q[NumWarps];
-  thread_id_t                   id_d, id_q;
-  thread_t                      thread_q;
-  logic                         counting_q, counts, has_rows;
-
-  // Past the end of a one-dimensional block, x just counts on.
-  assign has_rows = launch_i.block_dim[0] != 32'(launch_i.block_threads);
-
-  always_comb begin
-    id_d    = id_q;
-    id_d[0] = id_q[0] + 1'b1;
-    if (has_rows && 32'(id_q[0]) + 1 == launch_i.block_dim[0]) begin
-      id_d[0] = '0;
-      id_d[1] = id_q[1] + 1'b1;
-      if (32'(id_q[1]) + 1 == launch_i.block_dim[1]) begin
-        id_d[1] = '0;
-        id_d[2] = id_q[2] + 1'b1;
-      end
+  function automatic thread_id_t add(thread_id_t id, thread_id_t step);
+    // Past the end of a one-dimensional block, x just counts on.
+    logic        has_rows = launch_i.block_dim[0] != 32'(launch_i.block_threads);
+    logic        carry = 1'b0;
+    logic [10:0] sum;
+    thread_id_t  result;
+    for (int axis = 0; axis < 3; axis++) begin
+      sum          = 11'(id[axis]) + 11'(step[axis]) + 11'(carry);
+      carry        = has_rows && axis < 2 && sum >= 11'(launch_i.block_dim[axis]);
+      result[axis] = 10'(carry ? sum - 11'(launch_i.block_dim[axis]) : sum);
     end
-  end
+    return result;
+  endfunction
 
-  assign counts = counting_q && known_o != warp_count_t'(NumWarps);
-  assign ids_o  = rows_q[rank_i];
+  thread_ids_t              rows_q[NumWarps];
+  thread_ids_t              first_row_q, row_q;
+  thread_id_t               step_q;
+  warp_count_t              rank_q, rank;
+  logic [$bits(thread_t):0] counted_q;
+  launch_id_t               launch_q;
+  logic                     has_launch_q, is_current, is_counted;
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      counting_q <= 1'b0;
-    end else begin
-      counting_q <= start_i || counts;
-    end
-  end
+  assign rank       = warp_count_t'(warp_start_i.place.rank);
+  assign is_current = has_launch_q && launch_q == warp_start_i.place.launch;
+  assign is_counted = 32'(counted_q) == WarpThreads;
+  assign ready_o    = is_current && is_counted && rank_q == rank;
+  assign ids_o      = rows_q[warp_i];
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
-      id_q                <= '0;
-      {known_o, thread_q} <= '0;
-    end else if (counts) begin
-      id_q                               <= id_d;
-      {known_o, thread_q}                <= {known_o, thread_q} + 1'b1;
-      rows_q[warp_t'(known_o)][thread_q] <= id_q;
+    if (forget_i) begin
+      has_launch_q <= 1'b0;
+    end else if (wanted_i) begin
+      if (!is_current) begin
+        has_launch_q <= 1'b1;
+        launch_q     <= warp_start_i.place.launch;
+        counted_q    <= '0;
+        step_q       <= '0;
+        rank_q       <= '1;
+      end else if (!is_counted) begin
+        first_row_q[thread_t'(counted_q)] <= step_q;
+        step_q                            <= add(step_q, thread_id_t'(1));
+        counted_q                         <= counted_q + 1'b1;
+      end else begin
+        automatic thread_ids_t row = first_row_q;
+        if (rank_q <= rank) begin
+          for (int t = 0; t < WarpThreads; t++) row[t] = add(row_q[t], step_q);
+        end
+        if (ready_o) rows_q[warp_start_i.warp] <= row_q;
+        row_q  <= row;
+        rank_q <= rank_q <= rank ? rank_q + 1'b1 : '0;
+      end
     end
   end
 

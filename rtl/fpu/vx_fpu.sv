@@ -168,6 +168,6 @@ module vx_fpu
     end
   end
 
-  `VX_ASSERT(RoundingModeIsResolved, in_valid_i |-> op_i.rounding <= RoundNearestAway)
+  `VX_ASSERT(RoundingModeIsResolved, in_valid_i -> op_i.rounding <= RoundNearestAway)
 
 endmodule

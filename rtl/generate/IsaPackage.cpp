@@ -116,7 +116,8 @@ void writeParameters(std::ostream &out) {
   const Constant counts[] = {
       {"WarpThreads", kWarpLanes},           {"AddressBits", kAddressBits},
       {"LineBytes", shape.cacheLineBytes},   {"NumBarriers", shape.barriersPerBlock},
-      {"SharedAlignment", kSharedAlignment}, {"NumCounters", counters().size()}};
+      {"SharedAlignment", kSharedAlignment}, {"NumCounters", counters().size()},
+      {"MaxStackLog2", kMaxStackLog2}};
   for (const Constant &count : counts)
     out << "  localparam int unsigned " << count.name << " = " << count.value << ";\n";
 

@@ -1,8 +1,10 @@
 // The first stage of the load/store unit. It works out each thread's address and which space that
 // lies in, and holds the instruction until passes have served all its threads.
 //
-// Stacks are interleaved by thread, in words of 8 bytes, so that a warp that spills a register
-// touches 4 lines instead of 32. Programs cannot tell, since only addresses are permuted.
+// Stacks lie in the device's own memory, where each warp of each core has room for the largest. So
+// launches with different sizes of stack, and cores whose harts have the same numbers, stay apart.
+// They are interleaved by thread, in words of 8 bytes, so that a warp that spills a register
+// touches 4 lines instead of 32. Programs cannot tell, since only addresses are changed.
 
 module vx_address_stage
   import vx_config_pkg::*;
@@ -19,18 +21,14 @@ module vx_address_stage
 
   input  logic                     in_valid_i,
   output logic                     in_ready_o,
-  input  issued_t                  instruction_i,
-  input  shared_offset_t           shared_base_i,
-  input  warp_data_t               a_i,
-  input  warp_data_t               b_i,
-  input  warp_data_t               c_i,
+  input  request_t                 request_i,
 
   // The threads not served yet. There are none when the stage is empty.
   output thread_mask_t             pending_o,
   input  thread_mask_t             served_i,
   output issued_t                  instruction_o,
   output space_e [WarpThreads-1:0] spaces_o,
-  // Permuted in SpaceStack, and otherwise as the program gave them.
+  // In the device's own memory for SpaceStack, and otherwise as the program gave them.
   output warp_data_t               addresses_o,
   output warp_data_t               operands_o,
   output warp_data_t               expected_o
@@ -45,27 +43,37 @@ module vx_address_stage
     return depth_t'(StackTop - 1 - address);
   endfunction
 
-  // From {warp, thread, word, byte} to {warp, word, thread, byte}.
-  function automatic word_t interleave(word_t address, logic [4:0] stack_log2);
-    depth_t  depth = depth_of(address);
-    depth_t  in_stack = ~({$bits(depth_t){1'b1}} << stack_log2);
-    depth_t  in_warp = {in_stack[$bits(depth_t)-$bits(thread_t)-1:0], {$bits(thread_t){1'b1}}};
-    thread_t thread = thread_t'(depth >> stack_log2);
-    depth_t  permuted = depth & ~in_warp | (depth & in_stack & ~depth_t'(7)) << $bits(thread_t) |
-                        depth_t'({thread, depth[2:0]});
-    return StackTop - 1 - word_t'(permuted);
+  // The hart whose stack holds an address.
+  function automatic word_t owner_of(word_t address);
+    return word_t'(depth_of(address)) >> launch_i.stack_log2;
   endfunction
+
+  typedef logic [MaxStackLog2-4:0] stack_word_t;
+
+  function automatic word_t place_stack(word_t address);
+    warp_t       warp;
+    thread_t     thread;
+    stack_word_t word = stack_word_t'((depth_of(address) & ~('1 << launch_i.stack_log2)) >> 3);
+    {warp, thread} = $bits({warp, thread})'(owner_of(address));
+    // Otherwise the tops of all stacks would fall into the same sets of the caches.
+    word ^= stack_word_t'({core_i, warp});
+    return DeviceMemoryBase | word_t'({core_i, warp, word, thread, address[2:0]});
+  endfunction
+
+  issued_t instruction;
+
+  assign instruction = request_i.instruction;
 
   function automatic space_e space_of(word_t address, size_e size, thread_t thread);
     word_t in_window = address - SharedWindowBase;
-    word_t owner = word_t'(depth_of(address)) >> launch_i.stack_log2;
-    word_t hart = hart_of(core_i, instruction_i.warp, thread);
-    logic  is_on_this_core = owner - hart_of(core_i, '0, '0) < CoreHarts;
+    word_t in_share = in_window - word_t'(request_i.place.shared_base);
+    word_t owner = owner_of(address);
+    word_t hart = hart_of(launch_i.private_harts, core_i, instruction.warp, thread);
+    logic  is_on_this_core = owner / CoreHarts == word_t'(core_i);
 
     if ((address[2:0] & ~(3'b111 << size)) != '0) return SpaceMisaligned;
     if (in_window < SharedWindowBytes) begin
-      return in_window - word_t'(shared_base_i) < word_t'(launch_i.shared_stride) ? SpaceShared
-                                                                                  : SpaceIllegal;
+      return in_share < word_t'(launch_i.shared_stride) ? SpaceShared : SpaceIllegal;
     end
     if (address >= StackWindowBase && address < StackTop) begin
       if (owner == hart || (is_on_this_core && !launch_i.private_harts)) return SpaceStack;
@@ -77,7 +85,7 @@ module vx_address_stage
   load_store_op_t op;
   logic           loads;
 
-  assign op         = instruction_i.op.load_store;
+  assign op         = instruction.op.load_store;
   assign in_ready_o = pending_o == served_i;
   assign loads      = in_valid_i && in_ready_o;
 
@@ -85,21 +93,21 @@ module vx_address_stage
     if (!rst_ni) begin
       pending_o <= '0;
     end else begin
-      pending_o <= loads ? instruction_i.threads : pending_o & ~served_i;
+      pending_o <= loads ? instruction.threads : pending_o & ~served_i;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (loads) begin
-      instruction_o <= instruction_i;
-      if (op.access != AccessLoad) operands_o <= b_i;
-      if (op.access == AccessAtomic) expected_o <= c_i;
+      instruction_o <= instruction;
+      if (op.access != AccessLoad) operands_o <= request_i.b;
+      if (op.access == AccessAtomic) expected_o <= request_i.c;
       for (int t = 0; t < WarpThreads; t++) begin
-        if (instruction_i.threads[t]) begin
-          automatic word_t  address = a_i[t] + immediate_of(instruction_i);
+        if (instruction.threads[t]) begin
+          automatic word_t  address = request_i.a[t] + immediate_of(instruction);
           automatic space_e space = space_of(address, op.size, thread_t'(t));
           spaces_o[t] <= space;
-          if (space == SpaceStack) addresses_o[t] <= interleave(address, launch_i.stack_log2);
+          if (space == SpaceStack) addresses_o[t] <= place_stack(address);
           else addresses_o[t] <= address;
         end
       end

@@ -37,7 +37,7 @@ module vx_coalescer
   thread_mask_t  candidates;
 
   assign space            = spaces_i[leader_i];
-  assign line             = addresses_i[leader_i][AddressBits-1:OffsetBits];
+  assign line             = line_of(addresses_i[leader_i]);
   assign is_atomic        = !(op_i.access inside {AccessLoad, AccessStore});
   assign takes_both_banks = is_atomic || op_i.size == Size64;
   assign candidates       = is_atomic ? thread_mask_t'(1) << leader_i : pending_i;
@@ -72,7 +72,7 @@ module vx_coalescer
               rows_o[other_bank]  = rows_o[bank];
             end
           end else begin
-            threads_o[t]   = address[AddressBits-1:OffsetBits] == line &&
+            threads_o[t]   = line_of(address) == line &&
                              (space == SpaceStack ||
                               region_holds(region_i, address[AddressBits-1:3]));
             positions_o[t] = position_t'(offset_t'(address));

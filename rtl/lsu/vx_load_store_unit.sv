@@ -22,17 +22,13 @@ module vx_load_store_unit
   input  logic            rst_ni,
 
   input  core_t           core_i,
-  input  logic            start_i,
+  input  logic            forget_regions_i,
   input  launch_t         launch_i,
   input  warp_start_t     warp_start_i,
 
   input  logic            in_valid_i,
   output logic            in_ready_o,
-  input  issued_t         instruction_i,
-  input  shared_offset_t  shared_base_i,
-  input  warp_data_t      a_i,
-  input  warp_data_t      b_i,
-  input  warp_data_t      c_i,
+  input  request_t        request_i,
 
   // The warp, if any, whose instruction may yet fault. One that does stays here.
   output warp_mask_t      unchecked_o,
@@ -45,12 +41,12 @@ module vx_load_store_unit
   input  region_t         walk_region_i,
 
   // To the data cache.
-  output logic            request_valid_o,
-  input  logic            request_ready_i,
-  output memory_request_t request_o,
-  input  logic            response_valid_i,
-  output logic            response_ready_o,
-  input  line_t           response_i,
+  output logic            cache_request_valid_o,
+  input  logic            cache_request_ready_i,
+  output memory_request_t cache_request_o,
+  input  logic            cache_response_valid_i,
+  output logic            cache_response_ready_o,
+  input  line_t           cache_response_i,
 
   output logic            out_valid_o,
   input  logic            out_ready_i,
@@ -73,7 +69,7 @@ module vx_load_store_unit
 
   vx_address_stage u_address_stage (
     .clk_i, .rst_ni, .core_i, .launch_i,
-    .in_valid_i, .in_ready_o, .instruction_i, .shared_base_i, .a_i, .b_i, .c_i,
+    .in_valid_i, .in_ready_o, .request_i,
     .pending_o(pending), .served_i(served), .instruction_o(instruction),
     .spaces_o(spaces), .addresses_o(addresses), .operands_o(operands), .expected_o(expected)
   );
@@ -99,7 +95,7 @@ module vx_load_store_unit
     .clk_i, .rst_ni,
     .lookup_i(accesses && space == SpaceGlobal), .word_i(walk_word_o),
     .hit_o(region_hit), .region_o(region),
-    .walk_o, .walk_done_i, .walk_region_i, .flush_i(start_i)
+    .walk_o, .walk_done_i, .walk_region_i, .flush_i(forget_regions_i)
   );
 
   logic is_allowed;
@@ -168,28 +164,30 @@ module vx_load_store_unit
   logic is_shared, was_shared_q, may_send;
   logic shared_ready, shared_answers, has_room, awaits_cache;
 
-  assign is_shared       = accesses && space == SpaceShared;
-  assign may_send        = is_allowed && (pending == instruction.threads ||
-                                          is_shared == was_shared_q ||
-                                          !(shared_answers || awaits_cache));
-  assign request_valid_o = is_fence || (may_send && !is_shared && has_room);
-  assign global_pass_o   = request_valid_o && request_ready_i;
-  assign shared_pass_o   = may_send && is_shared && shared_ready;
-  assign served          = !(global_pass_o || shared_pass_o) ? '0 : is_fence ? pending : threads;
+  assign is_shared     = accesses && space == SpaceShared;
+  assign may_send      = is_allowed && (pending == instruction.threads ||
+                                        is_shared == was_shared_q ||
+                                        !(shared_answers || awaits_cache));
+  assign global_pass_o = cache_request_valid_o && cache_request_ready_i;
+  assign shared_pass_o = may_send && is_shared && shared_ready;
+  assign served        = !(global_pass_o || shared_pass_o) ? '0 : is_fence ? pending : threads;
+
+  assign cache_request_valid_o = is_fence || (may_send && !is_shared && has_room);
 
   always_ff @(posedge clk_i) begin
     if (served != '0) was_shared_q <= is_shared;
   end
 
   always_comb begin
-    request_o.op            = memory_op;
-    request_o.atomic        = op.atomic;
-    request_o.atomic_size   = op.size;
-    request_o.atomic_offset = offset_t'(address);
-    request_o.line          = address[AddressBits-1:OffsetBits];
-    request_o.strobes       = strobes[LineWords-1:0];
-    request_o.data          = store_data[LineWords-1:0];
-    if (memory_op == MemoryAtomic) request_o.data[1:0] = {atomic_expected, operands[leader]};
+    cache_request_o.op            = memory_op;
+    cache_request_o.is_awaited    = 1'b0;
+    cache_request_o.atomic        = op.atomic;
+    cache_request_o.atomic_size   = op.size;
+    cache_request_o.atomic_offset = offset_t'(address);
+    cache_request_o.line          = line_of(address);
+    cache_request_o.strobes       = strobes[LineWords-1:0];
+    cache_request_o.data          = store_data[LineWords-1:0];
+    if (memory_op == MemoryAtomic) cache_request_o.data[1:0] = {atomic_expected, operands[leader]};
   end
 
   // Bit 0 stands for the data cache, and bit 1 for shared memory.
@@ -234,18 +232,20 @@ module vx_load_store_unit
 
   vx_arbiter u_answer_arbiter (
     .clk_i, .rst_ni,
-    .request_i({shared_answers, response_valid_i}),
+    .request_i({shared_answers, cache_response_valid_i}),
     .valid_o(has_answer), .ready_i(result_ready), .index_o(answer_is_shared), .grant_o(answer_taken)
   );
 
-  assign response_ready_o = answer_taken[0];
-  assign takes_answer     = has_answer && result_ready;
-  assign answer           = answer_is_shared ? shared_pass : cache_pass;
-  assign answer_data      = answer_is_shared ? pass_data_t'(shared_data) : pass_data_t'(response_i);
-  assign answer_leader    = lowest_one(answer.destination.threads);
-  assign leader_position  = answer.positions[answer_leader];
-  assign leader_value     = extract(answer.op.size, FillZeros, answer_data[leader_position.word],
-                                    leader_position.offset);
+  assign cache_response_ready_o = answer_taken[0];
+
+  assign takes_answer    = has_answer && result_ready;
+  assign answer          = answer_is_shared ? shared_pass : cache_pass;
+  assign answer_data     = answer_is_shared ? pass_data_t'(shared_data)
+                                            : pass_data_t'(cache_response_i);
+  assign answer_leader   = lowest_one(answer.destination.threads);
+  assign leader_position = answer.positions[answer_leader];
+  assign leader_value    = extract(answer.op.size, FillZeros, answer_data[leader_position.word],
+                                   leader_position.offset);
 
   vx_reservations u_reservations (
     .clk_i, .warp_start_i,
@@ -283,7 +283,7 @@ module vx_load_store_unit
 
   assign idle_o = (pending == '0 || fault_o.kind != FaultNone) && !awaits_cache && !shared_answers;
 
-  `VX_ASSERT(PassIncludesItsLeader, is_allowed |-> threads[leader])
-  `VX_ASSERT(OnlyPassesAreAnswered, response_valid_i |-> awaits_cache)
+  `VX_ASSERT(PassIncludesItsLeader, is_allowed -> threads[leader])
+  `VX_ASSERT(OnlyPassesAreAnswered, cache_response_valid_i -> awaits_cache)
 
 endmodule

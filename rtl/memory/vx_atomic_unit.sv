@@ -110,6 +110,6 @@ module vx_atomic_unit
     end
   end
 
-  `VX_ASSERT(AtomicWaitsForItsLine, fetching_q |-> is_atomic)
+  `VX_ASSERT(AtomicWaitsForItsLine, fetching_q -> is_atomic)
 
 endmodule

@@ -37,6 +37,8 @@ module vx_axi_manager
   input  line_t           rdata_i,
 
   output logic            idle_o,
+  // An awaited fence passes, so all earlier writes are in memory.
+  output logic            fenced_o,
   output logic            reads_o,
   output logic            writes_o
 );
@@ -52,6 +54,7 @@ module vx_axi_manager
   assign reads_o  = is_read && may_read && has_ar_room && !line_is_being_written;
   assign writes_o = is_write && may_write && has_aw_room && has_w_room && !line_is_being_read;
   assign idle_o   = no_reads && no_writes;
+  assign fenced_o = request_valid_i && request_i.is_awaited && idle_o;
   assign bready_o = 1'b1;
 
   assign request_ready_o = request_i.op == MemoryFence ? idle_o : reads_o || writes_o;

@@ -96,7 +96,7 @@ module vx_cache
                           request_i.op == MemoryAtomic ? ActionForward :
                           hit                          ? ActionRead : ActionFill;
 
-  vx_fifo #(.data_t(memory_request_t)) u_next_requests (
+  vx_fifo #(.data_t(memory_request_t), .Depth(CacheQueueDepth)) u_next_requests (
     .clk_i, .rst_ni,
     .push_i(accepts && !read_hit_o), .data_i(request_i), .has_room_o(has_next_room),
     .pop_i(next_request_valid_o && next_request_ready_i), .data_o(next_request_o),
@@ -157,6 +157,6 @@ module vx_cache
   assign response_o = from_next ? next_data_q : slot_data;
   assign idle_o     = !job_valid && !update_valid && !next_request_valid_o && !response_valid_o;
 
-  `VX_ASSERT(OnlyRequestsAreAnswered, next_response_valid_i |-> job_valid)
+  `VX_ASSERT(OnlyRequestsAreAnswered, next_response_valid_i -> job_valid)
 
 endmodule

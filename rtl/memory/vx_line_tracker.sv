@@ -57,6 +57,6 @@ module vx_line_tracker
     if (begin_i) lines_q[next_q] <= line_i;
   end
 
-  `VX_ASSERT(EndsOnlyWhatBegan, end_i |-> !empty_o)
+  `VX_ASSERT(EndsOnlyWhatBegan, end_i -> !empty_o)
 
 endmodule

@@ -6,8 +6,9 @@ module vx_memory_arbiter
   import vx_bits_pkg::*;
   import vx_memory_pkg::*;
 #(
-  parameter int unsigned Clients  = 2,
-  parameter int unsigned InFlight = 8
+  parameter  int unsigned Clients  = 2,
+  parameter  int unsigned InFlight = 8,
+  localparam type         client_t = logic [index_bits(Clients)-1:0]
 ) (
   input  logic               clk_i,
   input  logic               rst_ni,
@@ -15,7 +16,9 @@ module vx_memory_arbiter
   // From the clients. All of them see next_response_i itself.
   input  logic [Clients-1:0] request_valid_i,
   output logic [Clients-1:0] request_ready_o,
-  input  memory_request_t    request_i[Clients],
+  // The request of the client that winner_o names.
+  output client_t            winner_o,
+  input  memory_request_t    request_i,
   output logic [Clients-1:0] response_valid_o,
   input  logic [Clients-1:0] response_ready_i,
   output logic [Clients-1:0] snoop_o,
@@ -31,25 +34,20 @@ module vx_memory_arbiter
   output logic               idle_o
 );
 
-  typedef logic [index_bits(Clients)-1:0] client_t;
-
-  logic            has_winner, has_request_room, has_client_room, accepts;
-  client_t         winner;
-  memory_request_t request;
+  logic has_winner, has_request_room, has_client_room, accepts;
 
   vx_arbiter #(.Count(Clients)) u_arbiter (
     .clk_i, .rst_ni,
     .request_i(request_valid_i),
-    .valid_o(has_winner), .ready_i(has_request_room && has_client_room), .index_o(winner),
+    .valid_o(has_winner), .ready_i(has_request_room && has_client_room), .index_o(winner_o),
     .grant_o(request_ready_o)
   );
 
   assign accepts = has_winner && has_request_room && has_client_room;
-  assign request = request_i[winner];
 
   vx_fifo #(.data_t(memory_request_t)) u_requests (
     .clk_i, .rst_ni,
-    .push_i(accepts), .data_i(request), .has_room_o(has_request_room),
+    .push_i(accepts), .data_i(request_i), .has_room_o(has_request_room),
     .pop_i(next_request_valid_o && next_request_ready_i), .data_o(next_request_o),
     .valid_o(next_request_valid_o)
   );
@@ -59,7 +57,8 @@ module vx_memory_arbiter
 
   vx_fifo #(.data_t(client_t), .Depth(InFlight)) u_waiting_clients (
     .clk_i, .rst_ni,
-    .push_i(accepts && is_answered(request.op)), .data_i(winner), .has_room_o(has_client_room),
+    .push_i(accepts && is_answered(request_i.op)), .data_i(winner_o),
+    .has_room_o(has_client_room),
     .pop_i(next_response_valid_i && next_response_ready_o), .data_o(waiting_client),
     .valid_o(awaits_response)
   );
@@ -72,12 +71,12 @@ module vx_memory_arbiter
     if (!rst_ni) begin
       snoop_o <= '0;
     end else begin
-      snoop_o <= accepts && request.op inside {MemoryWrite, MemoryAtomic} ? ~request_ready_o : '0;
+      snoop_o <= accepts && request_i.op inside {MemoryWrite, MemoryAtomic} ? ~request_ready_o : '0;
     end
   end
 
   always_ff @(posedge clk_i) begin
-    snoop_line_o <= request.line;
+    snoop_line_o <= request_i.line;
   end
 
 endmodule

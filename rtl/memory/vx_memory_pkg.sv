@@ -12,11 +12,18 @@ package vx_memory_pkg;
   localparam int unsigned OffsetBits = $clog2(LineBytes);
   localparam int unsigned LineWords  = LineBytes / 8;
 
-  typedef logic [AddressBits-1:0]            address_t;
-  typedef logic [AddressBits-OffsetBits-1:0] line_address_t;
-  typedef logic [OffsetBits-1:0]             offset_t;
-  typedef word_t [LineWords-1:0]             line_t;
-  typedef logic [LineWords-1:0][7:0]         strobes_t;
+  // Memory has one more address bit than programs can use. Above their addresses lies the device's
+  // own memory, with the stacks at its start.
+  localparam word_t DeviceMemoryBase = word_t'(1) << AddressBits;
+
+  typedef logic [AddressBits:0]            address_t;
+  typedef logic [AddressBits-OffsetBits:0] line_address_t;
+  typedef logic [OffsetBits-1:0]           offset_t;
+  typedef word_t [LineWords-1:0]           line_t;
+  typedef logic [LineWords-1:0][7:0]       strobes_t;
+
+  // How many requests can wait in a cache for the next level to take them.
+  localparam int unsigned CacheQueueDepth = 2;
 
   // Of an access, as funct3 encodes it.
   typedef enum logic [1:0] {Size8, Size16, Size32, Size64} size_e;
@@ -31,6 +38,8 @@ package vx_memory_pkg;
   // An atomic has its operand in word 0 of `data`, and the value that it expects in word 1.
   typedef struct packed {
     memory_op_e    op;
+    // A fence of which vx_launch_control wants to hear when it has reached memory.
+    logic          is_awaited;
     atomic_e       atomic;
     size_e         atomic_size;
     offset_t       atomic_offset;
@@ -50,6 +59,10 @@ package vx_memory_pkg;
 
   function automatic logic is_answered(memory_op_e op);
     return op == MemoryRead || op == MemoryAtomic;
+  endfunction
+
+  function automatic line_address_t line_of(word_t address);
+    return address[AddressBits:OffsetBits];
   endfunction
 
   function automatic logic region_holds(region_t region, word_address_t word);

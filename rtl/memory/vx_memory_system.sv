@@ -2,6 +2,7 @@
 //
 //   first-level caches -+-> arbiter -> atomic unit -> second-level cache -> AXI manager
 //   region walker ------+
+//   launches' fences ---+
 
 module vx_memory_system
   import vx_config_pkg::*;
@@ -10,45 +11,52 @@ module vx_memory_system
 #(
   parameter int unsigned Ports = 2
 ) (
-  input  logic                   clk_i,
-  input  logic                   rst_ni,
+  input  logic                        clk_i,
+  input  logic                        rst_ni,
 
-  input  address_t               region_table_i,
-  input  logic [31:0]            region_count_i,
-  input  logic                   flush_i,
-  output logic                   idle_o,
-  output logic [NumCounters-1:0] events_o,
+  input  address_t                    region_table_i,
+  input  logic [31:0]                 region_count_i,
+  output address_t                    region_table_in_use_o,
+  input  logic                        flush_i,
+  output logic                        idle_o,
+  output logic [NumCounters-1:0]      events_o,
+
+  // From vx_launch_control.
+  input  logic                        fence_valid_i,
+  output logic                        fence_ready_o,
+  input  logic                        fence_is_awaited_i,
+  output logic                        fenced_o,
 
   // From the cores.
-  input  logic [Ports-1:0]       walk_i,
-  input  word_address_t          walk_word_i[Ports],
-  output logic [Ports-1:0]       walk_done_o,
-  output region_t                walk_region_o,
-  input  logic [Ports-1:0]       request_valid_i,
-  output logic [Ports-1:0]       request_ready_o,
-  input  memory_request_t        request_i[Ports],
-  output logic [Ports-1:0]       response_valid_o,
-  input  logic [Ports-1:0]       response_ready_i,
-  output line_t                  response_o,
-  output logic [Ports-1:0]       snoop_o,
-  output line_address_t          snoop_line_o,
+  input  logic [Ports-1:0]            walk_i,
+  input  word_address_t               walk_word_i[Ports],
+  output logic [Ports-1:0]            walk_done_o,
+  output region_t                     walk_region_o,
+  input  logic [Ports-1:0]            request_valid_i,
+  output logic [Ports-1:0]            request_ready_o,
+  input  memory_request_t [Ports-1:0] request_i,
+  output logic [Ports-1:0]            response_valid_o,
+  input  logic [Ports-1:0]            response_ready_i,
+  output line_t                       response_o,
+  output logic [Ports-1:0]            snoop_o,
+  output line_address_t               snoop_line_o,
 
   // AXI.
-  output logic                   awvalid_o,
-  input  logic                   awready_i,
-  output address_t               awaddr_o,
-  output logic                   wvalid_o,
-  input  logic                   wready_i,
-  output line_t                  wdata_o,
-  output strobes_t               wstrb_o,
-  input  logic                   bvalid_i,
-  output logic                   bready_o,
-  output logic                   arvalid_o,
-  input  logic                   arready_i,
-  output address_t               araddr_o,
-  input  logic                   rvalid_i,
-  output logic                   rready_o,
-  input  line_t                  rdata_i
+  output logic                        awvalid_o,
+  input  logic                        awready_i,
+  output address_t                    awaddr_o,
+  output logic                        wvalid_o,
+  input  logic                        wready_i,
+  output line_t                       wdata_o,
+  output strobes_t                    wstrb_o,
+  input  logic                        bvalid_i,
+  output logic                        bready_o,
+  output logic                        arvalid_o,
+  input  logic                        arready_i,
+  output address_t                    araddr_o,
+  input  logic                        rvalid_i,
+  output logic                        rready_o,
+  input  line_t                       rdata_i
 );
 
   localparam int unsigned InFlight    = 64;
@@ -57,18 +65,30 @@ module vx_memory_system
   logic walker_idle, arbiter_idle, l2_idle, axi_idle;
   logic l2_hit, l2_miss, axi_reads, axi_writes;
 
-  // The walker is the arbiter's last client.
-  memory_request_t requests[Ports+1];
-  logic            walker_valid, walker_ready, walker_response_valid, unused_walker_snoop;
+  // The walker and the fences are the arbiter's last clients.
+  memory_request_t request, walker_request;
+  logic            walker_valid, walker_ready, walker_response_valid, unused_fence_response;
+  logic [1:0]      unused_snoops;
 
-  for (genvar port = 0; port < Ports; port++) begin : gen_requests
-    assign requests[port] = request_i[port];
+  logic [$clog2(Ports+2)-1:0] winner;
+
+  always_comb begin
+    request = '0;
+    if (32'(winner) == Ports + 1) begin
+      request.op         = MemoryFence;
+      request.is_awaited = fence_is_awaited_i;
+    end else if (32'(winner) == Ports) begin
+      request = walker_request;
+    end else if (request_valid_i != '0) begin
+      request = request_i[$clog2(Ports)'(winner)];
+    end
   end
 
   vx_region_walker #(.Clients(Ports)) u_walker (
     .clk_i, .rst_ni, .table_i(region_table_i), .table_entries_i(region_count_i),
+    .table_in_use_o(region_table_in_use_o),
     .walk_i, .word_i(walk_word_i), .done_o(walk_done_o), .region_o(walk_region_o),
-    .request_valid_o(walker_valid), .request_ready_i(walker_ready), .request_o(requests[Ports]),
+    .request_valid_o(walker_valid), .request_ready_i(walker_ready), .request_o(walker_request),
     .response_valid_i(walker_response_valid), .response_i(response_o),
     .idle_o(walker_idle)
   );
@@ -80,13 +100,14 @@ module vx_memory_system
   memory_request_t atomic_request, l2_request, axi_request;
   line_t           l2_response, axi_response;
 
-  vx_memory_arbiter #(.Clients(Ports + 1), .InFlight(InFlight)) u_arbiter (
+  vx_memory_arbiter #(.Clients(Ports + 2), .InFlight(InFlight)) u_arbiter (
     .clk_i, .rst_ni,
-    .request_valid_i({walker_valid, request_valid_i}),
-    .request_ready_o({walker_ready, request_ready_o}), .request_i(requests),
-    .response_valid_o({walker_response_valid, response_valid_o}),
-    .response_ready_i({1'b1, response_ready_i}),
-    .snoop_o({unused_walker_snoop, snoop_o}), .snoop_line_o,
+    .request_valid_i({fence_valid_i, walker_valid, request_valid_i}),
+    .request_ready_o({fence_ready_o, walker_ready, request_ready_o}),
+    .winner_o(winner), .request_i(request),
+    .response_valid_o({unused_fence_response, walker_response_valid, response_valid_o}),
+    .response_ready_i({2'b11, response_ready_i}),
+    .snoop_o({unused_snoops, snoop_o}), .snoop_line_o,
     .next_request_valid_o(atomic_valid), .next_request_ready_i(atomic_ready),
     .next_request_o(atomic_request),
     .next_response_valid_i(atomic_response_valid), .next_response_ready_o(atomic_response_ready),
@@ -123,7 +144,7 @@ module vx_memory_system
     .response_o(axi_response),
     .awvalid_o, .awready_i, .awaddr_o, .wvalid_o, .wready_i, .wdata_o, .wstrb_o,
     .bvalid_i, .bready_o, .arvalid_o, .arready_i, .araddr_o, .rvalid_i, .rready_o, .rdata_i,
-    .idle_o(axi_idle), .reads_o(axi_reads), .writes_o(axi_writes)
+    .idle_o(axi_idle), .fenced_o, .reads_o(axi_reads), .writes_o(axi_writes)
   );
 
   assign idle_o = walker_idle && arbiter_idle && l2_idle && axi_idle;

@@ -3,7 +3,11 @@
 //
 // The table is sorted by address and aligned to a line. An entry is two 64-bit words: the region's
 // first address, with bit 0 set if it is writable, and its last address. An address in no region
-// is answered with a region of one word that allows nothing.
+// is answered with a region of one word that allows nothing. That ends in a fault, so no cache
+// keeps such an answer past the making of a new region.
+//
+// The host may name a new table at any time. A search goes on in the table in which it began, so
+// that the host cannot hold it up by allocating.
 
 module vx_region_walker
   import vx_bits_pkg::*;
@@ -16,6 +20,7 @@ module vx_region_walker
 
   input  address_t           table_i,
   input  logic [31:0]        table_entries_i,
+  output address_t           table_in_use_o,
 
   // From the region caches.
   input  logic [Clients-1:0] walk_i,
@@ -56,7 +61,7 @@ module vx_region_walker
   logic [OffsetBits-5:0] entry_in_line;
 
   assign middle                      = low_q + ((high_q - low_q) >> 1);
-  assign {entry_line, entry_in_line} = $bits({entry_line, entry_in_line})'(table_i >> 4) +
+  assign {entry_line, entry_in_line} = $bits({entry_line, entry_in_line})'(table_in_use_o >> 4) +
                                        $bits({entry_line, entry_in_line})'(middle);
 
   function automatic region_t parse_entry(word_t first, word_t last);
@@ -113,8 +118,9 @@ module vx_region_walker
     high_q   <= high_d;
     region_q <= region_d;
     if (idle_o) begin
-      client_q <= grant;
-      word_q   <= word_i[client];
+      client_q       <= grant;
+      word_q         <= word_i[client];
+      table_in_use_o <= table_i;
     end
   end
 

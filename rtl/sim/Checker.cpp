@@ -45,19 +45,22 @@ std::string place(uint64_t cycle, const Issue &issue) {
          std::to_string(issue.warp) + " pc " + hex(issue.pc);
 }
 
-isa::Launch withRegions(isa::Launch launch, const isa::RegionMap &regions) {
-  launch.memory = &regions;
-  return launch;
-}
-
 } // namespace
 
-Checker::Checker(const isa::DeviceShape &shape, const isa::Launch &launch, Leftovers &leftovers)
-    : shape(shape), leftovers(leftovers), memory(launch.memory->all()),
-      modelRegions({memory.modelRegions().begin(), memory.modelRegions().end()}),
-      model(shape, withRegions(launch, modelRegions)), writers(indexOf(shape.cores, 0)) {}
+Checker::Checker(const isa::DeviceShape &shape, const Memory &regions)
+    : shape(shape), memory(regions), model(shape), kernels(indexOf(shape.cores, 0)),
+      writers(kernels.size()) {}
 
-void Checker::started(uint64_t, const WarpStart &start) { unchecked.emplace_back(start); }
+void Checker::begin(unsigned number, const isa::Launch &launch) {
+  isa::Launch shadowed = launch;
+  shadowed.memory = &memory;
+  inQuestion = launches[number] =
+      std::make_shared<Kernel>(model::Grid(shape, shadowed), launch.kernelName);
+}
+
+void Checker::started(uint64_t cycle, const WarpStart &start) {
+  unchecked.emplace_back(Start{cycle, start, launches[start.launch]});
+}
 
 void Checker::issued(uint64_t cycle, const Issue &issue) {
   auto &instruction = std::get<Instruction>(
@@ -81,10 +84,16 @@ void Checker::written(const Write &write) {
     std::exchange(instruction, nullptr)->isComplete = true;
 }
 
+bool Checker::hasCheckedUpTo(uint64_t cycle) {
+  checkReady();
+  return unchecked.empty() || modelFault.kind != FaultKind::None ||
+         std::visit([](const auto &oldest) { return oldest.cycle; }, unchecked.front()) >= cycle;
+}
+
 void Checker::checkReady() {
   // What follows a fault never happened, as far as the program can tell.
   for (; !unchecked.empty() && modelFault.kind == FaultKind::None; unchecked.pop_front()) {
-    if (const auto *start = std::get_if<WarpStart>(&unchecked.front()))
+    if (const auto *start = std::get_if<Start>(&unchecked.front()))
       startWarp(*start);
     else if (const auto &instruction = std::get<Instruction>(unchecked.front());
              instruction.isComplete)
@@ -94,44 +103,37 @@ void Checker::checkReady() {
   }
 }
 
-void Checker::startWarp(const WarpStart &start) {
-  const model::Placement &where = start.placement;
-  model::ReferenceWarp &warp = model.warp(where.core, where.warpSlot);
-  const bool isFirstUse = warp.grid == nullptr;
+void Checker::startWarp(const Start &start) {
+  const model::Placement &where = start.where.placement;
+  const model::ReferenceWarp &warp = model.warp(where.core, where.warpSlot);
+  inQuestion = start.kernel;
   if (warp.mask != 0)
     throw Mismatch("core " + std::to_string(where.core) + " warp " +
                    std::to_string(where.warpSlot) + " starts again in RTL, but is still at pc " +
                    hex(warp.pc) + " in the simulator");
 
-  if (start.parent)
-    model.spawn(model.warp(where.core, *start.parent), where.warpSlot, start.spawnPc);
+  if (start.where.parent)
+    model.spawn(model.warp(where.core, *start.where.parent), where.warpSlot, start.where.spawnPc);
   else
-    model.dispatch(where, start.block);
-
-  warp.memory.shared = leftovers.shared.data() + size_t{where.core} * shape.sharedBytesPerCore +
-                       (warp.sharedBase() - isa::kSharedWindowBase);
-  if (isFirstUse) {
-    warp.x = leftovers.registers[indexOf(where.core, where.warpSlot)].x;
-    warp.f = leftovers.registers[indexOf(where.core, where.warpSlot)].f;
-  }
+    model.dispatch(start.kernel->grid, where, start.where.block);
+  kernels[indexOf(where.core, where.warpSlot)] = start.kernel;
 }
 
-/// Tells the shadow memory what the warp's next instruction is about to access. Returns whether
-/// that is an atomic in global memory.
-bool Checker::announceAccesses(const model::ReferenceWarp &warp) {
+/// Tells the shadow memory what the warp's next instruction is about to write. Returns whether that
+/// is an atomic in global memory.
+bool Checker::announceWrites(const model::ReferenceWarp &warp) {
   const unsigned core = warp.placement.core;
   if (warp.grid->findRegion(warp.pc) == nullptr || warp.pc % isa::kInstructionBytes != 0)
     return false;
-  memory.modelAccesses(core, warp.pc, false);
   const std::optional<isa::Instruction> next = isa::decode(model::fetch(warp, warp.pc));
-  if (!next || !model::operationOf(next->opcode).accessesMemory())
+  if (!next || !model::operationOf(next->opcode).writesMemory())
     return false;
 
   const model::Operation operation = model::operationOf(next->opcode);
   bool isGlobalAtomic = false;
   for (const unsigned lane : model::SetBits(warp.mask)) {
     const uint64_t address = warp.x[next->rs1][lane] + (operation.isAtomic() ? 0 : next->immediate);
-    memory.modelAccesses(core, address, operation.writesMemory());
+    memory.modelWrites(core, address);
     isGlobalAtomic |= operation.isAtomic() && isGlobal(address);
   }
   return isGlobalAtomic;
@@ -140,6 +142,8 @@ bool Checker::announceAccesses(const model::ReferenceWarp &warp) {
 void Checker::check(const Instruction &instruction) {
   const Issue &issue = instruction.issue;
   model::ReferenceWarp &warp = model.warp(issue.core, issue.warp);
+  if (const auto &kernel = kernels[indexOf(issue.core, issue.warp)]; kernel && kernel != inQuestion)
+    inQuestion = kernel;
   if (issue.mask != warp.mask)
     throw Mismatch(place(instruction.cycle, issue) + ": " +
                    difference("the thread mask", hex(issue.mask), hex(warp.mask)));
@@ -148,9 +152,10 @@ void Checker::check(const Instruction &instruction) {
                    difference("the pc", hex(issue.pc), hex(warp.pc)));
 
   // Atomics of different cores may take effect in another order than they were issued in.
-  const bool followsRtl = announceAccesses(warp) && shape.cores > 1;
+  const bool followsRtl = announceWrites(warp);
   const model::Step step = warp.step(followsRtl ? &instruction.values : nullptr);
   modelFault = step.fault;
+  modelFaultCore = issue.core;
   if (step.fault.kind != FaultKind::None)
     return;
   ++checked;
@@ -188,29 +193,33 @@ void Checker::compareResult(const Instruction &instruction, const model::Step &s
     if (!step.accessedMemory || !isGlobal(step.addresses[lane]))
       throw Mismatch(text);
     if (!memory.isRacedFor(issue.core, step.addresses[lane]))
-      suspects.push_back({instruction.cycle, issue.core, step.addresses[lane], text});
+      suspects.push_back({instruction.cycle, issue.core, step.addresses[lane], text, inQuestion});
   }
 }
 
 void Checker::judgeSuspects(uint64_t beforeCycle) {
   for (; !suspects.empty() && suspects.front().cycle < beforeCycle; suspects.pop_front())
-    if (!memory.isRacedFor(suspects.front().core, suspects.front().address))
+    if (!memory.isRacedFor(suspects.front().core, suspects.front().address)) {
+      inQuestion = suspects.front().kernel;
       throw Mismatch(suspects.front().report);
+    }
 }
 
-void Checker::compareFaults(const isa::Fault &inRtl) const {
+void Checker::compareFaults(const Halt &halt) const {
+  const isa::Fault &inRtl = halt.fault;
   // The model does not wait at barriers, and cannot be interrupted. Of faults on several cores,
   // the first to be issued need not be the first to be found.
   if (inRtl.kind == FaultKind::BarrierDeadlock || inRtl.kind == FaultKind::Interrupted)
     return;
-  if (shape.cores > 1 && inRtl.kind != FaultKind::None && modelFault.kind != FaultKind::None &&
-      inRtl.block != modelFault.block)
+  if (inRtl.kind != FaultKind::None && modelFault.kind != FaultKind::None &&
+      halt.core != modelFaultCore)
     return;
   if (describe(inRtl) != describe(modelFault))
     throw Mismatch(difference("the fault", describe(inRtl), describe(modelFault)));
 }
 
-void Checker::finish(const isa::Fault &fault) {
+void Checker::finish(const Halt &halt) {
+  const isa::Fault &fault = halt.fault;
   // After a fault, some instructions have no result. The model has yet to find the faulting one.
   checkReady();
   for (; !unchecked.empty() && modelFault.kind == FaultKind::None; checkReady()) {
@@ -220,7 +229,7 @@ void Checker::finish(const isa::Fault &fault) {
     check(instruction);
     unchecked.pop_front();
   }
-  compareFaults(fault);
+  compareFaults(halt);
   if (fault.kind != FaultKind::None)
     return;
 
@@ -229,15 +238,22 @@ void Checker::finish(const isa::Fault &fault) {
     throw Mismatch("after the launch, " + difference("the word at " + hex(word->address),
                                                      hex(word->inRtl), hex(word->inModel)));
 
-  for (unsigned core = 0; core < shape.cores; ++core)
-    for (unsigned slot = 0; slot < shape.warpsPerCore; ++slot) {
-      const model::ReferenceWarp &warp = model.warp(core, slot);
-      if (warp.mask != 0)
-        throw Mismatch("core " + std::to_string(core) + " warp " + std::to_string(slot) +
-                       " has retired in RTL, but is at pc " + hex(warp.pc) + " in the simulator");
-      if (warp.grid != nullptr)
-        leftovers.registers[indexOf(core, slot)] = {warp.x, warp.f};
-    }
+  if (const model::ReferenceWarp *warp = model.findLiveWarp())
+    throw Mismatch("core " + std::to_string(warp->placement.core) + " warp " +
+                   std::to_string(warp->placement.warpSlot) + " has retired in RTL, but is at pc " +
+                   hex(warp->pc) + " in the simulator");
+
+  memory.clear();
+  model.clearStacks();
+}
+
+void Checker::powerCycle() {
+  memory.clear();
+  model = model::Lockstep(shape);
+  unchecked.clear();
+  suspects.clear();
+  std::ranges::fill(writers, std::array<Instruction *, kRegisters>{});
+  modelFault = {};
 }
 
 } // namespace vx::rtl

@@ -2,9 +2,9 @@
 // throws at the first difference.
 //
 // Instructions are checked in the order of issue, each once its result is complete: the program
-// counter, the thread mask and every thread's result. When the launch ends, so are the fault record
-// and all of global memory. What depends on timing is taken from the RTL: counters, barrier phases,
-// and values for which another core or the host raced.
+// counter, the thread mask and every thread's result. When the last launch ends, so are the fault
+// record and all of global memory. What depends on timing is taken from the RTL: counters, barrier
+// phases, and values for which another core or the host raced.
 #pragma once
 
 #include "isa/model/Lockstep.h"
@@ -20,36 +20,40 @@ struct Mismatch : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// What earlier launches have left in the registers and shared memory of the RTL. Programs read
-/// such values when they save a register or copy padding, so the model must start with them too.
-struct Leftovers {
-  explicit Leftovers(const isa::DeviceShape &shape)
-      : registers(size_t{shape.cores} * shape.warpsPerCore),
-        shared(size_t{shape.cores} * shape.sharedBytesPerCore) {}
-
-  struct Registers {
-    model::ReferenceWarp::RegisterArray x, f;
-  };
-  std::vector<Registers> registers;
-  std::vector<uint8_t> shared;
-};
-
-/// Checks one launch.
-class Checker : public TraceObserver {
+class Checker final : public TraceObserver {
 public:
-  Checker(const isa::DeviceShape &shape, const isa::Launch &launch, Leftovers &leftovers);
+  /// `regions` is the memory that the RTL works on.
+  Checker(const isa::DeviceShape &shape, const Memory &regions);
 
   PortObserver &portObserver() { return memory; }
 
+  void begin(unsigned number, const isa::Launch &launch);
   void started(uint64_t cycle, const WarpStart &start) override;
   void issued(uint64_t cycle, const Issue &issue) override;
   void written(const Write &write) override;
-  /// The launch has ended, with this fault or none.
-  void finish(const isa::Fault &fault);
+  /// Whether it is done with all that was issued before this cycle.
+  bool hasCheckedUpTo(uint64_t cycle);
+  /// All launches have ended, with this fault or none.
+  void finish(const Halt &halt);
+  /// Must follow a fault. Registers and shared memory become zeros.
+  void powerCycle();
 
   uint64_t checkedInstructions() const { return checked; }
+  /// The kernel that a Mismatch is about, or else one that ran at the time.
+  const std::string &kernelInQuestion() const { return inQuestion->name; }
 
 private:
+  struct Kernel {
+    model::Grid grid;
+    std::string name;
+  };
+
+  struct Start {
+    uint64_t cycle;
+    WarpStart where;
+    std::shared_ptr<const Kernel> kernel;
+  };
+
   struct Instruction {
     uint64_t cycle;
     Issue issue;
@@ -64,29 +68,33 @@ private:
     unsigned core;
     uint64_t address;
     std::string report;
+    std::shared_ptr<const Kernel> kernel;
   };
 
   size_t indexOf(unsigned core, unsigned warp) const { return core * shape.warpsPerCore + warp; }
   void checkReady();
-  void startWarp(const WarpStart &start);
+  void startWarp(const Start &start);
   void check(const Instruction &instruction);
   void compareResult(const Instruction &instruction, const model::Step &step,
                      model::ReferenceWarp &warp);
-  bool announceAccesses(const model::ReferenceWarp &warp);
+  bool announceWrites(const model::ReferenceWarp &warp);
   void judgeSuspects(uint64_t beforeCycle);
-  void compareFaults(const isa::Fault &inRtl) const;
+  void compareFaults(const Halt &halt) const;
 
   isa::DeviceShape shape;
-  Leftovers &leftovers;
   ShadowMemory memory;
-  isa::FixedRegions modelRegions;
   model::Lockstep model;
+  /// By launch number, and by warp.
+  std::array<std::shared_ptr<const Kernel>, kLaunchNumbers> launches;
+  std::vector<std::shared_ptr<const Kernel>> kernels;
+  std::shared_ptr<const Kernel> inQuestion;
 
-  std::deque<std::variant<WarpStart, Instruction>> unchecked;
+  std::deque<std::variant<Start, Instruction>> unchecked;
   /// For each warp and register, the instruction in `unchecked` that is about to write it.
   std::vector<std::array<Instruction *, kRegisters>> writers;
   std::deque<Suspect> suspects;
   isa::Fault modelFault;
+  unsigned modelFaultCore = 0;
   uint64_t checked = 0;
 };
 

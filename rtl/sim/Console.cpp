@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cxxabi.h>
 #include <memory>
+#include <mutex>
 #include <unistd.h>
 
 namespace vx::rtl {
@@ -14,6 +15,11 @@ namespace {
 constexpr const char *kClearLine = "\r\033[K";
 
 std::atomic<bool> interrupted = false;
+
+// Each device has a guard, and they share the handler.
+std::mutex guardMutex;
+unsigned guardCount = 0;
+struct sigaction previous{};
 
 void noteInterrupt(int) { interrupted = true; }
 
@@ -45,7 +51,9 @@ void ProgressLine::update(uint64_t cycles) {
 }
 
 InterruptGuard::InterruptGuard() {
-  interrupted = false;
+  const std::scoped_lock lock(guardMutex);
+  if (guardCount++ != 0)
+    return;
   sigaction(SIGINT, nullptr, &previous);
   if (previous.sa_handler == SIG_IGN)
     return;
@@ -56,12 +64,15 @@ InterruptGuard::InterruptGuard() {
 }
 
 InterruptGuard::~InterruptGuard() {
+  const std::scoped_lock lock(guardMutex);
+  if (--guardCount != 0)
+    return;
   // Another thread may have put in a handler of its own meanwhile.
   struct sigaction current{};
   sigaction(SIGINT, nullptr, &current);
   if (interrupted || current.sa_handler == noteInterrupt)
     sigaction(SIGINT, &previous, nullptr);
-  if (interrupted)
+  if (interrupted.exchange(false))
     kill(getpid(), SIGINT);
 }
 

@@ -31,8 +31,8 @@ private:
   bool isShown = false;
 };
 
-/// Holds back SIGINT while a launch runs, so that the launch can end in good order, and then passes
-/// it on to whatever handled it before. A second SIGINT ends the process at once.
+/// Holds back SIGINT while launches run, so that they can end in good order. The last guard to go
+/// passes it on to whatever handled it before. A second SIGINT ends the process at once.
 class InterruptGuard {
 public:
   InterruptGuard();
@@ -41,9 +41,6 @@ public:
   ~InterruptGuard();
 
   static bool wasInterrupted();
-
-private:
-  struct sigaction previous{};
 };
 
 } // namespace vx::rtl

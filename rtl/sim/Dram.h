@@ -3,7 +3,7 @@
 // passed.
 #pragma once
 
-#include "rtl/sim/Memory.h"
+#include "rtl/sim/DeviceMemory.h"
 #include "rtl/sim/Options.h"
 
 #include <deque>
@@ -21,9 +21,9 @@ public:
 
 class Dram {
 public:
-  /// `observer` may be null.
-  Dram(const Memory &memory, DramTiming timing, PortObserver *observer)
-      : memory(memory), timing(timing), observer(observer) {}
+  Dram(DeviceMemory &memory, DramTiming timing) : memory(memory), timing(timing) {}
+
+  void setObserver(PortObserver &portObserver) { observer = &portObserver; }
 
   /// ARREADY, AWREADY and WREADY.
   bool hasRoom() const { return pending.size() + readData.size() < kCapacity; }
@@ -57,9 +57,9 @@ private:
   void enqueue(Access access);
   void store(const Access &access) const;
 
-  const Memory &memory;
+  DeviceMemory &memory;
   DramTiming timing;
-  PortObserver *observer;
+  PortObserver *observer = nullptr;
 
   uint64_t cycle = 0;
   /// When the bus is next free, counted in the bytes that it could have moved by then.

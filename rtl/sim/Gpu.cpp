@@ -1,8 +1,8 @@
 #include "rtl/sim/Gpu.h"
 
-#include "Config.h"
-#include "Vgpu.h"
+#include "rtl/sim/Chip.h"
 
+#include <bitset>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -11,239 +11,249 @@
 namespace vx::rtl {
 namespace {
 
-/// The waveform counts picoseconds.
-constexpr uint64_t kClockPeriod = 1'000'000 / kShape.clockMhz;
-
-/// One of Verilator's ways to fill in the initial state.
-constexpr int kRandomBits = 2;
+static_assert(sizeof(Vuncore::running_o) * CHAR_BIT == kLaunchNumbers);
 
 template <class To, class Port> To fromPort(const Port &port) {
-  static_assert(sizeof(To) == sizeof(Port));
   To value;
-  std::memcpy(&value, &port, sizeof value);
+  copyPort(value, port);
   return value;
+}
+
+void report(TraceObserver &observer, uint64_t cycle, unsigned core, const Vcore &trace) {
+  if (trace.write_valid_o)
+    observer.written({.core = core,
+                      .warp = trace.write_warp_o,
+                      .rd = trace.write_rd_o,
+                      .mask = trace.write_threads_o,
+                      .isLast = trace.write_is_last_o != 0,
+                      .values = fromPort<model::Lanes<uint64_t>>(trace.write_data_o)});
+
+  const auto when = [](bool condition, unsigned value) {
+    return condition ? std::optional(value) : std::nullopt;
+  };
+  if (trace.start_valid_o)
+    observer.started(cycle, {.launch = trace.start_launch_o,
+                             .placement = {.core = core,
+                                           .warpSlot = trace.start_warp_o,
+                                           .blockSlot = trace.start_slot_o,
+                                           .rank = trace.start_rank_o,
+                                           .sharedOffset = trace.start_shared_base_o},
+                             .block = fromPort<model::Index3>(trace.start_block_o),
+                             .parent = when(trace.start_is_spawned_o, trace.start_parent_o),
+                             .spawnPc = trace.start_pc_o});
+  if (trace.issue_valid_o)
+    observer.issued(cycle, {.core = core,
+                            .warp = trace.issue_warp_o,
+                            .pc = trace.issue_pc_o,
+                            .mask = trace.issue_threads_o,
+                            .rd = when(trace.issue_writes_rd_o, trace.issue_rd_o)});
+}
+
+void report(RetirementObserver &observer, uint64_t cycle, unsigned core, const Vcore &trace) {
+  if (trace.retire_valid_o)
+    observer.retired(cycle,
+                     {.launch = trace.retire_launch_o,
+                      .core = core,
+                      .pc = trace.retire_pc_o,
+                      .mask = trace.retire_threads_o,
+                      .firstOperand = fromPort<model::Lanes<uint64_t>>(trace.retire_operand_o)});
 }
 
 } // namespace
 
 struct Gpu::State {
-  explicit State(const Options &options)
-      : waveformOptions(options.waveform), powerUpSeed(options.powerUpSeed) {}
+  State(const Options &options, DeviceMemory &memory, Dram &dram)
+      : options(options), memory(memory), dram(dram) {}
 
-  State(const State &) = delete;
-  State &operator=(const State &) = delete;
-  ~State() { enterContext(); }
+  void configure();
+  void nameRegionTable();
+  void exchange();
+  void step(Observers observers);
 
-  /// Verilator looks for the context of the calling thread, and calls come from any thread.
-  void enterContext() const { Verilated::threadContextp(context.get()); }
-  void build();
-  void openWaveform();
-  void clock();
-  void exchange(Dram &dram);
-  void report(TraceObserver &observer, unsigned core) const;
-  void report(RetirementObserver &observer, unsigned core) const;
+  Vuncore &top() const { return chip->uncore(); }
+  bool hasFault() const {
+    return static_cast<isa::FaultKind>(top().fault_kind_o) != isa::FaultKind::None;
+  }
 
-  WaveformOptions waveformOptions;
-  int powerUpSeed;
-  std::unique_ptr<VerilatedContext> context;
-  std::unique_ptr<Vgpu> top;
+  const Options options;
+  DeviceMemory &memory;
+  Dram &dram;
+  std::optional<Chip> chip;
   std::unique_ptr<VerilatedFstC> waveform;
-  bool recordsLaunch = false;
+  std::bitset<kLaunchNumbers> recorded;
+  std::array<isa::DcrFile, kLaunchNumbers> registers;
   uint64_t cycle = 0;
+
+  /// The launch whose registers are being written.
+  struct Starting {
+    unsigned number;
+    uint32_t nextDcr = static_cast<uint32_t>(isa::Dcr::StartAddressLow);
+  };
+  std::optional<Starting> starting;
 };
 
-void Gpu::State::build() {
-  enterContext();
-  top.reset();
-  context = std::make_unique<VerilatedContext>();
-  context->threads(1);
-  context->traceEverOn(waveform != nullptr);
-  if (powerUpSeed != 0) {
-    context->randReset(kRandomBits);
-    context->randSeed(powerUpSeed);
-  }
-  top = std::make_unique<Vgpu>(context.get());
-}
-
-void Gpu::State::openWaveform() {
-  // Verilator does not say when it cannot open the file.
-  if (!std::ofstream(waveformOptions.path))
-    throw std::runtime_error("cannot write the waveform '" + waveformOptions.path +
-                             "': " + std::strerror(errno));
-  waveform->set_time_unit("1ps");
-  waveform->set_time_resolution("1ps");
-  top->trace(waveform.get(), INT32_MAX);
-  waveform->open(waveformOptions.path.c_str());
-}
-
-void Gpu::State::clock() {
-  enterContext();
-  const bool records = recordsLaunch && waveformOptions.covers(cycle);
-  for (const bool level : {false, true}) {
-    top->clk_i = level;
-    top->eval();
-    if (records)
-      waveform->dump(cycle * kClockPeriod + (level ? kClockPeriod : kClockPeriod / 2));
+/// One cycle on the host's port: a register is written, or the launch starts.
+void Gpu::State::configure() {
+  Vuncore &port = top();
+  port.dcr_write_i = port.start_i = 0;
+  if (!starting || hasFault())
+    return;
+  if (starting->nextDcr < isa::kDcrCount) {
+    port.dcr_write_i = 1;
+    port.dcr_address_i = starting->nextDcr;
+    port.dcr_data_i = registers[starting->number].values[starting->nextDcr++];
+  } else {
+    port.start_i = 1;
+    port.start_launch_i = starting->number;
+    starting.reset();
   }
 }
 
-/// One cycle on the memory port. No output of the GPU depends on an input of the same cycle, so
+void Gpu::State::nameRegionTable() {
+  Vuncore &port = top();
+  port.regions_changed_i = port.region_table_i != memory.tableAddress();
+  if (port.regions_changed_i)
+    memory.dropOldTablesBut(port.region_table_in_use_o);
+  port.region_table_i = memory.tableAddress();
+  port.region_count_i = memory.tableEntries();
+}
+
+/// One cycle on the memory port. None of its outputs depends on an input of the same cycle, so
 /// every handshake is known before the clock's edge.
-void Gpu::State::exchange(Dram &dram) {
-  top->axi_arready_i = dram.hasRoom();
-  top->axi_awready_i = dram.hasRoom() && top->axi_awvalid_o && top->axi_wvalid_o;
-  top->axi_wready_i = top->axi_awready_i;
-  top->axi_bvalid_i = dram.hasWriteResponse();
-  top->axi_rvalid_i = dram.readResponse() != nullptr;
+void Gpu::State::exchange() {
+  Vuncore &port = top();
+  port.axi_arready_i = dram.hasRoom();
+  port.axi_awready_i = dram.hasRoom() && port.axi_awvalid_o && port.axi_wvalid_o;
+  port.axi_wready_i = port.axi_awready_i;
+  port.axi_bvalid_i = dram.hasWriteResponse();
+  port.axi_rvalid_i = dram.readResponse() != nullptr;
 
-  if (top->store_valid_o)
-    dram.announceWrite(top->store_is_atomic_o ? std::optional<uint64_t>(top->store_old_word_o)
-                                              : std::nullopt);
-  if (top->axi_arvalid_o && top->axi_arready_i)
-    dram.read(top->axi_araddr_o);
-  if (top->axi_awready_i)
-    dram.write(top->axi_awaddr_o, fromPort<Line>(top->axi_wdata_o), top->axi_wstrb_o);
-  if (top->axi_bvalid_i && top->axi_bready_o)
+  if (port.axi_arvalid_o && port.axi_arready_i)
+    dram.read(port.axi_araddr_o);
+  if (port.axi_awready_i)
+    dram.write(port.axi_awaddr_o, fromPort<Line>(port.axi_wdata_o), port.axi_wstrb_o);
+  if (port.axi_bvalid_i && port.axi_bready_o)
     dram.takeWriteResponse();
-  if (top->axi_rvalid_i) {
-    std::memcpy(&top->axi_rdata_i, dram.readResponse(), sizeof(Line));
-    if (top->axi_rready_o)
+  if (port.axi_rvalid_i) {
+    copyPort(port.axi_rdata_i, *dram.readResponse());
+    if (port.axi_rready_o)
       dram.takeReadResponse();
   }
   dram.tick();
 }
 
-void Gpu::State::report(TraceObserver &observer, unsigned core) const {
-  if (top->write_valid_o[core])
-    observer.written({.core = core,
-                      .warp = top->write_warp_o[core],
-                      .rd = top->write_rd_o[core],
-                      .mask = top->write_threads_o[core],
-                      .isLast = top->write_is_last_o[core] != 0,
-                      .values = fromPort<model::Lanes<uint64_t>>(top->write_data_o[core])});
+void Gpu::State::step(Observers observers) {
+  configure();
+  exchange();
+  nameRegionTable();
+  chip->beginCycle();
+  if (top().store_valid_o)
+    dram.announceWrite(top().store_is_atomic_o ? std::optional<uint64_t>(top().store_old_word_o)
+                                               : std::nullopt);
+  for (const unsigned core : chip->clockedCores()) {
+    if (observers.trace != nullptr)
+      report(*observers.trace, cycle, core, chip->core(core));
+    if (observers.retirements != nullptr)
+      report(*observers.retirements, cycle, core, chip->core(core));
+  }
 
-  const auto when = [](bool condition, unsigned value) {
-    return condition ? std::optional(value) : std::nullopt;
-  };
-  if (top->start_valid_o[core])
-    observer.started(cycle,
-                     {.placement = {.core = core,
-                                    .warpSlot = top->start_warp_o[core],
-                                    .blockSlot = top->start_slot_o[core],
-                                    .rank = top->start_rank_o[core]},
-                      .block = fromPort<model::Index3>(top->start_block_o[core]),
-                      .parent = when(top->start_is_spawned_o[core], top->start_parent_o[core]),
-                      .spawnPc = top->start_pc_o[core]});
-  if (top->issue_valid_o[core])
-    observer.issued(cycle, {.core = core,
-                            .warp = top->issue_warp_o[core],
-                            .pc = top->issue_pc_o[core],
-                            .mask = top->issue_threads_o[core],
-                            .rd = when(top->issue_writes_rd_o[core], top->issue_rd_o[core])});
-}
-
-void Gpu::State::report(RetirementObserver &observer, unsigned core) const {
-  if (top->retire_valid_o[core])
-    observer.retired(
-        cycle, {.core = core,
-                .pc = top->retire_pc_o[core],
-                .mask = top->retire_threads_o[core],
-                .firstOperand = fromPort<model::Lanes<uint64_t>>(top->retire_operand_o[core])});
+  const bool isBusy = top().busy_o;
+  const bool records =
+      waveform && (top().running_o & recorded.to_ulong()) != 0 && options.waveform.covers(cycle);
+  chip->endCycle(records ? std::optional(cycle) : std::nullopt);
+  cycle += isBusy ? 1 : 0;
 }
 
 isa::DeviceShape Gpu::shape() { return kShape; }
 
 unsigned Gpu::sharedBanks() { return kSharedBanks; }
 
-Gpu::Gpu(const Options &options) : state(std::make_unique<State>(options)) {
-  if (!options.waveform.path.empty())
+Gpu::Gpu(const Options &options, DeviceMemory &memory, Dram &dram)
+    : state(std::make_unique<State>(options, memory, dram)) {
+  const std::string &path = options.waveform.path;
+  if (!path.empty()) {
+    // Verilator does not say when it cannot open the file.
+    if (!std::ofstream(path))
+      throw std::runtime_error("cannot write the waveform '" + path + "': " + std::strerror(errno));
     state->waveform = std::make_unique<VerilatedFstC>();
-  state->build();
+    state->waveform->set_time_unit("1ps");
+    state->waveform->set_time_resolution("1ps");
+  }
+  state->chip.emplace(options.powerUpSeed, state->waveform.get());
   if (state->waveform)
-    state->openWaveform();
-  reset();
+    state->waveform->open(path.c_str());
 }
 
 Gpu::~Gpu() { closeWaveform(); }
 
 void Gpu::closeWaveform() {
+  state->chip->enter();
   state->waveform.reset();
-  state->recordsLaunch = false;
 }
 
 void Gpu::reset() {
-  Vgpu &top = *state->top;
-  top.dcr_write_i = top.start_i = top.axi_rvalid_i = top.axi_bvalid_i = 0;
-  top.rst_ni = 0;
-  state->clock();
-  top.rst_ni = 1;
+  state->starting.reset();
+  state->chip->enter();
+  state->chip->reset();
 }
 
 void Gpu::powerCycle() {
   closeWaveform();
-  state->build();
-  reset();
+  state->starting.reset();
+  state->chip.emplace(state->options.powerUpSeed, nullptr);
 }
 
-void Gpu::start(const isa::Launch &launch, const LaunchMemory &memory) {
-  Vgpu &top = *state->top;
-  top.stop_i = 0;
-  top.dcr_write_i = 1;
-  for (auto dcr = static_cast<uint32_t>(isa::Dcr::StartAddressLow); dcr < isa::kDcrCount; ++dcr) {
-    top.dcr_address_i = dcr;
-    top.dcr_data_i = launch.dcrs.values[dcr];
-    state->clock();
-  }
-  top.dcr_write_i = 0;
-
-  top.region_table_i = memory.tableAddress();
-  top.region_count_i = memory.tableEntries();
-  top.start_i = 1;
-  state->clock();
-  top.start_i = 0;
-  state->recordsLaunch = state->waveform && state->waveformOptions.covers(launch.kernelName);
+bool Gpu::canStart() const {
+  return !state->starting && state->top().ready_o && !state->hasFault();
 }
 
-bool Gpu::run(unsigned cycles, Dram &dram, Observers observers) {
-  for (; cycles != 0 && state->top->busy_o; --cycles, ++state->cycle) {
-    for (unsigned core = 0; core < kShape.cores; ++core) {
-      if (observers.trace != nullptr)
-        state->report(*observers.trace, core);
-      if (observers.retirements != nullptr)
-        state->report(*observers.retirements, core);
-    }
-    state->exchange(dram);
-    state->clock();
-  }
-  if (state->top->busy_o)
-    return false;
-  state->recordsLaunch = false;
-  return true;
+void Gpu::start(unsigned number, const isa::Launch &launch) {
+  state->starting = {.number = number};
+  state->registers[number] = launch.dcrs;
+  state->recorded[number] = state->options.waveform.covers(launch.kernelName);
 }
 
-void Gpu::stop() { state->top->stop_i = 1; }
+bool Gpu::isRunning(unsigned number) const {
+  return (state->top().running_o >> number & 1) != 0 ||
+         (state->starting && state->starting->number == number);
+}
 
-isa::Fault Gpu::fault(const isa::Launch &launch) const {
-  const Vgpu &top = *state->top;
+void Gpu::run(unsigned cycles, Observers observers) {
+  state->chip->enter();
+  const Vuncore &top = state->top();
+  const auto progress = [&] { return std::tuple(top.running_o, top.busy_o, canStart()); };
+  for (const auto before = progress(); cycles != 0 && progress() == before; --cycles)
+    state->step(observers);
+}
+
+void Gpu::setStop(bool stop) { state->top().stop_i = stop; }
+
+std::optional<Halt> Gpu::halt() const {
+  const Vuncore &top = state->top();
+  if (!state->hasFault() || top.busy_o)
+    return std::nullopt;
   const auto kind = static_cast<isa::FaultKind>(top.fault_kind_o);
-  if (kind == isa::FaultKind::None)
-    return {};
+  if (kind == isa::FaultKind::Interrupted)
+    return Halt{.fault = {.kind = kind}};
+
+  const isa::FixedRegions noMemory;
+  const model::Grid grid(kShape,
+                         {.dcrs = state->registers[top.fault_launch_o], .memory = &noMemory});
   const unsigned thread = top.fault_thread_o;
-  return {
-      .kind = kind,
-      .block = fromPort<model::Index3>(top.fault_block_o),
-      .thread =
-          model::Grid(kShape, launch).threadIndex(thread / model::kLanes, thread % model::kLanes),
-      .pc = top.fault_pc_o,
-      .address = top.fault_address_o};
+  return Halt{.fault = {.kind = kind,
+                        .block = fromPort<model::Index3>(top.fault_block_o),
+                        .thread = grid.threadIndex(thread / model::kLanes, thread % model::kLanes),
+                        .pc = top.fault_pc_o,
+                        .address = top.fault_address_o},
+              .launch = top.fault_launch_o,
+              .core = top.fault_core_o};
 }
 
 uint64_t Gpu::cycle() const { return state->cycle; }
 
 uint64_t Gpu::counter(unsigned index, unsigned core) {
-  state->top->counter_i = index;
-  state->clock();
-  return state->top->counters_o[core];
+  state->chip->enter();
+  return state->chip->counter(index, core);
 }
 
 } // namespace vx::rtl

@@ -1,5 +1,5 @@
-// The Verilated GPU: its clock, its host interface and its waveform. This is the only class that
-// knows Verilator, and the only one compiled again for each size of the GPU.
+// The GPU from the host's side: its launches, its memory port, its trace and its waveform. This and
+// Chip are the only classes that know Verilator, and the only ones compiled for each size of GPU.
 #pragma once
 
 #include "isa/backend/Backend.h"
@@ -16,7 +16,7 @@ public:
   static unsigned sharedBanks();
 
   /// Throws std::runtime_error if the waveform's file cannot be written.
-  explicit Gpu(const Options &options);
+  Gpu(const Options &options, DeviceMemory &memory, Dram &dram);
   ~Gpu();
 
   /// Needed after a fault.
@@ -24,16 +24,21 @@ public:
   /// The same, and clears all memories too.
   void powerCycle();
 
-  void start(const isa::Launch &launch, const LaunchMemory &memory);
-  /// Runs for so many cycles or until the launch ends, and tells whether it has.
-  bool run(unsigned cycles, Dram &dram, Observers observers);
-  /// Makes the launch end soon.
-  void stop();
-  isa::Fault fault(const isa::Launch &launch) const;
+  /// Whether all blocks of earlier launches have been handed out.
+  bool canStart() const;
+  /// `number` is below kLaunchNumbers, and no running launch has it.
+  void start(unsigned number, const isa::Launch &launch);
+  bool isRunning(unsigned number) const;
+  /// Runs for so many cycles, or until a launch ends or another can start.
+  void run(unsigned cycles, Observers observers);
+  /// While this is set, the GPU halts as soon as a launch runs.
+  void setStop(bool stop);
+  /// Why the GPU has halted, once it has and all stores are in memory.
+  std::optional<Halt> halt() const;
 
-  /// The cycles of all launches so far.
+  /// The cycles so far in which any launch has run.
   uint64_t cycle() const;
-  /// Since the last reset. `index` is a row of rtl/Counters.def. Only between launches.
+  /// Since the last reset. `index` is a row of rtl/Counters.def.
   uint64_t counter(unsigned index, unsigned core);
   /// Makes the waveform's file complete. Nothing is added to it afterwards.
   void closeWaveform();

@@ -41,9 +41,15 @@ uint64_t endOf(const isa::Region &region) { return region.address + region.size;
 
 } // namespace
 
+void mergeBytes(Line &into, const Line &from, uint64_t strobes) {
+  for (size_t word = 0; word < into.size(); ++word) {
+    const uint64_t mask = maskOf(strobes >> word * kWordBytes);
+    into[word] = (into[word] & ~mask) | (from[word] & mask);
+  }
+}
+
 Memory::Memory(std::vector<isa::Region> regions) : sorted(std::move(regions)) {
   std::erase_if(sorted, [](const isa::Region &region) { return region.size == 0; });
-  std::ranges::sort(sorted, {}, &isa::Region::address);
 }
 
 template <class Visitor> void Memory::forEachWord(uint64_t address, Visitor visit) const {
@@ -80,22 +86,9 @@ bool Memory::replace(uint64_t address, const Line &line, uint64_t strobes, uint6
   return isReplaced;
 }
 
-LaunchMemory::LaunchMemory(std::span<const isa::Region> regions, uint64_t stackBytes) {
-  for (const isa::Region &region : regions)
-    if (region.size != 0)
-      table.push_back({region.address | (region.writable ? 1 : 0), endOf(region) - 1});
-
-  // The table takes the first gap above the device's own windows that has whole lines for it.
-  const uint64_t tableBytes = table.size() * sizeof(TableEntry);
-  for (const isa::Region &region : regions)
-    if (endOf(region) > tableBase && region.address < tableBase + tableBytes + kLineBytes)
-      tableBase = (endOf(region) + kLineBytes - 1) / kLineBytes * kLineBytes;
-
-  stackBytes = std::min(stackBytes, isa::kStackTop - isa::kStackWindowBase);
-  std::vector<isa::Region> parts(regions.begin(), regions.end());
-  parts.push_back({tableBase, tableBytes, reinterpret_cast<uint8_t *>(table.data()), false});
-  parts.push_back({isa::kStackTop - stackBytes, stackBytes, stacks.reserve(stackBytes), true});
-  all = Memory(std::move(parts));
+const isa::Region *Memory::find(uint64_t address) const {
+  const auto region = std::ranges::upper_bound(sorted, address, {}, endOf);
+  return region != sorted.end() && region->holds(address) ? &*region : nullptr;
 }
 
 } // namespace vx::rtl

@@ -1,9 +1,7 @@
 #include "rtl/sim/ShadowMemory.h"
 
-#include "isa/model/Lanes.h"
-
 #include <bit>
-#include <utility>
+#include <stdexcept>
 
 namespace vx::rtl {
 namespace {
@@ -13,35 +11,34 @@ size_t wordOf(uint64_t address) { return address % kLineBytes / kWordBytes; }
 
 } // namespace
 
-ShadowMemory::ShadowMemory(std::span<const isa::Region> regions)
-    : original({regions.begin(), regions.end()}) {
-  uint64_t bytes = 0;
-  for (const isa::Region &region : regions)
-    bytes += region.size;
-
-  uint8_t *next = storage.reserve(bytes);
-  std::vector<isa::Region> copies(regions.begin(), regions.end());
-  for (isa::Region &copy : copies)
-    copy.host = std::exchange(next, next + copy.size);
-  model = Memory(std::move(copies));
-}
-
-ShadowMemory::TouchedLine &ShadowMemory::touch(uint64_t address) {
+ShadowMemory::TouchedLine &ShadowMemory::touch(uint64_t address) const {
   const auto [entry, isNew] = lines.try_emplace(lineOf(address));
-  if (isNew) {
-    entry->second.inRtl = original.read(entry->first);
-    model.write(entry->first, entry->second.inRtl, ~uint64_t{0});
-  }
+  if (isNew)
+    entry->second.inRtl = entry->second.inModel = original.read(entry->first);
   return entry->second;
 }
 
-void ShadowMemory::modelAccesses(unsigned core, uint64_t address, bool writes) {
+std::optional<isa::Region> ShadowMemory::find(uint64_t address) const {
+  const isa::Region *whole = original.find(address);
+  if (whole == nullptr)
+    return std::nullopt;
+  const uint64_t first = std::max(lineOf(address), whole->address);
+  const uint64_t end = std::min(lineOf(address) + kLineBytes, whole->address + whole->size);
+  auto *copy = reinterpret_cast<uint8_t *>(&touch(address).inModel[wordOf(first)]);
+  return isa::Region{first, end - first, copy, whole->writable};
+}
+
+std::vector<isa::Region> ShadowMemory::all() const {
+  throw std::logic_error("the reference model has asked for all regions");
+}
+
+void ShadowMemory::modelWrites(unsigned core, uint64_t address) {
   if (isGlobal(address))
-    touch(address).writers[wordOf(address)] |= writes ? 1U << core : 0;
+    touch(address).writers[wordOf(address)] |= 1U << core;
 }
 
 bool ShadowMemory::isRacedFor(unsigned core, uint64_t address) const {
-  return (lines.at(lineOf(address)).writers[wordOf(address)] & ~(1U << core)) != 0;
+  return (touch(address).writers[wordOf(address)] & ~(1U << core)) != 0;
 }
 
 void ShadowMemory::lineRead(uint64_t address, const Line &line) {
@@ -49,29 +46,30 @@ void ShadowMemory::lineRead(uint64_t address, const Line &line) {
     return;
   TouchedLine &touched = touch(address);
   for (size_t word = 0; word < line.size(); ++word)
-    if (line[word] != touched.inRtl[word])
+    if (line[word] != touched.inRtl[word]) {
       touched.writers[word] |= kHostWriter;
+      // It may be the code of a later launch, which the model must fetch too.
+      touched.inRtl[word] = touched.inModel[word] = line[word];
+    }
 }
 
 void ShadowMemory::lineWritten(uint64_t address, const Line &line, uint64_t strobes) {
-  if (!isGlobal(address))
-    return;
-  auto *bytes = reinterpret_cast<uint8_t *>(touch(address).inRtl.data());
-  for (const unsigned index : model::SetBits(strobes))
-    bytes[index] = reinterpret_cast<const uint8_t *>(line.data())[index];
+  if (isGlobal(address))
+    mergeBytes(touch(address).inRtl, line, strobes);
 }
 
 std::optional<ShadowMemory::Difference> ShadowMemory::firstDifference() const {
-  for (const auto &[address, touched] : lines) {
-    const Line inModel = model.read(address);
-    for (size_t word = 0; word < inModel.size(); ++word) {
+  std::optional<Difference> first;
+  for (const auto &[line, touched] : lines)
+    for (size_t word = 0; word < touched.inModel.size(); ++word) {
+      const uint64_t address = line + word * kWordBytes;
       const uint32_t writers = touched.writers[word];
       const bool isRacedFor = (writers & kHostWriter) != 0 || std::popcount(writers) > 1;
-      if (touched.inRtl[word] != inModel[word] && !isRacedFor)
-        return Difference{address + word * kWordBytes, touched.inRtl[word], inModel[word]};
+      if (touched.inRtl[word] != touched.inModel[word] && !isRacedFor &&
+          (!first || address < first->address))
+        first = {address, touched.inRtl[word], touched.inModel[word]};
     }
-  }
-  return std::nullopt;
+  return first;
 }
 
 } // namespace vx::rtl

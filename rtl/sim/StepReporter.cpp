@@ -14,10 +14,14 @@ uint32_t fetch(const Memory &memory, uint64_t pc) {
 } // namespace
 
 void StepReporter::retired(uint64_t cycle, const Retirement &retirement) {
+  const auto [observer, firstCycle] = launches[retirement.launch];
+  const uint64_t since = std::max(firstCycle, std::exchange(idleSince[retirement.core], cycle + 1));
+  if (observer == nullptr)
+    return;
   isa::Step step{.pc = retirement.pc,
                  .word = fetch(memory, retirement.pc),
                  .mask = retirement.mask,
-                 .cycles = cycle + 1 - std::exchange(idleSince[retirement.core], cycle + 1)};
+                 .cycles = cycle + 1 - since};
 
   model::Lanes<uint64_t> addresses = retirement.firstOperand;
   const std::optional<isa::Instruction> instruction = isa::decode(step.word);
@@ -27,7 +31,7 @@ void StepReporter::retired(uint64_t cycle, const Retirement &retirement) {
         address += instruction->immediate;
     step.addresses = addresses.data();
   }
-  observer.executed(step);
+  observer->executed(step);
 }
 
 } // namespace vx::rtl

@@ -7,17 +7,23 @@
 
 namespace vx::rtl {
 
-/// For one launch.
 class StepReporter final : public RetirementObserver {
 public:
-  StepReporter(isa::StepObserver &observer, const Memory &memory, unsigned cores,
-               uint64_t firstCycle)
-      : observer(observer), memory(memory), idleSince(cores, firstCycle) {}
+  StepReporter(const Memory &memory, unsigned cores) : memory(memory), idleSince(cores) {}
 
+  /// `observer` may be null.
+  void begin(unsigned launch, isa::StepObserver *observer, uint64_t cycle) {
+    launches[launch] = {observer, cycle};
+  }
   void retired(uint64_t cycle, const Retirement &retirement) override;
 
 private:
-  isa::StepObserver &observer;
+  struct Watched {
+    isa::StepObserver *observer = nullptr;
+    uint64_t firstCycle = 0;
+  };
+
+  std::array<Watched, kLaunchNumbers> launches;
   const Memory &memory;
   /// For each core, the first cycle that no instruction has been charged for.
   std::vector<uint64_t> idleSince;

@@ -12,11 +12,15 @@ namespace vx::rtl {
 /// Registers 0 to 31 are x0 to x31, and the rest are f0 to f31.
 inline constexpr unsigned kRegisters = 2 * isa::kRegisterCount;
 
+/// The hardware knows a running launch by a number below this.
+inline constexpr unsigned kLaunchNumbers = 32;
+
 struct WarpStart {
+  unsigned launch = 0;
   model::Placement placement;
   model::Index3 block{};
   /// The warp whose wspawn started this one, at `spawnPc`.
-  std::optional<unsigned> parent;
+  std::optional<unsigned> parent = {};
   uint64_t spawnPc = 0;
 };
 
@@ -25,7 +29,7 @@ struct Issue {
   unsigned warp = 0;
   uint64_t pc = 0;
   model::LaneMask mask = 0;
-  std::optional<unsigned> rd;
+  std::optional<unsigned> rd = {};
 };
 
 struct Write {
@@ -35,6 +39,14 @@ struct Write {
   model::LaneMask mask = 0;
   bool isLast = true;
   model::Lanes<uint64_t> values{};
+};
+
+/// What has ended all running launches.
+struct Halt {
+  isa::Fault fault;
+  /// Where it happened, unless the host has stopped the GPU.
+  std::optional<unsigned> launch = {};
+  unsigned core = 0;
 };
 
 class TraceObserver {
@@ -47,6 +59,7 @@ public:
 
 /// An instruction leaves the execute stage, and the core's counter of instructions rises.
 struct Retirement {
+  unsigned launch = 0;
   unsigned core = 0;
   uint64_t pc = 0;
   model::LaneMask mask = 0;

@@ -44,7 +44,9 @@ void Block::placeWarps(unsigned count) {
     Warp &placed = warp(rank);
     placed.commons = &commons;
     placed.barriers = &barriers;
-    placed.place(grid, {seat.core, warpSlot, seat.blockSlot, rank}, memory);
+    placed.place(grid,
+                 {seat.core, warpSlot, seat.blockSlot, rank, seat.blockSlot * grid.sharedBytes},
+                 memory);
   }
 }
 

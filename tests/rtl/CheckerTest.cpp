@@ -36,8 +36,10 @@ protected:
     rtl::Issue store = issue(mistake == Pc ? 3 : 2);
     store.mask = mistake == Mask ? 1 : 3;
 
-    rtl::Leftovers leftovers({});
-    rtl::Checker checker({}, launch.launch(), leftovers);
+    const isa::Launch described = launch.launch();
+    const rtl::Memory memory(described.memory->all());
+    rtl::Checker checker({}, memory);
+    checker.begin(0, described);
     try {
       checker.started(0, {});
       checker.issued(10, issue(0, A0));
@@ -51,14 +53,51 @@ protected:
       checker.issued(30, store);
       checker.portObserver().lineWritten(kData, {0, mistake == Store ? 8 : loaded}, 0xFF00);
       checker.issued(40, issue(3));
-      checker.finish(
-          {.kind = mistake == SpuriousFault ? isa::FaultKind::Trap : isa::FaultKind::None});
+      checker.finish({.fault = {.kind = mistake == SpuriousFault ? isa::FaultKind::Trap
+                                                                 : isa::FaultKind::None}});
     } catch (const rtl::Mismatch &mismatch) {
       return mismatch.what();
     }
     return std::to_string(checker.checkedInstructions()) + " agree";
   }
 };
+
+/// A thread of core 0, and perhaps one of core 1, adds to a word that holds 7. The first finds 9.
+std::string playAtomic(unsigned cores) {
+  Assembler code;
+  code.readCsr(A0, isa::Csr::Mscratch);
+  code.registers(Opcode::AmoaddD, A1, A0, Zero);
+  code.sources(Opcode::Tmc, Zero);
+  TestLaunch launch;
+  launch.code = code.words();
+  launch.block = {1, 1, 1};
+  launch.data[0] = 7;
+
+  const isa::Launch described = launch.launch();
+  const rtl::Memory memory(described.memory->all());
+  rtl::Checker checker({}, memory);
+  checker.begin(0, described);
+  try {
+    for (unsigned core = 0; core < cores; ++core) {
+      constexpr uint64_t kCode = TestLaunch::kCodeAddress;
+      checker.started(0, {.placement = {.core = core}});
+      checker.issued(10, {.core = core, .pc = kCode, .mask = 1, .rd = A0});
+      checker.written({.core = core, .rd = A0, .mask = 1, .values = {kData}});
+      checker.issued(20, {.core = core, .pc = kCode + 4, .mask = 1, .rd = A1});
+      checker.written({.core = core, .rd = A1, .mask = 1, .values = {core == 0 ? 9U : 7U}});
+      checker.issued(30, {.core = core, .pc = kCode + 8, .mask = 1});
+    }
+    checker.finish({});
+  } catch (const rtl::Mismatch &mismatch) {
+    return mismatch.what();
+  }
+  return "agree";
+}
+
+TEST_F(Checker, ChecksAnAtomicUnlessAnotherCoreRacesForItsWord) {
+  EXPECT_TRUE(playAtomic(1).ends_with("lane 0: x11 is 0x9 in RTL, 0x7 in the simulator"));
+  EXPECT_EQ(playAtomic(2), "agree");
+}
 
 TEST_F(Checker, AcceptsTheRightRun) { EXPECT_EQ(play(None), "4 agree"); }
 

@@ -34,6 +34,59 @@ TEST_P(Streams, AgreeWithSimx) {
   }
 }
 
+/// The launch of a stream, with its code and data moved to the `place`th of many places.
+isa::Launch moved(TestLaunch &stream, uint64_t place, std::vector<isa::Region> &regions) {
+  using isa::Dcr;
+  const uint64_t distance = place << 24;
+  isa::Launch launch = stream.launch();
+  for (isa::Region region : launch.memory->all()) {
+    region.address += distance;
+    regions.push_back(region);
+  }
+  for (const Dcr dcr : {Dcr::StartAddressLow, Dcr::KernelEntryLow, Dcr::ArgumentsLow})
+    launch.dcrs.setAddress(dcr, launch.dcrs.address(dcr) + distance);
+  launch.imageAddress += distance;
+  return launch;
+}
+
+void runTogether(Device &device, std::vector<TestLaunch> &streams) {
+  std::vector<isa::Region> regions;
+  std::vector<isa::Launch> launches;
+  for (TestLaunch &stream : streams) {
+    stream.privateHarts = true;
+    launches.push_back(moved(stream, launches.size(), regions));
+  }
+  std::ranges::sort(regions, {}, &isa::Region::address);
+  const isa::FixedRegions memory(regions);
+  for (isa::Launch &launch : launches) {
+    launch.memory = &memory;
+    device.backend->submit(launch);
+  }
+
+  std::vector<isa::LaunchEnd> ended;
+  while (ended.size() < launches.size())
+    device.backend->advance(ended);
+  for (const isa::LaunchEnd &end : ended)
+    EXPECT_EQ(end.fault, isa::Fault{});
+}
+
+TEST_P(Streams, AgreeWithSimxWhenTheyShareCores) {
+  constexpr uint64_t kTogether = 12;
+  const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
+  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 2 * kTogether);
+  for (uint64_t seed = first; seed < first + count; seed += kTogether) {
+    std::vector<TestLaunch> streams;
+    streams.reserve(kTogether);
+    for (uint64_t index = 0; index < kTogether; ++index)
+      streams.push_back(randomStream(seed + index, {.length = 200}));
+    std::vector<TestLaunch> expected = streams;
+    runTogether(simx, expected);
+    runTogether(rtl, streams);
+    for (uint64_t index = 0; index < kTogether; ++index)
+      ASSERT_TRUE(streams[index].data == expected[index].data) << "seed " << seed + index;
+  }
+}
+
 TEST_P(Streams, NeedNoStateThatResetLeavesAlone) {
   for (uint64_t seed = 1; seed <= 8; ++seed) {
     Target target = GetParam();

@@ -20,11 +20,11 @@ struct Outcome {
 
 Outcome runReference(TestLaunch &launch, std::set<isa::Opcode> &executed) {
   const model::Grid grid(kShape, launch.launch());
-  model::Lockstep model(kShape, launch.launch());
+  model::Lockstep model(kShape);
   Outcome outcome;
   for (uint64_t block = 0; block < grid.blockCount && outcome.faults.empty(); ++block)
     for (uint32_t rank = 0; rank < grid.blockWarps; ++rank) {
-      model::ReferenceWarp &warp = model.dispatch({0, rank, 0, rank}, grid.blockIndex(block));
+      model::ReferenceWarp &warp = model.dispatch(grid, {0, rank, 0, rank}, grid.blockIndex(block));
       while (warp.mask != 0) {
         const model::Step step = warp.step();
         executed.insert(step.instruction.opcode);
