@@ -1,4 +1,10 @@
-set(VXCC_RTL_CORES 8 CACHE STRING "Cores of the RTL")
+# A build folder of vxcc 0.2 has cached that release's default, with this description.
+get_property(description CACHE VXCC_RTL_CORES PROPERTY HELPSTRING)
+if(description STREQUAL "Cores of the RTL" AND VXCC_RTL_CORES EQUAL 1)
+  unset(VXCC_RTL_CORES CACHE)
+endif()
+
+set(VXCC_RTL_CORES 8 CACHE STRING "Cores, of which the idle ones get no clock")
 set(VXCC_RTL_WARPS 32 CACHE STRING "Resident warps on each core")
 set(VXCC_RTL_LANES 32 CACHE STRING "Physical lanes; shared memory has twice as many banks")
 set(VXCC_RTL_SHARED_KIB 256 CACHE STRING "Shared memory of each core")
