@@ -10,7 +10,13 @@ void RegionCache::beginLaunch(const isa::RegionMap &launchMap) {
   version = launchVersion;
   found.clear();
   byEnd.clear();
-  largest = {};
+  likeliest.reset();
+}
+
+uint64_t RegionCache::likeliestAddress() {
+  if (!likeliest)
+    likeliest = std::ranges::max(map->all(), {}, &isa::Region::size).address;
+  return *likeliest;
 }
 
 const isa::Region *RegionCache::add(uint64_t address) {
@@ -24,9 +30,7 @@ const isa::Region *RegionCache::add(uint64_t address) {
   auto known = byEnd.upper_bound(region.address);
   while (known != byEnd.end() && known->second->address < end)
     known = byEnd.erase(known);
-  if (region.size > largest.size)
-    largest = region;
-  return byEnd[end] = &region;
+    return byEnd[end] = &region;
 }
 
 } // namespace vx::model

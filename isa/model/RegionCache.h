@@ -19,8 +19,8 @@ public:
     return next != byEnd.end() && next->second->holds(address) ? next->second : add(address);
   }
 
-  /// An address in the largest region that has been found, or 0.
-  uint64_t likeliestAddress() const { return largest.address; }
+  /// That of the largest region, which takes a look at all of them.
+ uint64_t likeliestAddress();
 
 private:
   const isa::Region *add(uint64_t address);
@@ -29,7 +29,7 @@ private:
   uint64_t version = 0;
   std::deque<isa::Region> found;
   std::map<uint64_t, const isa::Region *> byEnd; ///< None overlap.
-  isa::Region largest{};
+  std::optional<uint64_t> likeliest;
 };
 
 } // namespace vx::model

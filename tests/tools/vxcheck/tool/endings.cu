@@ -45,7 +45,7 @@
 //
 // RUN: %{run} true | FileCheck --check-prefix=NOTHING %s
 // NOTHING:      vxcheck: error: nothing was checked
-// NOTHING-NEXT: note: a program that vxcc 0.1 or nvcc has linked must be built again
+// NOTHING-NEXT: note: a program that nvcc has linked must be built again
 // NOTHING-NEXT: status 2
 //
 // RUN: %{run} %t.absent | FileCheck --check-prefix=REFUSED %s
