@@ -30,7 +30,7 @@ const isa::Region *RegionCache::add(uint64_t address) {
   auto known = byEnd.upper_bound(region.address);
   while (known != byEnd.end() && known->second->address < end)
     known = byEnd.erase(known);
-    return byEnd[end] = &region;
+  return byEnd[end] = &region;
 }
 
 } // namespace vx::model

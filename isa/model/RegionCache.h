@@ -20,7 +20,7 @@ public:
   }
 
   /// That of the largest region, which takes a look at all of them.
- uint64_t likeliestAddress();
+  uint64_t likeliestAddress();
 
 private:
   const isa::Region *add(uint64_t address);
