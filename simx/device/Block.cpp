@@ -10,6 +10,11 @@ using isa::FaultKind;
 /// Shifts each warp's stacks against the last one's, or their busy ends would share cache sets.
 constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
 
+/// How long translated code keeps a block, in warp instructions: so that a request to stop is
+/// heard, and less if it may be spinning on another block of this thread.
+constexpr uint64_t kTimeAlone = 64 << 10;
+constexpr uint64_t kTimeInCompany = 4 << 10;
+
 void interpretPlainly(Warp &warp) {
   NoObserver nobody;
   while (warp.canRun())
@@ -97,7 +102,8 @@ bool Block::interpretTurn(Warp &running, Round &round) {
 
 Block::Outcome Block::runRound(BlockRange *following) {
   bool progressed = stalledWarps != 0 && resumeStalledWarps();
-  const uint64_t start = commons.counters.warpInstructions;
+  const uint64_t end =
+      commons.counters.warpInstructions + (following != nullptr ? kTimeAlone : kTimeInCompany);
   for (Round round{barriers.runnable() & ~stalledWarps}; round.pending != 0;) {
     if (const unsigned rank = lowestLane(round.pending); !translated.holds(rank)) {
       if (!interpretTurn(warp(rank), round))
@@ -108,7 +114,7 @@ Block::Outcome Block::runRound(BlockRange *following) {
     const bool keepsSeat = following != nullptr && !dispatcher->hasCoreForEachBlock();
     const auto [started, passedBarrier] =
         translated.run(round,
-                       {stalledWarps != 0, commons.counters.warpInstructions - start,
+                       {stalledWarps != 0, end - std::min(end, commons.counters.warpInstructions),
                         keepsSeat ? following->end - following->first : 0},
                        index);
     if (keepsSeat)

@@ -27,7 +27,8 @@ public:
   /// From now on its warps run translated where they can. `executable` may be null.
   void translateWith(jit::Kernel &kernel, const std::shared_ptr<const jit::Executable> &executable);
   /// Gives each warp that can run one turn. Translated code may go on for more rounds, and once
-  /// the block is done, with the first of `following`. Those must be next in number.
+  /// the block is done, with the first of `following`. Those must be next in number. It is null if
+  /// the thread has other blocks running.
   Outcome runRound(BlockRange *following = nullptr);
 
   unsigned core() const { return seat.core; }

@@ -199,7 +199,8 @@ void BlockScheduler::endPass() {
 bool BlockScheduler::shouldStartAnother() const {
   const Grid &grid = commons.grid;
   const uint64_t waited = now() - lastChange;
-  if (running < uint64_t{grid.shape.cores} * grid.blocksPerCore())
+  const uint64_t members = dispatcher->members.load(std::memory_order_relaxed);
+  if (running * members < uint64_t{grid.shape.cores} * grid.blocksPerCore())
     return waited >= patience;
   return waited >= pacing.longestPatience && hasRoomForAnother();
 }

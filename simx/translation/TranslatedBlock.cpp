@@ -10,8 +10,6 @@ namespace {
 
 // All times are in warp instructions.
 
-/// The code begins no round after this long, so that a request to stop is heard.
-constexpr uint64_t kTimePerCall = 64 << 10;
 /// What moving one register into a frame and out again costs, in the interpreter's instructions.
 constexpr int64_t kTimePerBinding = 12;
 /// Interpreting earns one credit in this many instructions, and translated code one in each.
@@ -161,7 +159,7 @@ TranslatedBlock::Progress TranslatedBlock::run(Round &round, const Leeway &leewa
   shared.idleLanes = 0;
   shared.turnStart = -round.used;
   shared.turnEnd = round.turnLength - round.used;
-  shared.deadline = waiting ? kTimePerCall - std::min(leeway.elapsed, kTimePerCall) : 0;
+  shared.deadline = waiting ? leeway.time : 0;
   shared.turnLength = round.turnLength;
   shared.clock = commons.startTime + commons.counters.warpInstructions;
   shared.pending = round.pending;

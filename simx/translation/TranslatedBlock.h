@@ -27,7 +27,7 @@ public:
   };
   struct Leeway {
     bool hasStalledWarps; ///< Then it keeps to this round.
-    uint64_t elapsed;     ///< Warp instructions since the block was last asked to run.
+    uint64_t time;        ///< It begins no round after so many warp instructions.
     uint64_t spareBlocks; ///< How many of those that follow it may start.
   };
   /// Runs the round from a warp that it holds, and for a while further rounds and blocks.
