@@ -1,4 +1,5 @@
-// The source of tests/isa/image/version-1-printf.vxbin, which vxcc 0.2 wrote with --device-only -O2.
+// The source of version-1-printf.vxbin, which vxcc 0.2 wrote, and of version-2.vxbin, both in
+// tests/isa/image and made with --device-only -O2.
 
 #include <cstdio>
 
