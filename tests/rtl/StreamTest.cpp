@@ -49,7 +49,8 @@ isa::Launch moved(TestLaunch &stream, uint64_t place, std::vector<isa::Region> &
   return launch;
 }
 
-void runTogether(Device &device, std::vector<TestLaunch> &streams) {
+/// Gives the first fault, or none.
+isa::Fault runTogether(Device &device, std::vector<TestLaunch> &streams) {
   std::vector<isa::Region> regions;
   std::vector<isa::Launch> launches;
   for (TestLaunch &stream : streams) {
@@ -67,7 +68,9 @@ void runTogether(Device &device, std::vector<TestLaunch> &streams) {
   while (ended.size() < launches.size())
     device.backend->advance(ended);
   for (const isa::LaunchEnd &end : ended)
-    EXPECT_EQ(end.fault, isa::Fault{});
+    if (end.fault.kind != isa::FaultKind::None)
+      return end.fault;
+  return {};
 }
 
 TEST_P(Streams, AgreeWithSimxWhenTheyShareCores) {
@@ -80,10 +83,29 @@ TEST_P(Streams, AgreeWithSimxWhenTheyShareCores) {
     for (uint64_t index = 0; index < kTogether; ++index)
       streams.push_back(randomStream(seed + index, {.length = 200}));
     std::vector<TestLaunch> expected = streams;
-    runTogether(simx, expected);
-    runTogether(rtl, streams);
+    ASSERT_EQ(runTogether(simx, expected), isa::Fault{});
+    ASSERT_EQ(runTogether(rtl, streams), isa::Fault{});
     for (uint64_t index = 0; index < kTogether; ++index)
       ASSERT_TRUE(streams[index].data == expected[index].data) << "seed " << seed + index;
+  }
+}
+
+TEST_P(Streams, FaultAmongOthersAsTheModelDoes) {
+  constexpr uint64_t kTogether = 4;
+  const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
+  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 4 * kTogether);
+  for (uint64_t seed = first; seed < first + count; seed += kTogether) {
+    std::vector<TestLaunch> streams;
+    streams.reserve(kTogether);
+    for (uint64_t index = 0; index < kTogether; ++index)
+      streams.push_back(randomStream(seed + index, {.length = 200, .faultRarity = 40}));
+    std::vector<TestLaunch> onSimx = streams;
+    const bool faults = runTogether(simx, onSimx).kind != isa::FaultKind::None;
+
+    // Lockstep checks the record itself. Those that the fault interrupts come after it.
+    const isa::FaultKind kind = runTogether(rtl, streams).kind;
+    ASSERT_EQ(kind != isa::FaultKind::None, faults) << "seed " << seed;
+    ASSERT_NE(kind, isa::FaultKind::Interrupted) << "seed " << seed;
   }
 }
 

@@ -20,11 +20,9 @@ for kernel in profile["kernels"]:
     others = transactions(kernel, "global", "stack", "constant")
     assert others == counters["global memory passes"], kernel["name"]
 
-    assert kernel["cycles"] == counters["cycles"], kernel["name"]
-    assert kernel["cycles"] == counters["warp instructions"] + sum(kernel["stalls"].values())
-    assert (
-        kernel["instructions"]
-        <= sum(line["cycles"] for line in kernel["lines"])
-        <= kernel["cycles"]
-    )
+    # The counters are sums over the cores, and so are the cycles of lines.
+    core_cycles = kernel["cycles"] * profile["cores"]
+    assert core_cycles == counters["cycles"], kernel["name"]
+    assert core_cycles == counters["warp instructions"] + sum(kernel["stalls"].values())
+    assert kernel["instructions"] <= sum(line["cycles"] for line in kernel["lines"]) <= core_cycles
     assert kernel["caches"]["dcache"]["misses"] == counters["dcache read misses"] > 0
