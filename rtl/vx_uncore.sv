@@ -84,19 +84,20 @@ module vx_uncore
   // What the cores say //
   ////////////////////////
 
-  logic [NumCores-1:0] is_active, is_busy, wants_block, has_fault, at_global_barrier;
+  logic [NumCores-1:0] is_active, is_busy, has_moved, wants_block, has_fault, at_global_barrier;
   core_count_t         global_expected[NumCores];
   launch_mask_t        resident;
   logic [Ports-1:0]    walk, request_valid, response_ready;
 
   always_comb begin
-    {is_active, is_busy, wants_block, has_fault, at_global_barrier} = '0;
-    {walk, request_valid, response_ready, resident}                 = '0;
+    {is_active, is_busy, has_moved, wants_block, has_fault, at_global_barrier} = '0;
+    {walk, request_valid, response_ready, resident}                            = '0;
     for (int core = 0; core < NumCores; core++) begin
       global_expected[core] = statuses_i[core].global_expected;
       if (statuses_i[core].is_active) begin
         is_active[core]           = 1'b1;
         is_busy[core]             = statuses_i[core].is_busy;
+        has_moved[core]           = statuses_i[core].has_moved;
         wants_block[core]         = statuses_i[core].wants_block;
         has_fault[core]           = statuses_i[core].has_fault;
         at_global_barrier[core]   = statuses_i[core].at_global_barrier;
@@ -185,9 +186,9 @@ module vx_uncore
   word_t count, unused_instructions;
 
   vx_counters u_counters (
-    .clk_i, .rst_ni, .enable_i(busy_o), .events_i(memory_events | events_t'(1) << CounterCycles),
-    .threads_i('0), .select_i(counter_i), .value_o(count), .cycles_o,
-    .instructions_o(unused_instructions)
+    .clk_i, .rst_ni, .enable_i(busy_o), .now_i(cycles_o),
+    .events_i(memory_events | events_t'(1) << CounterCycles), .threads_i('0),
+    .select_i(counter_i), .value_o(count), .cycles_o, .instructions_o(unused_instructions)
   );
 
   // Each core gives the cycles itself.
@@ -197,15 +198,31 @@ module vx_uncore
   // What the cores hear //
   /////////////////////////
 
-  // Between two blocks of a launch a core stays awake, so that its caches stay true.
-  assign awake_o = is_active | block_valid | (blocks_remain ? visited : '0);
+  logic                offered_q, all_have_news;
+  logic [NumCores-1:0] listening;
+
+  always_ff @(posedge clk_i) offered_q <= blocks_remain;
+
+  // Between two blocks of a launch an empty core listens too, so that its caches stay true.
+  assign listening     = is_active | block_valid | (blocks_remain ? visited : '0);
+  assign all_have_news = halt || refresh || regions_changed_i || global_deadlock ||
+                         blocks_remain != offered_q;
 
   always_comb begin
+    logic has_news;
+
+    has_news = 1'b0;
+    awake_o  = '0;
     for (int core = 0; core < NumCores; core++) begin
       commands_o[core] = '0;
-      if (awake_o[core]) begin
+      if (listening[core]) begin
+        has_news = all_have_news || block_valid[core] || global_opens[core] ||
+                   (walk_done[2*core+:2] | request_ready[2*core+:2] |
+                    response_valid[2*core+:2]) != '0;
+        awake_o[core]    = has_moved[core] || has_news || snoop[2*core+DataPort];
         commands_o[core] = '{
-          running: busy_o, halt: halt, refresh: refresh, regions_changed: regions_changed_i,
+          running: busy_o, has_news: has_news, halt: halt, refresh: refresh,
+          regions_changed: regions_changed_i,
           offers: blocks_remain, block_valid: block_valid[core], is_first_block: !visited[core],
           launch: launch, global_opens: global_opens[core], global_deadlock: global_deadlock,
           walk_done: walk_done[2*core+:2], request_ready: request_ready[2*core+:2],
@@ -215,6 +232,6 @@ module vx_uncore
   end
 
   `VX_ASSERT(MemoryIsQuietBetweenLaunches, !busy_o -> !axi_awvalid_o && !axi_arvalid_o)
-  `VX_ASSERT(CoresSleepBetweenLaunches, running_o == '0 -> resident == '0)
+  `VX_ASSERT(CoresAreEmptyBetweenLaunches, running_o == '0 -> resident == '0)
 
 endmodule

@@ -5,9 +5,13 @@
 // It issues one warp instruction a cycle, in order within each warp. Results may come back out of
 // order, which the scoreboard in vx_issue allows for.
 //
-// An empty core gets no clock, and so misses what happens meanwhile. It makes up for that with a
-// launch's first block, at which it forgets all that its caches hold. Only counter_o depends on an
-// input of the same cycle.
+// A core gets no clock while nothing in it can move, such as when all its warps wait for memory. An
+// empty core is not woken for snoops either. It makes up for that with a launch's first block, at
+// which it forgets all that its caches hold.
+//
+// Only counter_o depends on an input of the same cycle.
+
+`include "vx_assert.svh"
 
 module vx_core
   import vx_config_pkg::*;
@@ -79,7 +83,8 @@ module vx_core
   warp_update_t  update;
 
   // A bit for each port.
-  logic [1:0] walk, request_valid, response_ready;
+  logic [1:0] walk, request_valid, response_ready, l1_moves;
+  logic       launcher_moves, fetch_moves, execute_moves;
 
   ///////////
   // Warps //
@@ -100,7 +105,7 @@ module vx_core
     .live_i(live), .in_flight_i(in_flight | unchecked),
     .spawn_i(spawns), .spawn_count_i(leader_a), .spawn_pc_i(leader_b), .held_o(at_spawn),
     .claimed_o(claimed), .claimed_slot_o(claimed_slot), .slot_is_new_o(slot_is_new),
-    .warp_start_o(warp_start)
+    .warp_start_o(warp_start), .moves_o(launcher_moves)
   );
 
   always_ff @(posedge clk_i) begin
@@ -163,7 +168,8 @@ module vx_core
       .next_response_ready_o(response_ready[port]), .next_response_i(response_i),
       .snoop_i(port == DataPort && command_i.snoop[port]), .snoop_line_i,
       .flush_i(flush_q || (port == DataPort && refresh_q)),
-      .idle_o(l1_idle[port]), .read_hit_o(l1_hit[port]), .read_miss_o(l1_miss[port])
+      .idle_o(l1_idle[port]), .moves_o(l1_moves[port]),
+      .read_hit_o(l1_hit[port]), .read_miss_o(l1_miss[port])
     );
   end
 
@@ -186,7 +192,7 @@ module vx_core
     .response_ready_o(l1_response_ready[InstructionPort]),
     .response_i(l1_response[InstructionPort]),
     .decoded_valid_o(decoded_valid), .decoded_warp_o(decoded_warp), .decoded_o(decoded),
-    .idle_o(fetch_idle)
+    .idle_o(fetch_idle), .moves_o(fetch_moves)
   );
 
   logic         can_issue, execute_ready, writes;
@@ -258,7 +264,7 @@ module vx_core
     .cache_response_ready_o(l1_response_ready[DataPort]),
     .cache_response_i(l1_response[DataPort]),
     .write_o(writes), .write_destination_o(write_destination), .write_data_o(write_data),
-    .memory_idle_o(memory_idle), .events_o(execute_events)
+    .memory_idle_o(memory_idle), .moves_o(execute_moves), .events_o(execute_events)
   );
 
   ////////////
@@ -296,11 +302,25 @@ module vx_core
   // Status //
   ////////////
 
-  logic is_quiet;
+  logic is_quiet, moves, moved_q;
+
+  // Every change of state that can lead to another must show here.
+  assign moves = launcher_moves || !barriers_ready || fetch_moves || issues || execute_moves ||
+                 l1_moves != '0;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      moved_q <= 1'b0;
+    end else begin
+      moved_q <= moves || command_i.has_news;
+    end
+  end
+
+  `VX_ASSERT(NothingMovesWithoutCause, moves -> moved_q)
 
   assign is_quiet = fetch_idle && memory_idle && &l1_idle;
   assign status_o = '{is_active: !is_quiet || resident != '0,
-                      is_busy: !is_quiet || (resident != '0 && !halt_q),
+                      is_busy: !is_quiet || (resident != '0 && !halt_q), has_moved: moved_q,
                       wants_block: wants_block, has_fault: fault.kind != FaultNone,
                       at_global_barrier: is_quiet && all_at_global && is_settled,
                       global_expected: global_expected, walk: walk, request_valid: request_valid,
@@ -331,17 +351,13 @@ module vx_core
     events[CounterDCacheMisses] = l1_miss[DataPort];
   end
 
-  word_t counted, clocked_cycles;
+  word_t unused_cycles;
 
   vx_counters u_counters (
-    .clk_i, .rst_ni, .enable_i(command_i.running), .events_i(events),
-    .threads_i(instruction.threads), .select_i(counter_i), .value_o(counted),
-    .cycles_o(clocked_cycles), .instructions_o(instructions)
+    .clk_i, .rst_ni, .enable_i(command_i.running), .now_i(cycles_i), .events_i(events),
+    .threads_i(instruction.threads), .select_i(counter_i), .value_o(counter_o),
+    .cycles_o(unused_cycles), .instructions_o(instructions)
   );
-
-  // In the cycles without a clock, the core had no warp.
-  assign counter_o = counter_i inside {CounterCycles, CounterStallNoWarp}
-                       ? counted + cycles_i - clocked_cycles : counted;
 
   assign trace_o = '{start: warp_start, issues: issues, issue_warp: issued.warp,
                      issue_threads: issued.threads, issue_pc: issued.pc,

@@ -122,6 +122,8 @@ package vx_core_pkg;
   typedef struct packed {
     // Some launch runs.
     logic       running;
+    // Something below, other than a snoop, calls for the core to act.
+    logic       has_news;
     // Start nothing new. Only a reset ends this.
     logic       halt;
     // Forget what the data cache holds, and what the region caches hold.
@@ -144,10 +146,12 @@ package vx_core_pkg;
 
   // All zeros describe a core that has just been reset.
   typedef struct packed {
-    // It has a block, or a request on its way. Otherwise it needs no clock, and any block fits.
+    // It has a block, or a request on its way. Otherwise it is empty, and any block fits.
     logic         is_active;
     // The same, but a core that has halted need not finish its blocks.
     logic         is_busy;
+    // Its last cycle changed something. If not, neither will the next, until there is news.
+    logic         has_moved;
     logic         wants_block;
     logic         has_fault;
     // To the barrier across cores.

@@ -1,4 +1,7 @@
 // Performance counters, which only a reset clears. rtl/Counters.def lists them.
+//
+// The clock may be off while the events stay the same. The cycles that were missed are added at the
+// next edge, and until then when a counter is read.
 
 module vx_counters
   import vx_isa_pkg::*;
@@ -9,6 +12,8 @@ module vx_counters
   input  logic         rst_ni,
 
   input  logic         enable_i,
+  // How many cycles before this one were enabled, with a clock or without.
+  input  word_t        now_i,
   input  events_t      events_i,
   // CounterThreadInstructions counts these, where the others count one.
   input  thread_mask_t threads_i,
@@ -20,6 +25,9 @@ module vx_counters
 );
 
   word_t counts[NumCounters];
+  word_t missed;
+
+  assign missed = now_i - cycles_o;
 
   for (genvar i = 0; i < NumCounters; i++) begin : gen_counters
     word_t count_q;
@@ -28,14 +36,15 @@ module vx_counters
       if (!rst_ni) begin
         count_q <= '0;
       end else if (events_i[i] && enable_i) begin
-        count_q <= count_q + (i == CounterThreadInstructions ? word_t'($countones(threads_i)) : 1);
+        count_q <= count_q +
+                   (i == CounterThreadInstructions ? word_t'($countones(threads_i)) : missed + 1);
       end
     end
 
     assign counts[i] = count_q;
   end
 
-  assign value_o        = counts[select_i];
+  assign value_o        = counts[select_i] + (events_i[select_i] ? missed : '0);
   assign cycles_o       = counts[CounterCycles];
   assign instructions_o = counts[CounterInstructions];
 

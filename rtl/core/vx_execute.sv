@@ -59,6 +59,7 @@ module vx_execute
   output warp_data_t      write_data_o,
 
   output logic            memory_idle_o,
+  output logic            moves_o,
   output events_t         events_o
 );
 
@@ -100,6 +101,7 @@ module vx_execute
   fault_e              control_fault;
   fault_t              memory_fault;
   logic                traps, csr_is_illegal, diverges, shared_pass, global_pass;
+  logic                memory_moves, lanes_busy;
 
   vx_control_unit u_control_unit (
     .clk_i, .rst_ni, .warp_start_i,
@@ -131,13 +133,14 @@ module vx_execute
     .cache_response_valid_i, .cache_response_ready_o, .cache_response_i,
     .out_valid_o(out_valid[UnitLoadStore]), .out_ready_i(out_taken[UnitLoadStore]),
     .destination_o(destinations[UnitLoadStore]), .result_o(load_result),
-    .idle_o(memory_idle_o), .shared_pass_o(shared_pass), .global_pass_o(global_pass)
+    .idle_o(memory_idle_o), .moves_o(memory_moves),
+    .shared_pass_o(shared_pass), .global_pass_o(global_pass)
   );
 
   vx_lane_units u_lane_units (
     .clk_i, .rst_ni,
     .in_valid_i(in_valid[UnitCrossLane:UnitAlu]), .done_o(lanes_done), .request_i,
-    .rounding_i(rounding), .divider_busy_o,
+    .rounding_i(rounding), .divider_busy_o, .busy_o(lanes_busy),
     .out_valid_o(out_valid[UnitCrossLane:UnitAlu]), .out_ready_i(out_taken[UnitCrossLane:UnitAlu]),
     .destinations_o(destinations[UnitAlu:UnitCrossLane]),
     .result_unit_i(unit_e'(write_unit)), .result_o(lane_result), .flags_o(flags)
@@ -154,6 +157,7 @@ module vx_execute
   );
 
   assign write_destination_o = destinations[write_unit];
+  assign moves_o             = done_o || write_o || memory_moves || lanes_busy;
 
   // The lanes' result goes to every beat's threads, and the mask picks the right ones.
   always_comb begin

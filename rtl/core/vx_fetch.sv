@@ -38,7 +38,8 @@ module vx_fetch
   output warp_t           decoded_warp_o,
   output decoded_t        decoded_o,
 
-  output logic            idle_o
+  output logic            idle_o,
+  output logic            moves_o
 );
 
   typedef struct packed {
@@ -93,6 +94,7 @@ module vx_fetch
   assign decoded_valid_o  = awaits && (response_valid_i || !awaited.is_allowed);
   assign decoded_warp_o   = awaited.warp;
   assign idle_o           = !fetch_valid && !awaits;
+  assign moves_o          = (valid_i && ready_o) || fetch_done || decoded_valid_o;
 
   logic [LineBytes/4-1:0][31:0] instructions;
   assign instructions = response_i;

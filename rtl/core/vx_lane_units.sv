@@ -16,6 +16,8 @@ module vx_lane_units
 
   // The integer divider (bit 0) and the floating-point one (bit 1) have work, or are about to.
   output logic [1:0]   divider_busy_o,
+  // Any unit has.
+  output logic         busy_o,
 
   output lane_units_t  out_valid_o,
   input  lane_units_t  out_ready_i,
@@ -36,6 +38,19 @@ module vx_lane_units
   vx_beat_sequencer u_sequencer (
     .clk_i, .rst_ni, .request_i, .rounding_i, .advance_i(advances), .beat_o(beat)
   );
+
+  // Each beat gives one result, and the units have fewer stages than this can count.
+  logic [4:0] beats_q;
+
+  assign busy_o = in_valid_i != '0 || beats_q != '0;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      beats_q <= '0;
+    end else begin
+      beats_q <= beats_q + 5'(advances) - 5'(out_ready_i != '0);
+    end
+  end
 
   lane_data_t alu_result, product, quotient, fpu_result, cross_lane_result;
 

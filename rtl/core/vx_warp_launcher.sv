@@ -20,6 +20,7 @@ module vx_warp_launcher
   output logic          is_settled_o,
   input  logic          request_waits_i,
   output launch_mask_t  resident_o,
+  output logic          moves_o,
 
   // About the warp in the execute stage.
   input  warp_t         warp_i,
@@ -31,7 +32,7 @@ module vx_warp_launcher
   // Retired warps may still have an access or a result on its way.
   input  warp_mask_t    in_flight_i,
 
-  // Its wspawn, which holds it until it is the only live warp and the others have started.
+  // A wspawn of that warp, which is held until it alone is live and the others have started.
   input  logic          spawn_i,
   input  word_t         spawn_count_i,
   input  word_t         spawn_pc_i,
@@ -109,6 +110,7 @@ module vx_warp_launcher
   assign claimed_o      = block_warps | spawned;
   assign claimed_slot_o = spawns ? parent_place_q.block_slot : place_q.block_slot;
   assign slot_is_new_o  = block_warps != '0;
+  assign moves_o        = !is_settled_o || queued_q != '0 || spawns || spawning_q;
 
   ///////////
   // Warps //

@@ -54,6 +54,7 @@ module vx_load_store_unit
   output warp_data_t      result_o,
 
   output logic            idle_o,
+  output logic            moves_o,
   output logic            shared_pass_o,
   output logic            global_pass_o
 );
@@ -280,6 +281,8 @@ module vx_load_store_unit
       end
     end
   end
+
+  assign moves_o = served != '0 || has_answer;
 
   assign idle_o = (pending == '0 || fault_o.kind != FaultNone) && !awaits_cache && !shared_answers;
 

@@ -45,6 +45,8 @@ module vx_cache
   input  logic            flush_i,
 
   output logic            idle_o,
+  // It has work that does not wait for the next level.
+  output logic            moves_o,
   output logic            read_hit_o,
   output logic            read_miss_o
 );
@@ -155,6 +157,7 @@ module vx_cache
   end
 
   assign response_o = from_next ? next_data_q : slot_data;
+  assign moves_o    = job_valid && !needs_next;
   assign idle_o     = !job_valid && !update_valid && !next_request_valid_o && !response_valid_o;
 
   `VX_ASSERT(OnlyRequestsAreAnswered, next_response_valid_i -> job_valid)

@@ -63,7 +63,7 @@ module vx_memory_system
   localparam int unsigned AxiInFlight = 32;
 
   logic walker_idle, arbiter_idle, l2_idle, axi_idle;
-  logic l2_hit, l2_miss, axi_reads, axi_writes;
+  logic l2_hit, l2_miss, unused_l2_moves, axi_reads, axi_writes;
 
   // The walker and the fences are the arbiter's last clients.
   memory_request_t request, walker_request;
@@ -134,7 +134,7 @@ module vx_memory_system
     .next_response_valid_i(axi_response_valid), .next_response_ready_o(axi_response_ready),
     .next_response_i(axi_response),
     .snoop_i(1'b0), .snoop_line_i('0), .flush_i,
-    .idle_o(l2_idle), .read_hit_o(l2_hit), .read_miss_o(l2_miss)
+    .idle_o(l2_idle), .moves_o(unused_l2_moves), .read_hit_o(l2_hit), .read_miss_o(l2_miss)
   );
 
   vx_axi_manager #(.InFlight(AxiInFlight)) u_axi_manager (

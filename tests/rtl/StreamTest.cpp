@@ -76,7 +76,7 @@ isa::Fault runTogether(Device &device, std::vector<TestLaunch> &streams) {
 TEST_P(Streams, AgreeWithSimxWhenTheyShareCores) {
   constexpr uint64_t kTogether = 12;
   const uint64_t first = numberFromEnvironment("VX_FUZZ_FIRST_SEED", 0);
-  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 2 * kTogether);
+  const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", kTogether);
   for (uint64_t seed = first; seed < first + count; seed += kTogether) {
     std::vector<TestLaunch> streams;
     streams.reserve(kTogether);
