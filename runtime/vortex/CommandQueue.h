@@ -13,15 +13,22 @@ namespace vx {
 struct Wait {
   Ref<Event> event;
   uint64_t value = 1;
+  /// The wait is all that the command does, and so is skipped with it.
+  bool isTheCommand = false;
 };
 
 struct Command {
+  enum class Length : uint8_t {
+    Brief, ///< A few microseconds.
+    Long,
+    Unbounded, ///< A callback, which may wait for anything.
+  };
+
   /// May be empty, and may throw.
   std::function<void()> work = nullptr;
   /// Called in place of `work` if the command is skipped. May be empty.
   std::function<void(vx_result_t)> onSkip = nullptr;
-  /// `work` neither blocks nor takes more than a few microseconds.
-  bool isBrief = false;
+  Length length = Length::Brief;
   /// The command lasts until their launches have ended.
   std::vector<DeviceCommand> deviceCommands = {};
   /// It is skipped if one of these fails.

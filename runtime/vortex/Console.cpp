@@ -26,15 +26,12 @@ template <unsigned kRings> struct ConsoleRings {
 };
 
 Block allocatePrintBuffer(GlobalMemory &memory) {
-  // Under a limit on address space, a smaller buffer is better than none.
-  for (uint64_t size = kPrintBufferBytes;; size /= 8) {
-    try {
-      return memory.allocateApart({.size = size, .countsAgainstQuota = false});
-    } catch (const Failure &) {
-      if (size <= kSmallestPrintBufferBytes)
-        throw;
-    }
-  }
+  // Under a limit on address space, other launches and the program need some too.
+  uint64_t size = kPrintBufferBytes;
+  while (size > kSmallestPrintBufferBytes &&
+         !HostMapping(16 * size, HostMapping::Kind::Inaccessible))
+    size /= 8;
+  return memory.allocateApart({.size = size, .countsAgainstQuota = false});
 }
 
 isa::PrintBuffer &headerOf(const Buffer &buffer) {

@@ -1,9 +1,11 @@
 #include "runtime/vortex/Descriptors.h"
 
 #include "isa/image/KernelLimits.h"
+#include "support/Messages.h"
 
 #include <algorithm>
 #include <bit>
+#include <cinttypes>
 #include <cstring>
 
 namespace vx {
@@ -107,14 +109,18 @@ std::span<const uint8_t> Descriptors::argumentsOf(const CompleteLaunch &launch) 
   if (launch.arguments)
     return *launch.arguments;
   const uint64_t size = launch.kernel->argumentBytes;
-  if (size == 0)
+  const uint64_t address = launch.dcrs.address(Dcr::ArgumentsLow);
+  if (size == 0 || address == 0)
     return {};
 
   // The program has put them somewhere itself, where there is no room for a descriptor.
-  const uint64_t address = launch.dcrs.address(Dcr::ArgumentsLow);
   const std::optional<isa::Region> region = memory.regions(false).find(address);
-  if (!region)
-    return {};
+  if (!region) {
+    reportError("kernel '%s' has arguments, but the launch gives none, and 0x%" PRIx64
+                " in the argument registers is no buffer's address",
+                demangle(launch.kernel->name).c_str(), address);
+    throw Failure{VX_ERR_INVALID_VALUE};
+  }
   const uint64_t offset = address - region->address;
   return {region->host + offset, std::min(size, region->size - offset)};
 }

@@ -5,9 +5,11 @@
 namespace vx {
 namespace {
 
-/// Of callbacks and large copies, on standby threads. Two more keep the rest going.
-constexpr unsigned kMaxLengthyAtOnce = 64;
-constexpr unsigned kMaxStandbyThreads = kMaxLengthyAtOnce + 2;
+/// More callbacks than this start only one by one, each when none has ended for a while.
+constexpr unsigned kUsualCallbacks = 16;
+constexpr std::chrono::milliseconds kCallbackPatience{1};
+/// Standby threads beside those in callbacks: for the device, large copies and the watch.
+constexpr unsigned kOtherThreads = 4;
 /// A century is as good as for ever, and more would overflow the clock.
 constexpr uint64_t kForeverNs = uint64_t{1} << 62;
 
@@ -19,8 +21,8 @@ uint64_t hostNs() {
 
 Executor::Executor(Device &device)
     : device(device), standby(
-                          mutex, kMaxStandbyThreads, [this] { return hasWork(); },
-                          [this](Lock &lock) { doAnyWork(lock); }) {}
+                          mutex, [this] { return callbacksInProgress + kOtherThreads; },
+                          [this] { return hasWork(); }, [this](Lock &lock) { doAnyWork(lock); }) {}
 
 void Executor::enqueue(CommandQueue &queue, Command command, Ref<Event> event) {
   const Timing timing{.host = {event ? hostNs() : 0, 0, 0, 0},
@@ -30,7 +32,7 @@ void Executor::enqueue(CommandQueue &queue, Command command, Ref<Event> event) {
     event->queue = queue.weak_from_this();
     event->position = queue.enqueued + 1;
   }
-  const bool isBrief = command.isBrief;
+  const bool isBrief = command.length == Command::Length::Brief;
   queue.entries.push_back(
       {std::move(command), std::move(event), timing, !device.launcher.isShutDown()});
   if (queue.enqueued++ != queue.ended)
@@ -115,11 +117,7 @@ template <class IsDone> void Executor::helpUntil(Lock &lock, CommandQueue *own, 
   while (!isDone()) {
     if (own && own->readyPlace) {
       runFirst(lock, *own);
-    } else if (!brief.empty()) {
-      runFirst(lock, *brief.front());
-    } else if (needsDriver()) {
-      drive(lock);
-    } else {
+    } else if (!doCommonWork(lock)) {
       standby.hurry();
       changed.wait(lock);
     }
@@ -137,22 +135,42 @@ template <class IsDone> bool Executor::sleepUntil(Lock &lock, uint64_t timeoutNs
 }
 
 bool Executor::hasWork() const {
-  return !brief.empty() || needsDriver() ||
-         (!lengthy.empty() && lengthyInProgress < kMaxLengthyAtOnce);
+  const bool mayCall = callbacksInProgress < kUsualCallbacks || !isTimingCallbacks;
+  return !brief.empty() || needsDriver() || !lengthy.empty() || (!callbacks.empty() && mayCall);
 }
 
 bool Executor::needsDriver() const { return jobCount != 0 && !isDriven && deviceRequests == 0; }
 
-void Executor::doAnyWork(Lock &lock) {
-  if (!brief.empty()) {
+/// One piece of what any thread may do, if there is any.
+bool Executor::doCommonWork(Lock &lock) {
+  if (!brief.empty())
     runFirst(lock, *brief.front());
-  } else if (needsDriver()) {
+  else if (needsDriver())
     drive(lock);
-  } else {
-    ++lengthyInProgress;
+  else if (!lengthy.empty())
     runFirst(lock, *lengthy.front());
-    --lengthyInProgress;
-  }
+  else
+    return false;
+  return true;
+}
+
+void Executor::doAnyWork(Lock &lock) {
+  if (doCommonWork(lock) || (callbacksInProgress >= kUsualCallbacks && !areCallbacksStuck(lock)))
+    return;
+  ++callbacksInProgress;
+  runFirst(lock, *callbacks.front());
+  --callbacksInProgress;
+  ++callbacksEnded;
+}
+
+bool Executor::areCallbacksStuck(Lock &lock) {
+  const uint64_t endedBefore = callbacksEnded;
+  isTimingCallbacks = true;
+  lock.unlock();
+  std::this_thread::sleep_for(kCallbackPatience);
+  lock.lock();
+  isTimingCallbacks = false;
+  return callbacksEnded == endedBefore && !callbacks.empty();
 }
 
 /// For a thread that will not look for work again soon.
@@ -167,7 +185,11 @@ void Executor::schedule(CommandQueue &queue) {
   Entry &entry = queue.entries.front();
   const std::vector<Wait> &waits = entry.command.waits;
   while (entry.waitsMet < waits.size() && entry.result == VX_SUCCESS && !isAbandoned(entry)) {
-    const auto &[event, value] = waits[entry.waitsMet];
+    const auto &[event, value, isTheCommand] = waits[entry.waitsMet];
+    if (isTheCommand && isStopped(queue)) {
+      entry.result = VX_ERR_DEVICE_LOST;
+      break;
+    }
     if (!event->endsWaitFor(value)) {
       event->blocked.emplace(value, &queue);
       return;
@@ -180,7 +202,10 @@ void Executor::schedule(CommandQueue &queue) {
 }
 
 Executor::Queues &Executor::readyListOf(const CommandQueue &queue) {
-  return queue.entries.front().command.isBrief ? brief : lengthy;
+  const Command::Length length = queue.entries.front().command.length;
+  if (length == Command::Length::Brief)
+    return brief;
+  return length == Command::Length::Long ? lengthy : callbacks;
 }
 
 void Executor::runFirst(Lock &lock, CommandQueue &queue) {
@@ -188,7 +213,7 @@ void Executor::runFirst(Lock &lock, CommandQueue &queue) {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
   readyListOf(queue).erase(*std::exchange(queue.readyPlace, std::nullopt));
   queue.runner = std::this_thread::get_id();
-  if (!entry.command.isBrief)
+  if (entry.command.length != Command::Length::Brief)
     handOver();
 
   lock.unlock();
@@ -262,7 +287,7 @@ LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
     entry.result = VX_ERR_DEVICE_LOST;
     return {};
   }
-  if (entry.result == VX_SUCCESS && stopsOnFault && device.faults.kind() != VX_FAULT_NONE)
+  if (entry.result == VX_SUCCESS && isStopped(queue))
     entry.result = VX_ERR_DEVICE_LOST;
   if (entry.event)
     entry.timing.host.submit_ns = entry.timing.host.start_ns = hostNs();
@@ -298,6 +323,10 @@ void Executor::wrapUp(const CommandQueue &queue, Entry &entry) {
     entry.timing.host.end_ns = hostNs();
     entry.timing.modelledEndNs = device.clock.nanoseconds();
   }
+}
+
+bool Executor::isStopped(const CommandQueue &queue) const {
+  return (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0 && device.faults.kind() != VX_FAULT_NONE;
 }
 
 /// Work that was in flight at exit may refer to memory that static destructors are freeing.

@@ -1,10 +1,9 @@
 // Runs the commands of all queues, on whichever thread is at hand.
 //
 // Waking a thread and being woken by it costs more than a short kernel does. So a brief command
-// runs as it is enqueued, and a thread that has to wait does the work itself: it runs its own queue
-// and any brief command, and drives the device for all. It leaves other queues' lengthy commands
-// alone, since one may be a callback that waits for this very thread. A few standby threads do the
-// rest. A queue that waits for an event or for the device has no thread.
+// runs as it is enqueued, and a thread that has to wait does the work itself, and drives the device
+// for all. It leaves only other queues' callbacks alone, since one may wait for this very thread. A
+// few standby threads do the rest. A queue that waits for an event or for the device has no thread.
 #pragma once
 
 #include "runtime/vortex/CommandQueue.h"
@@ -47,7 +46,9 @@ private:
   template <class IsDone> bool sleepUntil(Lock &lock, uint64_t timeoutNs, IsDone isDone);
   bool hasWork() const;
   bool needsDriver() const;
+  bool doCommonWork(Lock &lock);
   void doAnyWork(Lock &lock);
+  bool areCallbacksStuck(Lock &lock);
   void handOver();
   void schedule(CommandQueue &queue);
   Queues &readyListOf(const CommandQueue &queue);
@@ -59,6 +60,7 @@ private:
   // These are not.
   LaunchJobs execute(CommandQueue &queue, Entry &entry);
   void wrapUp(const CommandQueue &queue, Entry &entry);
+  bool isStopped(const CommandQueue &queue) const;
   bool isAbandoned(const Entry &entry) const;
 
   Device &device;
@@ -66,10 +68,14 @@ private:
   std::condition_variable changed;
   StandbyThreads standby;
 
-  /// The ready queues, by their first command.
+  /// The ready queues, by the length of their first command.
   Queues brief;
   Queues lengthy;
-  unsigned lengthyInProgress = 0;
+  Queues callbacks;
+  /// On standby threads.
+  unsigned callbacksInProgress = 0;
+  uint64_t callbacksEnded = 0;
+  bool isTimingCallbacks = false;
   uint64_t busyQueues = 0;
 
   /// Jobs that the launcher has yet to see, and the number of all that are not over.

@@ -51,7 +51,7 @@ DeviceCommand readCommand(const Device &device, const vx_command_t &command) {
 vx_result_t enqueueLaunch(vx_queue_h queue, const vx_launch_info_t *info, bool isCooperative,
                           const Ordering &ordering) {
   return enqueue(queue, ordering, [&](Device &device) {
-    Command command{.isBrief = true};
+    Command command{};
     command.deviceCommands.emplace_back(readLaunch(device, info, isCooperative));
     return command;
   });
@@ -79,7 +79,7 @@ vx_result_t vx_enqueue_commands(vx_queue_h queue, const vx_command_t *commands, 
     std::vector<DeviceCommand> batch;
     for (const vx_command_t &command : std::span(commands, count))
       batch.push_back(readCommand(device, command));
-    return Command{.isBrief = true, .deviceCommands = std::move(batch)};
+    return Command{.deviceCommands = std::move(batch)};
   });
 }
 
@@ -95,7 +95,6 @@ vx_result_t vx_enqueue_dcr_read(vx_queue_h queue, uint32_t addr, uint32_t *host_
                                 vx_event_h *out_event) {
   return enqueue(queue, {n_wait_events, wait_events, out_event}, [&](Device &device) {
     require(addr < isa::kDcrCount && host_dst);
-    return Command{.work = [&device, addr, host_dst] { *host_dst = device.registers.read(addr); },
-                   .isBrief = true};
+    return Command{.work = [&device, addr, host_dst] { *host_dst = device.registers.read(addr); }};
   });
 }

@@ -8,6 +8,8 @@
 namespace vx {
 namespace {
 
+constexpr std::chrono::milliseconds kFirstHold{10};
+
 void logLaunch(const isa::Launch &launch) {
   if (!isLogging())
     return;
@@ -20,7 +22,7 @@ void logLaunch(const isa::Launch &launch) {
 
 } // namespace
 
-LaunchJobs Launcher::advance(LaunchJobs fresh) {
+LaunchJobs Launcher::advance(LaunchJobs fresh) noexcept {
   isSettled = isSettled && fresh.empty();
   waiting.splice(waiting.end(), fresh);
   if (!std::exchange(isSettled, true))
@@ -32,7 +34,7 @@ LaunchJobs Launcher::advance(LaunchJobs fresh) {
     clock.setKernelCycles(openBackend->cycles());
     for (const isa::LaunchEnd &end : ends)
       conclude(end);
-    isSettled = ends.empty();
+    isSettled = isSettled && ends.empty();
   } else {
     isSettled = false;
   }
@@ -49,7 +51,7 @@ void Launcher::admit() {
   if (running.empty())
     stop = isCollapsing = false;
 
-  // A job that has to wait holds up no other, which a running one may be waiting for.
+  // Jobs may start past one that has to wait, since a running one may be waiting for them.
   unsigned passedOver = 0;
   for (auto next = waiting.begin(); next != waiting.end();) {
     const auto job = next++;
@@ -59,12 +61,27 @@ void Launcher::admit() {
     } else if (stop || running.size() == isa::kMaxLaunches || passedOver == isa::kMaxLaunches) {
       return;
     } else if (mayStart(*job)) {
+      overtakings = passedOver == 0 ? 0 : overtakings + 1;
+      if (passedOver == 0)
+        holdLength = {};
       running.splice(running.end(), waiting, job);
       start(job);
-    } else {
-      ++passedOver;
+    } else if (passedOver++ == 0 && holdsUpOthers()) {
+      isSettled = false;
+      return;
     }
   }
+}
+
+/// So that the oldest job does not starve, the device gets ever longer chances to fall idle for it.
+bool Launcher::holdsUpOthers() {
+  const auto now = std::chrono::steady_clock::now();
+  if (overtakings >= isa::kMaxLaunches) {
+    overtakings = 0;
+    holdLength = std::max(2 * holdLength, kFirstHold);
+    holdEnd = now + holdLength;
+  }
+  return holdLength.count() != 0 && now < holdEnd;
 }
 
 bool Launcher::mayStart(const LaunchJob &job) const {

@@ -8,6 +8,7 @@
 #include "runtime/vortex/DeviceClock.h"
 #include "runtime/vortex/FaultLog.h"
 
+#include <chrono>
 #include <list>
 
 namespace vx {
@@ -37,7 +38,7 @@ public:
       : openBackend(std::move(backend)), descriptors(descriptors), faults(faults), clock(clock) {}
 
   /// Takes on new jobs, moves all on for a moment, and gives those that are over.
-  LaunchJobs advance(LaunchJobs fresh);
+  LaunchJobs advance(LaunchJobs fresh) noexcept;
 
   /// Throws once it has been closed.
   isa::Backend &backend() const { return required(openBackend.get(), VX_ERR_DEVICE_LOST); }
@@ -53,6 +54,7 @@ public:
 
 private:
   void admit();
+  bool holdsUpOthers();
   bool mayStart(const LaunchJob &job) const;
   void start(LaunchJobs::iterator job);
   void conclude(const isa::LaunchEnd &end);
@@ -69,6 +71,10 @@ private:
   std::vector<isa::LaunchEnd> ends;
   /// Nothing has come or gone since the waiting jobs were looked at.
   bool isSettled = false;
+  /// Of the oldest waiting job: how many have started past it, and its turn to keep them back.
+  unsigned overtakings = 0;
+  std::chrono::milliseconds holdLength{0};
+  std::chrono::steady_clock::time_point holdEnd;
   /// The running launches are being stopped because of one that has been reported.
   bool isCollapsing = false;
   std::atomic<bool> stop = false;

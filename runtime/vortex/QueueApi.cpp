@@ -42,7 +42,7 @@ vx_result_t vx_queue_finish(vx_queue_h queue, uint64_t timeout_ns) {
 vx_result_t vx_enqueue_barrier(vx_queue_h queue, uint32_t n_wait_events,
                                const vx_event_h *wait_events, vx_event_h *out_event) {
   return enqueue(queue, {n_wait_events, wait_events, out_event},
-                 [](Device &) { return Command{.isBrief = true}; });
+                 [](Device &) { return Command{}; });
 }
 
 vx_result_t vx_enqueue_signal(vx_queue_h queue, vx_event_h event, uint64_t value,
@@ -53,8 +53,7 @@ vx_result_t vx_enqueue_signal(vx_queue_h queue, vx_event_h event, uint64_t value
     return Command{
         .work = [target, value] { target->device.executor.signal(*target, value); },
         .onSkip =
-            [target](vx_result_t error) { target->device.executor.signal(*target, 0, error); },
-        .isBrief = true};
+            [target](vx_result_t error) { target->device.executor.signal(*target, 0, error); }};
   });
 }
 
@@ -62,7 +61,7 @@ vx_result_t vx_enqueue_wait_value(vx_queue_h queue, vx_event_h event, uint64_t v
                                   uint32_t n_wait_events, const vx_event_h *wait_events,
                                   vx_event_h *out_event) {
   return enqueue(queue, {n_wait_events, wait_events, out_event}, [&](Device &) {
-    return Command{.isBrief = true, .waits = {{Ref<Event>(objectOf<Event>(event)), value}}};
+    return Command{.waits = {{Ref<Event>(objectOf<Event>(event)), value, true}}};
   });
 }
 
@@ -75,6 +74,7 @@ vx_result_t vx_enqueue_host_call(vx_queue_h queue, vx_host_function_t function, 
       const CodeOwner owner(CodeOwner::Program);
       function(user_data, status);
     };
-    return Command{.work = [call] { call(VX_SUCCESS); }, .onSkip = call};
+    return Command{
+        .work = [call] { call(VX_SUCCESS); }, .onSkip = call, .length = Command::Length::Unbounded};
   });
 }

@@ -42,14 +42,14 @@ void StandbyThreads::summon() {
   if (sleepers != 0) {
     isWatched = isSleeperWanted = true;
     sleepEnded.notify_one();
-  } else if (threads < capacity) {
+  } else if (threads < capacity()) {
     try {
       const ProcessSignalsBlocked blocked;
       std::thread(&StandbyThreads::serve, this).detach();
       ++threads;
       isWatched = true;
     } catch (const std::system_error &) { // NOLINT(bugprone-empty-catch)
-      // The host allows no more threads. The work is done when somebody waits for it.
+      // The host allows no more threads. Those that wait do all but the callbacks of others.
     }
   }
 }

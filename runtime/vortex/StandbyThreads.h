@@ -14,10 +14,11 @@ class StandbyThreads {
 public:
   using Lock = std::unique_lock<std::mutex>;
 
-  /// `work` does one piece of it.
-  StandbyThreads(std::mutex &mutex, unsigned capacity, std::function<bool()> hasWork,
-                 std::function<void(Lock &)> work)
-      : mutex(mutex), capacity(capacity), hasWork(std::move(hasWork)), work(std::move(work)) {}
+  /// `capacity` is how many threads there may be now, and `work` does one piece of it.
+  StandbyThreads(std::mutex &mutex, std::function<unsigned()> capacity,
+                 std::function<bool()> hasWork, std::function<void(Lock &)> work)
+      : mutex(mutex), capacity(std::move(capacity)), hasWork(std::move(hasWork)),
+        work(std::move(work)) {}
 
   /// Sees to it that a thread comes soon, if there is work.
   void summon();
@@ -30,7 +31,7 @@ private:
   bool keepWatch(Lock &lock);
 
   std::mutex &mutex;
-  const unsigned capacity;
+  const std::function<unsigned()> capacity;
   const std::function<bool()> hasWork;
   const std::function<void(Lock &)> work;
 

@@ -98,7 +98,7 @@ template <class WriteRow>
 Command writeRows(Device &device, Side target, std::optional<isa::Transfer::Side> source,
                   const Box &box, WriteRow writeRow) {
   if (box.width == 0)
-    return {.isBrief = true};
+    return {};
   auto work = [&device, target = std::move(target), source, box, writeRow = std::move(writeRow)] {
     const auto describe = [&] {
       return isa::Transfer{target.describe(), source.value_or(isa::Transfer::Side{}),
@@ -117,7 +117,8 @@ Command writeRows(Device &device, Side target, std::optional<isa::Transfer::Side
     if (tool)
       tool->transferEnded(describe());
   };
-  return {.work = std::move(work), .isBrief = box.bytes() <= kBriefBytes};
+  return {.work = std::move(work),
+          .length = box.bytes() <= kBriefBytes ? Command::Length::Brief : Command::Length::Long};
 }
 
 Command copy(Device &device, Side target, Side source, const Box &box) {
@@ -223,7 +224,7 @@ vx_result_t vx_enqueue_map(vx_queue_h queue, vx_buffer_h buffer, uint64_t offset
                            vx_event_h *out_event, void **out_host_ptr) {
   return enqueue(queue, {n_wait_events, wait_events, out_event}, [&](Device &) {
     check(vx_buffer_map(buffer, offset, size, flags, out_host_ptr));
-    return Command{.isBrief = true};
+    return Command{};
   });
 }
 
@@ -232,6 +233,6 @@ vx_result_t vx_enqueue_unmap(vx_queue_h queue, vx_buffer_h buffer, void *host_pt
                              vx_event_h *out_event) {
   return enqueue(queue, {n_wait_events, wait_events, out_event}, [&](Device &) {
     check(vx_buffer_unmap(buffer, host_ptr));
-    return Command{.isBrief = true};
+    return Command{};
   });
 }

@@ -1,7 +1,6 @@
 #include "simx/device/BlockScheduler.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <thread>
 #include <utility>
 
@@ -55,8 +54,12 @@ void BlockScheduler::begin(
 bool BlockScheduler::step() {
   while (running < pacing.residents && !dispatcher->hasFailed() && startBlock()) {
   }
-  if (running == 0 || dispatcher->hasFailed())
+  if (dispatcher->hasFailed())
     return false;
+  if (running == 0) {
+    noteProgress();
+    return false;
+  }
 
   const Resident &resident = residents[current];
   const Block::Outcome outcome = runSlice(resident);
@@ -80,14 +83,10 @@ bool BlockScheduler::step() {
 void BlockScheduler::fail(const std::exception &error) {
   if (watcher)
     watcher->noteFailure(error);
-  std::fprintf(stderr, "simx: cannot go on with kernel '%s': %s\n", dispatcher->launch.kernelName,
-               error.what());
-  dispatcher->report({.kind = isa::FaultKind::Interrupted});
+  dispatcher->giveUp(error);
 }
 
 const Tally &BlockScheduler::end() {
-  if (!dispatcher->hasFailed())
-    noteProgress();
   watcher = nullptr;
   executable = nullptr;
   residents.resize(std::min<size_t>(residents.size(), 1));

@@ -1,6 +1,7 @@
 #include "simx/device/Dispatcher.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <tuple>
 
 namespace vx::simx {
@@ -52,6 +53,12 @@ void Dispatcher::report(const isa::Fault &newFault) {
   if (!failed || order(newFault) < order(fault))
     fault = newFault;
   failed = true;
+}
+
+void Dispatcher::giveUp(const std::exception &error) {
+  std::fprintf(stderr, "simx: cannot go on with kernel '%s': %s\n", launch.kernelName,
+               error.what());
+  report({.kind = isa::FaultKind::Interrupted});
 }
 
 isa::Fault Dispatcher::firstFault() {

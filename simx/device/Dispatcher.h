@@ -67,6 +67,8 @@ public:
 
   /// Stops the launch. Of faults that race, that of the lowest block is kept.
   void report(const isa::Fault &newFault);
+  /// The same, when the simulator itself cannot go on.
+  void giveUp(const std::exception &error);
   bool hasFailed() const { return failed.load(std::memory_order_relaxed); }
   bool isInterrupted() const {
     return launch.stop != nullptr && launch.stop->load(std::memory_order_relaxed);

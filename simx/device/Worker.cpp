@@ -57,8 +57,17 @@ Dispatcher *Worker::joinAnother() {
   // A block never moves, so it had better start on a thread that has nothing else to do.
   if (!shares.empty() && pool.inviteIdleThread())
     return nullptr;
-  if (spares.empty())
-    spares.push_back(std::make_unique<BlockScheduler>(options));
+  try {
+    if (spares.empty())
+      spares.push_back(std::make_unique<BlockScheduler>(options));
+  } catch (const std::bad_alloc &error) {
+    // The launch can wait for the memory of one that ends, unless there is none.
+    if (Dispatcher *launch = number == 0 && shares.empty() ? board.join(number) : nullptr) {
+      launch->giveUp(error);
+      board.leave(*launch, {});
+    }
+    return nullptr;
+  }
   return board.join(number);
 }
 

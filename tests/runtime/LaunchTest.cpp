@@ -300,6 +300,59 @@ TEST_F(Overlapping, AnUpstreamLaunchIsAlone) {
   EXPECT_EQ(runTogether(loadKernel(upstreamFile(), "main"), 3, 0, [](auto &, auto &) {}), 1U);
 }
 
+TEST_F(Overlapping, ALaunchThatMustBeAloneDoesNotStarve) {
+  // The launches of two queues end in turn, so the device never falls idle by itself.
+  std::atomic<bool> hasRunAlone = false;
+  std::atomic<int> sharedLaunches = 0;
+  int launchesBefore = 0;
+  const isa::Launch *oldest = nullptr;
+  mockKernel() = [&, turns = 0](const isa::Launch &launch, MockResult &result) mutable {
+    if (launch.dcrs[Dcr::PrivateHarts] == 0) {
+      launchesBefore = sharedLaunches;
+      hasRunAlone = true;
+      return;
+    }
+    oldest = oldest ? oldest : &launch;
+    result.goesOn = !hasRunAlone && (oldest != &launch || ++turns % 4 != 0);
+    if (!result.goesOn) {
+      ++sharedLaunches;
+      oldest = nullptr;
+    }
+  };
+  constexpr int kEach = 5000;
+  vx_event_h gate = makeEvent();
+  vx_queue_h queues[] = {makeQueue(), makeQueue(), queue};
+  const vx_launch_info_t alone = launchOf(loadKernel(upstreamFile(), "main"));
+  const vx_launch_info_t shared = launchOf(kernel);
+  for (int count = 0; count < 2 * kEach; ++count)
+    ASSERT_OK(vx_enqueue_launch(queues[count % 2], &shared, 1, &gate, nullptr));
+  ASSERT_OK(vx_enqueue_launch(queue, &alone, 1, &gate, nullptr));
+  ASSERT_OK(vx_event_signal(gate, 1));
+  for (vx_queue_h each : queues)
+    EXPECT_OK(vx_queue_finish(each, VX_TIMEOUT_INFINITE));
+  EXPECT_LT(launchesBefore, kEach);
+}
+
+TEST_F(Launches, ArgumentsMayLieInABufferOfTheProgramsButNotNowhere) {
+  vx_buffer_h buffer = makeBuffer(12);
+  ASSERT_OK(vx_enqueue_write(queue, buffer, 0, "in a buffer", 12, UNORDERED));
+  const auto pointAt = [&](uint64_t address) {
+    EXPECT_OK(vx_enqueue_dcr_write(queue, uint32_t(Dcr::ArgumentsLow), address, UNORDERED));
+    EXPECT_OK(vx_enqueue_dcr_write(queue, uint32_t(Dcr::ArgumentsHigh), address >> 32, UNORDERED));
+  };
+  pointAt(addressOf(buffer));
+  const vx_launch_info_t info = launchOf(kernel);
+  EXPECT_OK(run(info, [](const isa::Launch &launch, auto &) {
+    EXPECT_STREQ(reach<char>(launch, launch.dcrs.address(Dcr::ArgumentsLow)), "in a buffer");
+    EXPECT_EQ(descriptorOf(launch).stackLog2, 10U);
+  }));
+
+  pointAt(0x1234'5678);
+  ASSERT_OK(vx_enqueue_launch(queue, &info, UNORDERED));
+  EXPECT_EQ(finish(), VX_ERR_INVALID_VALUE);
+  pointAt(0);
+}
+
 TEST_F(Overlapping, AFaultEndsTheOthersWithoutAWord) {
   mockKernel() = [](const isa::Launch &launch, MockResult &result) {
     result.goesOn = launch.dynamicSharedBytes == 0;

@@ -133,6 +133,13 @@ TEST_F(Queues, ACommandCannotWaitForItsOwnQueueButMayReleaseIt) {
   EXPECT_OK(vx_event_wait_value(*last, 1, kForever));
 }
 
+TEST_F(Queues, AQueueThatStopsAtAFaultSkipsAWaitForAValue) {
+  queue = makeQueue(VX_QUEUE_STOP_ON_FAULT);
+  enqueueTrap(queue);
+  ASSERT_OK(vx_enqueue_wait_value(queue, makeEvent(), 1, UNORDERED));
+  EXPECT_EQ(finish(), VX_ERR_DEVICE_LOST);
+}
+
 TEST_F(Queues, ManyQueuesNeedFewThreads) {
   constexpr int kQueues = 20000;
   vx_event_h gate = makeEvent();
@@ -149,7 +156,8 @@ TEST_F(Queues, ManyQueuesNeedFewThreads) {
   ASSERT_OK(vx_event_signal(gate, 1));
   while (calls < kQueues)
     std::this_thread::yield();
-  EXPECT_LT(std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task")), 100);
+  EXPECT_LT(std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task")),
+            kQueues / 20);
 }
 
 TEST_F(Queues, ACallbackThatBlocksHoldsUpNoOtherQueue) {
@@ -157,10 +165,15 @@ TEST_F(Queues, ACallbackThatBlocksHoldsUpNoOtherQueue) {
   const vx_host_function_t block = [](void *event, vx_result_t) {
     EXPECT_OK(vx_event_wait_value(static_cast<vx_event_h>(event), 1, 60'000'000'000));
   };
-  for (int blocked = 0; blocked < 3; ++blocked)
+  for (int blocked = 0; blocked < 100; ++blocked)
     ASSERT_OK(vx_enqueue_host_call(makeQueue(), block, gate, UNORDERED));
   std::vector<vx_result_t> statuses;
-  ASSERT_OK(vx_enqueue_host_call(queue, recordStatus, &statuses, UNORDERED));
+  vx_queue_h other = makeQueue();
+  vx_event_h *filled = newEvent();
+  ASSERT_OK(vx_enqueue_host_call(other, recordStatus, &statuses, UNORDERED));
+  ASSERT_OK(
+      vx_enqueue_fill_buffer(other, makeBuffer(1 << 20), 0, 1 << 20, "x", 1, 0, nullptr, filled));
+  ASSERT_OK(vx_enqueue_barrier(queue, 1, filled, nullptr));
   EXPECT_OK(run(launchOf(kernel), {}));
   EXPECT_EQ(statuses.size(), 1U);
   EXPECT_OK(vx_event_signal(gate, 1));

@@ -6,6 +6,11 @@
 
 #include <cstdio>
 
+__global__ void greet(bool isLast) {
+  if (isLast)
+    printf("the last of many streams prints\n");
+}
+
 int main() {
   size_t free = 0, total = 0;
   cudaMemGetInfo(&free, &total);
@@ -20,4 +25,15 @@ int main() {
   void *all = nullptr;
   // CHECK: all that is free: cudaSuccess
   printf("all that is free: %s\n", cudaGetErrorName(cudaMalloc(&all, free)));
+  cudaFree(all);
+
+  // Launches that overlap each have a print buffer.
+  for (int left = 100; left > 0; --left) {
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    greet<<<1, 1, 0, stream>>>(left == 1);
+  }
+  // CHECK: the last of many streams prints
+  // CHECK: cudaSuccess
+  printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
 }

@@ -1,10 +1,12 @@
 // An image of format 1 keeps its print buffer and its shared size in its own memory. Launches of
-// one in two streams must still each have their own. Inputs/printing-kernel.cu is its source. RUN:
-// vxcc %s -o %t RUN: env VORTEX_DRIVER=simx %t %{source}/tests/isa/image/version-1-printf.vxbin |
-// FileCheck %s RUN: env VORTEX_DRIVER=rtlsim %t %{source}/tests/isa/image/version-1-printf.vxbin |
-// vxcc %s -o %t RUN: env VORTEX_DRIVER=simx %t %{source}/tests/isa/image/version-2.vxbin |
-// FileCheck %s RUN: env VORTEX_DRIVER=rtlsim %t %{source}/tests/isa/image/version-2.vxbin |
-// FileCheck %s
+// one in two streams must still each have their own. Inputs/printing-kernel.cu is its source.
+
+// RUN: vxcc %s -o %t
+// DEFINE: %{images} = %{source}/tests/isa/image
+// RUN: env VORTEX_DRIVER=simx %t %{images}/version-1-printf.vxbin | FileCheck %s
+// RUN: env VORTEX_DRIVER=rtlsim %t %{images}/version-1-printf.vxbin | FileCheck %s
+// RUN: env VORTEX_DRIVER=simx %t %{images}/version-2.vxbin | FileCheck %s
+// RUN: env VORTEX_DRIVER=rtlsim %t %{images}/version-2.vxbin | FileCheck %s
 
 // CHECK:      sum of 10 numbers in 40 bytes: 145
 // CHECK-NEXT: alone: cudaSuccess
