@@ -78,7 +78,7 @@ struct Gpu::State {
   const Options options;
   DeviceMemory &memory;
   Dram &dram;
-  std::optional<Chip> chip;
+  std::unique_ptr<Chip> chip;
   std::unique_ptr<VerilatedFstC> waveform;
   std::bitset<kLaunchNumbers> recorded;
   std::array<isa::DcrFile, kLaunchNumbers> registers;
@@ -179,7 +179,7 @@ Gpu::Gpu(const Options &options, DeviceMemory &memory, Dram &dram)
     state->waveform->set_time_unit("1ps");
     state->waveform->set_time_resolution("1ps");
   }
-  state->chip.emplace(options.powerUpSeed, state->waveform.get());
+  state->chip = std::make_unique<Chip>(options.powerUpSeed, state->waveform.get());
   if (state->waveform)
     state->waveform->open(path.c_str());
 }
@@ -200,7 +200,8 @@ void Gpu::reset() {
 void Gpu::powerCycle() {
   closeWaveform();
   state->starting.reset();
-  state->chip.emplace(state->options.powerUpSeed, nullptr);
+  state->chip.reset();
+  state->chip = std::make_unique<Chip>(state->options.powerUpSeed, nullptr);
 }
 
 bool Gpu::canStart() const {

@@ -1,6 +1,8 @@
 // Kernels of many sizes come and go in lockstep beside one that never ends by itself, while the
-// host allocates and frees. Then a cooperative launch fills the device. RUN: vxcc -o %t %s RUN: env
-// VORTEX_DRIVER=rtlsim VORTEX_RTLSIM_LOCKSTEP=1 %t 2>&1 | FileCheck %s
+// host allocates and frees. Then a cooperative launch fills the device.
+
+// RUN: vxcc -o %t %s
+// RUN: env VORTEX_DRIVER=rtlsim VORTEX_RTLSIM_LOCKSTEP=1 %t 2>&1 | FileCheck %s
 
 // CHECK-DAG: 0 wrong sums
 // CHECK-DAG: all blocks met: cudaSuccess
