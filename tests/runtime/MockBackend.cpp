@@ -1,7 +1,5 @@
 #include "tests/runtime/MockBackend.h"
 
-#include <thread>
-
 namespace vx::test {
 namespace {
 
@@ -27,8 +25,6 @@ public:
       ended.push_back({launch, result.fault, result.cycles});
       return true;
     });
-    if (!running.empty())
-      std::this_thread::yield();
   }
 
   uint64_t cycles() const override { return totalCycles; }
