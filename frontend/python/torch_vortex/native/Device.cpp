@@ -67,7 +67,7 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
 
   c10::Stream getDefaultStream(c10::Device) const override { return streamOf(nullptr); }
 
-  // The device runs one kernel at a time, in order of arrival, so priorities change nothing.
+  // The device admits kernels in order of arrival, so priorities change nothing.
   c10::Stream getNewStream(c10::Device device, int) const override {
     setDevice(device);
     return streamOf(nextPooledStream());
