@@ -45,10 +45,12 @@ uint32_t __vx_grid_arrive() {
       __vx_csr(Csr::GridDimX) * __vx_csr(Csr::GridDimY) * __vx_csr(Csr::GridDimZ);
   const bool isFirst =
       (__vx_csr(Csr::BlockIdX) | __vx_csr(Csr::BlockIdY) | __vx_csr(Csr::BlockIdZ)) == 0;
-  return arrive(&thisLaunch().gridBarrier, blocks, isFirst);
+  return arrive(&launchDescriptor().gridBarrier, blocks, isFirst);
 }
 
-[[gnu::noinline]] void __vx_grid_wait(uint32_t token) { wait(&thisLaunch().gridBarrier, token); }
+[[gnu::noinline]] void __vx_grid_wait(uint32_t token) {
+  wait(&launchDescriptor().gridBarrier, token);
+}
 
 void __vx_tile_reset(uint32_t warps) { *tileBarrier(warps) = 0; }
 

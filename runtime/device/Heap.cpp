@@ -36,7 +36,7 @@ struct alignas(kGranuleBytes) Run {
 class Heap {
 public:
   Heap() {
-    const vx::isa::LaunchDescriptor &launch = thisLaunch(__vx_heap_has_descriptors);
+    const vx::isa::LaunchDescriptor launch = thisLaunch(__vx_heap_has_descriptors);
     constexpr uint64_t kBytesPerWord = sizeof(uint64_t) + kWordBits * kGranuleBytes;
     const uint64_t bytes = max(launch.heapBytes, 2 * kGranuleBytes) - 2 * kGranuleBytes;
     const uint64_t words = bytes / kBytesPerWord;

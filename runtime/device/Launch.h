@@ -11,12 +11,16 @@ extern "C" const uint32_t __vx_has_descriptors, __vx_printing_has_descriptors,
 
 namespace vx::device {
 
-/// Under upstream's rules a launch has none, and is alone on the device.
-inline isa::LaunchDescriptor blankDescriptor;
+/// Only for a launch that is known to have one.
+VX_INLINE isa::LaunchDescriptor &launchDescriptor() {
+  return reinterpret_cast<isa::LaunchDescriptor *>(__vx_csr(Csr::Mscratch))[-1];
+}
 
-VX_INLINE isa::LaunchDescriptor &thisLaunch(uint32_t hasDescriptors = __vx_has_descriptors) {
-  auto *arguments = reinterpret_cast<isa::LaunchDescriptor *>(__vx_csr(Csr::Mscratch));
-  return hasDescriptors != 0 ? arguments[-1] : blankDescriptor;
+/// All zeros under upstream's rules, where a launch has no descriptor.
+VX_INLINE isa::LaunchDescriptor thisLaunch(uint32_t hasDescriptors = __vx_has_descriptors) {
+  if (hasDescriptors == 0)
+    return {};
+  return launchDescriptor();
 }
 
 } // namespace vx::device

@@ -44,11 +44,9 @@ std::optional<unsigned> cpuQuota(const std::string &root) {
   return tightest;
 }
 
-unsigned usableCpus() {
+unsigned allowedCpus() {
   cpu_set_t allowed;
-  const unsigned count =
-      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  return std::min(count, cpuQuota().value_or(count));
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 } // namespace vx::simx

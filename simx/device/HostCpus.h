@@ -10,7 +10,7 @@ namespace vx::simx {
 /// where /proc and /sys are.
 std::optional<unsigned> cpuQuota(const std::string &root = "");
 
-/// Those that it may run on, or its quota if that is less.
-unsigned usableCpus();
+/// Those that it may run on.
+unsigned allowedCpus();
 
 } // namespace vx::simx

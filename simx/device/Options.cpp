@@ -59,7 +59,8 @@ jit::TranslationSettings readTranslationSettings() {
 Options Options::fromEnvironment() {
   Options options;
   options.shape.cores = readNumber("VORTEX_SIMX_CORES", 1, kMaxCores, options.shape.cores);
-  options.cpus = usableCpus();
+  options.cpus = allowedCpus();
+  options.keepsToQuota = variable("VORTEX_SIMX_THREADS").empty();
   options.threads =
       readNumber("VORTEX_SIMX_THREADS", 1, kMaxThreads, std::min(options.cpus, kMaxThreads));
   options.engine = readEngine("VORTEX_SIMX_ENGINE");

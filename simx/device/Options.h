@@ -16,7 +16,8 @@ struct Options {
 
   isa::DeviceShape shape;
   unsigned threads = 1;
-  unsigned cpus = 1; ///< That the host lets the process use.
+  bool keepsToQuota = false; ///< Uses fewer threads if the container has fewer CPUs.
+  unsigned cpus = 1;         ///< That the host lets the process use.
   const Engine *engine = availableEngines().back();
   jit::TranslationSettings translation;
   /// Where to write a line for each instruction; empty for nowhere.

@@ -1,5 +1,7 @@
 #include "simx/device/Simulator.h"
 
+#include "simx/device/HostCpus.h"
+
 #include <cerrno>
 #include <system_error>
 
@@ -8,6 +10,12 @@ namespace {
 
 /// How long the lent thread waits for the others, when it has nothing to do itself.
 constexpr std::chrono::microseconds kLongestWait{200};
+
+/// Reading the quota takes longer than a short program does.
+unsigned usableThreads(const Options &options) {
+  const std::optional<unsigned> quota = options.keepsToQuota ? cpuQuota() : std::nullopt;
+  return std::min(options.threads, quota.value_or(options.threads));
+}
 
 struct Counter {
   uint32_t csr;
@@ -46,7 +54,8 @@ std::optional<jit::Host> translationHostOf([[maybe_unused]] const Engine &engine
 
 Simulator::Simulator(Options newOptions)
     : options(std::move(newOptions)), workers(options.threads),
-      pool(options.threads - 1, [this](unsigned thread) { help(thread + 1); }) {
+      pool([this] { return usableThreads(options) - 1; },
+           [this](unsigned thread) { help(thread + 1); }) {
   const std::optional<jit::Host> host = translationHostOf(*options.engine);
   if (host && options.translation.translateAfter != 0)
     translations = std::make_unique<jit::Translations>(options.translation, *host);

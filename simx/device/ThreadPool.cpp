@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <system_error>
+#include <utility>
 
 namespace vx::simx {
 
@@ -16,29 +17,37 @@ ThreadPool::~ThreadPool() {
 }
 
 void ThreadPool::invite(uint64_t count) {
+  if (count == 0)
+    return;
   const std::lock_guard lock(mutex);
-  invitations = std::min<uint64_t>(std::max<uint64_t>(invitations, count), capacity);
+  invitations = std::min<uint64_t>(std::max<uint64_t>(invitations, count), capacity());
   fillInvitations();
 }
 
 bool ThreadPool::inviteIdleThread() {
   const std::lock_guard lock(mutex);
-  if (busy + invitations >= capacity)
+  if (busy + invitations >= capacity())
     return false;
   ++invitations;
   fillInvitations();
   return true;
 }
 
+unsigned ThreadPool::capacity() {
+  if (findCapacity)
+    knownCapacity = std::exchange(findCapacity, nullptr)();
+  return knownCapacity;
+}
+
 void ThreadPool::fillInvitations() {
   for (unsigned count = 0; count < invitations; ++count)
     invited.notify_one();
   try {
-    while (!isClosing && threads.size() < std::min(busy + invitations, capacity))
+    while (!isClosing && threads.size() < std::min(busy + invitations, capacity()))
       threads.emplace_back(&ThreadPool::serve, this, threads.size());
   } catch (const std::system_error &) {
     // The host allows no more threads, and the job needs none.
-    capacity = threads.size();
+    knownCapacity = threads.size();
   }
 }
 

@@ -12,9 +12,10 @@ namespace vx::simx {
 
 class ThreadPool {
 public:
-  /// `job` takes the thread's number, from 0, and must not throw.
-  ThreadPool(unsigned capacity, std::function<void(unsigned)> job)
-      : capacity(capacity), job(std::move(job)) {}
+  /// `findCapacity` is asked once, when a thread is first wanted. `job` takes the thread's number,
+  /// from 0, and must not throw.
+  ThreadPool(std::function<unsigned()> findCapacity, std::function<void(unsigned)> job)
+      : findCapacity(std::move(findCapacity)), job(std::move(job)) {}
   ThreadPool(const ThreadPool &) = delete;
   ThreadPool &operator=(const ThreadPool &) = delete;
   ~ThreadPool();
@@ -25,15 +26,17 @@ public:
   bool inviteIdleThread();
 
 private:
+  unsigned capacity();
   void fillInvitations();
   void serve(unsigned number);
 
-  unsigned capacity;
+  std::function<unsigned()> findCapacity; ///< Null once it has been asked.
   const std::function<void(unsigned)> job;
 
   std::mutex mutex;
   std::condition_variable invited;
   std::vector<std::thread> threads;
+  unsigned knownCapacity = 0;
   unsigned invitations = 0;
   unsigned busy = 0;
   bool isClosing = false;
