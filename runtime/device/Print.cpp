@@ -140,6 +140,9 @@ struct Copied {
 
   auto *buffer =
       reinterpret_cast<isa::PrintBuffer *>(thisLaunch(__vx_printing_has_descriptors).printBuffer);
+  // Without this test the optimiser would drop the name by which an image asks for a buffer.
+  if (!buffer)
+    __builtin_trap();
   const uint64_t offset = __atomic_fetch_add(&buffer->used, bytes, __ATOMIC_RELAXED);
   if (offset + bytes > buffer->capacity)
     __builtin_trap();
