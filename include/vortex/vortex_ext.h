@@ -52,10 +52,48 @@ vx_result_t vx_device_flush_output(vx_device_h device);
 /* Buffers */
 
 vx_result_t vx_buffer_get_size(vx_buffer_h buffer, uint64_t *size);
+/* Whether a tool checks the accesses to the buffer. An allocator should then not reuse it. */
+vx_result_t vx_buffer_is_checked(vx_buffer_h buffer, int *is_checked);
 /* Lets kernels reach the caller's own memory at its host address; without VX_MEM_WRITE they may
  * only read it. It must stay mapped until the buffer is released and running kernels have ended. */
 vx_result_t vx_buffer_import(vx_device_h device, void *host_ptr, uint64_t size, uint32_t flags,
                              vx_buffer_h *out);
+
+/* Virtual memory. All devices share the addresses. Those and the sizes are multiples of the unit,
+ * and a range must not cut a mapping. */
+
+#define VX_MAPPING_UNIT 0x200000
+
+/* `alignment` is 0 or a power of two. The range starts at `preferred` if that is free. */
+vx_result_t vx_address_reserve(uint64_t size, uint64_t alignment, uint64_t preferred,
+                               uint64_t *address);
+/* Takes a whole reservation, in which nothing is mapped. */
+vx_result_t vx_address_free(uint64_t address, uint64_t size);
+/* A buffer for vx_address_map. Its bytes are the first of an open file, unless `file` is -1. */
+vx_result_t vx_buffer_create_mappable(vx_device_h device, uint64_t size, int file,
+                                      vx_buffer_h *out);
+/* The mapping holds a reference to the buffer. No device has access to it yet. */
+vx_result_t vx_address_map(uint64_t address, vx_buffer_h buffer);
+/* Does not wait for work that uses the range. */
+vx_result_t vx_address_unmap(uint64_t address, uint64_t size);
+/* `flags` is 0, VX_MEM_READ or VX_MEM_READ_WRITE. All of the range must be mapped. */
+vx_result_t vx_address_set_access(vx_device_h device, uint64_t address, uint64_t size,
+                                  uint32_t flags);
+/* A buffer through which commands reach any bytes to which the device has the access in `flags`. */
+vx_result_t vx_buffer_create_view(vx_device_h device, uint64_t address, uint64_t size,
+                                  uint32_t flags, vx_buffer_h *out);
+
+/* The reservation and the mapping that hold an address. The size is 0 where there is none. */
+typedef struct {
+  size_t struct_size; /* Set by the caller. */
+  uint64_t reserved_address;
+  uint64_t reserved_size;
+  uint64_t mapped_address;
+  uint64_t mapped_size;
+  uint32_t flags; /* The device's access. */
+} vx_address_info_t;
+
+vx_result_t vx_address_get_info(vx_device_h device, uint64_t address, vx_address_info_t *info);
 
 /* Modules and kernels */
 
@@ -111,6 +149,23 @@ vx_result_t vx_enqueue_cooperative_launch(vx_queue_h queue, const vx_launch_info
 vx_result_t vx_enqueue_fill_rect(vx_queue_h queue, vx_buffer_h dst, const vx_rect_info_t *rect,
                                  const void *pattern, size_t pattern_size, uint32_t n_wait_events,
                                  const vx_event_h *wait_events, vx_event_h *out_event);
+
+typedef enum {
+  VX_CONDITION_AT_LEAST = 0, /* The signed difference, word - value, is not negative. */
+  VX_CONDITION_EQUAL = 1,
+  VX_CONDITION_AND = 2, /* word & value is not 0. */
+  VX_CONDITION_NOR = 3  /* ~(word | value) is not 0. */
+} vx_condition_e;
+
+/* These two work on an aligned word of 4 or 8 bytes, in one access. The wait polls, so it may miss
+ * a value that does not last. */
+vx_result_t vx_enqueue_write_word(vx_queue_h queue, vx_buffer_h buffer, uint64_t offset,
+                                  uint32_t size, uint64_t value, uint32_t n_wait_events,
+                                  const vx_event_h *wait_events, vx_event_h *out_event);
+vx_result_t vx_enqueue_wait_word(vx_queue_h queue, vx_buffer_h buffer, uint64_t offset,
+                                 uint32_t size, vx_condition_e condition, uint64_t value,
+                                 uint32_t n_wait_events, const vx_event_h *wait_events,
+                                 vx_event_h *out_event);
 
 /* Calls the function once, in queue order, on any thread. The status is not VX_SUCCESS where
  * another command would have been skipped. The function must not wait for its own queue. */

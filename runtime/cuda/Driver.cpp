@@ -120,11 +120,13 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-  for (const int absentFeature : {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
-                                  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
-                                  CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED})
-    if (numberOf(attribute) == absentFeature)
-      return deviceCall(device, [&](Call &) { required(value) = 0; });
+  constexpr std::pair<int, int> kDriverOnly[] = {
+      {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 1},
+      {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, 1},
+      {CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, 0}};
+  for (const auto &[known, answer] : kDriverOnly)
+    if (numberOf(attribute) == known)
+      return deviceCall(device, [&](Call &) { required(value) = answer; });
   return driverApi(
       [&] { return cudaDeviceGetAttribute(value, convertEnum<cudaDeviceAttr>(attribute), device); },
       Needs::Initialization);

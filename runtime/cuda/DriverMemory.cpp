@@ -1,10 +1,9 @@
 // The driver API's memory, copies, arrays and textures.
 
 #include "runtime/cuda/Driver.h"
+#include "runtime/cuda/Pointers.h"
 #include "runtime/cuda/Transfers.h"
 #include "support/Ranges.h"
-
-#include <cstring>
 
 using namespace vx::cuda;
 
@@ -42,7 +41,8 @@ Pitched resolve(Context &context, const CopySide &side, const cudaExtent &bytes)
   const uint64_t base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
   const void *first =
       pointerTo(base + vx::pitchedOffset(side.origin.x, side.origin.y, 0, side.pitch, 0));
-  require(base != 0 && (side.type != CU_MEMORYTYPE_DEVICE || context.allocations.find(first)));
+  require(base != 0 && (side.type != CU_MEMORYTYPE_DEVICE || context.allocations.find(first) ||
+                        isMapped(context.device, first)));
   return {first, side.pitch};
 }
 
@@ -170,41 +170,6 @@ CUresult cuMemHostUnregister(void *pointer) { return forward(cudaHostUnregister,
 CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *pointer, unsigned flags) {
   return allocateAt(address, 1,
                     [&](void **alias) { return cudaHostGetDevicePointer(alias, pointer, flags); });
-}
-
-CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr address) {
-  return driverCall([&](Call &call) {
-    const Allocation *allocation = call.context.allocations.find(pointerTo(address));
-    require(allocation != nullptr, cudaErrorSymbolNotFound);
-    reportIfAsked(base, allocation->address);
-    reportIfAsked(bytes, allocation->size);
-  });
-}
-
-CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
-  const auto query = [&](Call &call) {
-    const Allocation &memory = required(call.context.allocations.find(pointerTo(address)));
-    const bool isManaged = memory.kind == MemoryKind::Managed;
-    const CUmemorytype type =
-        isManaged || memory.isOnDevice() ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
-    struct Answer {
-      uint64_t value;
-      size_t bytes = sizeof value;
-    };
-    const std::pair<int, Answer> answers[] = {
-        {CU_POINTER_ATTRIBUTE_CONTEXT, {addressOf(call.runtime.primaryContext)}},
-        {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, {type, sizeof type}},
-        {CU_POINTER_ATTRIBUTE_DEVICE_POINTER, {address}},
-        {CU_POINTER_ATTRIBUTE_HOST_POINTER, {address}},
-        {CU_POINTER_ATTRIBUTE_IS_MANAGED, {isManaged, sizeof(unsigned)}},
-        {CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, {0, sizeof(int)}},
-        {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, {memory.address}},
-        {CU_POINTER_ATTRIBUTE_RANGE_SIZE, {memory.size}}};
-    const Answer answer = lookUp(answers, numberOf(attribute));
-    require(value && (attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || !memory.isOnDevice()));
-    std::memcpy(value, &answer.value, answer.bytes);
-  };
-  return driverCall(query, Needs::Initialization);
 }
 
 CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t bytes) {

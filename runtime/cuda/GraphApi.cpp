@@ -11,10 +11,10 @@ namespace {
 
 /// In the order of Operation's alternatives.
 constexpr cudaGraphNodeType kNodeTypes[] = {
-    cudaGraphNodeTypeEmpty,     cudaGraphNodeTypeKernel,   cudaGraphNodeTypeMemcpy,
-    cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,     cudaGraphNodeTypeEventRecord,
-    cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree,
-    cudaGraphNodeTypeGraph};
+    cudaGraphNodeTypeEmpty,     cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,
+    cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,      cudaGraphNodeTypeEventRecord,
+    cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc,  cudaGraphNodeTypeMemFree,
+    cudaGraphNodeTypeGraph,     cudaGraphNodeTypeBatchMemOp};
 static_assert(std::size(kNodeTypes) == std::variant_size_v<Task::variant>);
 
 Task operationFor(Context &context, const cudaKernelNodeParams &params) {

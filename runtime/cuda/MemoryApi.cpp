@@ -1,6 +1,6 @@
 // Allocating, freeing and asking about memory of every kind.
 
-#include "runtime/cuda/Runtime.h"
+#include "runtime/cuda/Pointers.h"
 #include "support/Ranges.h"
 
 using namespace vx::cuda;
@@ -51,18 +51,9 @@ const Allocation &hostAllocation(Call &call, const void *pointer) {
   return allocation;
 }
 
-cudaMemoryType typeOf(Call &call, const void *pointer) {
-  const Allocation *allocation = call.context.allocations.find(pointer);
-  if (!allocation)
-    return cudaMemoryTypeUnregistered;
-  if (allocation->kind == MemoryKind::Managed || call.context.programs.isSharedVariable(pointer))
-    return cudaMemoryTypeManaged;
-  return allocation->isOnDevice() ? cudaMemoryTypeDevice : cudaMemoryTypeHost;
-}
-
 /// Host and device use the same bytes for managed memory, so advice about it has only to be valid.
 void checkAdvice(Call &call, const void *pointer, size_t size, int device) {
-  require(typeOf(call, pointer) == cudaMemoryTypeManaged);
+  require(describePointer(call, pointer).type == cudaMemoryTypeManaged);
   const Allocation &allocation = *call.context.allocations.find(pointer);
   require(vx::fitsWithin(addressOf(pointer) - allocation.address, size, allocation.size));
   if (device != cudaCpuDeviceId)
@@ -158,18 +149,6 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *hostPtr) {
   return api([&](Call &call) { required(flags) = hostAllocation(call, hostPtr).flags; });
 }
 
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *ptr) {
-  return api([&](Call &call) {
-    const cudaMemoryType type = typeOf(call, ptr);
-    const bool isKnown = type != cudaMemoryTypeUnregistered;
-    void *pointer = const_cast<void *>(ptr);
-    required(attributes) = {.type = type,
-                            .device = isKnown ? 0 : cudaInvalidDeviceId,
-                            .devicePointer = isKnown ? pointer : nullptr,
-                            .hostPointer = type == cudaMemoryTypeDevice ? nullptr : pointer};
-  });
-}
-
 cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
   return api([&](Call &call) {
     check(vx_device_memory_info(call.context.device, freeBytes, nullptr));
@@ -201,6 +180,10 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t l
     call.stream(stream);
     requireOnly(flags, cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle);
     checkAdvice(call, devPtr, length, 0);
+    // A managed variable is only a part of its module's allocation.
+    const Allocation &whole = *call.context.allocations.find(devPtr);
+    require(whole.kind != MemoryKind::Managed ||
+            (devPtr == whole.pointer() && (length == 0 || length == whole.size)));
   });
 }
 

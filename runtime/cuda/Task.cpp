@@ -94,6 +94,16 @@ struct Enqueuer {
     inOrder(vx_enqueue_fill_rect, queue, fill.to.buffer.get(), &rect, &fill.value, fill.valueBytes);
   }
 
+  void operator()(const WordOperations &operations) const {
+    for (const auto &[word, bytes, value, awaited] : operations.steps) {
+      if (awaited)
+        inOrder(vx_enqueue_wait_word, queue, word.buffer.get(), word.offset, bytes, *awaited,
+                value);
+      else
+        inOrder(vx_enqueue_write_word, queue, word.buffer.get(), word.offset, bytes, value);
+    }
+  }
+
   void operator()(const HostCall &call) const {
     callOnHost(queue, [device = context.device, call](vx_result_t status) {
       vx_device_flush_output(device);

@@ -4,6 +4,7 @@
 #include "runtime/cuda/Programs.h"
 
 #include <functional>
+#include <optional>
 #include <variant>
 
 namespace vx::cuda {
@@ -52,6 +53,17 @@ struct Fill {
   uint32_t valueBytes = 1;
 };
 
+struct WordOperation {
+  Location word;
+  uint32_t bytes = 0;
+  uint64_t value = 0;
+  std::optional<vx_condition_e> awaited; ///< None for a write.
+};
+
+struct WordOperations {
+  std::vector<WordOperation> steps;
+};
+
 struct HostCall {
   std::function<void(cudaError_t status)> function;
 };
@@ -91,7 +103,7 @@ struct Sequence {
 };
 
 struct Task : std::variant<Nothing, KernelLaunch, Copy, Fill, HostCall, EventRecord, EventWait,
-                           MemoryBirth, MemoryDeath, Sequence> {
+                           MemoryBirth, MemoryDeath, Sequence, WordOperations> {
   using variant::variant;
 };
 

@@ -1,6 +1,6 @@
 // Texture and surface objects. Each is the address of a Descriptor in device memory.
 
-#include "runtime/cuda/Runtime.h"
+#include "runtime/cuda/Pointers.h"
 #include "runtime/device/texture/Descriptor.h"
 #include "support/Ranges.h"
 
@@ -52,7 +52,8 @@ Descriptor describe(Context &context, const Storage &storage) {
   const auto [width, height, depth] = storage.extent;
   const size_t bytes = elementBytes(storage.format);
   require(width > 0 && height > 0);
-  require(context.allocations.find(storage.data) && addressOf(storage.data) % bytes == 0);
+  require(context.allocations.find(storage.data) || isMapped(context.device, storage.data));
+  require(addressOf(storage.data) % context.properties.textureAlignment == 0);
 
   Descriptor descriptor{};
   descriptor.data = addressOf(storage.data);

@@ -1,5 +1,6 @@
 #include "runtime/cuda/Transfers.h"
 
+#include "runtime/cuda/Pointers.h"
 #include "support/Ranges.h"
 
 namespace vx::cuda {
@@ -11,30 +12,6 @@ constexpr size_t kLargestStagedBytes = size_t{4} << 20;
 
 uint64_t spanOf(const Location &at, const cudaExtent &bytes) {
   return pitchedSpan(bytes.width, bytes.height, bytes.depth, at.rowPitch, at.slicePitch);
-}
-
-Location locate(Context &context, const Pitched &box, const cudaExtent &bytes, bool mustBeKnown) {
-  Location location{.buffer = nullptr,
-                    .pointer = const_cast<void *>(box.pointer),
-                    .rowPitch = bytes.height > 1 ? box.rowPitch : 0,
-                    .slicePitch = bytes.depth > 1 ? box.slicePitch : 0};
-  if (isEmpty(bytes))
-    return location;
-  require(box.pointer != nullptr);
-  require(bytes.height == 1 || box.rowPitch >= bytes.width, cudaErrorInvalidPitchValue);
-  require(box.rowPitch == 0 || box.rowPitch >= bytes.width);
-  require(bytes.depth == 1 || box.slicePitch >= cappedProduct(box.rowPitch, bytes.height));
-
-  const uint64_t span = spanOf(location, bytes);
-  if (const Allocation *allocation = context.allocations.find(box.pointer)) {
-    location.buffer = allocation->buffer;
-    location.offset = addressOf(box.pointer) - allocation->address;
-    location.isOnDevice = allocation->isOnDevice();
-    require(fitsWithin(location.offset, span, allocation->size));
-  } else {
-    require(!mustBeKnown && span < kHugeSize);
-  }
-  return location;
 }
 
 /// One side of a cudaMemcpy3DParms.
@@ -71,13 +48,42 @@ bool tryToStage(Context &context, Stream &stream, Copy &copy) {
 
 } // namespace
 
+Location locate(Context &context, const Pitched &box, const cudaExtent &bytes, uint32_t access,
+                bool mustBeKnown) {
+  Location location{.buffer = nullptr,
+                    .pointer = const_cast<void *>(box.pointer),
+                    .rowPitch = bytes.height > 1 ? box.rowPitch : 0,
+                    .slicePitch = bytes.depth > 1 ? box.slicePitch : 0};
+  if (isEmpty(bytes))
+    return location;
+  require(box.pointer != nullptr);
+  require(bytes.height == 1 || box.rowPitch >= bytes.width, cudaErrorInvalidPitchValue);
+  require(box.rowPitch == 0 || box.rowPitch >= bytes.width);
+  require(bytes.depth == 1 || box.slicePitch >= cappedProduct(box.rowPitch, bytes.height));
+
+  const uint64_t span = spanOf(location, bytes);
+  if (const Allocation *allocation = context.allocations.find(box.pointer)) {
+    location.buffer = allocation->buffer;
+    location.offset = addressOf(box.pointer) - allocation->address;
+    location.isOnDevice = allocation->isOnDevice();
+    require(fitsWithin(location.offset, span, allocation->size));
+  } else if (describeAddress(context.device, box.pointer).reserved_size != 0) {
+    location.buffer = acquire<BufferRef>(vx_buffer_release, vx_buffer_create_view, context.device,
+                                         addressOf(box.pointer), span, access);
+    location.isOnDevice = true;
+  } else {
+    require(!mustBeKnown && span < kHugeSize);
+  }
+  return location;
+}
+
 Copy makeCopy(Context &context, const Pitched &to, const Pitched &from, const cudaExtent &bytes,
               cudaMemcpyKind kind) {
   requireUpTo(kind, cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   const bool isToDevice = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool isFromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-  return {locate(context, to, bytes, isToDevice), locate(context, from, bytes, isFromDevice),
-          bytes};
+  return {locate(context, to, bytes, VX_MEM_WRITE, isToDevice),
+          locate(context, from, bytes, VX_MEM_READ, isFromDevice), bytes};
 }
 
 Copy makeCopy(Context &context, const cudaMemcpy3DParms &params) {
@@ -98,7 +104,7 @@ Fill makeFill(Context &context, const Pitched &to, const cudaExtent &bytes, uint
               uint32_t valueBytes) {
   require(bytes.height <= 1 || to.rowPitch >= bytes.width);
   require(addressOf(to.pointer) % valueBytes == 0);
-  return {locate(context, to, bytes, true), bytes, value, valueBytes};
+  return {locate(context, to, bytes, VX_MEM_WRITE, true), bytes, value, valueBytes};
 }
 
 Fill makeFill(Context &context, const cudaMemsetParams &params) {

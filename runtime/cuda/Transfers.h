@@ -14,6 +14,10 @@ struct Pitched {
   size_t slicePitch = 0;
 };
 
+/// `access` is VX_MEM_READ or VX_MEM_WRITE. Memory that CUDA does not know is the host's.
+Location locate(Context &context, const Pitched &box, const cudaExtent &bytes, uint32_t access,
+                bool mustBeKnown);
+
 Copy makeCopy(Context &context, const Pitched &to, const Pitched &from, const cudaExtent &bytes,
               cudaMemcpyKind kind);
 Copy makeCopy(Context &context, const cudaMemcpy3DParms &params);

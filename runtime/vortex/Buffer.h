@@ -10,17 +10,21 @@ namespace vx {
 
 class Buffer : public RefCounted<Buffer> {
 public:
-  Buffer(GlobalMemory &memory, Block block, isa::MemoryUse use)
+  /// Without a use it is a view, and owns nothing.
+  Buffer(GlobalMemory &memory, Block block, std::optional<isa::MemoryUse> use)
       : memory(memory), block(std::move(block)), use(use) {
-    if (memory.tool)
-      memory.tool->allocated(describe());
+    if (use && memory.tool)
+      memory.tool->allocated(describe(*use));
   }
   ~Buffer() {
+    if (!use)
+      return;
     if (memory.tool)
-      memory.tool->freed(describe());
+      memory.tool->freed(describe(*use));
     memory.release(block);
   }
 
+  isa::Tool *tool() const { return memory.tool; }
   uint64_t address() const { return block.address; }
   uint64_t size() const { return block.size; }
 
@@ -61,8 +65,13 @@ public:
   /// Lets the host reach a block of the Mirrorable kind at its device address.
   void shareWithHost() const {
     const BlockMappings &mappings = required(block.mappings.get());
-    require(mappings.addresses && mappings.backing.mirrorInto(mappings.addresses),
+    require(mappings.addresses && mappings.backing.mirrorInto(mappings.addresses, 0),
             VX_ERR_NOT_SUPPORTED);
+  }
+
+  /// Makes a block of the Mirrorable kind appear in a part of `target` too.
+  void mirrorInto(const HostMapping &target, uint64_t offset) const {
+    require(required(block.mappings.get()).backing.mirrorInto(target, offset));
   }
 
   /// Zeroes the start of a block that is a region of its own, and returns its pages.
@@ -71,11 +80,13 @@ public:
   }
 
 private:
-  isa::Allocation describe() const { return {block.address, block.size, block.host, use}; }
+  isa::Allocation describe(isa::MemoryUse as) const {
+    return {block.address, block.size, block.host, as};
+  }
 
   GlobalMemory &memory;
   const Block block;
-  const isa::MemoryUse use;
+  const std::optional<isa::MemoryUse> use;
   std::atomic<void *> mappedView = nullptr;
 };
 

@@ -61,6 +61,13 @@ vx_result_t vx_buffer_get_size(vx_buffer_h buffer, uint64_t *size) {
   return guarded([&] { required(size) = objectOf<Buffer>(buffer).size(); });
 }
 
+vx_result_t vx_buffer_is_checked(vx_buffer_h buffer, int *is_checked) {
+  return guarded([&] {
+    isa::Tool *tool = objectOf<Buffer>(buffer).tool();
+    required(is_checked) = tool && tool->wantsGuards();
+  });
+}
+
 vx_result_t vx_buffer_access(vx_buffer_h buffer, uint64_t offset, uint64_t size,
                              uint32_t /*flags*/) {
   return guarded([&] { objectOf<Buffer>(buffer).bytes(offset, size); });

@@ -1,6 +1,6 @@
 #include "runtime/vortex/GlobalMemory.h"
 
-#include "runtime/vortex/Failure.h"
+#include "runtime/vortex/VirtualMemory.h"
 #include "support/Ranges.h"
 
 #include <algorithm>
@@ -67,7 +67,8 @@ Block GlobalMemory::allocateApart(const Layout &layout) {
   requireQuota(quotaBytes);
   auto mappings = std::make_shared<BlockMappings>();
   mappings->addresses = {layout.size, HostMapping::Kind::Inaccessible, layout.alignment};
-  mappings->backing = {layout.size, layout.kind};
+  mappings->backing = layout.file < 0 ? HostMapping(layout.size, layout.kind)
+                                      : HostMapping::ofFile(layout.file, 0, layout.size);
   require(mappings->addresses && mappings->backing, VX_ERR_OUT_OF_DEVICE_MEMORY);
   return addApart({mappings->addresses.address(), layout.size, mappings->backing.data(),
                    layout.readOnlyBytes, quotaBytes, nullptr, mappings});
@@ -179,6 +180,9 @@ std::vector<MemoryPool *> GlobalMemory::pools() {
 std::optional<isa::Region> GlobalMemory::View::find(uint64_t address) const {
   if (hasIoPage && memory.ioRegion().holds(address))
     return memory.ioRegion();
+  if (const std::optional<isa::Region> mapped =
+          VirtualMemory::ofProcess().findRegion(memory, address))
+    return mapped;
   const std::lock_guard lock(memory.mutex);
   for (MemoryPool *pool : memory.pools())
     if (address - pool->base() < pool->size())
@@ -190,12 +194,17 @@ std::vector<isa::Region> GlobalMemory::View::all() const {
   std::vector<isa::Region> regions;
   if (hasIoPage)
     regions.push_back(memory.ioRegion());
+  VirtualMemory::ofProcess().appendRegions(memory, regions);
   const std::lock_guard lock(memory.mutex);
   for (MemoryPool *pool : memory.pools())
     regions.insert(regions.end(), pool->regions().begin(), pool->regions().end());
   memory.blocksApart.appendRegions(regions);
   std::ranges::sort(regions, {}, &isa::Region::address);
   return regions;
+}
+
+uint64_t GlobalMemory::View::version() const {
+  return memory.version + VirtualMemory::ofProcess().version();
 }
 
 } // namespace vx

@@ -30,6 +30,7 @@ public:
     uint64_t readOnlyBytes = 0;
     bool countsAgainstQuota = true;
     HostMapping::Kind kind = HostMapping::Kind::Private;
+    int file = -1; ///< If it is open, the block shows its bytes.
   };
   /// A zeroed block that is a region of its own.
   Block allocateApart(const Layout &layout);
@@ -62,7 +63,7 @@ private:
 
     std::optional<isa::Region> find(uint64_t address) const override;
     std::vector<isa::Region> all() const override;
-    uint64_t version() const override { return memory.version; }
+    uint64_t version() const override;
 
   private:
     GlobalMemory &memory;

@@ -2,6 +2,7 @@
 
 #include "support/Ranges.h"
 
+#include <tuple>
 #include <utility>
 
 #include <sys/mman.h>
@@ -33,6 +34,16 @@ HostMapping::HostMapping(uint64_t size, Kind kind, uint64_t alignment) {
   madvise(start, bytes, MADV_DONTDUMP);
 }
 
+HostMapping HostMapping::ofFile(int file, uint64_t offset, uint64_t size) {
+  HostMapping mapping;
+  void *mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, offset);
+  if (mapped != MAP_FAILED) {
+    mapping.start = static_cast<uint8_t *>(mapped);
+    mapping.bytes = roundUp(size, hostPageBytes());
+  }
+  return mapping;
+}
+
 HostMapping &HostMapping::operator=(HostMapping &&other) noexcept {
   std::swap(start, other.start);
   std::swap(bytes, other.bytes);
@@ -56,9 +67,17 @@ void HostMapping::preferHugePages(uint64_t offset, uint64_t size) const {
   madvise(start + offset, size, MADV_HUGEPAGE);
 }
 
-bool HostMapping::mirrorInto(const HostMapping &target) const {
+bool HostMapping::mirrorInto(const HostMapping &target, uint64_t offset) const {
   // An old size of 0 asks for a second view of a shared mapping.
-  return mremap(start, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target.start) != MAP_FAILED;
+  return mremap(start, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target.start + offset) !=
+         MAP_FAILED;
+}
+
+void HostMapping::replaceWithZeros(uint64_t offset, uint64_t size) const {
+  // If the host refuses, the old pages stay, which only wastes them.
+  std::ignore = mmap(start + offset, size, PROT_READ | PROT_WRITE,
+                     MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  madvise(start + offset, size, MADV_DONTDUMP);
 }
 
 } // namespace vx

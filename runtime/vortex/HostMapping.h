@@ -18,6 +18,8 @@ public:
   HostMapping() = default;
   /// Is empty if the host refuses.
   HostMapping(uint64_t size, Kind kind, uint64_t alignment = 1);
+  /// Shows a part of an open file, and can be mirrored.
+  static HostMapping ofFile(int file, uint64_t offset, uint64_t size);
   HostMapping(HostMapping &&other) noexcept { *this = static_cast<HostMapping &&>(other); }
   HostMapping &operator=(HostMapping &&other) noexcept;
   ~HostMapping();
@@ -33,8 +35,10 @@ public:
   void discard(uint64_t offset, uint64_t size) const;
   /// Says that a range will be used densely, so that it takes fewer page faults.
   void preferHugePages(uint64_t offset, uint64_t size) const;
-  /// Makes the same bytes appear in `target`, which is as large.
-  bool mirrorInto(const HostMapping &target) const;
+  /// Makes the same bytes appear in `target`, from the offset on.
+  bool mirrorInto(const HostMapping &target, uint64_t offset) const;
+  /// Puts private pages in the place of whatever is there.
+  void replaceWithZeros(uint64_t offset, uint64_t size) const;
 
 private:
   uint8_t *start = nullptr;

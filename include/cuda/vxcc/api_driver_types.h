@@ -50,7 +50,7 @@ typedef enum CUdriverProcAddressQueryResult_enum {
 typedef enum CUdevice_attribute_enum {
 #define VX_ATTRIBUTE(number, name, driverName, field) CU_DEVICE_ATTRIBUTE_##driverName = number,
 #include <vxcc/device_attributes.def>
-  /* The device has none of these features. */
+  /* The runtime API has no names for these. */
   CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
   CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
   CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103,

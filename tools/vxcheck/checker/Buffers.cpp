@@ -69,11 +69,18 @@ Object Buffer::describe(uint64_t accessed) const {
 void Buffers::add(const isa::Allocation &allocation) {
   const auto buffer = std::make_shared<Buffer>(allocation);
   if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Heap)
-    buffer->definedness = std::make_unique<Definedness>(allocation.size);
+    buffer->definedness = std::make_shared<Definedness>(allocation.size);
   if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Imported)
     buffer->allocatedBy = currentStack();
 
   const std::lock_guard lock(mutex);
+  if (allocation.use == MemoryUse::Device) {
+    byHost[allocation.host] = buffer;
+  } else if (const auto mapped = byHost.find(allocation.host); mapped != byHost.end()) {
+    buffer->isMapping = true;
+    buffer->definedness = mapped->second->definedness;
+    buffer->allocatedBy = currentStack();
+  }
   auto next = byAddress.lower_bound(allocation.address + allocation.size);
   while (next != byAddress.begin()) {
     const Buffer &former = *std::prev(next)->second;
@@ -92,7 +99,9 @@ void Buffers::remove(const isa::Allocation &allocation) {
 
   const std::lock_guard lock(mutex);
   const auto entry = byAddress.extract(allocation.address);
-  if (!entry || !isOwnedByProgram(allocation))
+  if (allocation.use == MemoryUse::Device)
+    byHost.erase(allocation.host);
+  if (!entry || !(isOwnedByProgram(allocation) || entry.mapped()->isMapping))
     return;
   record->allocatedBy = entry.mapped()->allocatedBy;
   entry.mapped()->isFreed = true;
@@ -113,26 +122,37 @@ void Buffers::define(uint64_t address, uint64_t size) {
 }
 
 void Buffers::apply(const isa::Transfer &transfer) {
-  const std::shared_ptr<Buffer> target = find(transfer.target.address);
-  if (!target || !target->definedness)
+  if (transfer.target.address == 0)
     return;
-  // Of memory that the host writes unseen, too little is known to pass on or to keep.
-  const std::shared_ptr<Buffer> source = find(transfer.source.address);
-  const bool passesOn = source && source->definedness && source->use != MemoryUse::Host &&
-                        target->use != MemoryUse::Host;
-
   for (uint64_t slice = 0; slice < transfer.slices; ++slice) {
     for (uint64_t row = 0; row < transfer.rows; ++row) {
-      const auto offsetIn = [&](const Buffer &buffer, const isa::Transfer::Side &side) {
-        return side.address - buffer.address + row * side.rowPitch + slice * side.slicePitch;
+      const auto startOf = [&](const isa::Transfer::Side &side) {
+        return side.address ? side.address + row * side.rowPitch + slice * side.slicePitch : 0;
       };
-      const uint64_t offset = offsetIn(*target, transfer.target);
-      if (passesOn)
-        target->definedness->copy(offset, *source->definedness, offsetIn(*source, transfer.source),
-                                  transfer.width);
-      else
-        target->definedness->define(offset, transfer.width);
+      applyToRow(startOf(transfer.target), startOf(transfer.source), transfer.width);
     }
+  }
+}
+
+// A row may span adjacent mappings, on either side.
+void Buffers::applyToRow(uint64_t target, uint64_t source, uint64_t size) {
+  for (uint64_t done = 0; done < size;) {
+    const std::shared_ptr<Buffer> to = find(target + done);
+    if (!to)
+      return;
+    const std::shared_ptr<Buffer> from = source ? find(source + done) : nullptr;
+    const uint64_t offset = target + done - to->address;
+    const uint64_t sourceOffset = from ? source + done - from->address : 0;
+    const uint64_t bytes =
+        std::min({size - done, to->size - offset, from ? from->size - sourceOffset : size});
+    done += bytes;
+    if (!to->definedness)
+      continue;
+    // Of memory that the host writes unseen, too little is known to pass on or to keep.
+    if (from && from->definedness && from->use != MemoryUse::Host && to->use != MemoryUse::Host)
+      to->definedness->copy(offset, *from->definedness, sourceOffset, bytes);
+    else
+      to->definedness->define(offset, bytes);
   }
 }
 

@@ -24,11 +24,12 @@ struct HeapBlock {
 struct Buffer : isa::Allocation {
   explicit Buffer(const isa::Allocation &allocation) : Allocation(allocation) {}
 
-  /// Null if all of it counts as defined.
-  std::unique_ptr<Definedness> definedness;
+  /// Null if all of it counts as defined. The mappings of a buffer share its own.
+  std::shared_ptr<Definedness> definedness;
   HostStack allocatedBy;
   HostStack freedBy;
   std::atomic<bool> isFreed = false;
+  bool isMapping = false;
 
   /// For an image, itself. For the heap, those that its blocks name.
   std::vector<std::shared_ptr<Program>> programs;
@@ -55,8 +56,13 @@ public:
   std::vector<std::shared_ptr<Buffer>> live() const;
 
 private:
+  /// `source` is 0 where the bytes all become defined.
+  void applyToRow(uint64_t target, uint64_t source, uint64_t size);
+
   mutable std::mutex mutex;
   std::map<uint64_t, std::shared_ptr<Buffer>> byAddress;
+  /// The live device buffers. A mapping of one comes with the same host address.
+  std::map<const uint8_t *, std::shared_ptr<Buffer>> byHost;
   /// Oldest first.
   std::deque<uint64_t> freedAddresses;
 };
