@@ -43,6 +43,7 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device);
 cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device);
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId);
 cudaError_t cudaSetDeviceFlags(unsigned int flags);
 cudaError_t cudaGetDeviceFlags(unsigned int *flags);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
@@ -123,6 +124,11 @@ cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpy
     __VX_STREAM_ENTRY(cudaMemcpy);
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream __VX_DEFAULT(0)) __VX_STREAM_ENTRY(cudaMemcpyAsync);
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *params)
+    __VX_STREAM_ENTRY(cudaMemcpy3DPeer);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *params,
+                                  cudaStream_t stream __VX_DEFAULT(0))
+    __VX_STREAM_ENTRY(cudaMemcpy3DPeerAsync);
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)
     __VX_STREAM_ENTRY(cudaMemcpyPeer);
 cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,

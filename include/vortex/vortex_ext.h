@@ -13,6 +13,13 @@ extern "C" {
 
 /* The backend's name, as VORTEX_DRIVER gives it. */
 vx_result_t vx_device_get_backend(vx_device_h device, const char **name);
+/* Its number among the VORTEX_DEVICES, which differs from its index under CUDA_VISIBLE_DEVICES. */
+vx_result_t vx_device_get_number(vx_device_h device, uint32_t *number);
+/* Whether the device's kernels reach the peer's device memory; at first they do not. Transfers
+ * reach any buffer, and so do kernels if it is VX_MEM_HOST or imported. */
+vx_result_t vx_device_set_peer_access(vx_device_h device, vx_device_h peer, int is_enabled);
+/* Whether a launch that has ended since the device was opened or reset has printed anything. */
+vx_result_t vx_device_has_printed(vx_device_h device, int *has_printed);
 
 typedef enum {
   VX_LIMIT_STACK_SIZE = 0, /* For each thread's recursion, in bytes of NVIDIA's smaller frames. */
@@ -131,8 +138,8 @@ vx_result_t vx_kernel_get_occupancy(vx_kernel_h kernel, uint32_t block_threads, 
 
 /* Events */
 
-/* The time between the ends of two finished commands: the device's own time if the backend models
- * it, and otherwise the host's. */
+/* The time between the ends of two finished commands of one device: the device's own time if the
+ * backend models it, and otherwise the host's. */
 vx_result_t vx_event_get_elapsed(vx_event_h start, vx_event_h end, int64_t *elapsed_ns);
 
 /* Queues and commands */

@@ -24,6 +24,13 @@ Allocation &Allocations::add(BufferRef buffer, uint64_t size, MemoryKind kind,
 }
 
 Allocation *Allocations::find(const void *pointer) {
+  Allocation *found = findOwn(pointer);
+  for (auto other = others.begin(); !found && other != others.end(); ++other)
+    found = (*other)->findOwn(pointer);
+  return found;
+}
+
+Allocation *Allocations::findOwn(const void *pointer) {
   const auto next = byAddress.upper_bound(addressOf(pointer));
   if (next == byAddress.begin())
     return nullptr;
@@ -32,13 +39,23 @@ Allocation *Allocations::find(const void *pointer) {
 }
 
 Allocation &Allocations::startingAt(const void *pointer, MemoryKind kind, MemoryKind otherKind) {
-  Allocation &allocation = required(find(pointer));
+  Allocation *found = findOwn(pointer);
+  if (!found)
+    throw Error{cudaErrorInvalidValue, pointer};
+  Allocation &allocation = *found;
   require(allocation.pointer() == pointer);
   require(allocation.kind == kind || allocation.kind == otherKind);
   return allocation;
 }
 
 bool Allocations::overlaps(const void *pointer, uint64_t size) const {
+  const auto overlapsIn = [&](const Allocations *known) {
+    return known->overlapsOwn(pointer, size);
+  };
+  return overlapsIn(this) || std::ranges::any_of(others, overlapsIn);
+}
+
+bool Allocations::overlapsOwn(const void *pointer, uint64_t size) const {
   const auto next = byAddress.lower_bound(addressOf(pointer) + size);
   if (next == byAddress.begin())
     return false;

@@ -5,6 +5,7 @@
 #include "runtime/cuda/Handles.h"
 
 #include <map>
+#include <vector>
 
 /// Memory is returned to the system when it is freed, so a pool only keeps accounts.
 struct CUmemPoolHandle_st {
@@ -52,9 +53,13 @@ public:
   Allocation &add(BufferRef buffer, uint64_t size, MemoryKind kind,
                   const std::shared_ptr<Pool> &pool = nullptr);
 
-  /// The allocation that contains the address, or null.
+  /// Those of the other contexts, since an address means the same in all.
+  std::vector<Allocations *> others;
+
+  /// The allocation of any context that contains the address, or null.
   Allocation *find(const void *pointer);
-  /// The allocation that starts there, which must be of one of the two kinds.
+  Allocation *findOwn(const void *pointer);
+  /// The allocation that starts there, which must be this context's and of one of the two kinds.
   Allocation &startingAt(const void *pointer, MemoryKind kind, MemoryKind otherKind);
   bool overlaps(const void *pointer, uint64_t size) const;
 
@@ -64,6 +69,8 @@ public:
   std::shared_ptr<void> holdForGraph(Allocation &allocation);
 
 private:
+  bool overlapsOwn(const void *pointer, uint64_t size) const;
+
   vx_device_h device;
   std::map<uint64_t, Allocation> byAddress;
 };

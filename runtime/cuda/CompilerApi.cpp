@@ -18,7 +18,17 @@ void registerSymbol(void **handle, const void *hostAddress, const char *name, bo
   binary->symbols.push_back(hostAddress);
   if (isManaged)
     binary->managed.push_back(hostAddress);
-  runtime->registry.symbols.emplace(hostAddress, Registration{binary, name});
+  runtime->contexts.registry.symbols.emplace(hostAddress, Registration{binary, name});
+}
+
+/// Those of the context that has loaded the variable, or else of the current one.
+Programs &programsWithManaged(BareCall &call, const void *shadow) {
+  for (const std::shared_ptr<Context> &context : call.contexts.active())
+    if (context->programs.hasLoaded(shadow))
+      return context->programs;
+  CUctx_st &current = call.current();
+  current.isUsedByRuntime = true;
+  return call.contexts.activate(current)->programs;
 }
 
 } // namespace
@@ -37,14 +47,14 @@ void __cudaUnregisterFatBinary(void **handle) {
   const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
   const std::lock_guard lock(runtime->mutex);
   for (const void *symbol : binary->symbols) {
-    runtime->registry.managedValues.erase(symbol);
-    auto [entry, last] = runtime->registry.symbols.equal_range(symbol);
+    runtime->contexts.registry.managedValues.erase(symbol);
+    auto [entry, last] = runtime->contexts.registry.symbols.equal_range(symbol);
     while (entry != last)
-      entry =
-          entry->second.binary == binary.get() ? runtime->registry.symbols.erase(entry) : ++entry;
+      entry = entry->second.binary == binary.get() ? runtime->contexts.registry.symbols.erase(entry)
+                                                   : ++entry;
   }
-  if (runtime->context)
-    runtime->context->programs.unload(*binary);
+  for (const std::shared_ptr<Context> &context : runtime->contexts.active())
+    context->programs.unload(*binary);
 }
 
 int __cudaRegisterFunction(void **handle, const void *stub, const char *, const char *name, int,
@@ -60,9 +70,8 @@ void __cudaRegisterVar(void **handle, const void *shadow, const char *, const ch
 
 void *__vxManagedVariable(const void *shadow) {
   void *address = nullptr;
-  const cudaError_t error =
-      api([&](Call &call) { address = call.context.programs.shareVariable(shadow); },
-          AfterFault::Proceed);
+  const cudaError_t error = bareApi(
+      [&](BareCall &call) { address = programsWithManaged(call, shadow).shareVariable(shadow); });
   // The shadow has the variable's size, so the program can go on to its first CUDA call.
   if (error == cudaErrorNoDevice)
     return const_cast<void *>(shadow);

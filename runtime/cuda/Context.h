@@ -1,21 +1,29 @@
-// All that cudaDeviceReset destroys.
+// A context: all that cudaDeviceReset or cuCtxDestroy destroys.
 #pragma once
 
 #include "runtime/cuda/Arrays.h"
 #include "runtime/cuda/QueuedFrees.h"
 #include "runtime/cuda/Streams.h"
 
+struct CUctx_st;
+
 namespace vx::cuda {
 
-cudaDeviceProp describeDevice(vx_device_h device);
-
 struct Context {
-  Context(vx_device_h device, Registry &registry)
-      : device(device), properties(describeDevice(device)), allocations(device),
-        programs(device, registry, allocations), streams(device, captures) {}
+  Context(CUctx_st &handle, int ordinal, vx_device_h device, const cudaDeviceProp &properties,
+          Registry &registry)
+      : handle(&handle), ordinal(ordinal), device(device), properties(properties),
+        allocations(device), programs(device, registry, allocations), streams(device, captures) {}
 
+  /// Whether this is one of its streams, events, graphs, arrays, pools or allocations.
+  bool owns(const void *object);
+
+  CUctx_st *const handle;
+  const int ordinal;
   vx_device_h const device;
-  const cudaDeviceProp properties;
+  const cudaDeviceProp &properties;
+  /// The contexts whose memory its kernels may access.
+  std::vector<const Context *> peers;
   /// A fault that a synchronising call has found. From then on nearly every call returns it.
   cudaError_t stickyError = cudaSuccess;
 
@@ -36,7 +44,6 @@ struct Context {
 
   /// Settings that cannot change a result, and that the program may read back.
   struct {
-    unsigned deviceFlags = cudaDeviceMapHost;
     cudaFuncCache cacheConfig = cudaFuncCachePreferNone;
     std::map<int, size_t> limits = {{cudaLimitPrintfFifoSize, 1 << 20},
                                     {cudaLimitMaxL2FetchGranularity, 64},

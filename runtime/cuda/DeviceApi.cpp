@@ -1,4 +1,4 @@
-// Choosing, configuring, synchronising and resetting the one device.
+// Choosing, configuring, synchronising and resetting devices.
 
 #include "runtime/cuda/Runtime.h"
 #include "support/Messages.h"
@@ -11,22 +11,25 @@ using namespace vx::cuda;
 
 namespace {
 
-cudaError_t report(int *destination, int value) {
-  return api([&](Call &) { required(destination) = value; }, AfterFault::Proceed);
-}
-
 /// The versions can be read even where no device can be opened.
 cudaError_t reportVersion(int *version) {
   if (!version)
-    return report(version, 0);
+    return bareApi([](BareCall &) { throw Error{cudaErrorInvalidValue}; });
   *version = CUDART_VERSION;
   return cudaSuccess;
 }
 
-void setDeviceFlags(Context &context, unsigned flags) {
+void setDeviceFlags(CUctx_st &context, unsigned flags) {
   requireOnly(flags, cudaDeviceMask);
   require(std::popcount(flags & cudaDeviceScheduleMask) <= 1);
-  context.hints.deviceFlags = flags | cudaDeviceMapHost;
+  context.flags = flags;
+}
+
+CUctx_st &usePrimary(BareCall &call, int device) {
+  CUctx_st &primary = call.contexts.primary(device);
+  call.contexts.activate(primary);
+  primary.isUsedByRuntime = true;
+  return primary;
 }
 
 bool isDeviceLimit(cudaLimit limit) {
@@ -51,38 +54,49 @@ cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) { return reportVersion(ru
 
 cudaError_t cudaGetDeviceCount(int *count) {
   reportIfAsked(count, 0);
-  return report(count, 1);
+  return bareApi([&](BareCall &) { required(count) = deviceCount(); });
 }
 
-cudaError_t cudaGetDevice(int *device) { return report(device, 0); }
+cudaError_t cudaGetDevice(int *device) {
+  return bareApi([&](BareCall &call) { required(device) = call.current().ordinal; });
+}
 
+// The devices are all alike.
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
-  return report(prop ? device : nullptr, 0);
+  return bareApi([&](BareCall &) {
+    require(prop != nullptr);
+    required(device) = 0;
+  });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return api([&](Call &) { requireDevice(device); }, AfterFault::Proceed);
+  return bareApi([&](BareCall &call) { call.makeCurrent(usePrimary(call, device)); });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
-  return api([&](Call &call) {
-    requireDevice(device);
+  return bareApi([&](BareCall &call) {
+    CUctx_st &primary = usePrimary(call, device);
     requireOnly(flags, cudaInitDeviceFlagsAreValid);
     if (flags)
-      setDeviceFlags(call.context, deviceFlags);
+      setDeviceFlags(primary, deviceFlags);
   });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api([&](Call &call) { setDeviceFlags(call.context, flags); });
+  return api([&](Call &call) { setDeviceFlags(call.current(), flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
-  return api([&](Call &call) { required(flags) = call.context.hints.deviceFlags; });
+  return api([&](Call &call) { required(flags) = call.current().flags | cudaDeviceMapHost; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return api([&](Call &call) {
+    if (limit == cudaLimitPrintfFifoSize) {
+      int hasPrinted = 0;
+      check(vx_device_has_printed(call.context.device, &hasPrinted));
+      require(!hasPrinted || value == hintedLimit(call.context, limit));
+    }
     if (!isDeviceLimit(limit)) {
       hintedLimit(call.context, limit) = value;
       return;
@@ -145,35 +159,12 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
-  return api([](Call &call) { call.resetDevice(); }, AfterFault::Proceed);
-}
-
-// A device is not its own peer, and there is no other.
-
-cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
-  return api([&](Call &) {
-    requireDevice(device);
-    requireDevice(peerDevice);
-    required(canAccessPeer) = 0;
+  return bareApi([](BareCall &call) {
+    CUctx_st &primary = call.contexts.primary(call.current().ordinal);
+    call.close(primary);
+    primary.flags = 0;
+    call.thread.lastError = cudaSuccess;
   });
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned) {
-  return api([&](Call &) {
-    requireDevice(peerDevice);
-    throw Error{cudaErrorPeerAccessUnsupported};
-  });
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
-  return api([&](Call &) {
-    requireDevice(peerDevice);
-    throw Error{cudaErrorPeerAccessNotEnabled};
-  });
-}
-
-cudaError_t cudaDeviceGetP2PAttribute(int *, cudaDeviceP2PAttr, int, int) {
-  return api([](Call &) { throw Error{cudaErrorInvalidDevice}; });
 }
 
 cudaError_t cudaProfilerStart() {

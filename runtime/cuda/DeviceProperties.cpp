@@ -3,8 +3,8 @@
 
 #include "runtime/cuda/Runtime.h"
 
+#include <array>
 #include <cstdio>
-#include <cstring>
 
 using namespace vx::cuda;
 
@@ -70,11 +70,24 @@ void describeFeatures(cudaDeviceProp &device) {
 }
 
 int attributeOf(const cudaDeviceProp &device, int attribute) {
-  const std::pair<int, size_t> attributes[] = {
-#define VX_ATTRIBUTE(number, name, driverName, field) {number, device.field},
+  const std::pair<int, int64_t> attributes[] = {
+#define VX_ATTRIBUTE(number, name, driverName, field) {number, static_cast<int64_t>(device.field)},
+#define VX_FIXED_ATTRIBUTE(number, name, driverName, value) {number, value},
 #include <vxcc/device_attributes.def>
   };
   return static_cast<int>(lookUp(attributes, attribute));
+}
+
+/// The domain, the bus and the device.
+using PciAddress = std::array<int64_t, 3>;
+
+/// The domain may be left out, and a function after the device is ignored.
+PciAddress parsePciAddress(const char *text) {
+  unsigned parts[3] = {};
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths bound the values.
+  const int count = std::sscanf(text, "%8x:%8x:%8x", &parts[0], &parts[1], &parts[2]);
+  require(count >= 2);
+  return count == 2 ? PciAddress{0, parts[0], parts[1]} : PciAddress{parts[0], parts[1], parts[2]};
 }
 
 } // namespace
@@ -88,7 +101,11 @@ cudaDeviceProp vx::cuda::describeDevice(vx_device_h handle) {
   cudaDeviceProp device{};
   // The same on every backend, so that a program prints the same on all.
   std::snprintf(device.name, sizeof device.name, "Vortex");
-  std::memcpy(device.uuid.bytes, "Vortex GPU 0000", sizeof device.uuid.bytes);
+  uint32_t number = 0;
+  check(vx_device_get_number(handle, &number));
+  std::snprintf(device.uuid.bytes, sizeof device.uuid.bytes, "Vortex GPU %04hhu",
+                static_cast<uint8_t>(number));
+  device.pciBusID = static_cast<int>(number);
   device.totalGlobalMem = query(VX_CAPS_GLOBAL_MEM_SIZE);
   device.warpSize = query(VX_CAPS_NUM_THREADS);
   device.multiProcessorCount = query(VX_CAPS_NUM_CORES);
@@ -107,29 +124,35 @@ cudaDeviceProp vx::cuda::describeDevice(vx_device_h handle) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int device) {
-  return api(
-      [&](Call &call) {
-        requireDevice(device);
-        required(prop) = call.context.properties;
-      },
-      AfterFault::Proceed);
+  return bareApi([&](BareCall &call) { required(prop) = call.contexts.device(device).properties; });
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int device) {
-  return api(
-      [&](Call &call) {
-        requireDevice(device);
-        required(value) = attributeOf(call.context.properties, numberOf(attr));
-      },
-      AfterFault::Proceed);
+  return bareApi([&](BareCall &call) {
+    required(value) = attributeOf(call.contexts.device(device).properties, numberOf(attr));
+  });
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device) {
-  return api([&](Call &call) {
-    requireDevice(device);
+  return bareApi([&](BareCall &call) {
+    const cudaDeviceProp &own = call.contexts.device(device).properties;
     require(pciBusId && len > 0);
-    const cudaDeviceProp &own = call.context.properties;
     std::snprintf(pciBusId, len, "%04X:%02X:%02X.0", own.pciDomainID, own.pciBusID,
                   own.pciDeviceID);
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId) {
+  return bareApi([&](BareCall &call) {
+    require(device && pciBusId);
+    const PciAddress wanted = parsePciAddress(pciBusId);
+    for (int ordinal = 0; ordinal < deviceCount(); ++ordinal) {
+      const cudaDeviceProp &own = call.contexts.device(ordinal).properties;
+      if (wanted == PciAddress{own.pciDomainID, own.pciBusID, own.pciDeviceID}) {
+        *device = ordinal;
+        return;
+      }
+    }
+    throw Error{cudaErrorInvalidDevice};
   });
 }

@@ -1,4 +1,4 @@
-// The driver API's errors, device and contexts.
+// The driver API's errors and devices.
 
 #include "runtime/cuda/Driver.h"
 
@@ -25,43 +25,18 @@ CUresult reportText(const char **destination, const char *text) {
   return destination && text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-/// For calls that work without a current context, and after a fault. `body` takes a Call.
-template <class Body> CUresult managementCall(Body body, Needs needs = Needs::Initialization) {
-  return driverApi([&] { return api(body, AfterFault::Proceed); }, needs);
-}
-
-template <class Body> CUresult deviceCall(CUdevice device, Body body) {
-  return managementCall([&](Call &call) {
-    requireDevice(device);
-    body(call);
-  });
-}
-
-CUcontext create(Call &call, unsigned flags) {
-  requireOnly(flags, CU_CTX_FLAGS_MASK);
-  return call.runtime.driverContexts.add({.flags = flags, .references = 1});
-}
-
-/// The contexts share their resources, so those go only when no context is left in use.
-void dropReference(Call &call, CUcontext context) {
-  Runtime &runtime = call.runtime;
-  require(runtime.driverContexts[context].references > 0, cudaErrorDeviceUninitialized);
-  --context->references;
-  if (context != runtime.primaryContext) {
-    std::erase(call.thread.driverContexts, context);
-    runtime.driverContexts.remove(context);
-  }
-  if (runtime.driverContexts.size() == 1 && runtime.primaryContext->references == 0)
-    call.resetDevice();
+/// `body` takes the device's properties.
+template <class Body> CUresult describe(CUdevice device, Body body) {
+  return managementCall([&](BareCall &call) { body(call.contexts.device(device).properties); });
 }
 
 } // namespace
 
 CUresult vx::cuda::runDriverCall(cudaError_t (*invoke)(void *body), void *body, Needs needs) {
   ThreadState *thread = currentThread();
-  if (!thread || (needs != Needs::Nothing && !theRuntime()->hasOpenedDevice))
+  if (!thread || (needs != Needs::Nothing && !theRuntime()->isInitialized))
     return CUDA_ERROR_NOT_INITIALIZED;
-  if (needs == Needs::Context && thread->driverContexts.empty())
+  if (needs == Needs::Context && thread->contextStack.empty())
     return CUDA_ERROR_INVALID_CONTEXT;
 
   const cudaError_t lastError = thread->lastError;
@@ -88,157 +63,56 @@ CUresult cuGetErrorString(CUresult error, const char **text) {
 }
 
 CUresult cuInit(unsigned flags) {
-  return flags == 0 ? managementCall([](Call &) {}, Needs::Nothing) : CUDA_ERROR_INVALID_VALUE;
+  return flags == 0 ? managementCall([](BareCall &) {}, Needs::Nothing) : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuDriverGetVersion(int *version) {
   return driverApi([&] { return cudaDriverGetVersion(version); }, Needs::Nothing);
 }
 
-CUresult cuDeviceGetCount(int *count) {
-  return managementCall([&](Call &) { required(count) = 1; });
-}
+CUresult cuDeviceGetCount(int *count) { return forwardWithoutContext(cudaGetDeviceCount, count); }
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
-  return deviceCall(ordinal, [&](Call &) { required(device) = ordinal; });
+  return managementCall([&](BareCall &) {
+    requireDevice(ordinal);
+    required(device) = ordinal;
+  });
 }
 
 CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
-  return deviceCall(device, [&](Call &call) {
+  return describe(device, [&](const cudaDeviceProp &properties) {
     require(name && length > 0);
-    std::snprintf(name, length, "%s", call.context.properties.name);
+    std::snprintf(name, length, "%s", properties.name);
   });
 }
 
 CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
-  return deviceCall(device, [&](Call &call) { required(uuid) = call.context.properties.uuid; });
+  return describe(device,
+                  [&](const cudaDeviceProp &properties) { required(uuid) = properties.uuid; });
 }
 
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
-  return deviceCall(device,
-                    [&](Call &call) { required(bytes) = call.context.properties.totalGlobalMem; });
+  return describe(device, [&](const cudaDeviceProp &properties) {
+    required(bytes) = properties.totalGlobalMem;
+  });
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-  constexpr std::pair<int, int> kDriverOnly[] = {
-      {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 1},
-      {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, 1},
-      {CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, 0}};
-  for (const auto &[known, answer] : kDriverOnly)
-    if (numberOf(attribute) == known)
-      return deviceCall(device, [&](Call &) { required(value) = answer; });
-  return driverApi(
-      [&] { return cudaDeviceGetAttribute(value, convertEnum<cudaDeviceAttr>(attribute), device); },
-      Needs::Initialization);
+  return forwardWithoutContext(cudaDeviceGetAttribute, value,
+                               convertEnum<cudaDeviceAttr>(attribute), device);
 }
 
 CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device) {
-  return deviceCall(device, [&](Call &call) {
-    required(major) = call.context.properties.major;
-    required(minor) = call.context.properties.minor;
+  return describe(device, [&](const cudaDeviceProp &properties) {
+    required(major) = properties.major;
+    required(minor) = properties.minor;
   });
 }
 
-CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice device, CUdevice peer) {
-  return driverApi([&] { return cudaDeviceCanAccessPeer(canAccessPeer, device, peer); },
-                   Needs::Initialization);
+CUresult cuDeviceGetPCIBusId(char *pciBusId, int length, CUdevice device) {
+  return forwardWithoutContext(cudaDeviceGetPCIBusId, pciBusId, length, device);
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
-  return deviceCall(device, [&](Call &call) {
-    required(context) = call.runtime.primaryContext;
-    ++call.runtime.primaryContext->references;
-  });
-}
-
-CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
-  return deviceCall(device, [](Call &call) { dropReference(call, call.runtime.primaryContext); });
-}
-
-CUresult cuDevicePrimaryCtxReset(CUdevice device) {
-  return deviceCall(device, [](Call &call) { call.resetDevice(); });
-}
-
-CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active) {
-  return deviceCall(device, [&](Call &call) {
-    required(flags) = call.runtime.primaryContext->flags;
-    required(active) = call.runtime.primaryContext->references > 0;
-  });
-}
-
-CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
-  return deviceCall(device, [&](Call &call) {
-    requireOnly(flags, CU_CTX_FLAGS_MASK);
-    call.runtime.primaryContext->flags = flags;
-  });
-}
-
-CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
-  return deviceCall(device, [&](Call &call) {
-    require(context != nullptr);
-    *context = call.thread.driverContexts.emplace_back(create(call, flags));
-  });
-}
-
-CUresult cuCtxDestroy(CUcontext context) {
-  return managementCall([&](Call &call) {
-    require(context != call.runtime.primaryContext, cudaErrorDeviceUninitialized);
-    dropReference(call, context);
-  });
-}
-
-CUresult cuCtxPushCurrent(CUcontext context) {
-  return managementCall([&](Call &call) {
-    call.thread.driverContexts.push_back(&call.runtime.driverContexts[context]);
-  });
-}
-
-CUresult cuCtxPopCurrent(CUcontext *context) {
-  return managementCall(
-      [&](Call &call) {
-        reportIfAsked(context, call.thread.driverContexts.back());
-        call.thread.driverContexts.pop_back();
-      },
-      Needs::Context);
-}
-
-CUresult cuCtxSetCurrent(CUcontext context) {
-  return managementCall([&](Call &call) {
-    require(!context || call.runtime.driverContexts.contains(context),
-            cudaErrorDeviceUninitialized);
-    std::vector<CUcontext> &stack = call.thread.driverContexts;
-    if (!stack.empty())
-      stack.pop_back();
-    if (context)
-      stack.push_back(context);
-  });
-}
-
-CUresult cuCtxGetCurrent(CUcontext *context) {
-  return managementCall([&](Call &call) {
-    const std::vector<CUcontext> &stack = call.thread.driverContexts;
-    required(context) = stack.empty() ? nullptr : stack.back();
-  });
-}
-
-CUresult cuCtxGetDevice(CUdevice *device) { return forward(cudaGetDevice, device); }
-
-CUresult cuCtxGetFlags(unsigned *flags) {
-  return driverCall([&](Call &call) {
-    required(flags) = call.runtime.driverContexts[call.thread.driverContexts.back()].flags;
-  });
-}
-
-CUresult cuCtxSynchronize() { return forward(cudaDeviceSynchronize); }
-
-CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
-  return forward(cudaDeviceSetLimit, convertEnum<cudaLimit>(limit), value);
-}
-
-CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
-  return forward(cudaDeviceGetLimit, value, convertEnum<cudaLimit>(limit));
-}
-
-CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
-  return forward(cudaDeviceGetStreamPriorityRange, leastPriority, greatestPriority);
+CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *pciBusId) {
+  return forwardWithoutContext(cudaDeviceGetByPCIBusId, device, pciBusId);
 }

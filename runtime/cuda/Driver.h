@@ -1,5 +1,5 @@
-// The driver API is a second face of the runtime API: the same device, memory, streams and kernels.
-// It differs in wanting cuInit and a current context first, and in having no last error.
+// The driver API is a second face of the runtime API: the same contexts, memory, streams and
+// kernels. It differs in wanting cuInit and a current context first, and in having no last error.
 #pragma once
 
 #include "runtime/cuda/Runtime.h"
@@ -26,6 +26,16 @@ CUresult forward(cudaError_t (*function)(Parameters...), Arguments... arguments)
 /// A driver function whose body takes a Call.
 template <class Body> CUresult driverCall(Body body, Needs needs = Needs::Context) {
   return driverApi([&] { return api(body); }, needs);
+}
+
+/// The same two for functions that work without a current context. This `body` takes a BareCall.
+template <class... Parameters, class... Arguments>
+CUresult forwardWithoutContext(cudaError_t (*function)(Parameters...), Arguments... arguments) {
+  return driverApi([&] { return function(arguments...); }, Needs::Initialization);
+}
+
+template <class Body> CUresult managementCall(Body body, Needs needs = Needs::Initialization) {
+  return driverApi([&] { return bareApi(body); }, needs);
 }
 
 /// The runtime API's enum for one of the driver API's, whose value may be anything.

@@ -189,7 +189,7 @@ CUresult cuStreamGetDevice(CUstream stream, CUdevice *device) {
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
   const auto query = [&](Call &call) {
     call.stream(stream);
-    required(context) = call.runtime.primaryContext;
+    required(context) = call.context.handle;
   };
   return driverCall(query, Needs::Initialization);
 }

@@ -10,6 +10,8 @@ namespace vx::cuda {
 
 struct Error {
   cudaError_t code;
+  /// If this is the cause: a handle or an address that the context does not know. Another may.
+  const void *unknown = nullptr;
 };
 
 inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
@@ -52,7 +54,11 @@ inline void requireOnly(unsigned long long flags, unsigned long long known) {
   require((flags & ~known) == 0);
 }
 
-inline void requireDevice(int ordinal) { require(ordinal == 0, cudaErrorInvalidDevice); }
+int deviceCount();
+
+inline void requireDevice(int ordinal) {
+  require(ordinal >= 0 && ordinal < deviceCount(), cudaErrorInvalidDevice);
+}
 
 cudaError_t errorFor(vx_result_t result);
 /// The sticky error for the device's fault; cudaSuccess if it has none.

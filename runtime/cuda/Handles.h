@@ -40,13 +40,17 @@ public:
 
   const std::shared_ptr<T> &share(const T *handle) const {
     const auto found = objects.find(handle);
-    require(found != objects.end(), kIfUnknown);
+    if (found == objects.end())
+      throw Error{kIfUnknown, handle};
     return found->second;
   }
 
   T &operator[](const T *handle) const { return *share(handle); }
 
-  void remove(const T *handle) { require(objects.erase(handle) > 0, kIfUnknown); }
+  void remove(const T *handle) {
+    if (objects.erase(handle) == 0)
+      throw Error{kIfUnknown, handle};
+  }
 
 private:
   std::unordered_map<const T *, std::shared_ptr<T>> objects;

@@ -104,6 +104,7 @@ Function &functionOf(Call &call, const void *func) { return *call.context.progra
 
 KernelLaunch vx::cuda::makeLaunch(Context &context, const cudaKernelNodeParams &params,
                                   bool isCooperative) {
+  requireCurrentDevice(context);
   KernelLaunch launch{context.programs.function(params.func),
                       params.func,
                       params.gridDim,

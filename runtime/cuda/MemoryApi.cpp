@@ -41,7 +41,7 @@ void freeWhenIdle(Call &call, void *pointer, MemoryKind kind, MemoryKind otherKi
   if (allocation.pool)
     call.context.streams.holdForWorkInFlight(allocation.buffer);
   else
-    call.synchronizeDevice();
+    call.synchronizeUsers(allocation);
   call.context.allocations.remove(pointer);
 }
 

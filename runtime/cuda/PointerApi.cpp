@@ -33,7 +33,7 @@ Facts factsOf(Call &call, CUdeviceptr address) {
               .isManaged = attributes.type == cudaMemoryTypeManaged,
               .ordinal = attributes.device};
   if (const Allocation *allocation = call.context.allocations.find(pointerTo(address))) {
-    facts.context = addressOf(call.runtime.primaryContext);
+    facts.context = addressOf(call.contexts.ownerOf(pointerTo(address))->handle);
     facts.rangeStart = allocation->address;
     facts.rangeSize = allocation->size;
     facts.pool = addressOf(allocation->pool.get());
@@ -69,17 +69,18 @@ void report(void *value, const CUpointer_attribute &attribute, const Facts &fact
 } // namespace
 
 cudaPointerAttributes vx::cuda::describePointer(Call &call, const void *pointer) {
-  Context &context = call.context;
   void *same = const_cast<void *>(pointer);
-  const Allocation *allocation = context.allocations.find(pointer);
-  if (!allocation && !isMapped(context.device, pointer))
+  const Allocation *allocation = call.context.allocations.find(pointer);
+  if (!allocation && !isMapped(call.context.device, pointer))
     return {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
-  if (allocation &&
-      (allocation->kind == MemoryKind::Managed || context.programs.isSharedVariable(pointer)))
-    return {cudaMemoryTypeManaged, 0, same, same};
-  if (allocation && !allocation->isOnDevice())
-    return {cudaMemoryTypeHost, 0, same, same};
-  return {cudaMemoryTypeDevice, 0, same, nullptr};
+  if (!allocation)
+    return {cudaMemoryTypeDevice, deviceOfMapping(pointer), same, nullptr};
+  const Context &owner = *call.contexts.ownerOf(pointer);
+  if (allocation->kind == MemoryKind::Managed || owner.programs.isSharedVariable(pointer))
+    return {cudaMemoryTypeManaged, owner.ordinal, same, same};
+  if (!allocation->isOnDevice())
+    return {cudaMemoryTypeHost, owner.ordinal, same, same};
+  return {cudaMemoryTypeDevice, owner.ordinal, same, nullptr};
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *ptr) {

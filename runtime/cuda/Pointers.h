@@ -15,6 +15,9 @@ inline vx_address_info_t describeAddress(vx_device_h device, const void *pointer
   return info;
 }
 
+/// The ordinal of the device whose memory is mapped there.
+int deviceOfMapping(const void *pointer);
+
 inline bool isMapped(vx_device_h device, const void *pointer) {
   return describeAddress(device, pointer).mapped_size != 0;
 }

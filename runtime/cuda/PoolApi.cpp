@@ -149,23 +149,17 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *de
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
-  return api([&](Call &call) {
-    requireDevice(device);
-    required(pool) = call.context.defaultPool;
-  });
+  return api([&](Call &call) { required(pool) = call.contextOn(device).defaultPool; });
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
-  return api([&](Call &call) {
-    requireDevice(device);
-    required(pool) = call.context.currentPool;
-  });
+  return api([&](Call &call) { required(pool) = call.contextOn(device).currentPool; });
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return api([&](Call &call) {
-    requireDevice(device);
-    call.context.currentPool = &call.context.pools[pool];
+    Context &context = call.contextOn(device);
+    context.currentPool = &context.pools[pool];
   });
 }
 
@@ -174,7 +168,7 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
   return api([&](Call &call) {
     requireDevice(device);
     requireUpTo(attr, cudaGraphMemAttrReservedMemHigh);
-    const Pool &pool = *call.context.graphPool;
+    const Pool &pool = *call.contextOn(device).graphPool;
     const bool isHigh =
         attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh;
     required(static_cast<uint64_t *>(value)) = isHigh ? pool.usedHigh : pool.usedBytes;

@@ -68,6 +68,14 @@ void *Programs::shareVariable(const void *symbol) {
   return found.address;
 }
 
+bool Programs::hasLoaded(const void *symbol) const {
+  const auto [first, last] = registry.symbols.equal_range(symbol);
+  return std::any_of(first, last, [this](const auto &entry) {
+    const auto found = loaded.find(entry.second.binary);
+    return found != loaded.end() && found->second;
+  });
+}
+
 bool Programs::isSharedVariable(const void *pointer) const {
   const auto next = sharedSizes.upper_bound(pointer);
   if (next == sharedSizes.begin())
@@ -114,7 +122,16 @@ Module &Programs::moduleOf(const FatBinary &binary) {
   Module *&module = loaded[&binary];
   if (module)
     return *module;
+  // Its variables lie in the image, so a second copy would have other values.
+  if (!binary.managed.empty() && !binary.instance.expired()) {
+    const char *name = registry.symbols.find(binary.managed.front())->second.name;
+    reportError("the kernels and variables beside __managed__ variable '%s' are in use on another "
+                "device or in another context; memory from cudaMallocManaged serves them all",
+                demangle(name).c_str());
+    throw Error{cudaErrorNotSupported};
+  }
   module = &loadImage(binary.image);
+  binary.instance = modules.share(module);
   for (const void *symbol : binary.symbols)
     if (const auto saved = registry.managedValues.extract(symbol))
       std::ranges::copy(saved.mapped(), static_cast<uint8_t *>(shareVariable(symbol)));

@@ -46,6 +46,8 @@ struct FatBinary {
   std::vector<const void *> symbols = {};
   /// Those among them that are the shadows of __managed__ variables.
   std::vector<const void *> managed = {};
+  /// Lasts while a context has loaded it.
+  mutable std::weak_ptr<void> instance = {};
 };
 
 struct Registration {
@@ -78,6 +80,8 @@ public:
   const Variable &variable(const void *symbol);
   /// The address at which both host and device reach the variable.
   void *shareVariable(const void *symbol);
+  /// Whether an image that defines the symbol is loaded.
+  bool hasLoaded(const void *symbol) const;
   /// Whether the address lies in a variable that has been shared.
   bool isSharedVariable(const void *pointer) const;
   /// Hands the values of the managed variables to the next context.

@@ -5,31 +5,36 @@
 namespace vx::cuda {
 namespace {
 
-std::shared_ptr<Context> openContext(Runtime &runtime) {
-  // A failure is remembered, so that its reason is printed only once.
-  require(runtime.openError == cudaSuccess, runtime.openError);
-  if (!runtime.context) {
-    vx_device_h device = nullptr;
-    if (const vx_result_t result = vx_device_open(0, &device); result != VX_SUCCESS) {
-      runtime.openError = result == VX_ERR_DEVICE_LOST ? cudaErrorNoDevice : errorFor(result);
-      throw Error{runtime.openError};
-    }
-    runtime.context = std::make_shared<Context>(device, runtime.registry);
-    runtime.hasOpenedDevice = true;
+/// Turns what `run` throws into the thread's last error.
+template <class Run> cudaError_t runGuarded(Run run) {
+  if (CodeOwner::current() == CodeOwner::Runtime)
+    return cudaErrorCudartUnloading;
+  const CodeOwner owner(CodeOwner::Runtime);
+  ThreadState *thread = currentThread();
+  if (!thread)
+    return cudaErrorInitializationError;
+  try {
+    return run(*theRuntime(), *thread);
+  } catch (const Error &error) {
+    return thread->lastError = error.code;
+  } catch (const std::bad_alloc &) {
+    return thread->lastError = cudaErrorMemoryAllocation;
+  } catch (const std::exception &) {
+    return thread->lastError = cudaErrorUnknown;
   }
-  return runtime.context;
 }
 
 } // namespace
 
 ThreadState::~ThreadState() {
-  Runtime *runtime = ownStream.expired() ? nullptr : theRuntime();
+  Runtime *runtime = ownStreams.empty() ? nullptr : theRuntime();
   if (!runtime)
     return;
   const std::lock_guard lock(runtime->mutex);
-  const std::shared_ptr<Stream> stream = ownStream.lock();
-  if (runtime->context && runtime->context->streams.contains(stream.get()))
-    runtime->context->streams.destroy(*stream);
+  for (const std::weak_ptr<Stream> &own : ownStreams)
+    if (const std::shared_ptr<Stream> stream = own.lock())
+      if (Context *owner = runtime->contexts.ownerOf(stream.get()))
+        owner->streams.destroy(*stream);
 }
 
 Runtime::Runtime() {
@@ -62,48 +67,136 @@ ThreadState *currentThread() {
 }
 
 cudaError_t runCall(void (*invoke)(void *body, Call &call), void *body, AfterFault afterFault) {
-  if (CodeOwner::current() == CodeOwner::Runtime)
-    return cudaErrorCudartUnloading;
-  const CodeOwner owner(CodeOwner::Runtime);
-  ThreadState *thread = currentThread();
-  if (!thread)
-    return cudaErrorInitializationError;
-  try {
-    Call call(*theRuntime(), *thread);
-    const cudaError_t sticky = call.context.stickyError;
-    require(sticky == cudaSuccess || afterFault == AfterFault::Proceed, sticky);
-    invoke(body, call);
-    return call.result;
-  } catch (const Error &error) {
-    return thread->lastError = error.code;
-  } catch (const std::bad_alloc &) {
-    return thread->lastError = cudaErrorMemoryAllocation;
-  } catch (const std::exception &) {
-    return thread->lastError = cudaErrorUnknown;
-  }
+  return runGuarded([&](Runtime &runtime, ThreadState &thread) {
+    for (const void *visited = nullptr;;) {
+      Call call(runtime, thread, visited);
+      const cudaError_t sticky = call.context.stickyError;
+      require(sticky == cudaSuccess || afterFault == AfterFault::Proceed, sticky);
+      try {
+        invoke(body, call);
+        return call.result;
+      } catch (const Error &error) {
+        if (visited || !error.unknown || !runtime.contexts.ownerOf(error.unknown))
+          throw;
+        visited = error.unknown;
+      }
+    }
+  });
 }
 
-Call::Call(Runtime &runtime, ThreadState &thread)
-    : lock(runtime.mutex), contextHold(openContext(runtime)), runtime(runtime), thread(thread),
-      context(*contextHold) {
-  // The runtime API makes the primary context current, and never lets go of it.
-  if (thread.driverContexts.empty() && !thread.isInDriverCall) {
-    thread.driverContexts.push_back(runtime.primaryContext);
-    ++runtime.primaryContext->references;
+cudaError_t runBareCall(void (*invoke)(void *body, BareCall &call), void *body) {
+  return runGuarded([&](Runtime &runtime, ThreadState &thread) {
+    BareCall call(runtime, thread);
+    invoke(body, call);
+    return call.result;
+  });
+}
+
+void requireCurrentDevice(const Context &context) {
+  const auto &stack = currentThread()->contextStack;
+  require(!stack.empty() && stack.back()->ordinal == context.ordinal,
+          cudaErrorInvalidResourceHandle);
+}
+
+BareCall::BareCall(Runtime &runtime, ThreadState &thread)
+    : lock(runtime.mutex), runtime(runtime), thread(thread), contexts(runtime.contexts) {
+  if (!runtime.isInitialized) {
+    contexts.initialize();
+    runtime.isInitialized = true;
   }
+  if (thread.contextStack.empty() && !thread.isInDriverCall)
+    makeCurrent(contexts.primary(0));
+}
+
+CUctx_st &BareCall::current() const {
+  require(!thread.contextStack.empty(), cudaErrorDeviceUninitialized);
+  return *thread.contextStack.back();
+}
+
+void BareCall::makeCurrent(CUctx_st &handle) {
+  if (thread.contextStack.empty())
+    thread.contextStack.emplace_back();
+  thread.contextStack.back() = handle.shared_from_this();
+}
+
+void BareCall::close(CUctx_st &handle) {
+  // Another thread may close it meanwhile.
+  const std::shared_ptr<CUctx_st> handleHold = handle.shared_from_this();
+  const std::shared_ptr<Context> closing = handle.context;
+  if (closing) {
+    // Of all errors, only a callback's own call leaves work running.
+    require(finishAll(*closing) != VX_ERR_NOT_SUPPORTED, cudaErrorNotPermitted);
+    vx_device_flush_output(closing->device);
+  }
+  if (handle.context == closing && !handle.isDestroyed)
+    contexts.close(handle);
+}
+
+vx_result_t BareCall::finish(QueueRef queue) {
+  lock.unlock();
+  const vx_result_t waited = vx_queue_finish(queue.get(), VX_TIMEOUT_INFINITE);
+  queue = nullptr;
+  lock.lock();
+  return waited;
+}
+
+vx_result_t BareCall::finishAll(Context &awaited) {
+  vx_result_t firstError = VX_SUCCESS;
+  for (const Backlog &backlog : awaited.streams.backlogs()) {
+    const vx_result_t waited = finish(backlog.stream->queue);
+    // That result is for a callback that waits for its own stream, which is then still running.
+    if (waited != VX_ERR_NOT_SUPPORTED)
+      awaited.streams.noteFinished(backlog);
+    if (firstError == VX_SUCCESS)
+      firstError = waited;
+  }
+  return firstError;
+}
+
+Call::Call(Runtime &runtime, ThreadState &thread, const void *visited)
+    : BareCall(runtime, thread), contextHold(enter(visited)), context(*contextHold) {}
+
+std::shared_ptr<Context> Call::enter(const void *visited) {
+  const Context *owner = visited ? contexts.ownerOf(visited) : nullptr;
+  thread.isVisiting = owner != nullptr;
+  if (owner)
+    return owner->handle->context;
+  // Some of the driver API's calls need no current context, since they name an object.
+  if (thread.contextStack.empty())
+    return contexts.active().empty() ? contexts.activate(contexts.primary(0))
+                                     : contexts.active().front();
+  current().isUsedByRuntime |= !thread.isInDriverCall;
+  return contexts.activate(current());
+}
+
+Context &Call::contextOn(int ordinal) {
+  if (ordinal == context.ordinal)
+    return context;
+  CUctx_st &primary = contexts.primary(ordinal);
+  primary.isUsedByRuntime = true;
+  return *contexts.activate(primary);
+}
+
+const std::shared_ptr<Event> &Call::anyEvent(cudaEvent_t handle) const {
+  const Context *owner = contexts.ownerOf(handle);
+  require(owner && owner->events.contains(handle), cudaErrorInvalidResourceHandle);
+  return owner->events.share(handle);
 }
 
 Stream &Call::stream(cudaStream_t handle) {
   if (!handle)
     handle = thread.defaultsToOwnStream ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle != cudaStreamLegacy && handle != cudaStreamPerThread)
+    return context.streams.find(handle);
+  // The default streams are those of the current context.
+  require(!thread.isVisiting, cudaErrorInvalidResourceHandle);
   if (handle == cudaStreamLegacy)
     return context.streams.legacy();
-  if (handle != cudaStreamPerThread)
-    return context.streams.find(handle);
-  std::shared_ptr<Stream> own = thread.ownStream.lock();
-  if (!context.streams.contains(own.get()))
-    thread.ownStream = own = context.streams.create(cudaStreamDefault);
-  return *own;
+  for (const std::weak_ptr<Stream> &own : thread.ownStreams)
+    if (Stream *known = own.lock().get(); context.streams.contains(known))
+      return *known;
+  std::erase_if(thread.ownStreams, std::mem_fn(&std::weak_ptr<Stream>::expired));
+  return *thread.ownStreams.emplace_back(context.streams.create(cudaStreamDefault)).lock();
 }
 
 void Call::submit(Stream &stream, Task task) {
@@ -137,38 +230,25 @@ void Call::synchronize(const EventRef &marker) {
   conclude(waited);
 }
 
-void Call::synchronizeDevice() {
-  vx_result_t firstError = VX_SUCCESS;
-  for (const Backlog &backlog : context.streams.backlogs()) {
-    const vx_result_t waited = finish(backlog.stream->queue);
-    // That result is for a callback that waits for its own stream, which is then still running.
-    if (waited != VX_ERR_NOT_SUPPORTED)
-      context.streams.noteFinished(backlog);
-    if (firstError == VX_SUCCESS)
-      firstError = waited;
-  }
-  conclude(firstError);
+void Call::synchronizeDevice() { conclude(finishAll(context)); }
+
+// A copy, since contexts may come and go meanwhile.
+void Call::synchronizeAll() { synchronizeWith(std::vector(contexts.active())); }
+
+void Call::synchronizeUsers(const Allocation &memory) {
+  std::vector<std::shared_ptr<Context>> users;
+  for (const std::shared_ptr<Context> &other : contexts.active())
+    if (!memory.isOnDevice() || std::ranges::count(other->peers, &context) != 0)
+      users.push_back(other);
+  synchronizeWith(users);
 }
 
-void Call::resetDevice() {
-  try {
-    synchronizeDevice();
-  } catch (const Error &error) {
-    // Of all errors, only a callback's own call leaves work running.
-    require(error.code != cudaErrorNotPermitted, error.code);
-  }
-  context.programs.saveSharedVariables();
-  runtime.context = nullptr;
-  thread.lastError = cudaSuccess;
-  check(vx_device_reset(context.device));
-}
-
-vx_result_t Call::finish(QueueRef queue) {
-  lock.unlock();
-  const vx_result_t waited = vx_queue_finish(queue.get(), VX_TIMEOUT_INFINITE);
-  queue = nullptr;
-  lock.lock();
-  return waited;
+// The others' faults stay on their devices, for their own calls to find.
+void Call::synchronizeWith(const std::vector<std::shared_ptr<Context>> &others) {
+  for (const std::shared_ptr<Context> &other : others)
+    if (other != contextHold)
+      finishAll(*other);
+  synchronizeDevice();
 }
 
 // Only here does a fault become sticky. On a real GPU, too, the call straight after a faulty launch
@@ -179,8 +259,13 @@ void Call::conclude(vx_result_t waited) {
     return;
   }
   check(vx_device_flush_output(context.device));
-  context.stickyError = faultOf(context.device);
+  if (context.stickyError == cudaSuccess)
+    context.stickyError = faultOf(context.device);
   require(context.stickyError == cudaSuccess, context.stickyError);
+  // The work may have waited for an event of another device, which a fault there has cancelled.
+  if (waited == VX_ERR_DEVICE_LOST)
+    for (const std::shared_ptr<Context> &other : contexts.active())
+      require(faultOf(other->device) == cudaSuccess, faultOf(other->device));
   check(waited);
 }
 

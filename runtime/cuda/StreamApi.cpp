@@ -20,6 +20,9 @@ const EventRef &markerOf(Call &call, cudaEvent_t handle) {
 
 /// Waiting for a captured event draws the stream into the capture.
 void joinCapture(Call &call, Stream &stream, const Event &event) {
+  // A graph belongs to one context.
+  if (call.contexts.ownerOf(&event) != &call.context)
+    event.capture->fail(cudaErrorStreamCaptureUnsupported);
   if (&stream == &call.context.streams.legacy())
     event.capture->fail(cudaErrorStreamCaptureImplicit);
   if (stream.capture && stream.capture != event.capture)
@@ -70,7 +73,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return api([&](Call &call) {
     requireOnly(flags, cudaEventWaitExternal);
     Stream &waiter = call.stream(stream);
-    const std::shared_ptr<Event> &awaited = call.context.events.share(event);
+    const std::shared_ptr<Event> &awaited = call.anyEvent(event);
     const bool isExternal = flags & cudaEventWaitExternal;
     if (!isExternal && isBeingCaptured(*awaited))
       joinCapture(call, waiter, *awaited);
@@ -111,7 +114,7 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *streamId) {
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
   return api([&](Call &call) {
     call.stream(stream);
-    required(device) = 0;
+    required(device) = call.context.ordinal;
   });
 }
 

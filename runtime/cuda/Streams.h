@@ -80,7 +80,8 @@ private:
 
   vx_device_h device;
   Captures &captures;
-  unsigned long long created = 0;
+  /// In all contexts, so that an id is unique in the process.
+  static inline unsigned long long created = 0;
   std::shared_ptr<Stream> legacyStream;
   HandleTable<Stream> live;
 

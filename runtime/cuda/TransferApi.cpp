@@ -31,7 +31,8 @@ cudaError_t copyBox(const cudaMemcpy3DParms *params, Asynchrony asynchrony) {
 /// `toOrFromHost` is the one direction, besides those within the device, that suits the symbol.
 Pitched inSymbol(Call &call, const void *symbol, size_t count, size_t offset, cudaMemcpyKind kind,
                  cudaMemcpyKind toOrFromHost) {
-  const Variable &variable = call.context.programs.variable(symbol);
+  // Also if the stream is of another context.
+  const Variable &variable = call.contexts.activate(call.current())->programs.variable(symbol);
   require(vx::fitsWithin(offset, count, variable.size));
   require(kind == toOrFromHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection);

@@ -46,6 +46,16 @@ bool tryToStage(Context &context, Stream &stream, Copy &copy) {
   return true;
 }
 
+/// The legacy streams of the other contexts whose device memory the copy touches.
+std::vector<vx_queue_h> foreignQueues(Call &call, const Copy &copy) {
+  std::vector<vx_queue_h> queues;
+  for (const Location *side : {&copy.to, &copy.from})
+    if (side->isOnDevice && call.contexts.active().size() > 1)
+      if (Context *owner = call.contexts.ownerOf(side->pointer); owner && owner != &call.context)
+        queues.push_back(owner->streams.prepare(owner->streams.legacy()));
+  return queues;
+}
+
 } // namespace
 
 Location locate(Context &context, const Pitched &box, const cudaExtent &bytes, uint32_t access,
@@ -134,7 +144,13 @@ void submit(Call &call, Copy copy, Asynchrony asynchrony) {
     waits = !copy.to.isOnDevice || !copy.from.isOnDevice;
   else if (!stream.capture)
     waits = !copy.to.buffer || (!copy.from.buffer && !tryToStage(call.context, stream, copy));
+  // A plain copy takes its turn on every device that it touches.
+  const auto foreign = asynchrony ? std::vector<vx_queue_h>() : foreignQueues(call, copy);
+  for (vx_queue_h queue : foreign)
+    enqueueWait(call.context.streams.prepare(stream), markEnd(queue));
   call.submit(stream, std::move(copy));
+  for (vx_queue_h queue : foreign)
+    enqueueWait(queue, markEnd(stream.queue.get()));
   if (waits)
     call.synchronize(stream);
 }

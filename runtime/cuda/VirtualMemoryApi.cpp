@@ -57,8 +57,8 @@ CUmemGenericAllocationHandle retain(const std::shared_ptr<Memory> &memory) {
 vx_device_h deviceAt(Call &call, const CUmemLocation &location,
                      cudaError_t ifAbsent = cudaErrorInvalidValue) {
   require(numberOf(location.type) == CU_MEM_LOCATION_TYPE_DEVICE);
-  require(location.id == 0, ifAbsent);
-  return call.context.device;
+  require(location.id >= 0 && location.id < deviceCount(), ifAbsent);
+  return call.contexts.device(location.id).handle;
 }
 
 CUmemGenericAllocationHandle back(vx_device_h device, const std::shared_ptr<Memory> &memory) {
@@ -73,6 +73,12 @@ template <class Body> CUresult memoryCall(Body body) {
 }
 
 } // namespace
+
+int vx::cuda::deviceOfMapping(const void *pointer) {
+  const auto &mapped = tables().mapped;
+  const auto next = mapped.upper_bound(addressOf(pointer));
+  return next == mapped.begin() ? 0 : std::prev(next)->second->properties.location.id;
+}
 
 CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *properties,
                                        CUmemAllocationGranularity_flags option) {
@@ -192,7 +198,7 @@ CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset,
 CUresult cuMemUnmap(CUdeviceptr address, size_t bytes) {
   return memoryCall([&](Call &call) {
     // Queued work may still use the mappings.
-    call.synchronizeDevice();
+    call.synchronizeAll();
     check(vx_address_unmap(address, bytes));
     auto &mapped = tables().mapped;
     mapped.erase(mapped.lower_bound(address), mapped.lower_bound(address + bytes));
@@ -211,7 +217,7 @@ CUresult cuMemSetAccess(CUdeviceptr address, size_t bytes, const CUmemAccessDesc
     }
     // Queued work keeps the access that it had.
     if (restricts)
-      call.synchronizeDevice();
+      call.synchronizeAll();
     for (const CUmemAccessDesc &access : all)
       check(vx_address_set_access(deviceAt(call, access.location), address, bytes,
                                   numberOf(access.flags)));

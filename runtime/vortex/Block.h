@@ -13,6 +13,9 @@ struct BlockMappings {
   HostMapping backing;
 };
 
+/// Whose kernels can access a block. Each includes those before it.
+enum class Reach { OwnDevice, Peers, AllDevices };
+
 struct Block {
   uint64_t address = 0;
   uint64_t size = 0;
@@ -22,6 +25,8 @@ struct Block {
   uint64_t quotaBytes = 0;
   MemoryPool *pool = nullptr;
   std::shared_ptr<BlockMappings> mappings = nullptr;
+  /// For one that is not in a pool.
+  Reach reach = Reach::OwnDevice;
 };
 
 } // namespace vx

@@ -26,7 +26,7 @@ bool BlocksApart::overlaps(uint64_t address, uint64_t size) const {
   return last.address + last.size > address;
 }
 
-std::optional<isa::Region> BlocksApart::findRegion(uint64_t address) const {
+std::optional<isa::Region> BlocksApart::findRegion(uint64_t address, Reach least) const {
   const uint64_t page = roundDown(address, hostPageBytes());
   auto entry = byAddress.lower_bound(page);
   if (entry != byAddress.begin())
@@ -35,7 +35,8 @@ std::optional<isa::Region> BlocksApart::findRegion(uint64_t address) const {
   std::vector<isa::Region> regions;
   for (; entry != byAddress.end() && roundDown(entry->first, hostPageBytes()) <= page; ++entry) {
     regions.clear();
-    appendRegions(entry, regions);
+    if (entry->second.reach >= least)
+      appendRegions(entry, regions);
     for (const isa::Region &region : regions)
       if (region.holds(address))
         return region;
@@ -43,9 +44,10 @@ std::optional<isa::Region> BlocksApart::findRegion(uint64_t address) const {
   return std::nullopt;
 }
 
-void BlocksApart::appendRegions(std::vector<isa::Region> &regions) const {
+void BlocksApart::appendRegions(std::vector<isa::Region> &regions, Reach least) const {
   for (auto entry = byAddress.begin(); entry != byAddress.end(); ++entry)
-    appendRegions(entry, regions);
+    if (entry->second.reach >= least)
+      appendRegions(entry, regions);
 }
 
 void BlocksApart::appendRegions(Map::const_iterator entry,

@@ -14,8 +14,10 @@ public:
   void remove(const Block &block) { byAddress.erase(block.address); }
   bool overlaps(uint64_t address, uint64_t size) const;
 
-  std::optional<isa::Region> findRegion(uint64_t address) const;
-  void appendRegions(std::vector<isa::Region> &regions) const;
+  void setReach(const Block &block, Reach reach) { byAddress.at(block.address).reach = reach; }
+  /// These leave out the blocks that have less than the `least` reach.
+  std::optional<isa::Region> findRegion(uint64_t address, Reach least = Reach::OwnDevice) const;
+  void appendRegions(std::vector<isa::Region> &regions, Reach least = Reach::OwnDevice) const;
 
 private:
   using Map = std::map<uint64_t, Block>;

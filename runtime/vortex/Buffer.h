@@ -13,14 +13,18 @@ public:
   /// Without a use it is a view, and owns nothing.
   Buffer(GlobalMemory &memory, Block block, std::optional<isa::MemoryUse> use)
       : memory(memory), block(std::move(block)), use(use) {
-    if (use && memory.tool)
-      memory.tool->allocated(describe(*use));
+    if (!use || !memory.tool)
+      return;
+    memory.leakableBuffers += canLeak();
+    memory.tool->allocated(describe(*use));
   }
   ~Buffer() {
     if (!use)
       return;
-    if (memory.tool)
+    if (memory.tool) {
       memory.tool->freed(describe(*use));
+      memory.leakableBuffers -= canLeak();
+    }
     memory.release(block);
   }
 
@@ -62,11 +66,12 @@ public:
     noteWrite(view);
   }
 
-  /// Lets the host reach a block of the Mirrorable kind at its device address.
+  /// Lets the host and all devices reach a block of the Mirrorable kind at its device address.
   void shareWithHost() const {
     const BlockMappings &mappings = required(block.mappings.get());
     require(mappings.addresses && mappings.backing.mirrorInto(mappings.addresses, 0),
             VX_ERR_NOT_SUPPORTED);
+    memory.shareWithAll(block);
   }
 
   /// Makes a block of the Mirrorable kind appear in a part of `target` too.
@@ -80,6 +85,10 @@ public:
   }
 
 private:
+  bool canLeak() const {
+    using enum isa::MemoryUse;
+    return use == Device || use == Host || use == Heap;
+  }
   isa::Allocation describe(isa::MemoryUse as) const {
     return {block.address, block.size, block.host, as};
   }

@@ -44,7 +44,7 @@ struct QueuedCommand {
   vx_result_t result = VX_SUCCESS;
 };
 
-/// The device's Executor guards all that can change.
+/// The Executor guards all that can change.
 class CommandQueue : public std::enable_shared_from_this<CommandQueue> {
 public:
   CommandQueue(Device &device, uint32_t flags, uint64_t number)

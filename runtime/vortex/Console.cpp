@@ -92,6 +92,8 @@ void Console::drainRings() {
 }
 
 void Console::hold(const std::string &text) {
+  if (!text.empty())
+    hasPrinted = true;
   const std::lock_guard lock(heldMutex);
   held += text;
 }

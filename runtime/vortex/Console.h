@@ -27,6 +27,8 @@ public:
   void drainRings();
 
   void flush();
+  /// Whether a kernel has printed since this was last cleared.
+  std::atomic<bool> hasPrinted = false;
   /// Frees the buffers that no launch has.
   void dropPrintBuffers() { spareBuffers.clear(); }
 

@@ -1,6 +1,7 @@
 #include "runtime/vortex/Device.h"
 
 #include "runtime/vortex/ToolLoader.h"
+#include "runtime/vortex/VisibleDevices.h"
 #include "support/Messages.h"
 
 #include <chrono>
@@ -15,32 +16,57 @@ namespace {
 constexpr std::chrono::seconds kExitPatience{30};
 
 constinit std::mutex openMutex;
-constinit Device *theDevice = nullptr;
+constinit Platform *thePlatform = nullptr;
+constinit std::array<std::atomic<Device *>, kMaxDevices> devices{};
+constinit std::atomic<bool> isExiting = false;
 
+void forEachDevice(void (*use)(Device &)) {
+  for (Device *device : devices)
+    if (device)
+      use(*device);
+}
+
+void stopLaunches() {
+  isExiting = true;
+  forEachDevice([](Device &device) { device.launcher.shutDown(); });
+}
+
+/// Closes the backends before their own destructors run.
 void shutDownAtExit() {
-  if (CodeOwner::current() == CodeOwner::Program) {
-    guarded([] { theDevice->shutDown(); });
+  if (CodeOwner::current() != CodeOwner::Program) {
+    stopLaunches();
+    disownProcess();
     return;
   }
-  theDevice->launcher.shutDown();
-  disownProcess();
+  guarded([] {
+    if (thePlatform->tool)
+      thePlatform->executor.awaitIdle(kExitPatience);
+    stopLaunches();
+    forEachDevice([](Device &device) { device.close(); });
+  });
 }
 
 } // namespace
 
-Device &Device::open() {
+Device &Device::open(uint32_t index) {
   const std::lock_guard lock(openMutex);
-  if (theDevice)
-    return *theDevice;
+  require(index < visibleDevices().size());
+  if (Device *known = devices[index])
+    return *known;
+  require(!isExiting, VX_ERR_DEVICE_LOST);
 
   OpenBackend backend = openBackend();
-  isa::Tool *tool = attachTool();
-  if (tool)
+  const bool isFirst = std::ranges::none_of(devices, [](const Device *known) { return known; });
+  if (!thePlatform)
+    thePlatform = new Platform(attachTool());
+  if (isa::Tool *tool = thePlatform->tool)
     backend.interface = tool->deviceOpened(backend.name, std::move(backend.interface));
-  Device &device = *(theDevice = new Device(std::move(backend), tool));
-  claimProcess();
-  // Registered after the backend's static destructors, so it runs before them.
-  std::atexit(shutDownAtExit);
+  Device &device = *(devices[index] = new Device(*thePlatform, index, std::move(backend)));
+  if (isFirst) {
+    claimProcess();
+    // Registered after the backend's static destructors, so it runs before them.
+    std::atexit(shutDownAtExit);
+  }
 
   logLine("open device: driver=%s cores=%u warps=%u threads=%u", device.backendName,
           device.shape.cores, device.shape.warpsPerCore, isa::kWarpLanes);
@@ -52,18 +78,17 @@ Device &Device::open() {
 void Device::reset() {
   if (launcher.isShutDown())
     return;
-  if (memory.tool)
-    executor.withDevice([this] { memory.tool->deviceReset(); });
+  // A tool does not know the device of a buffer, and would take those of the others for leaks.
+  if (memory.tool && memory.isAloneInUse())
+    executor.withDevice(*this, [this] { memory.tool->deviceReset(); });
   limits.reset();
   faults.take();
+  console.hasPrinted = false;
 }
 
-void Device::shutDown() {
-  if (memory.tool)
-    executor.awaitIdle(kExitPatience);
-  launcher.shutDown();
-  executor.drainDevice();
-  executor.withDevice([this] {
+void Device::close() {
+  executor.drainDevice(*this);
+  executor.withDevice(*this, [this] {
     launcher.closeBackend();
     console.dropPrintBuffers();
   });

@@ -1,4 +1,4 @@
-// The process's one device. It is never destroyed, so nothing needs to keep it alive.
+// One of the process's devices. It is never destroyed, so nothing needs to keep it alive.
 #pragma once
 
 #include "runtime/vortex/BackendLoader.h"
@@ -6,16 +6,29 @@
 
 namespace vx {
 
+/// What all devices share.
+struct Platform {
+  explicit Platform(isa::Tool *tool) : tool(tool) {}
+
+  isa::Tool *const tool;
+  AddressSpace addresses;
+  Executor executor;
+  std::atomic<uint64_t> queuesMade = 0;
+};
+
 class Device {
 public:
-  /// The first call that succeeds loads the backend.
-  static Device &open();
+  /// The first call that succeeds for an index opens a backend for it.
+  static Device &open(uint32_t index);
 
   /// Forgets the fault, frees the kernels' heap and restores the limits.
   void reset();
-  /// Ends all launches and closes the backend, before the backend's own destructors run.
-  void shutDown();
+  /// After its launcher has been shut down: waits for the launches, and closes the backend.
+  void close();
 
+  Platform &platform;
+  /// Among the visible devices.
+  const uint32_t index;
   const char *const backendName;
   const isa::DeviceShape shape;
   GlobalMemory memory;
@@ -26,8 +39,7 @@ public:
   LaunchRegisters registers{shape};
   Descriptors descriptors{memory, console, limits};
   Launcher launcher;
-  Executor executor{*this};
-  std::atomic<uint64_t> queuesMade = 0;
+  Executor &executor = platform.executor;
 
   /// What vortex.h keeps between calls.
   struct {
@@ -36,8 +48,9 @@ public:
   } legacy;
 
 private:
-  Device(OpenBackend backend, isa::Tool *tool)
-      : backendName(backend.name), shape(backend.interface->shape()), memory(tool),
+  Device(Platform &platform, uint32_t index, OpenBackend backend)
+      : platform(platform), index(index), backendName(backend.name),
+        shape(backend.interface->shape()), memory(platform.addresses, platform.tool),
         launcher(std::move(backend.interface), descriptors, faults, clock) {}
 };
 

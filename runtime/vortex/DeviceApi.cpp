@@ -2,6 +2,7 @@
 
 #include "isa/instructions/Csr.h"
 #include "runtime/vortex/Device.h"
+#include "runtime/vortex/VisibleDevices.h"
 
 #include <cinttypes>
 #include <cstdlib>
@@ -103,13 +104,13 @@ const char *vx_result_string(vx_result_t result) {
 }
 
 vx_result_t vx_device_count(uint32_t *count) {
-  return guarded([&] { required(count) = 1; });
+  return guarded([&] { required(count) = visibleDevices().size(); });
 }
 
 vx_result_t vx_device_open(uint32_t index, vx_device_h *out) {
   return guarded([&] {
-    require(index == 0 && out);
-    *out = &Device::open();
+    require(out != nullptr);
+    *out = &Device::open(index);
   });
 }
 
@@ -143,7 +144,7 @@ vx_result_t vx_device_mpm_query(vx_device_h device, uint32_t mpm_class, uint32_t
     require(core_id == kAllCores || core_id < known.shape.cores);
     std::optional<uint64_t> counter;
     known.executor.withDevice(
-        [&] { counter = readCounter(known.launcher.backend(), mpm_class, addr, core_id); });
+        known, [&] { counter = readCounter(known.launcher.backend(), mpm_class, addr, core_id); });
     if (!counter)
       return VX_ERR_NOT_SUPPORTED;
     *value = *counter;
@@ -155,7 +156,7 @@ vx_result_t vx_device_dump_perf(vx_device_h device, FILE *stream) {
   return guarded([&] {
     Device &known = deviceOf(device);
     known.executor.withDevice(
-        [&] { printCounters(known.launcher.backend(), stream ? stream : stdout); });
+        known, [&] { printCounters(known.launcher.backend(), stream ? stream : stdout); });
   });
 }
 
@@ -175,6 +176,22 @@ vx_result_t vx_device_max_occupancy_grid(vx_device_h device, uint32_t ndim,
 
 vx_result_t vx_device_get_backend(vx_device_h device, const char **name) {
   return guarded([&] { required(name) = deviceOf(device).backendName; });
+}
+
+vx_result_t vx_device_get_number(vx_device_h device, uint32_t *number) {
+  return guarded([&] { required(number) = visibleDevices()[deviceOf(device).index]; });
+}
+
+vx_result_t vx_device_set_peer_access(vx_device_h device, vx_device_h peer, int is_enabled) {
+  return guarded([&] {
+    GlobalMemory &memory = deviceOf(device).memory;
+    require(peer != device);
+    memory.setPeerAccess(deviceOf(peer).memory, is_enabled != 0);
+  });
+}
+
+vx_result_t vx_device_has_printed(vx_device_h device, int *has_printed) {
+  return guarded([&] { required(has_printed) = deviceOf(device).console.hasPrinted; });
 }
 
 vx_result_t vx_device_set_limit(vx_device_h device, vx_limit_e limit, uint64_t value) {

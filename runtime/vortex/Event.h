@@ -23,7 +23,7 @@ struct Timing {
 
 } // namespace vx
 
-/// The device's Executor guards all that can change.
+/// The Executor guards all that can change.
 struct vx_event : vx::RefCounted<vx_event> {
   explicit vx_event(vx::Device &device) : device(device) {}
 

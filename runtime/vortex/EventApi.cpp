@@ -58,6 +58,7 @@ vx_result_t vx_event_get_elapsed(vx_event_h start, vx_event_h end, int64_t *elap
   return guarded([&] {
     const std::optional<Timing> from = executorOf(start).timingOf(*start);
     const std::optional<Timing> to = executorOf(end).timingOf(*end);
+    require(&start->device == &end->device);
     if (!from || !to)
       return VX_ERR_NOT_SUPPORTED;
     required(elapsed_ns) = end->device.clock.isModelled() ? to->modelledEndNs - from->modelledEndNs

@@ -8,8 +8,8 @@ namespace {
 /// More callbacks than this start only one by one, each when none has ended for a while.
 constexpr unsigned kUsualCallbacks = 16;
 constexpr std::chrono::milliseconds kCallbackPatience{1};
-/// Standby threads beside those in callbacks: for the device, large copies and the watch.
-constexpr unsigned kOtherThreads = 4;
+/// Standby threads beside those in callbacks: for large copies and the watch. Each device adds one.
+constexpr unsigned kOtherThreads = 3;
 /// A century is as good as for ever, and more would overflow the clock.
 constexpr uint64_t kForeverNs = uint64_t{1} << 62;
 
@@ -19,10 +19,10 @@ uint64_t hostNs() {
 
 } // namespace
 
-Executor::Executor(Device &device)
-    : device(device), standby(
-                          mutex, [this] { return callbacksInProgress + kOtherThreads; },
-                          [this] { return hasWork(); }, [this](Lock &lock) { doAnyWork(lock); }) {}
+Executor::Executor()
+    : standby(
+          mutex, [this] { return callbacksInProgress + kOtherThreads + std::max(devicesUsed, 1U); },
+          [this] { return hasWork(); }, [this](Lock &lock) { doAnyWork(lock); }) {}
 
 void Executor::enqueue(CommandQueue &queue, Command command, Ref<Event> event) {
   const Timing timing{.host = {event ? hostNs() : 0, 0, 0, 0},
@@ -34,7 +34,7 @@ void Executor::enqueue(CommandQueue &queue, Command command, Ref<Event> event) {
   }
   const bool isBrief = command.length == Command::Length::Brief;
   queue.entries.push_back(
-      {std::move(command), std::move(event), timing, !device.launcher.isShutDown()});
+      {std::move(command), std::move(event), timing, !queue.device.launcher.isShutDown()});
   if (queue.enqueued++ != queue.ended)
     return;
 
@@ -94,16 +94,17 @@ void Executor::awaitIdle(std::chrono::nanoseconds patience) {
   sleepUntil(lock, patience.count(), [this] { return busyQueues == 0; });
 }
 
-void Executor::drainDevice() {
+void Executor::drainDevice(const Device &device) {
   Lock lock(mutex);
-  helpUntil(lock, nullptr, [this] { return jobCount == 0; });
+  helpUntil(lock, nullptr, [&] { return workloads[device.index].jobCount == 0; });
 }
 
-void Executor::withDevice(const std::function<void()> &use) {
+void Executor::withDevice(const Device &device, const std::function<void()> &use) {
   Lock lock(mutex);
-  ++deviceRequests;
-  changed.wait(lock, [this] { return !isDriven; });
-  --deviceRequests;
+  Workload &workload = workloads[device.index];
+  ++workload.requests;
+  changed.wait(lock, [&] { return !workload.isDriven; });
+  --workload.requests;
   const vx_result_t result = guarded(use);
   handOver();
   check(result);
@@ -139,7 +140,9 @@ bool Executor::hasWork() const {
   return !brief.empty() || needsDriver() || !lengthy.empty() || (!callbacks.empty() && mayCall);
 }
 
-bool Executor::needsDriver() const { return jobCount != 0 && !isDriven && deviceRequests == 0; }
+bool Executor::needsDriver() const {
+  return std::ranges::any_of(std::span(workloads).first(devicesUsed), &Workload::needsDriver);
+}
 
 /// One piece of what any thread may do, if there is any.
 bool Executor::doCommonWork(Lock &lock) {
@@ -184,7 +187,8 @@ void Executor::handOver() {
 void Executor::schedule(CommandQueue &queue) {
   Entry &entry = queue.entries.front();
   const std::vector<Wait> &waits = entry.command.waits;
-  while (entry.waitsMet < waits.size() && entry.result == VX_SUCCESS && !isAbandoned(entry)) {
+  while (entry.waitsMet < waits.size() && entry.result == VX_SUCCESS &&
+         !isAbandoned(queue, entry)) {
     const auto &[event, value, isTheCommand] = waits[entry.waitsMet];
     if (isTheCommand && isStopped(queue)) {
       entry.result = VX_ERR_DEVICE_LOST;
@@ -225,13 +229,26 @@ void Executor::runFirst(Lock &lock, CommandQueue &queue) {
   queue.runner = {};
   if (job.empty())
     return complete(queue);
-  freshJobs.splice(freshJobs.end(), job);
-  ++jobCount;
+  Workload &workload = workloads[queue.device.index];
+  workload.device = &queue.device;
+  workload.freshJobs.splice(workload.freshJobs.end(), job);
+  ++workload.jobCount;
+  devicesUsed = std::max(devicesUsed, queue.device.index + 1);
+}
+
+/// In turn, since a kernel may wait for one on another device. Some device must need a driver.
+Executor::Workload &Executor::nextToDrive() {
+  do
+    lastDriven = lastDriven + 1 < devicesUsed ? lastDriven + 1 : 0;
+  while (!workloads[lastDriven].needsDriver());
+  return workloads[lastDriven];
 }
 
 void Executor::drive(Lock &lock) {
-  isDriven = true;
-  LaunchJobs fresh = std::exchange(freshJobs, {});
+  Workload &workload = nextToDrive();
+  Device &device = *workload.device;
+  workload.isDriven = true;
+  LaunchJobs fresh = std::exchange(workload.freshJobs, {});
   standby.summon();
 
   lock.unlock();
@@ -245,11 +262,11 @@ void Executor::drive(Lock &lock) {
   }
   lock.lock();
 
-  isDriven = false;
-  jobCount -= over.size();
+  workload.isDriven = false;
+  workload.jobCount -= over.size();
   for (const LaunchJob &job : over)
     complete(*job.queue);
-  if (deviceRequests != 0)
+  if (workload.requests != 0)
     changed.notify_all();
 }
 
@@ -259,7 +276,7 @@ void Executor::complete(CommandQueue &queue) {
     entry.event->timing = entry.timing;
     raise(*entry.event, 1, entry.result);
   }
-  if (queue.firstError == VX_SUCCESS && !isAbandoned(entry))
+  if (queue.firstError == VX_SUCCESS && !isAbandoned(queue, entry))
     queue.firstError = entry.result;
   queue.entries.pop_front();
   ++queue.ended;
@@ -282,8 +299,9 @@ void Executor::raise(Event &event, uint64_t value, vx_result_t result) {
 
 /// Gives the job for the device, if there is one.
 LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
+  Device &device = queue.device;
   const bool stopsOnFault = (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0;
-  if (isAbandoned(entry)) {
+  if (isAbandoned(queue, entry)) {
     entry.result = VX_ERR_DEVICE_LOST;
     return {};
   }
@@ -315,6 +333,7 @@ LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
 }
 
 void Executor::wrapUp(const CommandQueue &queue, Entry &entry) {
+  Device &device = queue.device;
   if (!(queue.flags & VX_QUEUE_DEFER_OUTPUT) && !entry.command.deviceCommands.empty())
     device.console.flush();
   // Whoever sees the event must find the command's buffers and kernel released.
@@ -325,13 +344,13 @@ void Executor::wrapUp(const CommandQueue &queue, Entry &entry) {
   }
 }
 
-bool Executor::isStopped(const CommandQueue &queue) const {
-  return (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0 && device.faults.kind() != VX_FAULT_NONE;
+bool Executor::isStopped(const CommandQueue &queue) {
+  return (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0 && queue.device.faults.kind() != VX_FAULT_NONE;
 }
 
 /// Work that was in flight at exit may refer to memory that static destructors are freeing.
-bool Executor::isAbandoned(const Entry &entry) const {
-  return entry.predatesShutDown && device.launcher.isShutDown();
+bool Executor::isAbandoned(const CommandQueue &queue, const Entry &entry) {
+  return entry.predatesShutDown && queue.device.launcher.isShutDown();
 }
 
 } // namespace vx

@@ -22,9 +22,12 @@ bool overlap(uint64_t begin, uint64_t end, uint64_t otherBegin, uint64_t otherEn
 
 } // namespace
 
-GlobalMemory::GlobalMemory(isa::Tool *tool)
-    : tool(tool), devicePool(kDevicePoolBytes, false), io(isa::kIoEnd, HostMapping::Kind::Private) {
+GlobalMemory::GlobalMemory(AddressSpace &space, isa::Tool *tool)
+    : tool(tool), space(space), devicePool(kDevicePoolBytes, false),
+      io(isa::kIoEnd, HostMapping::Kind::Private) {
   require(bool(io), VX_ERR_OUT_OF_HOST_MEMORY);
+  const std::lock_guard lock(mutex);
+  space.members.push_back(this);
 }
 
 Block GlobalMemory::allocate(uint64_t size) {
@@ -71,7 +74,7 @@ Block GlobalMemory::allocateApart(const Layout &layout) {
                                       : HostMapping::ofFile(layout.file, 0, layout.size);
   require(mappings->addresses && mappings->backing, VX_ERR_OUT_OF_DEVICE_MEMORY);
   return addApart({mappings->addresses.address(), layout.size, mappings->backing.data(),
-                   layout.readOnlyBytes, quotaBytes, nullptr, mappings});
+                   layout.readOnlyBytes, quotaBytes, nullptr, mappings, Reach::Peers});
 }
 
 Block GlobalMemory::reserve(uint64_t address, uint64_t size) {
@@ -100,7 +103,11 @@ Block GlobalMemory::import(void *host, uint64_t size, bool isWritable) {
 
   const std::lock_guard lock(mutex);
   require(isUnused(address, size));
-  return addApart({address, size, static_cast<uint8_t *>(host), isWritable ? 0 : size});
+  return addApart({.address = address,
+                   .size = size,
+                   .host = static_cast<uint8_t *>(host),
+                   .readOnlyBytes = isWritable ? 0 : size,
+                   .reach = Reach::AllDevices});
 }
 
 Block GlobalMemory::addApart(const Block &block) {
@@ -126,8 +133,8 @@ void GlobalMemory::release(const Block &block) {
   }
 
   blocksApart.remove(block);
-  if (!pins.empty() && block.mappings)
-    pinned.emplace_back(version, block.mappings);
+  if (!space.pins.empty() && block.mappings)
+    space.pinned.emplace_back(version, block.mappings);
   ++version;
   if (block.readOnlyBytes > 0)
     noteCodeChanged();
@@ -135,15 +142,15 @@ void GlobalMemory::release(const Block &block) {
 
 uint64_t GlobalMemory::pin() {
   const std::lock_guard lock(mutex);
-  return pins.emplace_back(version);
+  return space.pins.emplace_back(version);
 }
 
 void GlobalMemory::unpin(uint64_t ticket) {
   const std::lock_guard lock(mutex);
-  pins.erase(std::ranges::find(pins, ticket));
-  const uint64_t oldest = pins.empty() ? UINT64_MAX : pins.front();
-  while (!pinned.empty() && pinned.front().first < oldest)
-    pinned.pop_front();
+  space.pins.erase(std::ranges::find(space.pins, ticket));
+  const uint64_t oldest = space.pins.empty() ? UINT64_MAX : space.pins.front();
+  while (!space.pinned.empty() && space.pinned.front().first < oldest)
+    space.pinned.pop_front();
 }
 
 uint64_t GlobalMemory::capacity() const {
@@ -187,7 +194,9 @@ std::optional<isa::Region> GlobalMemory::View::find(uint64_t address) const {
   for (MemoryPool *pool : memory.pools())
     if (address - pool->base() < pool->size())
       return isa::findIn(pool->regions(), address);
-  return memory.blocksApart.findRegion(address);
+  if (const std::optional<isa::Region> region = memory.blocksApart.findRegion(address))
+    return region;
+  return memory.findOnOthers(address);
 }
 
 std::vector<isa::Region> GlobalMemory::View::all() const {
@@ -199,7 +208,7 @@ std::vector<isa::Region> GlobalMemory::View::all() const {
   for (MemoryPool *pool : memory.pools())
     regions.insert(regions.end(), pool->regions().begin(), pool->regions().end());
   memory.blocksApart.appendRegions(regions);
-  std::ranges::sort(regions, {}, &isa::Region::address);
+  memory.appendRegionsOfOthers(regions);
   return regions;
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "isa/backend/Tool.h"
+#include "runtime/vortex/AddressSpace.h"
 #include "runtime/vortex/BlocksApart.h"
 #include "runtime/vortex/GuardedPool.h"
 
 #include <atomic>
-#include <deque>
 #include <memory>
 #include <mutex>
 
@@ -15,7 +15,8 @@ namespace vx {
 /// Thread-safe. Every block must be given to release().
 class GlobalMemory {
 public:
-  explicit GlobalMemory(isa::Tool *tool);
+  /// It stays a member of the space, so it must last as long.
+  GlobalMemory(AddressSpace &space, isa::Tool *tool);
 
   /// The attached tool, or null.
   isa::Tool *const tool;
@@ -39,6 +40,15 @@ public:
   Block import(void *host, uint64_t size, bool isWritable);
   void release(const Block &block);
 
+  /// Lets this device's kernels reach the peer's device memory. They always reach host memory.
+  void setPeerAccess(const GlobalMemory &peer, bool isEnabled);
+  /// Lets the kernels of all devices reach a block that is a region of its own.
+  void shareWithAll(const Block &block);
+  /// Whether no other device has a buffer that a tool could take for a leak.
+  bool isAloneInUse() const;
+  /// Counted only if there is a tool.
+  std::atomic<uint64_t> leakableBuffers = 0;
+
   /// What a launch sees.
   const isa::RegionMap &regions(bool withIoPage) const { return withIoPage ? viewWithIo : view; }
   /// Between these two, the host memory of released blocks stays mapped for a launch.
@@ -53,8 +63,8 @@ public:
   uint64_t usedBytes() const { return used; }
 
   /// Changes whenever read-only memory does.
-  uint64_t codeEpoch() const { return epoch; }
-  void noteCodeChanged() { ++epoch; }
+  uint64_t codeEpoch() const { return space.epoch; }
+  void noteCodeChanged() { ++space.epoch; }
 
 private:
   class View final : public isa::RegionMap {
@@ -78,21 +88,25 @@ private:
   isa::Region ioRegion() const;
   std::vector<MemoryPool *> pools();
 
-  std::mutex mutex;
+  Reach reachNeededFor(const GlobalMemory &owner) const;
+  std::vector<MemoryPool *> poolsWith(Reach reach);
+  std::optional<isa::Region> findOnOthers(uint64_t address) const;
+  /// Also sorts them all.
+  void appendRegionsOfOthers(std::vector<isa::Region> &regions) const;
+
+  AddressSpace &space;
+  std::mutex &mutex = space.mutex;
+  std::atomic<uint64_t> &version = space.version;
+  std::vector<const GlobalMemory *> peers;
   MemoryPool devicePool;
   std::optional<MemoryPool> hostPool;
   /// One for each pool, if the tool wants guards.
   std::map<const MemoryPool *, GuardedPool> guardedPools;
   HostMapping io;
   BlocksApart blocksApart;
-  /// The versions at which the running launches began, and what has been released since the first.
-  std::vector<uint64_t> pins;
-  std::deque<std::pair<uint64_t, std::shared_ptr<BlockMappings>>> pinned;
   View view{*this, false};
   View viewWithIo{*this, true};
-  std::atomic<uint64_t> version = 1;
   std::atomic<uint64_t> used = 0;
-  std::atomic<uint64_t> epoch = 1;
 };
 
 } // namespace vx

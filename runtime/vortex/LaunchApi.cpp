@@ -30,6 +30,7 @@ LaunchRequest readLaunch(const Device &device, const vx_launch_info_t *launch, b
     request.arguments =
         std::make_shared<std::vector<uint8_t>>(arguments, arguments + info.args_size);
   if (info.kernel) {
+    require(&info.kernel->module.device == &device);
     request.image = info.kernel->module.image;
     request.kernel = &info.kernel->metadata;
   }

@@ -28,7 +28,7 @@ vx_queue_h hiddenQueue(vx_device_h device) { return hiddenQueue(objectOf<Device>
 /// Calls a vx_enqueue_ function and waits. A fault that nobody has asked about fails this call.
 template <class Enqueue, class... Arguments> int runNow(Enqueue enqueue, Arguments... arguments) {
   return legacyCall([&] {
-    vx_queue_h queue = hiddenQueue(Device::open());
+    vx_queue_h queue = hiddenQueue(Device::open(0));
     check(enqueue(queue, arguments..., 0, nullptr, nullptr));
     return vx_queue_finish(queue, VX_TIMEOUT_INFINITE);
   });

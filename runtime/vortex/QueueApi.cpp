@@ -5,7 +5,7 @@
 using namespace vx;
 
 Queue::vx_queue(Device &device, uint32_t flags)
-    : commands(std::make_shared<CommandQueue>(device, flags, ++device.queuesMade)) {}
+    : commands(std::make_shared<CommandQueue>(device, flags, ++device.platform.queuesMade)) {}
 
 // If one of its own commands releases it, the wait is refused, and the rest run without a handle.
 Queue::~vx_queue() {

@@ -13,6 +13,7 @@ set_tests_properties(runtime-test PROPERTIES ENVIRONMENT VORTEX_DRIVER=simx)
 vx_add_program_tests(runtime "${CMAKE_CURRENT_SOURCE_DIR}/programs")
 vx_add_lit_suite(runtime.process runtime/process)
 vx_add_lit_suite(runtime.loader runtime/loader)
+vx_add_lit_suite(runtime.devices runtime/devices)
 
 add_test(NAME runtime.coverage
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-coverage" "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:vortex-shared>)

@@ -50,10 +50,6 @@ enum cudaLimit {
 enum cudaDeviceAttr {
 #define VX_ATTRIBUTE(number, name, driverName, field) cudaDevAttr##name = number,
 #include <vxcc/device_attributes.def>
-  /* CCCL names these, but the device has no answer to them. */
-  cudaDevAttrCanFlushRemoteWrites = 98,
-  cudaDevAttrNumaConfig = 130,
-  cudaDevAttrNumaId = 131,
   cudaDevAttrMax
 };
 

@@ -5,6 +5,7 @@
 #include "support/Messages.h"
 #include "tools/vxcheck/checker/LaunchWatcher.h"
 
+#include <condition_variable>
 #include <cstdlib>
 #include <ctime>
 
@@ -29,13 +30,42 @@ double threadSeconds() {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
+/// The checks share their state, so devices run one at a time. Turns go in the order of asking,
+/// since a kernel may spin until one on another device has run.
+class Turns {
+public:
+  void lock() {
+    std::unique_lock held(mutex);
+    const uint64_t ticket = ticketsGiven++;
+    turnEnded.wait(held, [&] { return turnsEnded == ticket; });
+  }
+
+  void unlock() {
+    const std::lock_guard held(mutex);
+    ++turnsEnded;
+    turnEnded.notify_all();
+  }
+
+private:
+  std::mutex mutex;
+  std::condition_variable turnEnded;
+  uint64_t ticketsGiven = 0;
+  uint64_t turnsEnded = 0;
+};
+
 /// simx on the one thread that it is lent, with the watchdogs' clock.
 class TimedSimulator final : public simx::Simulator {
 public:
-  TimedSimulator(simx::Options options, Activity &activity)
-      : Simulator(std::move(options)), activity(activity) {}
+  TimedSimulator(simx::Options options, Activity &activity, Turns &turns)
+      : Simulator(std::move(options)), activity(activity), turns(turns) {}
+
+  void submit(const isa::Launch &launch) override {
+    const std::lock_guard turn(turns);
+    Simulator::submit(launch);
+  }
 
   void advance(std::vector<isa::LaunchEnd> &ended) override {
+    const std::lock_guard turn(turns);
     const double start = threadSeconds();
     orGiveUp([&] { Simulator::advance(ended); });
     activity.now += threadSeconds() - start;
@@ -43,6 +73,7 @@ public:
 
 private:
   Activity &activity;
+  Turns &turns;
 };
 
 Settings settingsFromEnvironment() {
@@ -59,6 +90,7 @@ public:
 
   std::unique_ptr<isa::Backend> deviceOpened(const char *backendName,
                                              std::unique_ptr<isa::Backend> backend) override {
+    const std::lock_guard turn(turns);
     if (std::string_view(backendName) != "simx")
       reporter.warn(formatText("kernels run on simx, although the program chose %s", backendName));
     return orGiveUp([&] {
@@ -72,10 +104,13 @@ public:
                                                  commons, programOf(launch));
         });
       };
-      return std::make_unique<TimedSimulator>(std::move(options), activity);
+      return std::make_unique<TimedSimulator>(std::move(options), activity, turns);
     });
   }
-  void deviceReset() override { reportLeaks(); }
+  void deviceReset() override {
+    const std::lock_guard turn(turns);
+    reportLeaks();
+  }
 
   bool wantsGuards() override { return true; }
   void allocated(const isa::Allocation &allocation) override {
@@ -126,6 +161,7 @@ private:
                    .object = object});
   }
 
+  Turns turns;
   const pid_t process = getpid();
 };
 

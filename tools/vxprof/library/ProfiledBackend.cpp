@@ -43,6 +43,12 @@ uint64_t Recording::now() const {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+void Recording::advanceTo(uint64_t cycles) {
+  uint64_t known = deviceCycles;
+  while (known < cycles && !deviceCycles.compare_exchange_weak(known, cycles))
+    continue;
+}
+
 void Recording::addImage(uint64_t address, std::span<const uint8_t> file) {
   const std::lock_guard lock(mutex);
   images[address] = writer.writeImage(file);
@@ -70,10 +76,11 @@ void ProfiledBackend::advance(std::vector<isa::LaunchEnd> &ended) {
   const size_t first = ended.size();
   const uint64_t firstCycle = device->cycles();
   device->advance(ended);
-  recording.spend(device->cycles() - firstCycle);
+  ownCycles += device->cycles() - firstCycle;
+  recording.advanceTo(ownCycles);
 
   for (isa::LaunchEnd &end : std::span(ended).subspan(first)) {
-    const uint64_t time = recording.now();
+    const uint64_t time = now();
     const auto launch = std::ranges::find(running, end.launch,
                                           [](const Running &known) { return &known.observed; });
     end.launch = &launch->original;
@@ -84,17 +91,23 @@ void ProfiledBackend::advance(std::vector<isa::LaunchEnd> &ended) {
   }
 }
 
+uint64_t ProfiledBackend::now() const {
+  return recording.modelsTime ? recording.nanosecondsOf(ownCycles) : recording.now();
+}
+
 bool ProfiledBackend::mayStartAnother() const {
   return running.empty() || !recording.modelsTime ||
          device->cycles() - lastStartCycle >= kPatienceCycles;
 }
 
 void ProfiledBackend::start(const isa::Launch &launch) {
+  if (running.empty()) {
+    lastStartCycle = device->cycles();
+    ownCycles = recording.cycles();
+  }
   const bool isCounted = isChosen(launch.kernelName);
   send(recording.writer, LaunchBegan{launch.kernelName, recording.imageAt(launch.imageAddress),
-                                     shapeOf(launch), isCounted, launch.queue, recording.now()});
-  if (running.empty())
-    lastStartCycle = device->cycles();
+                                     shapeOf(launch), isCounted, launch.queue, now()});
   Running &started = running.emplace_back(launch, recording.writer);
   started.observed.observer = isCounted ? &started.counter : nullptr;
   device->submit(started.observed);

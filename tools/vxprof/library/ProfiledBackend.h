@@ -23,6 +23,9 @@ public:
   uint64_t now() const;
   uint64_t nanosecondsOf(uint64_t cycles) const { return cycles * 1000 / shape.clockMhz; }
   void spend(uint64_t cycles) { deviceCycles += cycles; }
+  /// The clock is that of the device that is furthest ahead.
+  uint64_t cycles() const { return deviceCycles; }
+  void advanceTo(uint64_t cycles);
 
   void addImage(uint64_t address, std::span<const uint8_t> file);
   void removeImage(uint64_t address);
@@ -60,6 +63,7 @@ private:
     LaunchCounter counter;
   };
 
+  uint64_t now() const;
   bool mayStartAnother() const;
   void start(const isa::Launch &launch);
   bool isChosen(const std::string &symbol) const;
@@ -70,6 +74,8 @@ private:
   const std::string kernelFilter;
   std::deque<const isa::Launch *> held;
   std::list<Running> running;
+  /// This device's, on the recording's clock. Other devices do not move it while it has launches.
+  uint64_t ownCycles = 0;
   uint64_t lastStartCycle = 0;
   std::vector<uint64_t> previousCounts;
 };

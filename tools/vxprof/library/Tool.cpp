@@ -15,11 +15,14 @@ class Profiler final : public isa::Tool {
 public:
   std::unique_ptr<isa::Backend> deviceOpened(const char *backendName,
                                              std::unique_ptr<isa::Backend> backend) override {
-    const isa::DeviceShape shape = recording.shape = backend->shape();
-    // simx counts an instruction as a cycle, which says nothing about time.
-    recording.modelsTime = std::string_view(backendName) != "simx";
-    send(recording.writer,
-         DeviceOpened{backendName, shape.cores, recording.modelsTime ? shape.clockMhz : 0});
+    // All devices are alike.
+    std::call_once(firstOpening, [&] {
+      const isa::DeviceShape shape = recording.shape = backend->shape();
+      // simx counts an instruction as a cycle, which says nothing about time.
+      recording.modelsTime = std::string_view(backendName) != "simx";
+      send(recording.writer,
+           DeviceOpened{backendName, shape.cores, recording.modelsTime ? shape.clockMhz : 0});
+    });
     return std::make_unique<ProfiledBackend>(std::move(backend), recording);
   }
 
@@ -74,6 +77,7 @@ private:
   }
 
   Recording recording;
+  std::once_flag firstOpening;
   std::mutex mutex;
   std::map<uint64_t, uint64_t> hostRanges; ///< Their sizes, by address.
 };

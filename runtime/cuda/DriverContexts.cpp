@@ -1,0 +1,146 @@
+// The driver API's contexts.
+
+#include "runtime/cuda/Driver.h"
+
+using namespace vx::cuda;
+
+namespace {
+
+/// `body` takes the call and the device's primary context.
+template <class Body> CUresult withPrimary(CUdevice device, Body body) {
+  return managementCall([&](BareCall &call) { body(call, call.contexts.primary(device)); });
+}
+
+} // namespace
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  return withPrimary(device, [&](BareCall &call, CUctx_st &primary) {
+    required(context) = &primary;
+    call.contexts.activate(primary);
+    ++primary.retentions;
+  });
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  return withPrimary(device, [](BareCall &call, CUctx_st &primary) {
+    if (primary.retentions > 0)
+      --primary.retentions;
+    else
+      require(std::exchange(primary.isUsedByRuntime, false), cudaErrorDeviceUninitialized);
+    if (primary.retentions == 0 && !primary.isUsedByRuntime)
+      call.close(primary);
+  });
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice device) {
+  return withPrimary(device, [](BareCall &call, CUctx_st &primary) {
+    call.close(primary);
+    primary.flags = 0;
+  });
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active) {
+  return withPrimary(device, [&](BareCall &, const CUctx_st &primary) {
+    required(flags) = primary.flags;
+    required(active) = primary.context != nullptr;
+  });
+}
+
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
+  return withPrimary(device, [&](BareCall &, CUctx_st &primary) {
+    requireOnly(flags, CU_CTX_FLAGS_MASK);
+    primary.flags = flags;
+  });
+}
+
+CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
+  return managementCall([&](BareCall &call) {
+    call.contexts.device(device);
+    require(context != nullptr);
+    requireOnly(flags, CU_CTX_FLAGS_MASK);
+    CUctx_st &made = call.contexts.create(device, flags);
+    call.contexts.activate(made);
+    call.thread.contextStack.push_back(made.shared_from_this());
+    *context = &made;
+  });
+}
+
+CUresult cuCtxDestroy(CUcontext context) {
+  return managementCall([&](BareCall &call) {
+    require(context != nullptr);
+    CUctx_st &known = call.contexts.find(context);
+    require(&known != &call.contexts.primary(known.ordinal), cudaErrorDeviceUninitialized);
+    call.close(known);
+    auto &stack = call.thread.contextStack;
+    if (!stack.empty() && stack.back().get() == context)
+      stack.pop_back();
+  });
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  return managementCall([&](BareCall &call) {
+    require(context != nullptr);
+    call.thread.contextStack.push_back(call.contexts.find(context).shared_from_this());
+  });
+}
+
+CUresult cuCtxPopCurrent(CUcontext *context) {
+  return managementCall([&](BareCall &call) {
+    reportIfAsked(context, &call.current());
+    call.thread.contextStack.pop_back();
+  });
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return managementCall([&](BareCall &call) {
+    if (context)
+      call.makeCurrent(call.contexts.find(context));
+    else if (!call.thread.contextStack.empty())
+      call.thread.contextStack.pop_back();
+  });
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+  return managementCall([&](BareCall &call) {
+    required(context) = call.thread.contextStack.empty() ? nullptr : &call.current();
+  });
+}
+
+CUresult cuCtxGetDevice(CUdevice *device) { return forward(cudaGetDevice, device); }
+
+CUresult cuCtxGetFlags(unsigned *flags) {
+  return driverCall([&](Call &call) { required(flags) = call.current().flags; });
+}
+
+CUresult cuCtxSetFlags(unsigned flags) {
+  return driverCall([&](Call &call) {
+    requireOnly(flags, CU_CTX_FLAGS_MASK);
+    call.current().flags = flags;
+  });
+}
+
+CUresult cuCtxSynchronize() { return forward(cudaDeviceSynchronize); }
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  return forward(cudaDeviceSetLimit, convertEnum<cudaLimit>(limit), value);
+}
+
+CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
+  return forward(cudaDeviceGetLimit, value, convertEnum<cudaLimit>(limit));
+}
+
+CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
+  return forward(cudaDeviceSetCacheConfig, convertEnum<cudaFuncCache>(config));
+}
+
+CUresult cuCtxGetCacheConfig(CUfunc_cache *config) {
+  return driverCall([&](Call &call) {
+    required(config) = convertEnum<CUfunc_cache>(call.context.hints.cacheConfig);
+  });
+}
+
+CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
+  return forward(cudaDeviceGetStreamPriorityRange, leastPriority, greatestPriority);
+}
+
+CUresult cuCtxResetPersistingL2Cache() { return forward(cudaCtxResetPersistingL2Cache); }
