@@ -104,7 +104,7 @@ private:
 
   std::mutex mutex;
   std::list<Watch> watches;
-  StandbyThreads thread{mutex, 1, [this] { return !watches.empty(); },
+  StandbyThreads thread{mutex, [] { return 1U; }, [this] { return !watches.empty(); },
                         [this](StandbyThreads::Lock &lock) { poll(lock); }};
 };
 
@@ -115,7 +115,7 @@ vx_result_t vx_enqueue_write_word(vx_queue_h queue, vx_buffer_h buffer, uint64_t
                                   const vx_event_h *wait_events, vx_event_h *out_event) {
   return enqueue(queue, {n_wait_events, wait_events, out_event}, [&](Device &) {
     return Command{.work = [word = Word(buffer, offset, size), value] { word.store(value); },
-                   .isBrief = true};
+                   .length = Command::Length::Brief};
   });
 }
 
@@ -137,7 +137,7 @@ vx_result_t vx_enqueue_wait_word(vx_queue_h queue, vx_buffer_h buffer, uint64_t 
         const auto skip = [over](vx_result_t error) {
           over->device.executor.signal(*over, 0, error);
         };
-        return Command{.work = begin, .onSkip = skip, .isBrief = true};
+        return Command{.work = begin, .onSkip = skip, .length = Command::Length::Brief};
       });
   if (result != VX_SUCCESS)
     return result;
