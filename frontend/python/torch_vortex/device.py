@@ -32,7 +32,16 @@ from .random import (
     set_rng_state,
     set_rng_state_all,
 )
-from .runtime import DeviceLike, check, check_device, cuda, current_raw_stream
+from .runtime import (
+    DEVICES,
+    DeviceLike,
+    check,
+    cuda,
+    current_index,
+    current_raw_stream,
+    exchange_device,
+    index_of,
+)
 from .streams import (
     Event,
     ExternalStream,
@@ -97,28 +106,29 @@ def is_available() -> bool:
 
 
 def device_count() -> int:
-    return 1
+    return len(DEVICES)
 
 
 def current_device() -> int:
-    return 0
+    return current_index()
 
 
 def set_device(device: DeviceLike) -> None:
-    check_device(device)
+    exchange_device(index_of(device))
 
 
 class device:
-    """A context in which a device is current. There is only one, so it just checks the name."""
+    """A context in which a device is current."""
 
     def __init__(self, device: DeviceLike) -> None:
-        check_device(device)
+        self._index = index_of(device)
+        self._previous: list[int] = []
 
     def __enter__(self) -> None:
-        pass
+        self._previous.append(exchange_device(self._index))
 
     def __exit__(self, *exception: object) -> None:
-        pass
+        exchange_device(self._previous.pop())
 
 
 def init() -> None:
@@ -141,10 +151,14 @@ def _is_in_bad_fork() -> bool:
 
 
 def synchronize(device: DeviceLike = None) -> None:
-    """Waits for all streams, and raises torch.AcceleratorError if a kernel has faulted."""
-    check_device(device)
+    """Waits for a device's streams, and raises torch.AcceleratorError if a kernel has faulted."""
+    index = index_of(device)
     init()
-    waiting.wait("cudaDeviceSynchronize", 0)
+    previous = exchange_device(index)
+    try:
+        waiting.wait("cudaDeviceSynchronize", 0)
+    finally:
+        exchange_device(previous)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -179,19 +193,20 @@ _ATTRIBUTES = {
 }
 
 
-def _attribute(attribute: DeviceAttribute) -> int:
+def _attribute(attribute: DeviceAttribute, index: int) -> int:
     value = ctypes.c_int()
-    check(cuda.cudaDeviceGetAttribute(value, attribute, 0))
+    check(cuda.cudaDeviceGetAttribute(value, attribute, index))
     return value.value
 
 
 def get_device_properties(device: DeviceLike = None) -> DeviceProperties:
-    attributes = {name: _attribute(each) for name, each in _ATTRIBUTES.items()}
-    return DeviceProperties(get_device_name(device), mem_get_info()[1], **attributes)
+    index = index_of(device)
+    attributes = {name: _attribute(each, index) for name, each in _ATTRIBUTES.items()}
+    return DeviceProperties(get_device_name(device), mem_get_info(index)[1], **attributes)
 
 
 def get_device_name(device: DeviceLike = None) -> str:
-    check_device(device)
+    index_of(device)
     return "Vortex"
 
 

@@ -8,6 +8,7 @@ import torch
 from torch._C import DispatchKey, DispatchKeySet
 
 from .fallback import run_on_cpu
+from .runtime import on_own_device
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -76,7 +77,7 @@ def register(name: str, function: Callable[..., Any]) -> None:
                 reason = str(refusal)
             return run_on_cpu(op, args, kwargs, reason)
 
-    _aten.impl(op, run)
+    _aten.impl(op, on_own_device(run))
 
 
 def kernel(*names: str) -> Callable[[Function], Function]:
@@ -90,4 +91,4 @@ def kernel(*names: str) -> Callable[[Function], Function]:
     return decorate
 
 
-_every_namespace.fallback(_fall_back)
+_every_namespace.fallback(on_own_device(_fall_back))

@@ -17,7 +17,7 @@ import torch
 
 from . import layout
 from .random import host_generator
-from .runtime import DEVICE, DEVICE_TYPE
+from .runtime import DEVICE_TYPE, current
 
 _VARIABLE = "TORCH_VORTEX_FALLBACK"
 _MODES = ("allow", "list", "forbid")
@@ -108,7 +108,7 @@ class _HostCall:
             return value
         undeclared = _UNDECLARED_WRITES.get(self.op._schema.name, ())
         is_written = parameter.is_write or parameter.name in undeclared
-        if value.device != DEVICE:
+        if value.device != current():
             self.check_stranger(parameter, value, is_written)
             return value
         if id(value) not in self.copies:
@@ -134,7 +134,7 @@ class _HostCall:
         if not tensor.is_cpu or not (is_scalar or parameter.name in _HOST_ARGUMENTS):
             raise RuntimeError(
                 "Expected all tensors to be on the same device, but found at least two devices, "
-                f"{DEVICE} and {tensor.device}! (argument '{parameter.name}' of {self.op.name()})"
+                f"{current()} and {tensor.device}! (argument '{parameter.name}' of {self.op.name()})"
             )
 
     def write_back(self) -> None:
@@ -144,7 +144,7 @@ class _HostCall:
     def to_device(self, result: Any) -> Any:
         if id(result) in self.written:
             return self.written[id(result)][0]
-        return result.to(DEVICE) if isinstance(result, torch.Tensor) else result
+        return result.to(current()) if isinstance(result, torch.Tensor) else result
 
 
 def run_on_cpu(

@@ -16,7 +16,7 @@ from torch import Tensor
 from . import operators
 from .dispatch import Unsupported
 from .operators import InvalidArgument, Kind, Operator, Parameter
-from .runtime import DEVICE
+from .runtime import current, on_own_device
 
 _SCHEMA_TYPES = {
     Kind.INPUT: "Tensor",
@@ -60,7 +60,7 @@ def _call(operator: Operator, /, *args: Any) -> Tensor | tuple[Tensor | None, ..
     is_meta = any(isinstance(value, Tensor) and value.is_meta for value in args)
     try:
         outputs = {
-            name: torch.empty(shape, dtype=dtype, device="meta" if is_meta else DEVICE)
+            name: torch.empty(shape, dtype=dtype, device="meta" if is_meta else current())
             for name, (shape, dtype) in operator.infer(**arguments).items()
         }
         if not is_meta:
@@ -88,7 +88,8 @@ def _define(operator: Operator) -> None:
         for numbers in itertools.combinations(operands, count):
             name = f"{operator.name}.{'_'.join(numbers)}_number" if numbers else operator.name
             _library.define(f"{name}({', '.join(_declarations(operator, numbers))}) -> ({returns})")
-            _library.impl(name, functools.partial(_call, operator), "CompositeExplicitAutograd")
+            call = on_own_device(functools.partial(_call, operator))
+            _library.impl(name, call, "CompositeExplicitAutograd")
 
 
 def _define_new_operators() -> list[str]:

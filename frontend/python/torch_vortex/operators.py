@@ -116,8 +116,8 @@ def _pack_tensor(name: str, tensor: Tensor) -> bytes:
         raise Unsupported(f"'{name}' has {rank} dimensions, and the limit is {MAX_RANK}")
     if tensor.dtype not in DTYPE_NUMBERS:
         raise Unsupported(f"'{name}' is {tensor.dtype}, which no Vortex kernel takes")
-    if tensor.device != runtime.DEVICE and not tensor.is_meta:
-        raise InvalidArgument(f"'{name}' is on {tensor.device}, not on {runtime.DEVICE}")
+    if tensor.device != runtime.current() and not tensor.is_meta:
+        raise InvalidArgument(f"'{name}' is on {tensor.device}, not on {runtime.current()}")
     if tensor.is_conj() or tensor.is_neg():
         raise Unsupported(f"'{name}' is a conjugated or negated view")
     padding = _ZEROS[rank:]

@@ -1,4 +1,4 @@
-"""The device's random generators.
+"""The devices' random generators.
 
 They are the CPU's algorithm with a state of their own, and numbers are drawn on the host. A seed
 therefore gives the same numbers on `vortex` as on the CPU.
@@ -10,18 +10,22 @@ from collections.abc import Iterable, Iterator
 
 import torch
 
-from .runtime import DeviceLike, check_device
+from .runtime import DEVICES, DeviceLike, index_of
 
-_default = torch.ops.torch_vortex.default_generator()
 _drawing = threading.RLock()
 
-default_generators = (_default,)
+default_generators = tuple(torch.ops.torch_vortex.default_generator(d.index) for d in DEVICES)
+
+
+def _default(device: DeviceLike = None) -> torch.Generator:
+    generator: torch.Generator = default_generators[index_of(device)]
+    return generator
 
 
 @contextlib.contextmanager
 def host_generator(generator: torch.Generator | None) -> Iterator[torch.Generator]:
     """Lends a generator's state, or else the default's, to one that the CPU's kernels accept."""
-    source = _default if generator is None else generator
+    source = _default() if generator is None else generator
     with _drawing:
         borrower = torch.Generator("cpu")
         borrower.set_state(source.get_state())
@@ -30,33 +34,36 @@ def host_generator(generator: torch.Generator | None) -> Iterator[torch.Generato
 
 
 def manual_seed(seed: int) -> None:
-    _default.manual_seed(int(seed))
+    _default().manual_seed(int(seed))
 
 
 def seed() -> None:
-    _default.seed()
+    _default().seed()
 
 
-manual_seed_all = manual_seed
-seed_all = seed
+def manual_seed_all(seed: int) -> None:
+    for generator in default_generators:
+        generator.manual_seed(int(seed))
+
+
+def seed_all() -> None:
+    manual_seed_all(default_generators[0].seed())
 
 
 def initial_seed() -> int:
-    return int(_default.initial_seed())
+    return int(_default().initial_seed())
 
 
 def get_rng_state(device: DeviceLike = None) -> torch.Tensor:
-    check_device(device)
-    return _default.get_state()
+    return _default(device).get_state()
 
 
 def set_rng_state(new_state: torch.Tensor, device: DeviceLike = None) -> None:
-    check_device(device)
-    _default.set_state(new_state)
+    _default(device).set_state(new_state)
 
 
 def get_rng_state_all() -> list[torch.Tensor]:
-    return [get_rng_state()]
+    return [get_rng_state(device) for device in DEVICES]
 
 
 def set_rng_state_all(new_states: Iterable[torch.Tensor]) -> None:

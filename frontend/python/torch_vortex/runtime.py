@@ -1,8 +1,9 @@
 """Loads libvortex and the native library, and gives Python the CUDA calls that it needs."""
 
 import ctypes
-from collections.abc import Callable
-from typing import TypeAlias
+import itertools
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 import torch
 from vxcc import libvortex
@@ -20,11 +21,19 @@ libvortex.load_client(_native_path)
 _native = ctypes.PyDLL(str(_native_path))
 _native.torchVortexCurrentStream.restype = ctypes.c_size_t
 
-DEVICE = torch.device(DEVICE_TYPE, 0)
+DEVICES = tuple(
+    torch.device(DEVICE_TYPE, index) for index in range(_native.torchVortexDeviceCount())
+)
 DeviceLike: TypeAlias = torch.device | str | int | None
 
 #: The calling thread's current stream, as a cudaStream_t.
 current_raw_stream: Callable[[], int] = _native.torchVortexCurrentStream
+current_index: Callable[[], int] = _native.torchVortexCurrentDevice
+
+
+def current() -> torch.device:
+    """The current device. In a kernel it is that of the operator's tensors."""
+    return DEVICES[current_index() if len(DEVICES) > 1 else 0]
 
 
 def check(error: int) -> None:
@@ -33,14 +42,51 @@ def check(error: int) -> None:
         torch.ops.torch_vortex.raise_error(error)
 
 
-def check_device(device: DeviceLike) -> None:
-    """Accepts any name for the one device. None and negative indices mean the current one."""
+def index_of(device: DeviceLike) -> int:
+    """Accepts any name for a device. None and negative indices mean the current one."""
     if isinstance(device, str | torch.device):
         if torch.device(device).type != DEVICE_TYPE:
             raise ValueError(f"Expected a vortex device, but got: {device}")
         device = torch.device(device).index
-    if isinstance(device, int) and device > 0:
-        raise RuntimeError(f"there is no device vortex:{device}, only vortex:0")
+    if not isinstance(device, int) or device < 0:
+        return current_index()
+    if device >= len(DEVICES):
+        raise RuntimeError(
+            f"there is no device vortex:{device}, since VORTEX_DEVICES gives only {len(DEVICES)}"
+        )
+    return device
+
+
+def exchange_device(index: int) -> int:
+    """Makes a device current, and gives the one that was."""
+    previous = current_index()
+    if index != previous:
+        check(cuda.cudaSetDevice(index))
+    return previous
+
+
+def _first_device(values: Iterable[Any]) -> torch.device | None:
+    for value in values:
+        found = _first_device(value) if isinstance(value, list | tuple) else value
+        if isinstance(found, torch.Tensor):
+            found = found.device
+        if isinstance(found, torch.device) and found.type == DEVICE_TYPE:
+            return found
+    return None
+
+
+def on_own_device(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a kernel run with the first Vortex device among its arguments current."""
+
+    def run(*args: Any, **kwargs: Any) -> Any:
+        device = _first_device(itertools.chain(args, kwargs.values()))
+        previous = exchange_device(index_of(device))
+        try:
+            return function(*args, **kwargs)
+        finally:
+            exchange_device(previous)
+
+    return run if len(DEVICES) > 1 else function
 
 
 def copy_bytes(destination: int, source: int, size: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from .runtime import DEVICE, DeviceLike, check_device, current_raw_stream
+from .runtime import DEVICE_TYPE, DEVICES, DeviceLike, current_index, exchange_device, index_of
 
 _DEVICE_TYPE_NUMBER = int(torch._C._autograd.DeviceType.PrivateUse1)
 
@@ -16,8 +16,7 @@ class Stream(torch.Stream):
     """A queue of work that does not wait for the default stream."""
 
     def __new__(cls, device: DeviceLike = None, priority: int = 0, **identity: int) -> "Stream":  # noqa: PYI034
-        check_device(device)
-        options = identity or {"device": DEVICE, "priority": priority}
+        options = identity or {"device": DEVICES[index_of(device)], "priority": priority}
         stream: Stream = super().__new__(cls, **options)
         return stream
 
@@ -31,7 +30,7 @@ class ExternalStream(Stream):
     """A cudaStream_t that other code has made, and must keep alive."""
 
     def __new__(cls, stream_ptr: int, device: DeviceLike = None) -> Any:
-        return super().__new__(cls, device, **_identity(stream_ptr))
+        return super().__new__(cls, device, **_identity(stream_ptr, device))
 
 
 class Event(abc.ABC):
@@ -42,22 +41,24 @@ class Event(abc.ABC):
     ) -> Any:
         if interprocess:
             raise NotImplementedError("Vortex has no events that processes can share")
-        return torch.Event(DEVICE, enable_timing=enable_timing, blocking=blocking)
+        return torch.Event(DEVICE_TYPE, enable_timing=enable_timing, blocking=blocking)
 
 
 Event.register(torch.Event)
 
 
-def _identity(handle: int) -> dict[str, int]:
-    return {"stream_id": handle, "device_index": 0, "device_type": _DEVICE_TYPE_NUMBER}
+def _identity(handle: int, device: DeviceLike) -> dict[str, int]:
+    index = index_of(device)
+    return {"stream_id": handle, "device_index": index, "device_type": _DEVICE_TYPE_NUMBER}
 
 
 def current_stream(device: DeviceLike = None) -> Stream:
-    return Stream(device, **_identity(current_raw_stream()))
+    handle = torch.accelerator.current_stream(index_of(device)).stream_id
+    return Stream(device, **_identity(handle, device))
 
 
 def default_stream(device: DeviceLike = None) -> Stream:
-    return Stream(device, **_identity(0))
+    return Stream(device, **_identity(0, device))
 
 
 def set_stream(stream: torch.Stream | None) -> None:
@@ -67,10 +68,12 @@ def set_stream(stream: torch.Stream | None) -> None:
 
 @contextlib.contextmanager
 def stream(stream: torch.Stream | None) -> Iterator[None]:
-    """A context in which this thread's work goes to the stream."""
-    previous = current_stream()
+    """A context in which this thread's work goes to the stream, whose device is current."""
+    previous_index = current_index()
+    previous = current_stream(None if stream is None else stream.device)
     set_stream(stream)
     try:
         yield
     finally:
         set_stream(previous)
+        exchange_device(previous_index)

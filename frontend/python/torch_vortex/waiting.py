@@ -17,7 +17,7 @@ from collections.abc import Callable
 import torch
 from vxcc.libvortex import cudaErrorNotReady
 
-from .runtime import check, cuda, current_raw_stream
+from .runtime import DEVICES, check, cuda, current_index, current_raw_stream
 
 _QUERIES = {
     "cudaStreamSynchronize": cuda.cudaStreamQuery,
@@ -28,10 +28,11 @@ _unfinished: set["_Call"] = set()
 
 
 class _Call:
-    """A blocking call on the helper thread."""
+    """A blocking call on the helper thread, for one device."""
 
-    def __init__(self, function: Callable[[], int]) -> None:
+    def __init__(self, function: Callable[[], int], index: int) -> None:
         self.function = function
+        self.index = index
         self.error = 0
         _unfinished.add(self)
         self.running = threading.Lock()
@@ -45,7 +46,7 @@ class _Call:
 def _serve(calls: "queue.SimpleQueue[_Call]") -> None:
     while True:
         call = calls.get()
-        call.error = call.function()
+        call.error = cuda.cudaSetDevice(call.index) or call.function()
         _unfinished.discard(call)
         call.running.release()
 
@@ -62,7 +63,7 @@ def _block(function: Callable[[], int]) -> int:
     if threading.current_thread() is not threading.main_thread() or sys.is_finalizing():
         return function()
     try:
-        call = _Call(function)
+        call = _Call(function, current_index())
     except RuntimeError:  # No thread may start while the interpreter exits.
         return function()
     call.wait()
@@ -83,13 +84,25 @@ def wait_for_current_stream() -> None:
     wait("cudaStreamSynchronize", current_raw_stream())
 
 
+def _used_devices() -> list[int]:
+    def is_used(index: int) -> bool:
+        is_active = ctypes.c_int()
+        cuda.cuDevicePrimaryCtxGetState(index, ctypes.c_uint(), is_active)
+        return bool(is_active)
+
+    return list(filter(is_used, range(len(DEVICES))))
+
+
 def _abandon_work() -> None:
     """Stops kernels until none is left, since freeing pinned memory would wait for them."""
-    device = ctypes.c_void_p()
-    cuda.vx_device_open(0, device)
-    call = _Call(cuda.cudaDeviceSynchronize)
-    while not call.wait(_INTERRUPT_SECONDS):
-        cuda.vx_device_interrupt(device)
+    devices = {index: ctypes.c_void_p() for index in _used_devices()}
+    for index, device in devices.items():
+        cuda.vx_device_open(index, device)
+    for index in devices:
+        call = _Call(cuda.cudaDeviceSynchronize, index)
+        while not call.wait(_INTERRUPT_SECONDS):
+            for device in devices.values():
+                cuda.vx_device_interrupt(device)
 
 
 def _finish_at_exit(process: int) -> None:
@@ -101,7 +114,8 @@ def _finish_at_exit(process: int) -> None:
         _abandon_work()
         return
     try:
-        _Call(cuda.cudaDeviceSynchronize).wait()
+        for index in _used_devices():
+            _Call(cuda.cudaDeviceSynchronize, index).wait()
     except KeyboardInterrupt:
         _abandon_work()
 

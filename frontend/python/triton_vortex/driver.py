@@ -42,11 +42,18 @@ class VortexDriver(DriverBase):
         return divmod(int(TARGET.arch), 10)
 
     def get_current_device(self) -> int:
-        return 0
+        has_devices = "torch_vortex" in sys.modules
+        return sys.modules["torch"].vortex.current_device() if has_devices else 0
 
     def set_current_device(self, index: int) -> None:
-        if index != 0:
-            raise ValueError(f"there is one Vortex device, so its index is 0, not {index}")
+        if index == self.get_current_device():
+            return
+        count = _torch().vortex.device_count()
+        if not 0 <= index < count:
+            raise ValueError(
+                f"there is no Vortex device {index}: VORTEX_DEVICES gives only {count}"
+            )
+        _torch().vortex.set_device(index)
 
     def get_current_stream(self, index: int | None = 0) -> int:
         has_streams = "torch_vortex" in sys.modules

@@ -8,7 +8,9 @@ from torch.utils._triton import has_triton
 
 
 def get_raw_stream(device_idx: int) -> int:
-    return int(torch.vortex.current_raw_stream())
+    if device_idx == torch.vortex.current_device():
+        return int(torch.vortex.current_raw_stream())
+    return int(torch.vortex.current_stream(device_idx).cuda_stream)
 
 
 class VortexInterface(DeviceInterface):
@@ -34,8 +36,9 @@ class VortexInterface(DeviceInterface):
 
     @staticmethod
     def exchange_device(device: int) -> int:
+        previous = int(torch.vortex.current_device())
         torch.vortex.set_device(device)
-        return 0
+        return previous
 
     maybe_exchange_device = exchange_device
 
@@ -50,6 +53,7 @@ class VortexInterface(DeviceInterface):
 
 
 def register() -> None:
-    for name in ("vortex", "vortex:0"):
+    indexed = [f"vortex:{index}" for index in range(torch.vortex.device_count())]
+    for name in ("vortex", *indexed):
         register_interface_for_device(name, VortexInterface)
     has_triton.cache_clear()

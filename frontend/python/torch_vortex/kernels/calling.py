@@ -9,7 +9,7 @@ from torch._prims_common import suggest_memory_format
 
 from .. import layout, operators
 from ..dispatch import require
-from ..runtime import DEVICE
+from ..runtime import current
 
 Number = bool | int | float | complex
 Operand: TypeAlias = Tensor | Number
@@ -37,7 +37,7 @@ def laid_out_for(operands: Sequence[Tensor], result: Tensor) -> Tensor:
 
 
 def require_on_device(*tensors: Tensor | None) -> None:
-    require(all(tensor is None or tensor.device == DEVICE for tensor in tensors))
+    require(all(tensor is None or tensor.device == current() for tensor in tensors))
 
 
 def axis_of(x: Tensor, dim: int) -> int:
@@ -83,7 +83,7 @@ def compute(
             operator.run(**arguments, **{output_name: out})
             return out
 
-    result = torch.empty_strided(shape, strides, dtype=dtype, device=DEVICE)
+    result = torch.empty_strided(shape, strides, dtype=dtype, device=current())
     operator.run(**arguments, **{output_name: result})
     return deliver(result, out)
 

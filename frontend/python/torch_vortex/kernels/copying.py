@@ -108,7 +108,7 @@ def _upload(destination: Tensor, source: Tensor, non_blocking: bool) -> None:
         _transfer(destination, staged)
         return
     try:
-        _run_copy(_as_bits(destination), _as_bits(staged).to(runtime.DEVICE))
+        _run_copy(_as_bits(destination), _as_bits(staged).to(runtime.current()))
     except operators.InvalidArgument:
         # The library writes to no tensor whose elements may overlap, such as one from `unfold`.
         _transfer(destination, _host_twin(destination).copy_(staged))
@@ -153,7 +153,7 @@ def copy(destination: Tensor, source: Operand, non_blocking: bool = False) -> Te
 
     if source.device == destination.device:
         _copy_on_device(destination, source)
-    elif source.device == runtime.DEVICE:
+    elif source.device == runtime.current():
         _download(destination, source, non_blocking)
     else:
         _upload(destination, source.cpu(), non_blocking)
@@ -167,7 +167,9 @@ def item(tensor: Tensor) -> Any:
 
 @kernel("fill_.Scalar", "fill_.Tensor")
 def fill(tensor: Tensor, value: Operand) -> Tensor:
-    require(tensor.device == runtime.DEVICE and (not isinstance(value, Tensor) or value.dim() == 0))
+    require(
+        tensor.device == runtime.current() and (not isinstance(value, Tensor) or value.dim() == 0)
+    )
     # Unlike other writes, a fill may go to an expanded tensor.
     sizes = [
         min(size, 1) if stride == 0 else size for size, stride in zip(tensor.shape, tensor.stride())

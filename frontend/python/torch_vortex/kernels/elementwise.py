@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..dispatch import kernel, register, require
-from ..runtime import DEVICE
+from ..runtime import current
 from .calling import (
     NARROW_FLOATS,
     Number,
@@ -88,7 +88,7 @@ def _convert_all(
     converted = [_convert(operand, dtype, keeps_precision) for operand in operands]
     # The library takes the dtype from a tensor.
     if not any(isinstance(operand, Tensor) for operand in converted):
-        converted[0] = torch.full((), converted[0], dtype=dtype, device=DEVICE)
+        converted[0] = torch.full((), converted[0], dtype=dtype, device=current())
     return converted
 
 
@@ -245,7 +245,7 @@ def gelu_backward(grad: Tensor, x: Tensor, *, approximate: str = "none", out: Te
 def where(condition: Tensor, a: Operand, b: Operand, *, out: Tensor | None = None) -> Tensor:
     require(condition.dtype == torch.bool)
     if condition.is_cpu and condition.dim() == 0:
-        condition = condition.to(DEVICE)
+        condition = condition.to(current())
     b, c = _convert_all((a, b), common_dtype((a, b)))
     return compute("ternary", out, is_elementwise=True, function="where", a=condition, b=b, c=c)
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from .. import layout, operators
 from ..dispatch import Unsupported, kernel, require
-from ..runtime import DEVICE
+from ..runtime import current
 from .calling import (
     Operand,
     axis_of,
@@ -30,7 +30,7 @@ def checked_index(index: Tensor, size: int, may_wrap: bool = False) -> Tensor:
     require(index.dtype in _INDEX_DTYPES)
     low, high = map(int, index.cpu().aminmax()) if index.numel() else (0, -1)
     require((-size if may_wrap else 0) <= low and high < size, "an index is out of range")
-    index = index.to(DEVICE, torch.int64)
+    index = index.to(current(), torch.int64)
     return index.remainder(size) if low < 0 else index
 
 
@@ -156,7 +156,7 @@ class _Selection:
                 expanded.append(index)
                 continue
             require(index.dim() > 0 and index.shape == x.shape[len(expanded) :][: index.dim()])
-            expanded += index.to(DEVICE).nonzero().unbind(1)
+            expanded += index.to(current()).nonzero().unbind(1)
         require(len(expanded) <= x.dim())
         return {dim: index for dim, index in enumerate(expanded) if index is not None}
 
@@ -164,9 +164,9 @@ class _Selection:
 def _sole_mask(x: Tensor, indices: Sequence[Tensor | None]) -> Tensor | None:
     """The index, if it is one mask with x's shape."""
     mask = indices[0] if len(indices) == 1 else None
-    if mask is None or mask.dtype != torch.bool or x.device != DEVICE:
+    if mask is None or mask.dtype != torch.bool or x.device != current():
         return None
-    return mask.to(DEVICE) if x.dim() > 0 and mask.shape == x.shape else None
+    return mask.to(current()) if x.dim() > 0 and mask.shape == x.shape else None
 
 
 # PyTorch's own functional form would find a mask's elements once more, only to size the result.
@@ -189,13 +189,13 @@ def write_index(
     accumulate: bool = False,
     unsafe: bool = False,
 ) -> Tensor:
-    require(values.dtype == x.dtype and (values.device == DEVICE or values.dim() == 0))
+    require(values.dtype == x.dtype and (values.device == current() or values.dim() == 0))
     if values.dim() == 0 and not accumulate and (mask := _sole_mask(x, indices)) is not None:
-        return torch.where(mask, values.to(DEVICE, copy=True), x, out=x)
+        return torch.where(mask, values.to(current(), copy=True), x, out=x)
     selection = _Selection(x, indices)
     require(values.dim() <= len(selection.shape))
     require(all(size in (1, full) for size, full in zip(values.shape[::-1], selection.shape[::-1])))
-    rows = values.to(DEVICE).expand(selection.shape).reshape(selection.flat_shape)
+    rows = values.to(current()).expand(selection.shape).reshape(selection.flat_shape)
     rows = rows.movedim(selection.place, 0)
     _scatter(
         selection.rows,
@@ -248,7 +248,7 @@ def flip(x: Tensor, dims: Sequence[int]) -> Tensor:
     require(len(set(axes)) == len(axes))
     result = x
     for axis in axes:
-        backwards = torch.arange(x.shape[axis] - 1, -1, -1, device=DEVICE)
+        backwards = torch.arange(x.shape[axis] - 1, -1, -1, device=current())
         index = _along(backwards, axis, x.shape)
         result = compute("gather", None, x=result, index=index, axis=axis)
     return torch.empty_like(x).copy_(result)

@@ -9,7 +9,7 @@ from torch._decomp import decomposition_table
 
 from .. import operators
 from ..dispatch import kernel, overload, register, require
-from ..runtime import DEVICE
+from ..runtime import current
 from .calling import compute, deliver, format_of, widened
 
 
@@ -63,7 +63,7 @@ def layer_norm(
     options = {"axes": len(shape), "epsilon": epsilon}
     operator = operators.find("layer_norm")
     outputs = {
-        name: torch.empty(sizes, dtype=dtype, device=DEVICE)
+        name: torch.empty(sizes, dtype=dtype, device=current())
         for name, (sizes, dtype) in operator.infer(**inputs, **options).items()
     }
     operator.run(**inputs, **outputs, **options)

@@ -1,5 +1,5 @@
-// The device as PyTorch's core sees it: streams, events, random generators and the hooks that tie
-// them to the allocators. Loading the library registers all of it.
+// The devices as PyTorch's core sees them: streams, events, random generators and the hooks that
+// tie them to the allocators. Loading the library registers all of it.
 
 #include "Runtime.h"
 
@@ -9,28 +9,43 @@
 
 #include <vortex_ext.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 
 namespace vx::pytorch {
 namespace {
 
-thread_local cudaStream_t threadStream = nullptr;
+thread_local std::array<cudaStream_t, kMaxDevices> threadStreams{};
 
-c10::Stream streamOf(cudaStream_t handle) {
-  return c10::Stream(c10::Stream::UNSAFE, theDevice(), reinterpret_cast<c10::StreamId>(handle));
+c10::Stream streamOf(c10::DeviceIndex index, cudaStream_t handle) {
+  return c10::Stream(c10::Stream::UNSAFE, {kDeviceType, index},
+                     reinterpret_cast<c10::StreamId>(handle));
 }
 
 /// PyTorch never destroys a stream, so as on CUDA a few are handed out in turn.
-cudaStream_t nextPooledStream() {
+c10::Stream nextPooledStream(c10::DeviceIndex index) {
+  struct Pool {
+    std::array<cudaStream_t, 32> streams{};
+    size_t handedOut = 0;
+  };
   static std::mutex mutex;
-  static std::array<cudaStream_t, 32> pool{};
-  static size_t handedOut = 0;
+  static std::array<Pool, kMaxDevices> pools;
   const std::lock_guard lock(mutex);
-  cudaStream_t &stream = pool[handedOut++ % pool.size()];
+  const OnDevice onDevice(index);
+  Pool &pool = pools[index];
+  cudaStream_t &stream = pool.streams[pool.handedOut++ % pool.streams.size()];
   if (!stream)
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  return stream;
+  return streamOf(index, stream);
+}
+
+/// Gives the one that was current.
+c10::DeviceIndex makeCurrent(c10::DeviceIndex index) {
+  const c10::DeviceIndex previous = currentDevice().index();
+  if (resolve(index) != previous)
+    check(cudaSetDevice(index));
+  return previous;
 }
 
 bool isReady(cudaError_t answer) {
@@ -44,33 +59,37 @@ cudaEvent_t asEvent(void *event) { return static_cast<cudaEvent_t>(event); }
 
 struct Guard final : c10::impl::DeviceGuardImplInterface {
   c10::DeviceType type() const override { return kDeviceType; }
-  c10::DeviceIndex deviceCount() const noexcept override { return 1; }
-  c10::Device getDevice() const override { return theDevice(); }
-  void setDevice(c10::Device device) const override { checkIndex(device.index()); }
-  void uncheckedSetDevice(c10::Device) const noexcept override {}
+  c10::DeviceIndex deviceCount() const noexcept override { return pytorch::deviceCount(); }
+  c10::Device getDevice() const override { return currentDevice(); }
+  void setDevice(c10::Device device) const override { makeCurrent(device.index()); }
   c10::DeviceCapability getDeviceCapability(c10::Device) const override { return {}; }
 
+  void uncheckedSetDevice(c10::Device device) const noexcept override {
+    if (deviceCount() > 1 && cudaSetDevice(device.index()) != cudaSuccess)
+      cudaGetLastError();
+  }
+
   c10::Device exchangeDevice(c10::Device device) const override {
-    setDevice(device);
-    return theDevice();
+    return {kDeviceType, makeCurrent(device.index())};
   }
 
   void synchronizeDevice(c10::DeviceIndex index) const override {
-    checkIndex(index);
+    const OnDevice onDevice(resolve(index));
     waitInterruptibly("cudaDeviceSynchronize", nullptr);
   }
 
   c10::Stream getStream(c10::Device device) const override {
-    setDevice(device);
-    return streamOf(threadStream);
+    const c10::DeviceIndex index = resolve(device.index());
+    return streamOf(index, threadStreams[index]);
   }
 
-  c10::Stream getDefaultStream(c10::Device) const override { return streamOf(nullptr); }
+  c10::Stream getDefaultStream(c10::Device device) const override {
+    return streamOf(resolve(device.index()), nullptr);
+  }
 
-  // The device admits kernels in order of arrival, so priorities change nothing.
+  // Priorities change nothing.
   c10::Stream getNewStream(c10::Device device, int) const override {
-    setDevice(device);
-    return streamOf(nextPooledStream());
+    return nextPooledStream(resolve(device.index()));
   }
 
   c10::Stream getStreamFromGlobalPool(c10::Device device, bool) const override {
@@ -78,7 +97,8 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   }
 
   c10::Stream exchangeStream(c10::Stream stream) const override {
-    return streamOf(std::exchange(threadStream, handleOf(stream)));
+    const c10::DeviceIndex index = resolve(stream.device_index());
+    return streamOf(index, std::exchange(threadStreams[index], handleOf(stream)));
   }
 
   // Not marked `override`, since older releases of PyTorch lack it.
@@ -86,10 +106,12 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   void *getStreamNativeHandle(c10::Stream stream) const { return handleOf(stream); }
 
   bool queryStream(const c10::Stream &stream) const override {
+    const OnDevice onDevice(stream.device_index());
     return isReady(cudaStreamQuery(handleOf(stream)));
   }
 
   void synchronizeStream(const c10::Stream &stream) const override {
+    const OnDevice onDevice(stream.device_index());
     waitInterruptibly("cudaStreamSynchronize", handleOf(stream));
   }
 
@@ -100,6 +122,7 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   // An event is null until it is first recorded.
   void record(void **event, const c10::Stream &stream, c10::DeviceIndex,
               c10::EventFlag flag) const override {
+    const OnDevice onDevice(stream.device_index());
     const bool isTimed = flag == c10::EventFlag::BACKEND_DEFAULT;
     if (!*event)
       check(cudaEventCreateWithFlags(reinterpret_cast<cudaEvent_t *>(event),
@@ -113,6 +136,7 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   }
 
   void block(void *event, const c10::Stream &stream) const override {
+    const OnDevice onDevice(stream.device_index());
     if (event)
       check(cudaStreamWaitEvent(handleOf(stream), asEvent(event), 0));
   }
@@ -135,13 +159,13 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
 
 /// The CPU's generator under this device's name. random.py draws from its state.
 struct Generator final : at::CPUGeneratorImpl {
-  explicit Generator(uint64_t seed) : CPUGeneratorImpl(seed) {
-    device_ = theDevice();
+  Generator(c10::DeviceIndex index, uint64_t seed) : CPUGeneratorImpl(seed) {
+    device_ = {kDeviceType, index};
     key_set_ = c10::DispatchKeySet(c10::DispatchKey::PrivateUse1);
   }
 
   Generator *clone_impl() const override {
-    auto *copy = new Generator(current_seed());
+    auto *copy = new Generator(device_.index(), current_seed());
     copy->set_state(*get_state());
     return copy;
   }
@@ -151,16 +175,20 @@ struct Hooks final : at::PrivateUse1HooksInterface {
   bool isBuilt() const override { return true; }
   bool isAvailable() const override { return true; }
   bool hasPrimaryContext(c10::DeviceIndex) const override { return true; }
-  c10::DeviceIndex deviceCount() const override { return 1; }
-  c10::DeviceIndex getCurrentDevice() const override { return 0; }
-  void setCurrentDevice(c10::DeviceIndex index) const override { checkIndex(index); }
-  c10::Device getDeviceFromPtr(void *) const override { return theDevice(); }
+  c10::DeviceIndex deviceCount() const override { return pytorch::deviceCount(); }
+  c10::DeviceIndex getCurrentDevice() const override { return currentDevice().index(); }
+  void setCurrentDevice(c10::DeviceIndex index) const override { makeCurrent(index); }
   bool isPinnedPtr(const void *pointer) const override { return isPinned(pointer); }
   c10::Allocator *getPinnedMemoryAllocator() const override { return &pinnedAllocator(); }
 
+  c10::Device getDeviceFromPtr(void *pointer) const override {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, pointer));
+    return {kDeviceType, resolve(static_cast<c10::DeviceIndex>(attributes.device))};
+  }
+
   c10::DeviceIndex exchangeDevice(c10::DeviceIndex index) const override {
-    checkIndex(index);
-    return 0;
+    return makeCurrent(index);
   }
 
   c10::DeviceIndex maybeExchangeDevice(c10::DeviceIndex index) const override {
@@ -168,23 +196,27 @@ struct Hooks final : at::PrivateUse1HooksInterface {
   }
 
   const at::Generator &getDefaultGenerator(c10::DeviceIndex index) const override {
-    checkIndex(index);
-    static const auto *const generator =
-        new at::Generator(at::make_generator<Generator>(c10::detail::getNonDeterministicRandom()));
-    return *generator;
+    static const auto *const generators = [] {
+      auto *made = new std::vector<at::Generator>;
+      for (c10::DeviceIndex each = 0; each < pytorch::deviceCount(); ++each)
+        made->push_back(
+            at::make_generator<Generator>(each, c10::detail::getNonDeterministicRandom()));
+      return made;
+    }();
+    return (*generators)[resolve(index)];
   }
 
   at::Generator getNewGenerator(c10::DeviceIndex index) const override {
-    checkIndex(index);
-    return at::make_generator<Generator>(c10::default_rng_seed_val);
+    return at::make_generator<Generator>(resolve(index), c10::default_rng_seed_val);
   }
 
   void resizePrivateUse1Bytes(const c10::Storage &storage, size_t size) const override {
     TORCH_CHECK(storage.resizable(), "Trying to resize storage that is not resizable");
+    const OnDevice onDevice(storage.device().index());
     c10::DataPtr memory = deviceAllocator().allocate(size);
     if (const size_t kept = std::min(size, storage.nbytes())) {
       deviceAllocator().copy_data(memory.get(), storage.data(), kept);
-      recordStream(storage.data_ptr(), streamOf(threadStream));
+      recordStream(storage.data_ptr(), currentStream());
     }
     storage.set_data_ptr_noswap(std::move(memory));
     storage.set_nbytes(size);
@@ -195,10 +227,11 @@ std::string explanationOf(cudaError_t error) {
   if (error == cudaErrorInitializationError)
     return "\nA forked process cannot use its parent's device: use the 'spawn' start method.";
   if (error == cudaErrorNoDevice)
-    return "\nStandard error says why. Check VORTEX_DRIVER.";
+    return "\nStandard error says why. Check VORTEX_DRIVER and VORTEX_DEVICES.";
   vx_device_h device = nullptr;
   std::array<char, 2048> fault{};
-  if (vx_device_open(0, &device) == VX_SUCCESS)
+  int index = 0;
+  if (cudaGetDevice(&index) == cudaSuccess && vx_device_open(index, &device) == VX_SUCCESS)
     vx_device_get_fault_text(device, fault.data(), fault.size());
   if (!fault.front())
     return "";
@@ -213,7 +246,44 @@ std::string explanationOf(cudaError_t error) {
 
 } // namespace
 
-cudaStream_t currentStream() { return threadStream; }
+c10::DeviceIndex deviceCount() {
+  static const uint32_t count = [] {
+    uint32_t found = 0;
+    vx_device_count(&found);
+    return std::clamp<uint32_t>(found, 1, kMaxDevices);
+  }();
+  return static_cast<c10::DeviceIndex>(count);
+}
+
+c10::Device currentDevice() {
+  int index = 0;
+  // A process that cannot use CUDA hears of it from the next call that does some work.
+  if (deviceCount() > 1 && cudaGetDevice(&index) != cudaSuccess)
+    cudaGetLastError();
+  return {kDeviceType, static_cast<c10::DeviceIndex>(index)};
+}
+
+c10::DeviceIndex resolve(c10::DeviceIndex index) {
+  TORCH_CHECK(index < deviceCount(), "there is no device vortex:", int{index},
+              ", since VORTEX_DEVICES gives only ", int{deviceCount()});
+  return index < 0 ? currentDevice().index() : index;
+}
+
+OnDevice::OnDevice(c10::DeviceIndex index) noexcept {
+  const c10::DeviceIndex current = currentDevice().index();
+  if (index >= 0 && index != current && cudaSetDevice(index) == cudaSuccess)
+    previous = static_cast<unsigned char>(current);
+}
+
+OnDevice::~OnDevice() {
+  if (previous >= 0)
+    cudaSetDevice(previous);
+}
+
+c10::Stream currentStream() {
+  const c10::DeviceIndex index = currentDevice().index();
+  return streamOf(index, threadStreams[index]);
+}
 
 void check(cudaError_t error) {
   if (error == cudaSuccess)
@@ -228,5 +298,13 @@ void check(cudaError_t error) {
 
 /// For Python, which needs the stream at every launch.
 extern "C" [[gnu::visibility("default")]] cudaStream_t torchVortexCurrentStream() {
-  return vx::pytorch::currentStream();
+  return vx::pytorch::handleOf(vx::pytorch::currentStream());
+}
+
+extern "C" [[gnu::visibility("default")]] int torchVortexCurrentDevice() {
+  return vx::pytorch::currentDevice().index();
+}
+
+extern "C" [[gnu::visibility("default")]] int torchVortexDeviceCount() {
+  return vx::pytorch::deviceCount();
 }

@@ -8,6 +8,7 @@
 #include <c10/core/CachingDeviceAllocator.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
@@ -28,25 +29,36 @@ void ignore(cudaError_t error) {
 struct Block {
   size_t size;
   /// The stream that allocated it, then those given to Tensor.record_stream.
-  std::vector<cudaStream_t> streams;
+  std::vector<c10::Stream> streams;
+
+  c10::Device device() const { return streams.front().device(); }
+};
+
+/// What a device's tensors have taken.
+struct Usage {
+  Stat count;
+  Stat bytes;
+  int64_t failures = 0;
 };
 
 /// Frees the block once all its streams have finished what they now hold, and delays none of them.
 void freeInOrder(void *pointer, const Block &block) {
+  const OnDevice onDevice(block.device().index());
   if (block.streams.size() == 1) {
-    ignore(cudaFreeAsync(pointer, block.streams.front()));
+    ignore(cudaFreeAsync(pointer, handleOf(block.streams.front())));
     return;
   }
   cudaStream_t follower = nullptr;
-  cudaEvent_t end = nullptr;
   ignore(cudaStreamCreateWithFlags(&follower, cudaStreamNonBlocking));
-  ignore(cudaEventCreateWithFlags(&end, cudaEventDisableTiming));
-  for (cudaStream_t stream : block.streams) {
-    ignore(cudaEventRecord(end, stream));
+  for (const c10::Stream &stream : block.streams) {
+    const OnDevice onStreamsDevice(stream.device_index());
+    cudaEvent_t end = nullptr;
+    ignore(cudaEventCreateWithFlags(&end, cudaEventDisableTiming));
+    ignore(cudaEventRecord(end, handleOf(stream)));
     ignore(cudaStreamWaitEvent(follower, end, 0));
+    ignore(cudaEventDestroy(end));
   }
   ignore(cudaFreeAsync(pointer, follower));
-  ignore(cudaEventDestroy(end));
   ignore(cudaStreamDestroy(follower));
 }
 
@@ -59,27 +71,29 @@ public:
   }
 
   c10::DataPtr allocate(size_t size) override {
+    const c10::Stream stream = currentStream();
+    const c10::Device device = stream.device();
     if (size == 0)
-      return {nullptr, theDevice()};
+      return {nullptr, device};
     void *pointer = nullptr;
-    const cudaStream_t stream = currentStream();
-    cudaError_t error = cudaMallocAsync(&pointer, size, stream);
+    cudaError_t error = cudaMallocAsync(&pointer, size, handleOf(stream));
     // Frees that are still queued may close the gaps between the free ranges.
     if (error == cudaErrorMemoryAllocation) {
       cudaGetLastError();
       check(cudaDeviceSynchronize());
-      error = cudaMallocAsync(&pointer, size, stream);
+      error = cudaMallocAsync(&pointer, size, handleOf(stream));
     }
     if (error == cudaErrorMemoryAllocation)
-      throwOutOfMemory(size);
+      throwOutOfMemory(device.index(), size);
     check(error);
 
     const std::lock_guard lock(mutex);
     blocks.emplace(pointer, Block{size, {stream}});
+    auto &[count, bytes, failures] = usages[device.index()];
     count.increase(1);
     bytes.increase(size);
-    c10::reportMemoryUsageToProfiler(pointer, size, bytes.current, bytes.current, theDevice());
-    return {pointer, pointer, raw_deleter(), theDevice()};
+    c10::reportMemoryUsageToProfiler(pointer, size, bytes.current, bytes.current, device);
+    return {pointer, pointer, raw_deleter(), device};
   }
 
   c10::DeleterFnPtr raw_deleter() const override {
@@ -87,7 +101,7 @@ public:
   }
 
   void copy_data(void *to, const void *from, size_t size) const override {
-    check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, currentStream()));
+    check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, handleOf(currentStream())));
   }
 
   void recordStream(const c10::DataPtr &memory, c10::Stream stream) override {
@@ -96,9 +110,9 @@ public:
     // Memory from elsewhere, as through DLPack, is for its owner to keep alive.
     if (found == blocks.end())
       return;
-    std::vector<cudaStream_t> &streams = found->second.streams;
-    if (std::ranges::count(streams, handleOf(stream)) == 0)
-      streams.push_back(handleOf(stream));
+    std::vector<c10::Stream> &streams = found->second.streams;
+    if (std::ranges::count(streams, stream) == 0)
+      streams.push_back(stream);
   }
 
   bool initialized() override { return true; }
@@ -109,8 +123,8 @@ public:
   }
 
   DeviceStats getDeviceStats(c10::DeviceIndex index) override {
-    checkIndex(index);
     const std::lock_guard lock(mutex);
+    auto &[count, bytes, failures] = usages[resolve(index)];
     DeviceStats stats;
     for (auto *counts : {&stats.allocation, &stats.segment, &stats.active})
       counts->front() = count;
@@ -124,22 +138,22 @@ public:
   }
 
   void resetAccumulatedStats(c10::DeviceIndex index) override {
-    checkIndex(index);
     const std::lock_guard lock(mutex);
+    auto &[count, bytes, failures] = usages[resolve(index)];
     count.reset_accumulated();
     bytes.reset_accumulated();
     failures = 0;
   }
 
   void resetPeakStats(c10::DeviceIndex index) override {
-    checkIndex(index);
     const std::lock_guard lock(mutex);
+    auto &[count, bytes, failures] = usages[resolve(index)];
     count.reset_peak();
     bytes.reset_peak();
   }
 
   std::pair<size_t, size_t> getMemoryInfo(c10::DeviceIndex index) override {
-    checkIndex(index);
+    const OnDevice onDevice(resolve(index));
     size_t free = 0;
     size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
@@ -153,30 +167,29 @@ private:
     if (!entry)
       return;
     const Block &block = entry.mapped();
+    auto &[count, bytes, failures] = usages[block.device().index()];
     count.decrease(1);
     bytes.decrease(block.size);
     c10::reportMemoryUsageToProfiler(pointer, -static_cast<int64_t>(block.size), bytes.current,
-                                     bytes.current, theDevice());
+                                     bytes.current, block.device());
     lock.unlock();
     freeInOrder(pointer, block);
   }
 
-  [[noreturn]] void throwOutOfMemory(size_t size) {
+  [[noreturn]] void throwOutOfMemory(c10::DeviceIndex index, size_t size) {
     cudaGetLastError();
-    const auto [free, total] = getMemoryInfo(0);
+    const auto [free, total] = getMemoryInfo(index);
     const std::lock_guard lock(mutex);
-    ++failures;
+    ++usages[index].failures;
     C10_THROW_ERROR(OutOfMemoryError,
                     c10::str("Vortex is out of memory. Tried to allocate ", format_size(size),
                              ", with ", format_size(free), " of ", format_size(total),
-                             " free; tensors hold ", format_size(bytes.current)));
+                             " free; tensors hold ", format_size(usages[index].bytes.current)));
   }
 
   std::mutex mutex;
   std::unordered_map<void *, Block> blocks;
-  Stat count;
-  Stat bytes;
-  int64_t failures = 0;
+  std::array<Usage, kMaxDevices> usages;
 };
 
 /// cudaFreeHost waits for the device, so memory never goes from under a non-blocking copy.

@@ -1,4 +1,4 @@
-// What the parts of the native library share: the one device, its streams, and CUDA's errors.
+// What the parts of the native library share: the devices, their streams, and CUDA's errors.
 #pragma once
 
 #include <c10/core/Allocator.h>
@@ -10,19 +10,34 @@ namespace vx::pytorch {
 
 inline constexpr c10::DeviceType kDeviceType = c10::DeviceType::PrivateUse1;
 
-inline c10::Device theDevice() { return {kDeviceType, 0}; }
+inline constexpr size_t kMaxDevices = 8;
 
-/// -1 means the current device.
-inline void checkIndex(c10::DeviceIndex index) {
-  TORCH_CHECK(index <= 0, "there is no device vortex:", int{index}, ", only vortex:0");
-}
+/// Opens no device, so a process may still fork. If there is none, the first CUDA call says why.
+c10::DeviceIndex deviceCount();
+/// It is CUDA's, so that CUDA code in the same process agrees.
+c10::Device currentDevice();
+/// Refuses an index that names no device, and resolves -1, which means the current one.
+c10::DeviceIndex resolve(c10::DeviceIndex index);
 
-/// A stream's id is its handle, so the default stream is 0.
+/// Makes a device current for a while. It cannot throw, and leaves errors to the next call.
+class OnDevice {
+public:
+  explicit OnDevice(c10::DeviceIndex index) noexcept;
+  OnDevice(const OnDevice &) = delete;
+  OnDevice &operator=(const OnDevice &) = delete;
+  ~OnDevice();
+
+private:
+  int previous = -1; ///< Negative if nothing has changed.
+};
+
+/// A stream's id is its handle, so each device's default stream is 0.
 inline cudaStream_t handleOf(const c10::Stream &stream) {
   return reinterpret_cast<cudaStream_t>(stream.id());
 }
 
-cudaStream_t currentStream();
+/// That of the current device.
+c10::Stream currentStream();
 
 /// Throws torch.AcceleratorError unless the call succeeded.
 void check(cudaError_t error);

@@ -34,22 +34,23 @@ void runCpuKernel(const c10::OperatorHandle &op, c10::Stack *stack) {
   op.redispatchBoxed(kCpuKeys, stack);
 }
 
-void checkOptions(optional<at::Device> device, optional<bool> isPinned) {
-  checkIndex(device.value_or(theDevice()).index());
+/// Gives the index of the device.
+c10::DeviceIndex checkOptions(optional<at::Device> device, optional<bool> isPinned) {
   TORCH_CHECK(!isPinned.value_or(false), "Only dense CPU tensors can be pinned");
+  return resolve(device.value_or(at::Device(kDeviceType)).index());
 }
 
 Tensor empty(IntArrayRef sizes, optional<at::ScalarType> dtype, optional<at::Layout>,
              optional<at::Device> device, optional<bool> isPinned,
              optional<at::MemoryFormat> format) {
-  checkOptions(device, isPinned);
+  const OnDevice onDevice(checkOptions(device, isPinned));
   return at::detail::empty_generic(sizes, &deviceAllocator(), kKeys, c10::dtype_or_default(dtype),
                                    format);
 }
 
 Tensor emptyStrided(IntArrayRef sizes, IntArrayRef strides, optional<at::ScalarType> dtype,
                     optional<at::Layout>, optional<at::Device> device, optional<bool> isPinned) {
-  checkOptions(device, isPinned);
+  const OnDevice onDevice(checkOptions(device, isPinned));
   return at::detail::empty_strided_generic(sizes, strides, &deviceAllocator(), kKeys,
                                            c10::dtype_or_default(dtype));
 }
@@ -88,6 +89,7 @@ Tensor &setStorage(Tensor &self, at::Storage storage, int64_t offset, IntArrayRe
 }
 
 Tensor &setEmpty(Tensor &self) {
+  const OnDevice onDevice(self.device().index());
   at::Storage storage(at::Storage::use_byte_size_t(), 0, &deviceAllocator(), true);
   return setStorage(self, std::move(storage), 0, {0}, {});
 }
@@ -103,7 +105,8 @@ void raiseError(const c10::OperatorHandle &, c10::Stack *stack) {
 }
 
 void defaultGenerator(const c10::OperatorHandle &, c10::Stack *stack) {
-  stack->emplace_back(at::detail::getPrivateUse1Hooks().getDefaultGenerator(0));
+  const auto index = static_cast<c10::DeviceIndex>(torch::jit::pop(*stack).toInt());
+  stack->emplace_back(at::detail::getPrivateUse1Hooks().getDefaultGenerator(index));
 }
 
 /// Boxed kernels share their templates, and so compile faster than typed ones.
@@ -124,7 +127,7 @@ void waitInterruptibly(const char *function, const void *handle) {
 TORCH_LIBRARY(torch_vortex, library) {
   library.def("wait(str function, int handle) -> ()");
   library.def("raise_error(int error) -> ()", boxed<raiseError>());
-  library.def("default_generator() -> Generator", boxed<defaultGenerator>());
+  library.def("default_generator(int index) -> Generator", boxed<defaultGenerator>());
 }
 
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
