@@ -133,6 +133,36 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstr
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) __VX_STREAM_ENTRY(cuMemcpy2D);
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream)
     __VX_STREAM_ENTRY(cuMemcpy2DAsync);
+CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *copy) __VX_STREAM_ENTRY(cuMemcpy2DUnaligned);
+CUresult cuMemcpy3D(const CUDA_MEMCPY3D *copy) __VX_STREAM_ENTRY(cuMemcpy3D);
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpy3DAsync);
+CUresult cuMemcpyHtoA(CUarray dst, size_t dstOffset, const void *src, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyHtoA);
+CUresult cuMemcpyHtoAAsync(CUarray dst, size_t dstOffset, const void *src, size_t bytes,
+                           CUstream stream) __VX_STREAM_ENTRY(cuMemcpyHtoAAsync);
+CUresult cuMemcpyAtoH(void *dst, CUarray src, size_t srcOffset, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyAtoH);
+CUresult cuMemcpyAtoHAsync(void *dst, CUarray src, size_t srcOffset, size_t bytes, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpyAtoHAsync);
+CUresult cuMemcpyDtoA(CUarray dst, size_t dstOffset, CUdeviceptr src, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyDtoA);
+CUresult cuMemcpyAtoD(CUdeviceptr dst, CUarray src, size_t srcOffset, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyAtoD);
+CUresult cuMemcpyAtoA(CUarray dst, size_t dstOffset, CUarray src, size_t srcOffset, size_t bytes)
+    __VX_STREAM_ENTRY(cuMemcpyAtoA);
+CUresult cuMemsetD2D8(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width,
+                      size_t height) __VX_STREAM_ENTRY(cuMemsetD2D8);
+CUresult cuMemsetD2D8Async(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width,
+                           size_t height, CUstream stream) __VX_STREAM_ENTRY(cuMemsetD2D8Async);
+CUresult cuMemsetD2D16(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width,
+                       size_t height) __VX_STREAM_ENTRY(cuMemsetD2D16);
+CUresult cuMemsetD2D16Async(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width,
+                            size_t height, CUstream stream) __VX_STREAM_ENTRY(cuMemsetD2D16Async);
+CUresult cuMemsetD2D32(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width,
+                       size_t height) __VX_STREAM_ENTRY(cuMemsetD2D32);
+CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width,
+                            size_t height, CUstream stream) __VX_STREAM_ENTRY(cuMemsetD2D32Async);
 CUresult cuMemsetD8(CUdeviceptr dst, unsigned char value, size_t count)
     __VX_STREAM_ENTRY(cuMemsetD8);
 CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count, CUstream stream)
@@ -185,10 +215,37 @@ CUresult cuStreamBatchMemOp(CUstream stream, unsigned int count,
                             CUstreamBatchMemOpParams *operations, unsigned int flags)
     __VX_STREAM_ENTRY(cuStreamBatchMemOp);
 
+/* Memory pools */
+
+CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device);
+CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device);
+CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool);
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties);
+CUresult cuMemPoolDestroy(CUmemoryPool pool);
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytesToKeep);
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value);
+CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value);
+CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *descriptors, size_t count);
+CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location);
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
+                                 CUstream stream) __VX_STREAM_ENTRY(cuMemAllocFromPoolAsync);
+
 /* Arrays and textures */
 
 CUresult cuArrayCreate(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *descriptor);
 CUresult cuArrayDestroy(CUarray array);
+CUresult cuArray3DCreate(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *descriptor);
+CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR *descriptor, CUarray array);
+CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *descriptor, CUarray array);
+CUresult cuMipmappedArrayCreate(CUmipmappedArray *array, const CUDA_ARRAY3D_DESCRIPTOR *descriptor,
+                                unsigned int levels);
+CUresult cuMipmappedArrayGetLevel(CUarray *level, CUmipmappedArray array, unsigned int index);
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray array);
+CUresult cuSurfObjectCreate(CUsurfObject *surface, const CUDA_RESOURCE_DESC *resource);
+CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject surface);
+CUresult cuSurfObjectDestroy(CUsurfObject surface);
+CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUtexObject texture);
+CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *sampling, CUtexObject texture);
 CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
                            const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view);
 CUresult cuTexObjectDestroy(CUtexObject texture);

@@ -7,19 +7,22 @@ namespace vx::cuda {
 Allocation &Allocations::create(uint64_t size, MemoryKind kind, const std::shared_ptr<Pool> &pool) {
   const bool isOnHost = kind == MemoryKind::Managed || kind == MemoryKind::Pinned;
   const uint32_t flags = VX_MEM_READ_WRITE | (isOnHost ? VX_MEM_HOST : 0);
-  return add(acquire<BufferRef>(vx_buffer_release, vx_buffer_create, device, size, flags), size,
-             kind, pool);
+  vx_buffer_h buffer = nullptr;
+  vx_result_t result = vx_buffer_create(device, size, flags, &buffer);
+  if (result == VX_ERR_OUT_OF_DEVICE_MEMORY) {
+    dropKept();
+    result = vx_buffer_create(device, size, flags, &buffer);
+  }
+  check(result);
+  return add(BufferRef(buffer, vx_buffer_release), size, kind, pool);
 }
 
 Allocation &Allocations::add(BufferRef buffer, uint64_t size, MemoryKind kind,
                              const std::shared_ptr<Pool> &pool) {
   uint64_t address = 0;
   check(vx_buffer_address(buffer.get(), &address));
-  if (pool) {
-    pool->usedBytes += size;
-    pool->usedHigh = std::max(pool->usedHigh, pool->usedBytes);
-    pool->reservedHigh = std::max(pool->reservedHigh, pool->usedBytes);
-  }
+  if (pool)
+    pool->noteAllocated(buffer, size);
   return byAddress[address] = {std::move(buffer), address, size, kind, 0, pool};
 }
 
@@ -72,7 +75,7 @@ void Allocations::remove(const void *pointer) {
   if (!allocation.graphs.expired())
     return;
   if (allocation.pool)
-    allocation.pool->usedBytes -= allocation.size;
+    allocation.pool->noteFreed(allocation.buffer, allocation.size);
   byAddress.erase(found);
 }
 
@@ -86,6 +89,23 @@ std::shared_ptr<void> Allocations::holdForGraph(Allocation &allocation) {
   });
   allocation.graphs = hold;
   return hold;
+}
+
+void Allocations::keep(const std::shared_ptr<Pool> &pool, const std::shared_ptr<Free> &free) {
+  pool->keep(free);
+  keepers.insert(pool);
+}
+
+void Allocations::trimPools() {
+  std::erase_if(keepers, [](const std::shared_ptr<Pool> &pool) {
+    pool->trimTo(pool->releaseThreshold);
+    return pool->kept.empty();
+  });
+}
+
+void Allocations::dropKept() {
+  for (const std::shared_ptr<Pool> &pool : std::exchange(keepers, {}))
+    pool->dropKept();
 }
 
 } // namespace vx::cuda

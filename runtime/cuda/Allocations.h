@@ -2,24 +2,13 @@
 // CUDA's take any pointer.
 #pragma once
 
-#include "runtime/cuda/Handles.h"
+#include "runtime/cuda/Pool.h"
 
 #include <map>
+#include <set>
 #include <vector>
 
-/// Memory is returned to the system when it is freed, so a pool only keeps accounts.
-struct CUmemPoolHandle_st {
-  uint64_t maxBytes = 0; ///< 0 for no limit.
-  uint64_t usedBytes = 0;
-  uint64_t usedHigh = 0;
-  uint64_t reservedHigh = 0;
-  uint64_t releaseThreshold = 0;
-  int reusePolicies[3] = {1, 1, 1};
-};
-
 namespace vx::cuda {
-
-using Pool = ::CUmemPoolHandle_st;
 
 enum class MemoryKind {
   Device,
@@ -68,11 +57,20 @@ public:
   /// See Allocation::graphs. A freed allocation is removed with the last copy of this.
   std::shared_ptr<void> holdForGraph(Allocation &allocation);
 
+  /// Has the pool keep a buffer that has been freed.
+  void keep(const std::shared_ptr<Pool> &pool, const std::shared_ptr<Free> &free);
+  /// For a call that has waited: pools give up what exceeds their thresholds.
+  void trimPools();
+  /// For a device that is full.
+  void dropKept();
+
 private:
   bool overlapsOwn(const void *pointer, uint64_t size) const;
 
   vx_device_h device;
   std::map<uint64_t, Allocation> byAddress;
+  /// The pools that may have kept buffers.
+  std::set<std::shared_ptr<Pool>> keepers;
 };
 
 inline uint64_t addressOf(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }

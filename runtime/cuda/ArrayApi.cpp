@@ -82,6 +82,20 @@ size_t vx::cuda::elementBytes(const cudaChannelFormatDesc &format) {
   return (format.x + format.y + format.z + format.w) / CHAR_BIT;
 }
 
+cudaArray_t vx::cuda::createArray(Context &context, const cudaChannelFormatDesc &format,
+                                  const cudaExtent &extent, unsigned flags) {
+  cudaArray made{nullptr, format, extent, flags, elementBytes(format)};
+  checkExtent(context.properties, extent, flags);
+  const size_t size = made.rowBytes() * made.rows() * made.slices();
+  made.data = context.allocations.create(size, MemoryKind::Internal).pointer();
+  return context.arrays.add(made);
+}
+
+void vx::cuda::destroyArray(Context &context, cudaArray_t array) {
+  context.allocations.remove(context.arrays[array].data);
+  context.arrays.remove(array);
+}
+
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                             cudaChannelFormatKind kind) {
   return {x, y, z, w, kind};
@@ -91,11 +105,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *d
                               cudaExtent extent, unsigned flags) {
   return api([&](Call &call) {
     require(array && desc);
-    cudaArray made{nullptr, *desc, extent, flags, elementBytes(*desc)};
-    checkExtent(call.context.properties, extent, flags);
-    const size_t size = made.rowBytes() * made.rows() * made.slices();
-    made.data = call.context.allocations.create(size, MemoryKind::Internal).pointer();
-    *array = call.context.arrays.add(made);
+    *array = createArray(call.context, *desc, extent, flags);
   });
 }
 
@@ -109,8 +119,9 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
     if (!array)
       return;
     call.synchronizeDevice();
-    call.context.allocations.remove(call.context.arrays[array].data);
-    call.context.arrays.remove(array);
+    // A level goes with its mipmapped array.
+    if (!call.context.arrays[array].isLevel)
+      destroyArray(call.context, array);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/cuda/Handles.h"
 
 #include <algorithm>
+#include <vector>
 
 /// An array's elements are tightly packed rows, and then slices or layers.
 struct cudaArray {
@@ -12,13 +13,20 @@ struct cudaArray {
   cudaExtent extent{}; ///< As the program gave it, with 0 for a dimension that it lacks.
   unsigned flags = 0;
   size_t elementBytes = 0;
+  bool isLevel = false; ///< It belongs to a mipmapped array.
 
   size_t rowBytes() const { return extent.width * elementBytes; }
   size_t rows() const { return std::max<size_t>(extent.height, 1); }
   size_t slices() const { return std::max<size_t>(extent.depth, 1); }
 };
 
+struct cudaMipmappedArray {
+  std::vector<cudaArray_t> levels;
+};
+
 namespace vx::cuda {
+
+struct Context;
 
 /// What the program gave for a texture or surface. The object itself is an address on the device.
 struct TextureObject {
@@ -29,5 +37,10 @@ struct TextureObject {
 
 /// The bytes of one element. Throws if no array or texture can have the format.
 size_t elementBytes(const cudaChannelFormatDesc &format);
+
+cudaArray_t createArray(Context &context, const cudaChannelFormatDesc &format,
+                        const cudaExtent &extent, unsigned flags);
+/// Does not wait for work that uses it.
+void destroyArray(Context &context, cudaArray_t array);
 
 } // namespace vx::cuda

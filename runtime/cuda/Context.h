@@ -35,11 +35,14 @@ struct Context {
   HandleTable<Event> events;
   Graphs graphs;
   HandleTable<cudaArray> arrays;
+  HandleTable<cudaMipmappedArray> mipmaps;
   std::unordered_map<unsigned long long, TextureObject> textures;
 
   HandleTable<Pool, cudaErrorInvalidValue> pools;
   Pool *const defaultPool = pools.add();
   Pool *currentPool = defaultPool;
+  /// The peers of all its pools.
+  std::multiset<int> poolPeers;
   const std::shared_ptr<Pool> graphPool = std::make_shared<Pool>();
 
   /// Settings that cannot change a result, and that the program may read back.

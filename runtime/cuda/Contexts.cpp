@@ -30,8 +30,8 @@ int deviceCount() {
 bool Context::owns(const void *object) {
   return streams.contains(static_cast<cudaStream_t>(const_cast<void *>(object))) ||
          holds(events, object) || holds(graphs.graphs, object) || holds(graphs.nodes, object) ||
-         holds(graphs.executables, object) || holds(arrays, object) || holds(pools, object) ||
-         allocations.findOwn(object);
+         holds(graphs.executables, object) || holds(arrays, object) || holds(mipmaps, object) ||
+         holds(pools, object) || allocations.findOwn(object);
 }
 
 void Contexts::initialize() {
@@ -147,9 +147,12 @@ void Contexts::linkAllocations() {
 /// In libvortex, access is from device to device.
 void Contexts::updatePeerAccess() {
   std::set<std::pair<vx_device_h, vx_device_h>> wanted;
-  for (const std::shared_ptr<Context> &context : contexts)
+  for (const std::shared_ptr<Context> &context : contexts) {
     for (const Context *peer : context->peers)
       wanted.emplace(context->device, peer->device);
+    for (const int ordinal : context->poolPeers)
+      wanted.emplace(devices[ordinal].handle, context->device);
+  }
   for (const Device &from : devices)
     for (const Device &to : devices)
       if (from.handle && to.handle && &from != &to)

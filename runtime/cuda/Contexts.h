@@ -56,12 +56,13 @@ public:
 
   void enablePeerAccess(Context &context, const Context &peer);
   void disablePeerAccess(Context &context, const Context *peer);
+  /// To be called when the peers of a pool have changed.
+  void updatePeerAccess();
 
   Registry registry;
 
 private:
   void linkAllocations();
-  void updatePeerAccess();
 
   cudaError_t initializationError = cudaSuccess;
   std::deque<Device> devices;

@@ -41,6 +41,8 @@ void describeTextures(cudaDeviceProp &device) {
   device.maxTexture1DLinear = 1 << 28;
   assign(device.maxTexture2D, {131072, 65536});
   assign(device.maxTexture2DLinear, {131072, 65000, 2097120});
+  device.maxTexture1DMipmap = 32768;
+  assign(device.maxTexture2DMipmap, {32768, 32768});
   assign(device.maxTexture2DGather, {32768, 32768});
   assign(device.maxTexture3D, {16384, 16384, 16384});
   assign(device.maxTexture3DAlt, {8192, 8192, 32768});

@@ -43,6 +43,8 @@ template <class To, class From> To convertEnum(const From &value) {
   return __builtin_bit_cast(To, value);
 }
 
+inline cudaArray_t runtimeArray(CUarray array) { return reinterpret_cast<cudaArray_t>(array); }
+
 inline void *pointerTo(CUdeviceptr address) { return reinterpret_cast<void *>(address); }
 
 } // namespace vx::cuda

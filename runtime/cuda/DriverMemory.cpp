@@ -1,4 +1,4 @@
-// The driver API's memory, copies, arrays and textures.
+// The driver API's memory, copies and fills.
 
 #include "runtime/cuda/Driver.h"
 #include "runtime/cuda/Pointers.h"
@@ -21,9 +21,7 @@ CUresult allocateAt(CUdeviceptr *address, size_t bytes, Allocate allocate) {
   });
 }
 
-cudaArray_t runtimeArray(CUarray array) { return reinterpret_cast<cudaArray_t>(array); }
-
-/// One side of a CUDA_MEMCPY2D.
+/// One side of a copy.
 struct CopySide {
   CUmemorytype type;
   const void *host;
@@ -31,6 +29,7 @@ struct CopySide {
   CUarray array;
   size_t pitch;
   cudaPos origin;
+  size_t rows = 0; ///< Of a slice.
 };
 
 Pitched resolve(Context &context, const CopySide &side, const cudaExtent &bytes) {
@@ -39,21 +38,17 @@ Pitched resolve(Context &context, const CopySide &side, const cudaExtent &bytes)
   if (side.type == CU_MEMORYTYPE_ARRAY)
     return inArray(context.arrays[runtimeArray(side.array)], side.origin, bytes);
   const uint64_t base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
-  const void *first =
-      pointerTo(base + vx::pitchedOffset(side.origin.x, side.origin.y, 0, side.pitch, 0));
+  const size_t slicePitch = vx::cappedProduct(side.pitch, side.rows);
+  const auto [x, y, z] = side.origin;
+  const void *first = pointerTo(base + vx::pitchedOffset(x, y, z, side.pitch, slicePitch));
   require(base != 0 && (side.type != CU_MEMORYTYPE_DEVICE || context.allocations.find(first) ||
                         isMapped(context.device, first)));
-  return {first, side.pitch};
+  return {first, side.pitch, slicePitch};
 }
 
-CUresult copyRows(const CUDA_MEMCPY2D *params, Asynchrony asynchrony) {
+CUresult copyBox(const CopySide &to, const CopySide &from, const cudaExtent &bytes,
+                 Asynchrony asynchrony) {
   return driverCall([&](Call &call) {
-    const CUDA_MEMCPY2D &copy = required(params);
-    const cudaExtent bytes{copy.WidthInBytes, copy.Height, 1};
-    const CopySide to{copy.dstMemoryType, copy.dstHost,  copy.dstDevice,
-                      copy.dstArray,      copy.dstPitch, {copy.dstXInBytes, copy.dstY, 0}};
-    const CopySide from{copy.srcMemoryType, copy.srcHost,  copy.srcDevice,
-                        copy.srcArray,      copy.srcPitch, {copy.srcXInBytes, copy.srcY, 0}};
     Context &context = call.context;
     submit(call,
            makeCopy(context, resolve(context, to, bytes), resolve(context, from, bytes), bytes,
@@ -62,59 +57,51 @@ CUresult copyRows(const CUDA_MEMCPY2D *params, Asynchrony asynchrony) {
   });
 }
 
-template <class T> CUresult fill(CUdeviceptr to, T value, size_t count, Asynchrony asynchrony) {
+CUresult copyRows(const CUDA_MEMCPY2D *copy, Asynchrony asynchrony) {
+  if (!copy)
+    return CUDA_ERROR_INVALID_VALUE;
+  const CopySide to{copy->dstMemoryType, copy->dstHost,  copy->dstDevice,
+                    copy->dstArray,      copy->dstPitch, {copy->dstXInBytes, copy->dstY, 0}};
+  const CopySide from{copy->srcMemoryType, copy->srcHost,  copy->srcDevice,
+                      copy->srcArray,      copy->srcPitch, {copy->srcXInBytes, copy->srcY, 0}};
+  return copyBox(to, from, {copy->WidthInBytes, copy->Height, 1}, asynchrony);
+}
+
+CUresult copySlices(const CUDA_MEMCPY3D *copy, Asynchrony asynchrony) {
+  if (!copy || copy->srcLOD != 0 || copy->dstLOD != 0)
+    return CUDA_ERROR_INVALID_VALUE;
+  const CopySide to{copy->dstMemoryType, copy->dstHost,
+                    copy->dstDevice,     copy->dstArray,
+                    copy->dstPitch,      {copy->dstXInBytes, copy->dstY, copy->dstZ},
+                    copy->dstHeight};
+  const CopySide from{copy->srcMemoryType, copy->srcHost,
+                      copy->srcDevice,     copy->srcArray,
+                      copy->srcPitch,      {copy->srcXInBytes, copy->srcY, copy->srcZ},
+                      copy->srcHeight};
+  return copyBox(to, from, {copy->WidthInBytes, copy->Height, copy->Depth}, asynchrony);
+}
+
+CopySide sideAt(const void *host) { return {CU_MEMORYTYPE_HOST, host, 0, nullptr, 0, {}}; }
+CopySide sideAt(CUdeviceptr device) {
+  return {CU_MEMORYTYPE_DEVICE, nullptr, device, nullptr, 0, {}};
+}
+CopySide sideAt(CUarray array, size_t offset) {
+  return {CU_MEMORYTYPE_ARRAY, nullptr, 0, array, 0, {offset, 0, 0}};
+}
+
+template <class T>
+CUresult fillRows(CUdeviceptr to, size_t pitch, T value, size_t width, size_t height,
+                  Asynchrony asynchrony) {
   return driverCall([&](Call &call) {
-    const cudaExtent bytes{vx::cappedProduct(count, sizeof value), 1, 1};
-    submit(call, makeFill(call.context, {pointerTo(to)}, bytes, value, sizeof value), asynchrony);
+    require(height <= 1 || pitch % sizeof value == 0);
+    const cudaExtent bytes{vx::cappedProduct(width, sizeof value), height, 1};
+    submit(call, makeFill(call.context, {pointerTo(to), pitch}, bytes, value, sizeof value),
+           asynchrony);
   });
 }
 
-cudaChannelFormatDesc channelFormat(CUarray_format format, unsigned channels) {
-  constexpr std::pair<int, std::pair<int, cudaChannelFormatKind>> kFormats[] = {
-      {CU_AD_FORMAT_UNSIGNED_INT8, {8, cudaChannelFormatKindUnsigned}},
-      {CU_AD_FORMAT_UNSIGNED_INT16, {16, cudaChannelFormatKindUnsigned}},
-      {CU_AD_FORMAT_UNSIGNED_INT32, {32, cudaChannelFormatKindUnsigned}},
-      {CU_AD_FORMAT_SIGNED_INT8, {8, cudaChannelFormatKindSigned}},
-      {CU_AD_FORMAT_SIGNED_INT16, {16, cudaChannelFormatKindSigned}},
-      {CU_AD_FORMAT_SIGNED_INT32, {32, cudaChannelFormatKindSigned}},
-      {CU_AD_FORMAT_HALF, {16, cudaChannelFormatKindFloat}},
-      {CU_AD_FORMAT_FLOAT, {32, cudaChannelFormatKindFloat}}};
-  const auto [bits, kind] = lookUp(kFormats, numberOf(format));
-  require(channels == 1 || channels == 2 || channels == 4);
-  return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, kind};
-}
-
-/// Also gives the format of the resource's elements.
-cudaResourceDesc runtimeResource(const CUDA_RESOURCE_DESC &from, cudaChannelFormatDesc &format) {
-  cudaResourceDesc to{convertEnum<cudaResourceType>(from.resType), {}};
-  if (from.resType == CU_RESOURCE_TYPE_ARRAY) {
-    to.res.array.array = runtimeArray(from.res.array.hArray);
-    const cudaError_t error = cudaGetChannelDesc(&format, to.res.array.array);
-    require(error == cudaSuccess, error);
-  } else if (from.resType == CU_RESOURCE_TYPE_LINEAR) {
-    const auto &[data, elementFormat, channels, size] = from.res.linear;
-    format = channelFormat(elementFormat, channels);
-    to.res.linear = {pointerTo(data), format, size};
-  } else {
-    const auto &[data, elementFormat, channels, width, height, pitch] = from.res.pitch2D;
-    format = channelFormat(elementFormat, channels);
-    to.res.pitch2D = {pointerTo(data), format, width, height, pitch};
-  }
-  return to;
-}
-
-cudaTextureDesc runtimeSampling(const CUDA_TEXTURE_DESC &from,
-                                const cudaChannelFormatDesc &format) {
-  requireOnly(from.flags, CU_TRSF_READ_AS_INTEGER | CU_TRSF_NORMALIZED_COORDINATES);
-  cudaTextureDesc to{};
-  std::ranges::transform(from.addressMode, to.addressMode,
-                         convertEnum<cudaTextureAddressMode, CUaddress_mode>);
-  std::ranges::copy(from.borderColor, to.borderColor);
-  to.filterMode = convertEnum<cudaTextureFilterMode>(from.filterMode);
-  to.normalizedCoords = (from.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
-  const bool isNormalized = !(from.flags & CU_TRSF_READ_AS_INTEGER) && format.x < 32;
-  to.readMode = isNormalized ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
-  return to;
+template <class T> CUresult fill(CUdeviceptr to, T value, size_t count, Asynchrony asynchrony) {
+  return fillRows(to, 0, value, count, 1, asynchrony);
 }
 
 } // namespace
@@ -235,31 +222,69 @@ CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned value, size_t count, CUstrea
   return fill(dst, value, count, stream);
 }
 
-CUresult cuArrayCreate(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *descriptor) {
-  return driverApi([&] {
-    const auto &[width, height, elementFormat, channels] = required(descriptor);
-    const cudaChannelFormatDesc format = channelFormat(elementFormat, channels);
-    require(array != nullptr);
-    cudaArray_t made = nullptr;
-    const cudaError_t error = cudaMallocArray(&made, &format, width, height);
-    *array = reinterpret_cast<CUarray>(made);
-    return error;
-  });
+CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *copy) { return copyRows(copy, kPlainCall); }
+
+CUresult cuMemcpy3D(const CUDA_MEMCPY3D *copy) { return copySlices(copy, kPlainCall); }
+
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream) {
+  return copySlices(copy, stream);
 }
 
-CUresult cuArrayDestroy(CUarray array) { return forward(cudaFreeArray, runtimeArray(array)); }
-
-CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
-                           const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view) {
-  return driverApi([&] {
-    require(!view, cudaErrorNotSupported);
-    cudaChannelFormatDesc format{};
-    const cudaResourceDesc storage = runtimeResource(required(resource), format);
-    const cudaTextureDesc reading = runtimeSampling(required(sampling), format);
-    return cudaCreateTextureObject(texture, &storage, &reading, nullptr);
-  });
+CUresult cuMemcpyHtoA(CUarray dst, size_t dstOffset, const void *src, size_t bytes) {
+  return copyBox(sideAt(dst, dstOffset), sideAt(src), {bytes, 1, 1}, kPlainCall);
 }
 
-CUresult cuTexObjectDestroy(CUtexObject texture) {
-  return forward(cudaDestroyTextureObject, texture);
+CUresult cuMemcpyHtoAAsync(CUarray dst, size_t dstOffset, const void *src, size_t bytes,
+                           CUstream stream) {
+  return copyBox(sideAt(dst, dstOffset), sideAt(src), {bytes, 1, 1}, stream);
+}
+
+CUresult cuMemcpyAtoH(void *dst, CUarray src, size_t srcOffset, size_t bytes) {
+  return copyBox(sideAt(dst), sideAt(src, srcOffset), {bytes, 1, 1}, kPlainCall);
+}
+
+CUresult cuMemcpyAtoHAsync(void *dst, CUarray src, size_t srcOffset, size_t bytes,
+                           CUstream stream) {
+  return copyBox(sideAt(dst), sideAt(src, srcOffset), {bytes, 1, 1}, stream);
+}
+
+CUresult cuMemcpyDtoA(CUarray dst, size_t dstOffset, CUdeviceptr src, size_t bytes) {
+  return copyBox(sideAt(dst, dstOffset), sideAt(src), {bytes, 1, 1}, kPlainCall);
+}
+
+CUresult cuMemcpyAtoD(CUdeviceptr dst, CUarray src, size_t srcOffset, size_t bytes) {
+  return copyBox(sideAt(dst), sideAt(src, srcOffset), {bytes, 1, 1}, kPlainCall);
+}
+
+CUresult cuMemcpyAtoA(CUarray dst, size_t dstOffset, CUarray src, size_t srcOffset, size_t bytes) {
+  return copyBox(sideAt(dst, dstOffset), sideAt(src, srcOffset), {bytes, 1, 1}, kPlainCall);
+}
+
+CUresult cuMemsetD2D8(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width,
+                      size_t height) {
+  return fillRows(dst, pitch, value, width, height, kPlainCall);
+}
+
+CUresult cuMemsetD2D8Async(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width,
+                           size_t height, CUstream stream) {
+  return fillRows(dst, pitch, value, width, height, stream);
+}
+
+CUresult cuMemsetD2D16(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width,
+                       size_t height) {
+  return fillRows(dst, pitch, value, width, height, kPlainCall);
+}
+
+CUresult cuMemsetD2D16Async(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width,
+                            size_t height, CUstream stream) {
+  return fillRows(dst, pitch, value, width, height, stream);
+}
+
+CUresult cuMemsetD2D32(CUdeviceptr dst, size_t pitch, unsigned value, size_t width, size_t height) {
+  return fillRows(dst, pitch, value, width, height, kPlainCall);
+}
+
+CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned value, size_t width,
+                            size_t height, CUstream stream) {
+  return fillRows(dst, pitch, value, width, height, stream);
 }

@@ -1,5 +1,5 @@
-// Stream-ordered allocation. Memory is there from the call on, and goes when the stream reaches
-// its free.
+// Stream-ordered allocation. Memory is there from the call on, and its pool can hand it out again
+// when the stream reaches its free.
 
 #include "runtime/cuda/Runtime.h"
 #include "support/Ranges.h"
@@ -8,8 +8,17 @@ using namespace vx::cuda;
 
 namespace {
 
-void requireOnDevice(const cudaMemLocation &location) {
-  require(location.type == cudaMemLocationTypeDevice && location.id == 0);
+int ordinalAt(const cudaMemLocation &location) {
+  require(numberOf(location.type) == cudaMemLocationTypeDevice);
+  require(location.id >= 0 && location.id < deviceCount());
+  return location.id;
+}
+
+void setPeerAccess(Context &context, Pool &pool, int peer, bool isAllowed) {
+  if (isAllowed && pool.peers.insert(peer).second)
+    context.poolPeers.insert(peer);
+  else if (!isAllowed && pool.peers.erase(peer) != 0)
+    context.poolPeers.extract(peer);
 }
 
 uint64_t freeBytes(const Context &context) {
@@ -32,10 +41,14 @@ void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_
 
   require(pool->maxBytes == 0 || vx::fitsWithin(pool->usedBytes, size, pool->maxBytes),
           cudaErrorMemoryAllocation);
+  if (const BufferRef buffer = pool->reuse(size, target.queue.get()))
+    return context.allocations.add(buffer, size, MemoryKind::Device, pool).pointer();
+  if (size > freeBytes(context))
+    context.allocations.dropKept();
   if (const uint64_t available = freeBytes(context); size > available) {
-    if (const auto [buffer, reached] = context.queuedFrees.take(size); buffer) {
-      enqueueWait(context.streams.prepare(target), reached);
-      return context.allocations.add(buffer, size, MemoryKind::Device, pool).pointer();
+    if (const std::shared_ptr<Free> free = context.queuedFrees.take(size)) {
+      enqueueWait(context.streams.prepare(target), free->reached);
+      return context.allocations.add(free->buffer, size, MemoryKind::Device, pool).pointer();
     }
     // Several smaller buffers cannot be joined while they are in use.
     for (const EventRef &reached : context.queuedFrees.eventsThatFree(size - available))
@@ -56,7 +69,7 @@ int &reusePolicy(Pool &pool, cudaMemPoolAttr attribute) {
 uint64_t &byteCount(Pool &pool, cudaMemPoolAttr attribute) {
   const std::pair<cudaMemPoolAttr, uint64_t *> counts[] = {
       {cudaMemPoolAttrReleaseThreshold, &pool.releaseThreshold},
-      {cudaMemPoolAttrReservedMemCurrent, &pool.usedBytes},
+      {cudaMemPoolAttrReservedMemCurrent, &pool.reservedBytes},
       {cudaMemPoolAttrReservedMemHigh, &pool.reservedHigh},
       {cudaMemPoolAttrUsedMemCurrent, &pool.usedBytes},
       {cudaMemPoolAttrUsedMemHigh, &pool.usedHigh}};
@@ -91,9 +104,9 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props) {
   return api([&](Call &call) {
     require(pool && props && props->allocType == cudaMemAllocationTypePinned);
-    requireOnDevice(props->location);
+    Context &context = call.contextOn(ordinalAt(props->location));
     require(props->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
-    *pool = call.context.pools.add({.maxBytes = props->maxSize});
+    *pool = context.pools.add({.maxBytes = props->maxSize});
   });
 }
 
@@ -101,15 +114,17 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   return api([&](Call &call) {
     Context &context = call.context;
     require(pool != context.defaultPool);
+    // Allocations may outlast it, so its peers stay. What they free goes at the next wait.
+    context.pools[pool].releaseThreshold = 0;
+    pool->dropKept();
     context.pools.remove(pool);
     if (context.currentPool == pool)
       context.currentPool = context.defaultPool;
   });
 }
 
-// A pool never holds more than is in use.
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t) {
-  return api([&](Call &call) { require(call.context.pools.contains(pool)); });
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t minBytesToKeep) {
+  return api([&](Call &call) { call.context.pools[pool].trimTo(minBytesToKeep); });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
@@ -120,10 +135,14 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
       return;
     }
     const uint64_t bytes = required(static_cast<uint64_t *>(value));
-    uint64_t &count = byteCount(known, attr);
-    // A high-water mark can only be reset, and the current use not set at all.
-    require(attr == cudaMemPoolAttrReleaseThreshold || (bytes == 0 && &count != &known.usedBytes));
-    count = attr == cudaMemPoolAttrReleaseThreshold ? bytes : known.usedBytes;
+    if (attr == cudaMemPoolAttrReleaseThreshold) {
+      known.releaseThreshold = bytes;
+      return;
+    }
+    // A high-water mark can only be reset, and the current figures not set at all.
+    const bool isOfUse = attr == cudaMemPoolAttrUsedMemHigh;
+    require(bytes == 0 && (isOfUse || attr == cudaMemPoolAttrReservedMemHigh));
+    byteCount(known, attr) = isOfUse ? known.usedBytes : known.reservedBytes;
   });
 }
 
@@ -137,14 +156,34 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
   });
 }
 
-// The one device always has full access to its pools.
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *descs, size_t count) {
   return api([&](Call &call) {
-    require(call.context.pools.contains(pool) && (descs || count == 0));
+    Pool &known = call.context.pools[pool];
+    require(descs || count == 0);
     for (const cudaMemAccessDesc &access : std::span(descs, count)) {
-      requireOnDevice(access.location);
-      require(access.flags == cudaMemAccessFlagsProtReadWrite, cudaErrorInvalidDevice);
+      const int ordinal = ordinalAt(access.location);
+      const bool isAllowed = numberOf(access.flags) == cudaMemAccessFlagsProtReadWrite;
+      if (ordinal == call.context.ordinal) {
+        require(isAllowed, cudaErrorInvalidDevice);
+        continue;
+      }
+      require(isAllowed || numberOf(access.flags) == cudaMemAccessFlagsProtNone,
+              cudaErrorNotSupported);
+      // Only a device that is open can be given access.
+      call.contexts.device(ordinal);
+      setPeerAccess(call.context, known, ordinal, isAllowed);
+      call.contexts.updatePeerAccess();
     }
+  });
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 cudaMemLocation *location) {
+  return api([&](Call &call) {
+    const Pool &known = call.context.pools[pool];
+    const int ordinal = ordinalAt(required(location));
+    const bool isAllowed = ordinal == call.context.ordinal || known.peers.contains(ordinal);
+    required(flags) = isAllowed ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
   });
 }
 

@@ -2,32 +2,32 @@
 
 namespace vx::cuda {
 
-void QueuedFrees::add(const Free &free, uint64_t size) {
+void QueuedFrees::add(const std::shared_ptr<Free> &free, uint64_t size) {
   if (bySize.size() > 2 * sizeAfterSweep) {
-    std::erase_if(bySize, [](const auto &entry) { return entry.second.buffer.expired(); });
+    std::erase_if(bySize, [](const auto &entry) { return entry.second.expired(); });
     sizeAfterSweep = bySize.size();
   }
-  bySize.emplace(size, Entry{free.buffer, free.reached});
+  bySize.emplace(size, free);
 }
 
-QueuedFrees::Free QueuedFrees::take(uint64_t size) {
-  Free taken;
-  for (auto next = bySize.lower_bound(size); next != bySize.end() && !taken.buffer;) {
-    taken = {next->second.buffer.lock(), next->second.reached};
-    next = bySize.erase(next);
+std::shared_ptr<Free> QueuedFrees::take(uint64_t size) {
+  for (auto next = bySize.lower_bound(size); next != bySize.end();) {
+    std::shared_ptr<Free> free = bySize.extract(next++).mapped().lock();
+    if (free && !std::exchange(free->isTaken, true))
+      return free;
   }
-  return taken;
+  return nullptr;
 }
 
 std::vector<EventRef> QueuedFrees::eventsThatFree(uint64_t bytes) const {
   std::vector<EventRef> events;
   uint64_t freed = 0;
   for (auto next = bySize.rbegin(); next != bySize.rend() && freed < bytes; ++next) {
-    const auto &[size, entry] = *next;
-    if (entry.buffer.expired())
+    const std::shared_ptr<Free> free = next->second.lock();
+    if (!free || free->isTaken)
       continue;
-    events.push_back(entry.reached);
-    freed += size;
+    events.push_back(free->reached);
+    freed += next->first;
   }
   return freed >= bytes ? events : std::vector<EventRef>();
 }

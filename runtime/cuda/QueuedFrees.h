@@ -9,27 +9,25 @@
 
 namespace vx::cuda {
 
+/// Its queue holds it until the event, and a pool may keep it for longer.
+struct Free {
+  BufferRef buffer;
+  vx_queue_h queue = nullptr;
+  /// The buffer is free to use after this.
+  EventRef reached = nullptr;
+  bool isTaken = false; ///< By another allocation.
+};
+
 class QueuedFrees {
 public:
-  /// The buffer is free to use after the event.
-  struct Free {
-    BufferRef buffer;
-    EventRef reached;
-  };
-
-  void add(const Free &free, uint64_t size);
-  /// Takes out the smallest of at least this size. The result has no buffer if there is none.
-  Free take(uint64_t size);
+  void add(const std::shared_ptr<Free> &free, uint64_t size);
+  /// Takes out the smallest of at least this size, or gives null.
+  std::shared_ptr<Free> take(uint64_t size);
   /// The events after which this many bytes have been freed; none if not so many will be.
   std::vector<EventRef> eventsThatFree(uint64_t bytes) const;
 
 private:
-  struct Entry {
-    std::weak_ptr<void> buffer; ///< Expires when the stream lets go.
-    EventRef reached;
-  };
-
-  std::multimap<uint64_t, Entry> bySize;
+  std::multimap<uint64_t, std::weak_ptr<Free>> bySize;
   size_t sizeAfterSweep = 0;
 };
 

@@ -258,6 +258,7 @@ void Call::conclude(vx_result_t waited) {
     result = cudaErrorNotReady;
     return;
   }
+  context.allocations.trimPools();
   check(vx_device_flush_output(context.device));
   if (context.stickyError == cudaSuccess)
     context.stickyError = faultOf(context.device);

@@ -124,10 +124,15 @@ struct Enqueuer {
 
   void operator()(const MemoryDeath &death) const {
     const Allocation allocation = required(context.allocations.find(death.pointer));
-    holdUntilReached(queue, allocation.buffer);
+    const auto free = std::make_shared<Free>(Free{allocation.buffer, queue});
+    holdUntilReached(queue, free);
     context.allocations.remove(death.pointer);
-    if (!death.hold)
-      context.queuedFrees.add({allocation.buffer, markEnd(queue)}, allocation.size);
+    if (death.hold)
+      return;
+    free->reached = markEnd(queue);
+    context.queuedFrees.add(free, allocation.size);
+    if (allocation.pool)
+      context.allocations.keep(allocation.pool, free);
   }
 };
 

@@ -12,6 +12,7 @@ using namespace vx::cuda;
 using vx::texture::AddressMode;
 using vx::texture::ChannelKind;
 using vx::texture::Descriptor;
+using vx::texture::kWholeLevel;
 
 namespace {
 
@@ -24,16 +25,18 @@ struct Storage {
   bool isCube = false;
 };
 
+Storage storageOf(const cudaArray &array) {
+  return {array.data,
+          array.format,
+          {array.extent.width, array.rows(), array.slices()},
+          array.rowBytes(),
+          (array.flags & cudaArrayCubemap) != 0};
+}
+
 Storage storageOf(Context &context, const cudaResourceDesc &resource) {
   const cudaDeviceProp &device = context.properties;
-  if (resource.resType == cudaResourceTypeArray) {
-    const cudaArray &array = context.arrays[resource.res.array.array];
-    return {array.data,
-            array.format,
-            {array.extent.width, array.rows(), array.slices()},
-            array.rowBytes(),
-            (array.flags & cudaArrayCubemap) != 0};
-  }
+  if (resource.resType == cudaResourceTypeArray)
+    return storageOf(context.arrays[resource.res.array.array]);
   if (resource.resType == cudaResourceTypeLinear) {
     const auto &[data, format, size] = resource.res.linear;
     const size_t width = size / elementBytes(format);
@@ -108,12 +111,47 @@ void addSampling(Descriptor &texture, const cudaTextureDesc &sampling, bool isCu
     texture.border[channel] = borderChannel(texture, sampling.borderColor[channel]);
 }
 
-unsigned long long publish(Context &context, const Descriptor &descriptor,
+/// In the fixed point of Descriptor::Mipmap. NaN counts as 0.
+int32_t fixedLevel(float level, float least, float greatest) {
+  return std::floor(std::clamp(std::isnan(level) ? 0 : level, least, greatest) * kWholeLevel);
+}
+
+std::vector<Descriptor> describeLevels(Context &context, const cudaMipmappedArray &array,
+                                       cudaTextureDesc sampling) {
+  requireUpTo(sampling.mipmapFilterMode, cudaFilterModeLinear);
+  sampling.normalizedCoords = true;
+  std::vector<Descriptor> descriptors(1);
+  for (cudaArray_t level : array.levels) {
+    const Storage storage = storageOf(*level);
+    addSampling(descriptors.emplace_back(describe(context, storage)), sampling, storage.isCube);
+  }
+
+  constexpr float kLargestBias = 32;
+  const auto last = static_cast<float>(array.levels.size() - 1);
+  const int32_t greatest = fixedLevel(sampling.maxMipmapLevelClamp, 0, last);
+  const Descriptor::Mipmap mipmap{
+      .isPresent = true,
+      .blends = sampling.mipmapFilterMode == cudaFilterModeLinear,
+      .bias = fixedLevel(sampling.mipmapLevelBias, -kLargestBias, kLargestBias),
+      .least = std::min(fixedLevel(sampling.minMipmapLevelClamp, 0, last), greatest),
+      .greatest = greatest};
+  // A lookup without a level reads only one, which keeps it fast.
+  require(!mipmap.blends || mipmap.least % kWholeLevel == 0, cudaErrorNotSupported);
+  Descriptor &head = descriptors[0] =
+      descriptors[1 + (mipmap.least + kWholeLevel / 2) / kWholeLevel];
+  require(!mipmap.blends || head.kind == ChannelKind::Float || head.readsNormalized,
+          cudaErrorInvalidFilterSetting);
+  head.mipmap = mipmap;
+  return descriptors;
+}
+
+unsigned long long publish(Context &context, const std::vector<Descriptor> &descriptors,
                            const TextureObject &object) {
-  const Allocation &memory = context.allocations.create(sizeof descriptor, MemoryKind::Internal);
+  const size_t size = descriptors.size() * sizeof(Descriptor);
+  const Allocation &memory = context.allocations.create(size, MemoryKind::Internal);
   void *view = nullptr;
-  check(vx_buffer_map(memory.buffer.get(), 0, sizeof descriptor, VX_MEM_WRITE, &view));
-  std::memcpy(view, &descriptor, sizeof descriptor);
+  check(vx_buffer_map(memory.buffer.get(), 0, size, VX_MEM_WRITE, &view));
+  std::memcpy(view, descriptors.data(), size);
   check(vx_buffer_unmap(memory.buffer.get(), view));
   context.textures[memory.address] = object;
   return memory.address;
@@ -146,13 +184,19 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
   return api([&](Call &call) {
     require(texture && resource && desc);
     require(!view, cudaErrorNotSupported);
+    if (resource->resType == cudaResourceTypeMipmappedArray) {
+      const cudaMipmappedArray &array = call.context.mipmaps[resource->res.mipmap.mipmap];
+      *texture = publish(call.context, describeLevels(call.context, array, *desc),
+                         {*resource, *desc, false});
+      return;
+    }
     const Storage storage = storageOf(call.context, *resource);
     Descriptor descriptor = describe(call.context, storage);
     cudaTextureDesc sampling = *desc;
     if (resource->resType == cudaResourceTypeLinear)
       sampling.filterMode = cudaFilterModePoint;
     addSampling(descriptor, sampling, storage.isCube);
-    *texture = publish(call.context, descriptor, {*resource, *desc, false});
+    *texture = publish(call.context, {descriptor}, {*resource, *desc, false});
   });
 }
 
@@ -174,7 +218,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
   return api([&](Call &call) {
     require(surface && resource && resource->resType == cudaResourceTypeArray);
     const Descriptor descriptor = describe(call.context, storageOf(call.context, *resource));
-    *surface = publish(call.context, descriptor, {*resource, {}, true});
+    *surface = publish(call.context, {descriptor}, {*resource, {}, true});
   });
 }
 

@@ -59,6 +59,7 @@ enum cudaMemoryAdvise {
 typedef struct cudaArray *cudaArray_t;
 typedef const struct cudaArray *cudaArray_const_t;
 typedef struct cudaMipmappedArray *cudaMipmappedArray_t;
+typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
 
 enum cudaChannelFormatKind {
   cudaChannelFormatKindSigned = 0,

@@ -17,6 +17,9 @@ struct Axis {
   AddressMode mode;
 };
 
+/// Levels of detail are in fixed point, with this for 1.
+inline constexpr int32_t kWholeLevel = 256;
+
 struct Descriptor {
   uint64_t data;
   uint64_t rowPitch;
@@ -34,6 +37,16 @@ struct Descriptor {
   bool isLinear;
   /// Integers are read as fractions of the largest.
   bool readsNormalized;
+
+  /// If it is present, one descriptor for each level follows. This one is then that of the level
+  /// for a lookup that names none.
+  struct Mipmap {
+    bool isPresent;
+    bool blends;
+    int32_t bias;
+    int32_t least;
+    int32_t greatest;
+  } mipmap;
 };
 
 } // namespace vx::texture

@@ -1,0 +1,2 @@
+/* The name that this had before NVTX 3. */
+#include <nvtx3/nvToolsExtCuda.h>
