@@ -14,6 +14,8 @@
 
 #ifdef __CUDACC__
 #include <vxcc/device_prelude.h>
+
+#include <vxcc/device_graphs.h>
 #include <vxcc/device_textures.h>
 
 /* Programs rely on nvcc's headers to bring these in. */

@@ -16,6 +16,28 @@ void deliverZero(Call &call, Pointer result) {
   call.deliver(result, [&](const Tensor &value) { call.run(Copy{0, value}); });
 }
 
+/// Whether the value lies between the vector's first and last elements.
+bool isAmong(const Tensor &value, const Tensor &vector) {
+  const auto *first = static_cast<const char *>(vector.data);
+  const int64_t span = (vector.shape[0] - 1) * vector.strides[0] * int64_t(sizeOf(vector.dtype));
+  const char *begin = first + std::min<int64_t>(span, 0);
+  const char *end = first + std::max<int64_t>(span, 0) + sizeOf(vector.dtype);
+  return value.data >= begin && value.data < end;
+}
+
+/// As Call::deliver. The result may replace an element of the inputs, which no operator allows.
+template <class Compute>
+void deliverFrom(Call &call, std::initializer_list<Tensor> inputs, Pointer result,
+                 Compute compute) {
+  call.deliver(result, [&](const Tensor &value) {
+    if (std::ranges::none_of(inputs, [&](const Tensor &input) { return isAmong(value, input); }))
+      return compute(value);
+    const Tensor aside = call.scratch(value.dtype, {});
+    compute(aside);
+    call.run(Copy{aside, value});
+  });
+}
+
 /// The Ex routines can be given a mixture.
 void requireType(const char *name, Pointer pointer, DType dtype) {
   requireDType(name, pointer.dtype, dtype);
@@ -85,9 +107,11 @@ void norm(Call &call, Reduce::Function function, int64_t n, Pointer x, int64_t i
           Pointer result) {
   if (n <= 0 || incx <= 0)
     return deliverZero(call, result);
-  const Tensor parts = partsOf(call.vector("x", x, n, incx));
+  const Tensor vector = call.vector("x", x, n, incx);
+  const Tensor parts = partsOf(vector);
   requireType("result", result, parts.dtype);
-  call.deliver(result, [&](const Tensor &value) { call.run(Reduce{function, parts, value, {}}); });
+  deliverFrom(call, {vector}, result,
+              [&](const Tensor &value) { call.run(Reduce{function, parts, value, {}}); });
 }
 
 void dot(Call &call, Form form, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy,
@@ -98,8 +122,8 @@ void dot(Call &call, Form form, int64_t n, Pointer x, int64_t incx, Pointer y, i
   const Tensor right = call.vector("y", y, n, incy);
   requireType("y", y, x.dtype);
   requireType("result", result, x.dtype);
-  call.deliver(
-      result, [&](const Tensor &value) { call.run(Dot{left, right, value, form == kConjugated}); });
+  deliverFrom(call, {left, right}, result,
+              [&](const Tensor &value) { call.run(Dot{left, right, value, form == kConjugated}); });
 }
 
 void axpy(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx, Pointer y, int64_t incy) {

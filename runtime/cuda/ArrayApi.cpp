@@ -104,6 +104,7 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *desc,
                               cudaExtent extent, unsigned flags) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(array && desc);
     *array = createArray(call.context, *desc, extent, flags);
   });
@@ -116,6 +117,7 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *des
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     if (!array)
       return;
     call.synchronizeDevice();

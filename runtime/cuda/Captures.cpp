@@ -49,7 +49,7 @@ void Captures::refuseDeviceWait() {
 }
 
 void Captures::refuseLegacyStream() {
-  if (!withBlockingStreams.empty())
+  if (forbidsLegacyStream())
     withBlockingStreams.begin()->second->fail(cudaErrorStreamCaptureImplicit);
 }
 

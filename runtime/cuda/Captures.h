@@ -14,10 +14,16 @@ class Frontier {
 public:
   void extend(std::span<Node *const> added);
   const std::vector<Node *> &nodes() const { return inOrder; }
+  /// For each node. A capture makes only plain edges.
+  const cudaGraphEdgeData *edgeData() {
+    plainEdges.resize(inOrder.size());
+    return plainEdges.data();
+  }
 
 private:
   std::vector<Node *> inOrder;
   std::unordered_set<const Node *> present;
+  std::vector<cudaGraphEdgeData> plainEdges;
 };
 
 /// One stream capture, shared by the streams that have joined it.
@@ -28,6 +34,8 @@ struct Capture {
   std::thread::id thread;
   unsigned long long id = 0;
   bool isInvalidated = false;
+  bool ownsGraph = true;    ///< Unless the program gave it one.
+  uint64_t nodesBefore = 0; ///< Nodes with a serial up to this are older than the capture.
   /// With the origin, and with those that the program has destroyed since they joined.
   std::vector<std::shared_ptr<CUstream_st>> streams = {};
 
@@ -46,6 +54,8 @@ public:
   void join(CUstream_st &stream, const std::shared_ptr<Capture> &capture);
   /// Frees all streams from the capture, and returns its graph.
   Graph *end(CUstream_st &origin);
+
+  bool forbidsLegacyStream() const { return !withBlockingStreams.empty(); }
 
   /// Each of these fails a capture, if there is one that forbids such a call.
   void refuseDeviceWait();

@@ -13,7 +13,7 @@ struct Context {
   Context(CUctx_st &handle, int ordinal, vx_device_h device, const cudaDeviceProp &properties,
           Registry &registry)
       : handle(&handle), ordinal(ordinal), device(device), properties(properties),
-        allocations(device), programs(device, registry, allocations), streams(device, captures) {}
+        allocations(device), programs(device, registry, allocations), streams(device) {}
 
   /// Whether this is one of its streams, events, graphs, arrays, pools or allocations.
   bool owns(const void *object);

@@ -92,6 +92,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     if (limit == cudaLimitPrintfFifoSize) {
       int hasPrinted = 0;
       check(vx_device_has_printed(call.context.device, &hasPrinted));
@@ -121,6 +122,7 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     requireUpTo(cacheConfig, cudaFuncCachePreferEqual);
     call.context.hints.cacheConfig = cacheConfig;
   });
@@ -168,11 +170,17 @@ cudaError_t cudaDeviceReset() {
 }
 
 cudaError_t cudaProfilerStart() {
-  return api([](Call &) { vx::logLine("cudaProfilerStart"); });
+  return api([](Call &call) {
+    call.refuseDuringCapture();
+    vx::logLine("cudaProfilerStart");
+  });
 }
 
 cudaError_t cudaProfilerStop() {
-  return api([](Call &) { vx::logLine("cudaProfilerStop"); });
+  return api([](Call &call) {
+    call.refuseDuringCapture();
+    vx::logLine("cudaProfilerStop");
+  });
 }
 
 // Retired names

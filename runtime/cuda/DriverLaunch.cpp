@@ -135,9 +135,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDim
                                     sharedMemBytes,
                                     kernelParams,
                                     extra};
-  return driverCall([&](Call &call) {
-    call.submit(call.stream(stream), makeLaunch(call.context, params, false));
-  });
+  return driverCall([&](Call &call) { submitLaunch(call, stream, params, false); });
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY,

@@ -68,17 +68,8 @@ CUresult copyRows(const CUDA_MEMCPY2D *copy, Asynchrony asynchrony) {
 }
 
 CUresult copySlices(const CUDA_MEMCPY3D *copy, Asynchrony asynchrony) {
-  if (!copy || copy->srcLOD != 0 || copy->dstLOD != 0)
-    return CUDA_ERROR_INVALID_VALUE;
-  const CopySide to{copy->dstMemoryType, copy->dstHost,
-                    copy->dstDevice,     copy->dstArray,
-                    copy->dstPitch,      {copy->dstXInBytes, copy->dstY, copy->dstZ},
-                    copy->dstHeight};
-  const CopySide from{copy->srcMemoryType, copy->srcHost,
-                      copy->srcDevice,     copy->srcArray,
-                      copy->srcPitch,      {copy->srcXInBytes, copy->srcY, copy->srcZ},
-                      copy->srcHeight};
-  return copyBox(to, from, {copy->WidthInBytes, copy->Height, copy->Depth}, asynchrony);
+  return driverCall(
+      [&](Call &call) { submit(call, makeCopy(call.context, required(copy)), asynchrony); });
 }
 
 CopySide sideAt(const void *host) { return {CU_MEMORYTYPE_HOST, host, 0, nullptr, 0, {}}; }
@@ -105,6 +96,19 @@ template <class T> CUresult fill(CUdeviceptr to, T value, size_t count, Asynchro
 }
 
 } // namespace
+
+Copy vx::cuda::makeCopy(Context &context, const CUDA_MEMCPY3D &copy) {
+  require(copy.srcLOD == 0 && copy.dstLOD == 0);
+  const cudaExtent bytes{copy.WidthInBytes, copy.Height, copy.Depth};
+  const CopySide to{copy.dstMemoryType, copy.dstHost,  copy.dstDevice,
+                    copy.dstArray,      copy.dstPitch, {copy.dstXInBytes, copy.dstY, copy.dstZ},
+                    copy.dstHeight};
+  const CopySide from{copy.srcMemoryType, copy.srcHost,  copy.srcDevice,
+                      copy.srcArray,      copy.srcPitch, {copy.srcXInBytes, copy.srcY, copy.srcZ},
+                      copy.srcHeight};
+  return makeCopy(context, resolve(context, to, bytes), resolve(context, from, bytes), bytes,
+                  cudaMemcpyDefault);
+}
 
 CUresult cuMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
   return forward(cudaMemGetInfo, freeBytes, totalBytes);

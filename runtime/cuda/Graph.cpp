@@ -1,38 +1,54 @@
 #include "runtime/cuda/Graph.h"
 
-#include <algorithm>
-
 namespace vx::cuda {
 namespace {
 
-size_t append(Sequence &sequence, Task task, std::vector<size_t> dependencies) {
-  sequence.steps.push_back(std::move(task));
-  sequence.edges.push_back(std::move(dependencies));
-  return sequence.steps.size() - 1;
+/// In the order of Task's alternatives.
+constexpr cudaGraphNodeType kNodeTypes[] = {
+    cudaGraphNodeTypeEmpty,     cudaGraphNodeTypeKernel,      cudaGraphNodeTypeMemcpy,
+    cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,        cudaGraphNodeTypeEventRecord,
+    cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc,    cudaGraphNodeTypeMemFree,
+    cudaGraphNodeTypeGraph,     cudaGraphNodeTypeConditional, cudaGraphNodeTypeBatchMemOp};
+static_assert(std::size(kNodeTypes) == std::variant_size_v<Task::variant>);
+
+bool isKernel(const Node &node) { return std::holds_alternative<KernelLaunch>(node.task); }
+
+void checkEdgeData(const Node &from, const Node &to, const cudaGraphEdgeData &data) {
+  require(data.to_port == 0 && data.from_port <= cudaGraphKernelNodePortLaunchCompletion &&
+          data.type <= cudaGraphDependencyTypeProgrammatic);
+  require(isPlain(data) || isKernel(from));
+  require(data.type == cudaGraphDependencyTypeDefault || isKernel(to));
 }
 
-/// Puts a child graph's steps between two that do nothing, and returns the second of those.
-size_t appendChild(Sequence &sequence, const Sequence &child, std::vector<size_t> dependencies) {
-  const size_t entry = append(sequence, Sequence{}, std::move(dependencies));
-  std::set<size_t> leaves = {entry};
-  for (size_t step = 0; step < child.steps.size(); ++step) {
-    std::vector<size_t> edges;
-    for (const size_t dependency : child.edges[step])
-      edges.push_back(entry + 1 + dependency);
-    if (edges.empty())
-      edges.push_back(entry);
-    for (const size_t dependency : edges)
-      leaves.erase(dependency);
-    leaves.insert(append(sequence, child.steps[step], std::move(edges)));
-  }
-  return append(sequence, Sequence{}, {leaves.begin(), leaves.end()});
+bool hasBodyThat(const Graph &graph, bool (*isSo)(const Graph &)) {
+  for (const Node *node : graph.nodes)
+    for (const Graph *body : node->bodies)
+      if (isSo(*body))
+        return true;
+  return false;
 }
 
 } // namespace
 
-void addEdge(Node &from, Node &to) {
+cudaGraphNodeType typeOf(const Task &task) { return kNodeTypes[task.index()]; }
+
+void giveBody(Node &node, Graph *body) {
+  node.bodies.push_back(body);
+  body->owner = &node;
+}
+
+bool isUnique(const Graph &graph) {
+  return graph.hasMemoryNodes || !graph.conditions.empty() || hasBodyThat(graph, isUnique);
+}
+
+bool isBeingCaptured(const Graph &graph) {
+  return graph.captureCount > 0 || hasBodyThat(graph, isBeingCaptured);
+}
+
+void addEdge(Node &from, Node &to, const cudaGraphEdgeData &data) {
   require(&from != &to && !from.dependents.contains(&to));
-  from.dependents[&to] = to.dependencies.insert(to.dependencies.end(), &from);
+  checkEdgeData(from, to, data);
+  from.dependents[&to] = {to.dependencies.insert(to.dependencies.end(), &from), data};
   to.graph->roots.erase(&to);
   ++to.graph->edgeCount;
 }
@@ -40,21 +56,23 @@ void addEdge(Node &from, Node &to) {
 void removeEdge(Node &from, Node &to) {
   const auto edge = from.dependents.extract(&to);
   require(!edge.empty());
-  to.dependencies.erase(edge.mapped());
+  to.dependencies.erase(edge.mapped().place);
   if (to.dependencies.empty())
     to.graph->roots.insert(&to);
   --to.graph->edgeCount;
 }
 
-Node *Graphs::addNode(Graph &graph, std::span<Node *const> dependencies, Task task) {
+Node *Graphs::addNode(Graph &graph, std::span<Node *const> dependencies, Task task,
+                      const cudaGraphEdgeData *edgeData) {
   for (const Node *dependency : dependencies)
     require(nodes[dependency].graph == &graph);
   Node *node = nodes.add({&graph, ++nodesMade, std::move(task)});
   graph.nodes.insert(node);
   graph.roots.insert(node);
   try {
-    for (Node *dependency : dependencies)
-      addEdge(*dependency, *node);
+    for (size_t index = 0; index < dependencies.size(); ++index)
+      addEdge(*dependencies[index], *node, edgeData ? edgeData[index] : cudaGraphEdgeData{});
+    memory.admit(*node);
   } catch (const Error &) {
     removeNode(*node);
     throw;
@@ -67,50 +85,39 @@ void Graphs::removeNode(Node &node) {
     removeEdge(*node.dependencies.front(), node);
   while (!node.dependents.empty())
     removeEdge(node, *node.dependents.begin()->first);
+  for (const Graph *body : node.bodies)
+    destroy(body);
+  if (const auto *conditional = std::get_if<Conditional>(&node.task))
+    conditional->condition->hasNode = false;
   node.graph->roots.erase(&node);
   node.graph->nodes.erase(&node);
   nodes.remove(&node);
 }
 
-Graph *Graphs::clone(const Graph *handle) {
-  const Graph &original = graphs[handle];
+Graph *Graphs::clone(const Graph &original) {
   Graph *copy = graphs.add();
-  std::unordered_map<const Node *, Node *> copies;
-  for (const Node *node : original.nodes)
-    copies[node] = addNode(*copy, {}, node->task);
-  for (const Node *node : original.nodes)
+  copy->userObjects = original.userObjects;
+  for (const Node *node : original.nodes) {
+    Node *twin = copy->copies[node->serial] = addNode(*copy, {}, node->task);
+    twin->hints = node->hints;
+    for (const Graph *body : node->bodies)
+      giveBody(*twin, clone(*body));
+  }
+  for (Node *node : original.nodes)
     for (const Node *dependency : node->dependencies)
-      addEdge(*copies[dependency], *copies[node]);
+      addEdge(*copy->copies[dependency->serial], *copy->copies[node->serial],
+              dependency->dependents.at(node).data);
   return copy;
 }
 
 void Graphs::destroy(const Graph *handle) {
-  for (const Node *node : graphs[handle].nodes)
+  for (const Node *node : graphs[handle].nodes) {
+    for (const Graph *body : node->bodies)
+      destroy(body);
+    memory.forget(*node);
     nodes.remove(node);
-  graphs.remove(handle);
-}
-
-// Of the nodes that are ready, the oldest goes first. So a captured graph keeps the program's
-// order.
-GraphExec instantiate(const Graph &graph) {
-  GraphExec exec;
-  std::set<Node *, OlderFirst> ready = graph.roots;
-  std::unordered_map<const Node *, size_t> dependenciesMet;
-  while (!ready.empty()) {
-    Node *node = ready.extract(ready.begin()).value();
-    std::vector<size_t> edges;
-    for (const Node *dependency : node->dependencies)
-      edges.push_back(exec.stepOf.at(dependency));
-    const auto *child = std::get_if<Sequence>(&node->task);
-    exec.stepOf[node] = child ? appendChild(exec.sequence, *child, std::move(edges))
-                              : append(exec.sequence, node->task, std::move(edges));
-    exec.origins.resize(exec.sequence.steps.size(), node);
-    for (const auto &[dependent, place] : node->dependents)
-      if (++dependenciesMet[dependent] == dependent->dependencies.size())
-        ready.insert(dependent);
   }
-  require(exec.stepOf.size() == graph.nodes.size());
-  return exec;
+  graphs.remove(handle);
 }
 
 } // namespace vx::cuda

@@ -81,7 +81,7 @@ void launch(Call &call, const void *func, const CallConfiguration &configuration
   const auto &[grid, block, sharedBytes, stream] = configuration;
   const cudaKernelNodeParams params{const_cast<void *>(func), grid, block,
                                     narrow(sharedBytes),      args, nullptr};
-  call.submit(call.stream(stream), makeLaunch(call.context, params, isCooperative));
+  submitLaunch(call, stream, params, isCooperative);
 }
 
 /// Of a launch's attributes, only this one can change what the kernel does.
@@ -116,6 +116,25 @@ KernelLaunch vx::cuda::makeLaunch(Context &context, const cudaKernelNodeParams &
   launch.arguments = params.extra ? copyPackedArguments(*launch.function, params.extra)
                                   : packArguments(*launch.function, params.kernelParams);
   return launch;
+}
+
+void vx::cuda::makeCooperative(Context &context, KernelLaunch &launch, bool isCooperative) {
+  KernelLaunch changed = launch;
+  changed.isCooperative = isCooperative;
+  checkLimits(context.properties, changed);
+  launch.isCooperative = isCooperative;
+}
+
+void vx::cuda::submitLaunch(Call &call, cudaStream_t stream, const cudaKernelNodeParams &params,
+                            bool isCooperative) {
+  Stream &target = call.stream(stream);
+  try {
+    call.submit(target, makeLaunch(call.context, params, isCooperative));
+  } catch (const Error &error) {
+    if (target.capture)
+      target.capture->fail(error.code);
+    throw;
+  }
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,

@@ -7,5 +7,10 @@ namespace vx::cuda {
 
 /// The arguments are a pointer to each, in `kernelParams`, or a packed block that `extra` names.
 KernelLaunch makeLaunch(Context &context, const cudaKernelNodeParams &params, bool isCooperative);
+/// Throws, and changes nothing, if the grid is too large for it.
+void makeCooperative(Context &context, KernelLaunch &launch, bool isCooperative);
+/// A launch that is refused spoils its stream's capture.
+void submitLaunch(Call &call, cudaStream_t stream, const cudaKernelNodeParams &params,
+                  bool isCooperative);
 
 } // namespace vx::cuda

@@ -10,9 +10,9 @@ namespace {
 constexpr size_t kPitchAlignment = 512;
 
 void *allocate(Call &call, size_t size, MemoryKind kind, unsigned flags = 0) {
-  call.refuseDuringCapture();
   if (size == 0)
     return nullptr;
+  call.refuseDuringCapture();
   Allocation &allocation = call.context.allocations.create(size, kind);
   allocation.flags = flags;
   return allocation.pointer();
@@ -37,7 +37,6 @@ cudaPitchedPtr allocatePitched(Call &call, const cudaExtent &extent) {
 void freeWhenIdle(Call &call, void *pointer, MemoryKind kind, MemoryKind otherKind) {
   const Allocation &allocation = call.context.allocations.startingAt(pointer, kind, otherKind);
   require(allocation.isLive);
-  call.refuseDuringCapture();
   if (allocation.pool)
     call.context.streams.holdForWorkInFlight(allocation.buffer);
   else
@@ -99,6 +98,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pitchedDevPtr, cudaExtent extent) {
 
 cudaError_t cudaFree(void *devPtr) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     if (devPtr)
       freeWhenIdle(call, devPtr, MemoryKind::Device, MemoryKind::Managed);
   });
@@ -106,6 +106,7 @@ cudaError_t cudaFree(void *devPtr) {
 
 cudaError_t cudaFreeHost(void *ptr) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     if (ptr)
       freeWhenIdle(call, ptr, MemoryKind::Pinned, MemoryKind::Pinned);
   });
@@ -113,6 +114,7 @@ cudaError_t cudaFreeHost(void *ptr) {
 
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(ptr && size > 0);
     requireOnly(flags, cudaHostRegisterPortable | cudaHostRegisterMapped |
                            cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
@@ -131,6 +133,7 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
 
 cudaError_t cudaHostUnregister(void *ptr) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(ptr != nullptr);
     require(call.context.allocations.find(ptr) != nullptr, cudaErrorHostMemoryNotRegistered);
     freeWhenIdle(call, ptr, MemoryKind::Registered, MemoryKind::Registered);
@@ -158,6 +161,7 @@ cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
 
 cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise advice, int device) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(numberOf(advice) >= cudaMemAdviseSetReadMostly);
     requireUpTo(advice, cudaMemAdviseUnsetAccessedBy);
     const bool namesDevice =
@@ -169,7 +173,7 @@ cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise adv
 cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
                                  cudaStream_t stream) {
   return api([&](Call &call) {
-    call.stream(stream);
+    call.stream(stream).refuseIfCapturing();
     checkAdvice(call, devPtr, count, dstDevice);
   });
 }
@@ -177,7 +181,8 @@ cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
                                      unsigned flags) {
   return api([&](Call &call) {
-    call.stream(stream);
+    call.stream(stream).refuseIfCapturing();
+    call.refuseDuringCapture();
     requireOnly(flags, cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle);
     checkAdvice(call, devPtr, length, 0);
     // A managed variable is only a part of its module's allocation.

@@ -34,11 +34,12 @@ void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_
   if (size == 0)
     return nullptr;
   if (target.capture) {
-    const MemoryBirth birth = makeMemoryBirth(context, size);
+    const MemoryBirth birth = makeMemoryBirth(context, target.frontier.nodes(), size);
     call.submit(target, birth);
     return birth.pointer;
   }
 
+  call.refuseDuringCapture();
   require(pool->maxBytes == 0 || vx::fitsWithin(pool->usedBytes, size, pool->maxBytes),
           cudaErrorMemoryAllocation);
   if (const BufferRef buffer = pool->reuse(size, target.queue.get()))
@@ -96,6 +97,8 @@ cudaError_t cudaMallocFromPoolAsync(void **devPtr, size_t size, cudaMemPool_t po
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
   return api([&](Call &call) {
     Stream &target = call.stream(stream);
+    if (!target.capture)
+      call.refuseDuringCapture();
     if (devPtr)
       call.submit(target, makeMemoryDeath(call.context, devPtr, target.capture != nullptr));
   });
@@ -103,6 +106,7 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(pool && props && props->allocType == cudaMemAllocationTypePinned);
     Context &context = call.contextOn(ordinalAt(props->location));
     require(props->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
@@ -112,6 +116,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     Context &context = call.context;
     require(pool != context.defaultPool);
     // Allocations may outlast it, so its peers stay. What they free goes at the next wait.
@@ -124,11 +129,15 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t minBytesToKeep) {
-  return api([&](Call &call) { call.context.pools[pool].trimTo(minBytesToKeep); });
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    call.context.pools[pool].trimTo(minBytesToKeep);
+  });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     Pool &known = call.context.pools[pool];
     if (isReusePolicy(attr)) {
       reusePolicy(known, attr) = required(static_cast<int *>(value));
@@ -148,6 +157,7 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
 
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, void *value) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     Pool &known = call.context.pools[pool];
     if (isReusePolicy(attr))
       required(static_cast<int *>(value)) = reusePolicy(known, attr);
@@ -158,6 +168,7 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attr, vo
 
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *descs, size_t count) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     Pool &known = call.context.pools[pool];
     require(descs || count == 0);
     for (const cudaMemAccessDesc &access : std::span(descs, count)) {
@@ -197,6 +208,7 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     Context &context = call.contextOn(device);
     context.currentPool = &context.pools[pool];
   });

@@ -190,8 +190,10 @@ Stream &Call::stream(cudaStream_t handle) {
     return context.streams.find(handle);
   // The default streams are those of the current context.
   require(!thread.isVisiting, cudaErrorInvalidResourceHandle);
-  if (handle == cudaStreamLegacy)
+  if (handle == cudaStreamLegacy) {
+    context.captures.refuseLegacyStream();
     return context.streams.legacy();
+  }
   for (const std::weak_ptr<Stream> &own : thread.ownStreams)
     if (Stream *known = own.lock().get(); context.streams.contains(known))
       return *known;
@@ -212,8 +214,7 @@ void Call::submit(Stream &stream, Task task) {
 }
 
 const QueueRef &Call::queueToAwait(Stream &stream) {
-  if (stream.capture)
-    stream.capture->fail(cudaErrorStreamCaptureUnsupported);
+  stream.refuseIfCapturing();
   if (&stream == &context.streams.legacy())
     context.streams.catchUp(stream);
   return stream.queue;

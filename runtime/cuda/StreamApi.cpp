@@ -10,12 +10,24 @@ constexpr float kNsPerMs = 1e6F;
 
 bool isBeingCaptured(const Event &event) { return event.capture && event.capture->graph; }
 
-/// For calls that need the work before the event to have been run, not just captured.
-const EventRef &markerOf(Call &call, cudaEvent_t handle) {
+/// An event that was last recorded in a capture stands for no work that ever runs.
+const EventRef &markerOf(const Event &event) {
+  require(!event.capture, isBeingCaptured(event) ? cudaErrorCapturedEvent : cudaErrorInvalidValue);
+  return event.marker;
+}
+
+const EventRef &markerToAwait(Call &call, cudaEvent_t handle) {
   const Event &event = call.context.events[handle];
   if (isBeingCaptured(event))
     event.capture->fail(cudaErrorCapturedEvent);
-  return event.marker;
+  call.refuseDuringCapture();
+  return markerOf(event);
+}
+
+Stream &streamOutsideCapture(Call &call, cudaStream_t handle) {
+  Stream &stream = call.stream(handle);
+  stream.refuseIfCapturing();
+  return stream;
 }
 
 /// Waiting for a captured event draws the stream into the capture.
@@ -60,11 +72,15 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api([&](Call &call) { call.synchronize(call.stream(stream)); });
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    call.synchronize(call.stream(stream));
+  });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     call.conclude(vx_queue_finish(call.queueToAwait(call.stream(stream)).get(), 0));
   });
 }
@@ -75,9 +91,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     Stream &waiter = call.stream(stream);
     const std::shared_ptr<Event> &awaited = call.anyEvent(event);
     const bool isExternal = flags & cudaEventWaitExternal;
+    require(!isExternal || waiter.capture, cudaErrorIllegalState);
     if (!isExternal && isBeingCaptured(*awaited))
       joinCapture(call, waiter, *awaited);
-    else if (isExternal || !waiter.capture)
+    else if (isExternal || (markerOf(*awaited) && !waiter.capture))
       call.submit(waiter, EventWait{awaited});
     else if (awaited->marker)
       waiter.capture->fail(cudaErrorStreamCaptureIsolation);
@@ -88,9 +105,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
                                   void *userData, unsigned flags) {
   return api([&](Call &call) {
     require(callback && flags == 0);
-    Stream &target = call.stream(stream);
-    if (target.capture)
-      target.capture->fail(cudaErrorStreamCaptureUnsupported);
+    Stream &target = streamOutsideCapture(call, stream);
     call.submit(target, HostCall{[=](cudaError_t status) { callback(stream, status, userData); }});
   });
 }
@@ -100,7 +115,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userD
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
-  return api([&](Call &call) { required(flags) = call.stream(stream).flags; });
+  return api([&](Call &call) { required(flags) = streamOutsideCapture(call, stream).flags; });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
@@ -108,12 +123,12 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *streamId) {
-  return api([&](Call &call) { required(streamId) = call.stream(stream).id; });
+  return api([&](Call &call) { required(streamId) = streamOutsideCapture(call, stream).id; });
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
   return api([&](Call &call) {
-    call.stream(stream);
+    streamOutsideCapture(call, stream);
     required(device) = call.context.ordinal;
   });
 }
@@ -148,6 +163,16 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attr,
   });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
+  return api([&](Call &call) {
+    Stream &target = call.stream(dst);
+    const Stream &source = call.stream(src);
+    target.accessPolicy = source.accessPolicy;
+    target.syncPolicy = source.syncPolicy;
+    target.priority = source.priority;
+  });
+}
+
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
   return api([&](Call &call) {
     require(event != nullptr);
@@ -170,6 +195,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     requireOnly(flags, cudaEventRecordExternal);
     Stream &target = call.stream(stream);
     const std::shared_ptr<Event> &recorded = call.context.events.share(event);
+    require(target.capture || !(flags & cudaEventRecordExternal), cudaErrorIllegalState);
     if (!target.capture || flags & cudaEventRecordExternal) {
       call.submit(target, EventRecord{recorded});
       return;
@@ -184,14 +210,14 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return api([&](Call &call) {
-    if (const EventRef &marker = markerOf(call, event))
+    if (const EventRef &marker = markerToAwait(call, event))
       call.synchronize(marker);
   });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return api([&](Call &call) {
-    if (const EventRef &marker = markerOf(call, event))
+    if (const EventRef &marker = markerToAwait(call, event))
       call.conclude(vx_event_wait_value(marker.get(), 1, 0));
   });
 }
@@ -200,7 +226,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) 
   return api([&](Call &call) {
     require(ms != nullptr);
     for (cudaEvent_t event : {start, end})
-      require(markerOf(call, event) && !(event->flags & cudaEventDisableTiming),
+      require(markerOf(call.context.events[event]) && !(event->flags & cudaEventDisableTiming),
               cudaErrorInvalidResourceHandle);
     for (cudaEvent_t event : {start, end})
       call.conclude(vx_event_wait_value(event->marker.get(), 1, 0));

@@ -13,8 +13,8 @@ void follow(const Stream &follower, const Stream &leader) {
 
 } // namespace
 
-Streams::Streams(vx_device_h device, Captures &captures)
-    : device(device), captures(captures), legacyStream(makeStream(cudaStreamDefault)) {}
+Streams::Streams(vx_device_h device)
+    : device(device), legacyStream(makeStream(cudaStreamDefault)) {}
 
 std::shared_ptr<Stream> Streams::makeStream(unsigned flags) {
   const vx_queue_info_t info{sizeof info, nullptr, VX_QUEUE_PRIORITY_NORMAL,
@@ -67,7 +67,6 @@ vx_queue_h Streams::prepare(Stream &stream) {
 
 void Streams::catchUp(Stream &stream) {
   if (&stream == &legacy()) {
-    captures.refuseLegacyStream();
     for (const auto &[id, leader] : aheadOfLegacy)
       follow(stream, *leader);
     aheadOfLegacy.clear();

@@ -22,6 +22,12 @@ struct CUstream_st : std::enable_shared_from_this<CUstream_st> {
   vx::cuda::Frontier frontier;
 
   bool isBlocking() const { return !(flags & cudaStreamNonBlocking); }
+
+  /// For a call on this stream that a graph cannot hold.
+  void refuseIfCapturing() const {
+    if (capture)
+      capture->fail(cudaErrorStreamCaptureUnsupported);
+  }
 };
 
 struct CUevent_st {
@@ -49,7 +55,7 @@ struct Backlog {
 
 class Streams {
 public:
-  Streams(vx_device_h device, Captures &captures);
+  explicit Streams(vx_device_h device);
 
   std::shared_ptr<Stream> create(unsigned flags);
   /// Does not wait: the stream stays until its work is done.
@@ -79,7 +85,6 @@ private:
   void handOverHeld();
 
   vx_device_h device;
-  Captures &captures;
   /// In all contexts, so that an id is unique in the process.
   static inline unsigned long long created = 0;
   std::shared_ptr<Stream> legacyStream;

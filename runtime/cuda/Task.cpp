@@ -14,16 +14,6 @@ template <class Enqueue, class... Arguments> void inOrder(Enqueue enqueue, Argum
   check(enqueue(arguments..., 0, nullptr, nullptr));
 }
 
-void callOnHost(vx_queue_h queue, std::function<void(vx_result_t)> function) {
-  using Callback = std::function<void(vx_result_t)>;
-  auto callback = std::make_unique<Callback>(std::move(function));
-  const vx_host_function_t callAndDelete = [](void *data, vx_result_t status) {
-    (*std::unique_ptr<Callback>(static_cast<Callback *>(data)))(status);
-  };
-  inOrder(vx_enqueue_host_call, queue, callAndDelete, callback.get());
-  std::ignore = callback.release();
-}
-
 vx_rect_info_t rectangle(const cudaExtent &bytes, const Location &buffer, const Location &other) {
   return {.struct_size = sizeof(vx_rect_info_t),
           .next = nullptr,
@@ -50,8 +40,9 @@ struct Enqueuer {
   vx_queue_h queue;
 
   void operator()(const Nothing &) const {}
-  /// A launch meets only the empty ones.
-  void operator()(const Sequence &) const {}
+  /// Branches sees to these two.
+  void operator()(const ChildGraph &) const {}
+  void operator()(const Conditional &) const {}
 
   void operator()(const KernelLaunch &launch) const {
     const vx_launch_info_t info{.struct_size = sizeof info,
@@ -145,15 +136,10 @@ void enqueue(Context &context, vx_queue_h queue, const Task &task) {
 HostCall makeHostCall(const cudaHostNodeParams &params) {
   require(params.fn != nullptr);
   return {[params](cudaError_t status) {
-    if (status == cudaSuccess)
-      params.fn(params.userData);
-  }};
-}
-
-MemoryBirth makeMemoryBirth(Context &context, size_t size) {
-  Allocation &allocation = context.allocations.create(size, MemoryKind::Device, context.graphPool);
-  allocation.isLive = false;
-  return {allocation.pointer(), context.allocations.holdForGraph(allocation)};
+            if (status == cudaSuccess)
+              params.fn(params.userData);
+          },
+          params};
 }
 
 MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph) {
@@ -161,7 +147,18 @@ MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph) {
       context.allocations.startingAt(pointer, MemoryKind::Device, MemoryKind::Device);
   require(isInGraph ? allocation.pool == context.graphPool : allocation.isLive);
   return {pointer,
-          isInGraph ? context.allocations.holdForGraph(allocation) : allocation.graphs.lock()};
+          isInGraph ? context.allocations.holdForGraph(allocation) : allocation.graphs.lock(),
+          allocation.size};
+}
+
+void callOnHost(vx_queue_h queue, std::function<void(vx_result_t)> function) {
+  using Callback = std::function<void(vx_result_t)>;
+  auto callback = std::make_unique<Callback>(std::move(function));
+  const vx_host_function_t callAndDelete = [](void *data, vx_result_t status) {
+    (*std::unique_ptr<Callback>(static_cast<Callback *>(data)))(status);
+  };
+  inOrder(vx_enqueue_host_call, queue, callAndDelete, callback.get());
+  std::ignore = callback.release();
 }
 
 EventRef markEnd(vx_queue_h queue) {

@@ -5,12 +5,12 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <variant>
 
 namespace vx::cuda {
 
 struct Context;
-struct Task;
 
 struct Nothing {};
 
@@ -66,6 +66,7 @@ struct WordOperations {
 
 struct HostCall {
   std::function<void(cudaError_t status)> function;
+  cudaHostNodeParams params = {}; ///< As the program gave them.
 };
 
 /// A call that is left out after a fault.
@@ -83,32 +84,47 @@ struct EventWait {
 struct MemoryBirth {
   void *pointer = nullptr;
   std::shared_ptr<void> hold; ///< See Allocation::graphs.
+  size_t size = 0;
 };
 
 struct MemoryDeath {
   void *pointer = nullptr;
   std::shared_ptr<void> hold;
+  size_t size = 0; ///< Of the whole buffer.
 };
 
-MemoryBirth makeMemoryBirth(Context &context, size_t size);
+/// For a node with these dependencies. It gets memory that a node before it frees, if it can.
+MemoryBirth makeMemoryBirth(Context &context, std::span<CUgraphNode_st *const> dependencies,
+                            size_t size);
 /// A graph can free only what some graph has allocated.
 MemoryDeath makeMemoryDeath(Context &context, void *pointer, bool isInGraph);
 
-/// A graph, in an order that respects its edges. The steps of a child graph are spliced in, between
-/// two that are empty Sequences.
-struct Sequence {
-  std::vector<Task> steps;
-  /// For each step, the steps that it depends on.
-  std::vector<std::vector<size_t>> edges;
+/// The graph itself belongs to the node, as do a Conditional's bodies.
+struct ChildGraph {};
+
+/// What a cudaGraphConditionalHandle names: a word that kernels write and the host reads. The
+/// handle is its address.
+struct Condition {
+  BufferRef buffer;
+  uint32_t *word = nullptr;
+  std::optional<uint32_t> atLaunch;
+  bool hasNode = false;
+};
+
+struct Conditional {
+  std::shared_ptr<Condition> condition;
+  cudaGraphConditionalNodeType type = cudaGraphCondTypeIf;
 };
 
 struct Task : std::variant<Nothing, KernelLaunch, Copy, Fill, HostCall, EventRecord, EventWait,
-                           MemoryBirth, MemoryDeath, Sequence, WordOperations> {
+                           MemoryBirth, MemoryDeath, ChildGraph, Conditional, WordOperations> {
   using variant::variant;
 };
 
 void enqueue(Context &context, vx_queue_h queue, const Task &task);
 
+/// The function runs without the runtime's lock, and also after a fault.
+void callOnHost(vx_queue_h queue, std::function<void(vx_result_t)> function);
 /// An event that is signalled when the queue has run all that it now holds.
 EventRef markEnd(vx_queue_h queue);
 /// Makes later commands wait for `event`, if there is one.

@@ -165,6 +165,7 @@ const TextureObject &objectOf(Call &call, unsigned long long handle, bool isSurf
 
 cudaError_t destroy(unsigned long long handle, bool isSurface) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     if (handle == 0)
       return;
     objectOf(call, handle, isSurface);
@@ -182,6 +183,7 @@ cudaError_t destroy(unsigned long long handle, bool isSurface) {
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource,
                                     const cudaTextureDesc *desc, const cudaResourceViewDesc *view) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(texture && resource && desc);
     require(!view, cudaErrorNotSupported);
     if (resource->resType == cudaResourceTypeMipmappedArray) {
@@ -216,6 +218,7 @@ cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc *desc, cudaTextureOb
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
                                     const cudaResourceDesc *resource) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     require(surface && resource && resource->resType == cudaResourceTypeArray);
     const Descriptor descriptor = describe(call.context, storageOf(call.context, *resource));
     *surface = publish(call.context, {descriptor}, {*resource, {}, true});

@@ -18,6 +18,8 @@ cudaError_t copyBetweenPeers(void *to, int toDevice, const void *from, int fromD
   return api([&](Call &call) {
     requireDevice(toDevice);
     requireDevice(fromDevice);
+    if (asynchrony)
+      call.stream(*asynchrony).refuseIfCapturing();
     submit(call, makeCopy(call.context, {to}, {from}, {count, 1, 1}, cudaMemcpyDeviceToDevice),
            asynchrony);
   });
@@ -28,21 +30,14 @@ cudaError_t copyBox(const cudaMemcpy3DParms *params, Asynchrony asynchrony) {
       [&](Call &call) { submit(call, makeCopy(call.context, required(params)), asynchrony); });
 }
 
-/// `toOrFromHost` is the one direction, besides those within the device, that suits the symbol.
-Pitched inSymbol(Call &call, const void *symbol, size_t count, size_t offset, cudaMemcpyKind kind,
-                 cudaMemcpyKind toOrFromHost) {
-  // Also if the stream is of another context.
-  const Variable &variable = call.contexts.activate(call.current())->programs.variable(symbol);
-  require(vx::fitsWithin(offset, count, variable.size));
-  require(kind == toOrFromHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
-  return {static_cast<char *>(variable.address) + offset};
-}
+/// A symbol names a variable of the current context, also if the stream is of another.
+Context &currentContext(Call &call) { return *call.contexts.activate(call.current()); }
 
 cudaError_t copyToSymbol(const void *symbol, const void *from, size_t count, size_t offset,
                          cudaMemcpyKind kind, Asynchrony asynchrony) {
   return api([&](Call &call) {
-    const Pitched to = inSymbol(call, symbol, count, offset, kind, cudaMemcpyHostToDevice);
+    const Pitched to =
+        inSymbol(currentContext(call), symbol, count, offset, kind, cudaMemcpyHostToDevice);
     submit(call, makeCopy(call.context, to, {from}, {count, 1, 1}, kind), asynchrony);
   });
 }
@@ -50,7 +45,8 @@ cudaError_t copyToSymbol(const void *symbol, const void *from, size_t count, siz
 cudaError_t copyFromSymbol(void *to, const void *symbol, size_t count, size_t offset,
                            cudaMemcpyKind kind, Asynchrony asynchrony) {
   return api([&](Call &call) {
-    const Pitched from = inSymbol(call, symbol, count, offset, kind, cudaMemcpyDeviceToHost);
+    const Pitched from =
+        inSymbol(currentContext(call), symbol, count, offset, kind, cudaMemcpyDeviceToHost);
     submit(call, makeCopy(call.context, {to}, from, {count, 1, 1}, kind), asynchrony);
   });
 }

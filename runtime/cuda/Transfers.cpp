@@ -51,8 +51,10 @@ std::vector<vx_queue_h> foreignQueues(Call &call, const Copy &copy) {
   std::vector<vx_queue_h> queues;
   for (const Location *side : {&copy.to, &copy.from})
     if (side->isOnDevice && call.contexts.active().size() > 1)
-      if (Context *owner = call.contexts.ownerOf(side->pointer); owner && owner != &call.context)
+      if (Context *owner = call.contexts.ownerOf(side->pointer); owner && owner != &call.context) {
+        owner->captures.refuseLegacyStream();
         queues.push_back(owner->streams.prepare(owner->streams.legacy()));
+      }
   return queues;
 }
 
@@ -133,12 +135,21 @@ Pitched inArray(const cudaArray &array, const cudaPos &origin, const cudaExtent 
   return {static_cast<char *>(array.data) + offset, array.rowBytes(), slicePitch};
 }
 
+Pitched inSymbol(Context &context, const void *symbol, size_t count, size_t offset,
+                 cudaMemcpyKind kind, cudaMemcpyKind toOrFromHost) {
+  const Variable &variable = context.programs.variable(symbol);
+  require(fitsWithin(offset, count, variable.size));
+  require(kind == toOrFromHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection);
+  return {static_cast<char *>(variable.address) + offset};
+}
+
 // CUDA's rules: a plain call waits unless all the memory is the device's. After an Async call the
 // program may reuse a pageable source, and read a pageable destination.
 void submit(Call &call, Copy copy, Asynchrony asynchrony) {
-  Stream &stream = call.stream(asynchrony.value_or(nullptr));
   if (isEmpty(copy.bytes))
     return;
+  Stream &stream = call.stream(asynchrony.value_or(nullptr));
   bool waits = false;
   if (!asynchrony)
     waits = !copy.to.isOnDevice || !copy.from.isOnDevice;
@@ -156,9 +167,9 @@ void submit(Call &call, Copy copy, Asynchrony asynchrony) {
 }
 
 void submit(Call &call, Fill fill, Asynchrony asynchrony) {
-  Stream &stream = call.stream(asynchrony.value_or(nullptr));
   if (isEmpty(fill.bytes))
     return;
+  Stream &stream = call.stream(asynchrony.value_or(nullptr));
   const bool waits = !asynchrony && !fill.to.isOnDevice;
   call.submit(stream, std::move(fill));
   if (waits)

@@ -28,6 +28,10 @@ Fill makeFill(Context &context, const cudaMemsetParams &params);
 /// A box that starts `origin` into an array and must lie in it. The x values count bytes.
 Pitched inArray(const cudaArray &array, const cudaPos &origin, const cudaExtent &bytes);
 
+/// `toOrFromHost` is the one direction, besides those within the device, that suits the symbol.
+Pitched inSymbol(Context &context, const void *symbol, size_t count, size_t offset,
+                 cudaMemcpyKind kind, cudaMemcpyKind toOrFromHost);
+
 /// The stream of a function whose name ends in Async; nothing for its plain counterpart.
 using Asynchrony = std::optional<cudaStream_t>;
 inline constexpr Asynchrony kPlainCall = std::nullopt;

@@ -5,17 +5,18 @@
 
 #include <vxcc/api_driver_memory_types.h>
 
-/* Libraries, graphs, launch attributes and green contexts */
+/* Libraries, launch attributes and green contexts */
 
 typedef struct CUlib_st *CUlibrary;
 typedef struct CUkern_st *CUkernel;
-typedef struct CUgraph_st *CUgraph;
-typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUgreenCtx_st *CUgreenCtx;
 typedef struct CUdevResourceDesc_st *CUdevResourceDesc;
 typedef struct CUlaunchConfig_st CUlaunchConfig;
-typedef struct CUDA_KERNEL_NODE_PARAMS_st CUDA_KERNEL_NODE_PARAMS;
-typedef enum CUlaunchAttributeID_enum { CU_LAUNCH_ATTRIBUTE_IGNORE } CUkernelNodeAttrID;
+typedef enum CUlaunchAttributeID_enum {
+  CU_LAUNCH_ATTRIBUTE_IGNORE = 0,
+  CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
+  CU_LAUNCH_ATTRIBUTE_PRIORITY = 8
+} CUkernelNodeAttrID;
 
 typedef enum CUlibraryOption_enum { CU_LIBRARY_BINARY_IS_PRESERVED = 1 } CUlibraryOption;
 typedef enum CUgreenCtxCreate_flags_enum { CU_GREEN_CTX_DEFAULT_STREAM = 1 } CUgreenCtxCreate_flags;
@@ -23,6 +24,8 @@ typedef void (*CUstreamCallback)(CUstream stream, CUresult status, void *userDat
 
 typedef union CUlaunchAttributeValue_union {
   cuuint64_t opaque[8];
+  int cooperative;
+  int priority;
 } CUkernelNodeAttrValue;
 
 typedef struct CUlaunchAttribute_st {
@@ -99,10 +102,6 @@ CUresult cuLibraryLoadData(CUlibrary *, const void *, CUjit_option *, void **, u
 CUresult cuLibraryUnload(CUlibrary);
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *, CUfunction, void **, void **);
-CUresult cuGraphAddKernelNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
-                              const CUDA_KERNEL_NODE_PARAMS *);
-CUresult cuGraphKernelNodeSetAttribute(CUgraphNode, CUkernelNodeAttrID,
-                                       const CUkernelNodeAttrValue *);
 CUresult cuStreamAddCallback(CUstream, CUstreamCallback, void *, unsigned);
 
 CUresult cuCtxFromGreenCtx(CUcontext *, CUgreenCtx);

@@ -4,6 +4,7 @@
 #define __VXCC_API_OVERLOADS_H__
 
 #include <cuda_runtime_api.h>
+#include <vxcc/api_graph_overloads.h>
 #include <vxcc/api_occupancy.h>
 
 // These are all static, because the C function that each calls depends on the translation unit's
@@ -198,13 +199,6 @@ static inline cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count,
   if (flags != 0)
     return cudaErrorInvalidValue;
   return ::cudaMemPrefetchAsync(devPtr, count, __vx::deviceAt(location), stream);
-}
-
-static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                                   const cudaGraphNode_t *to,
-                                                   const cudaGraphEdgeData *edgeData,
-                                                   size_t count) {
-  return edgeData ? cudaErrorNotSupported : ::cudaGraphAddDependencies(graph, from, to, count);
 }
 
 #endif

@@ -1,11 +1,5 @@
 // Graphs built by hand, updated, nested and with memory of their own; and the rules of capture.
-#include "check.h"
-
-/// Appends a digit, so that the result shows the order.
-__global__ void append(int *number, int digit) { *number = *number * 10 + digit; }
-
-static cudaStream_t stream;
-static int *number;
+#include "graph_check.h"
 
 static cudaKernelNodeParams appending(const int &digit) {
   static void *arguments[2];
@@ -16,19 +10,6 @@ static cudaKernelNodeParams appending(const int &digit) {
   params.gridDim = params.blockDim = dim3(1);
   params.kernelParams = arguments;
   return params;
-}
-
-static cudaGraphNode_t addAppend(cudaGraph_t graph, int digit, cudaGraphNode_t after = nullptr) {
-  cudaGraphNode_t node;
-  const cudaKernelNodeParams params = appending(digit);
-  CHECK(cudaGraphAddKernelNode(&node, graph, after ? &after : nullptr, after != nullptr, &params));
-  return node;
-}
-
-static void run(const char *what, cudaGraphExec_t exec) {
-  CHECK(cudaMemsetAsync(number, 0, sizeof(int), stream));
-  CHECK(cudaGraphLaunch(exec, stream));
-  printf("%s: %d\n", what, fetch(number));
 }
 
 static void explicitGraph() {
@@ -137,8 +118,7 @@ static void captureRules() {
 }
 
 int main() {
-  number = zeros<int>(1);
-  CHECK(cudaStreamCreate(&stream));
+  setUp();
   explicitGraph();
   graphMemory();
   captureRules();

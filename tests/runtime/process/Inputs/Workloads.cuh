@@ -230,6 +230,56 @@ inline void captureDependencies(int count) {
   tally.expect(count + 1);
 }
 
+inline void reuseGraphMemory(int count) {
+  const Tally tally;
+  const cudaStream_t stream = cudaStreamPerThread;
+  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  void *first = nullptr;
+  for (int index = 0; index < count; ++index) {
+    void *scratch;
+    CHECK(cudaMallocAsync(&scratch, 1 << 20, stream));
+    first = first ? first : scratch;
+    EXPECT(scratch == first);
+    CHECK(cudaFreeAsync(scratch, stream));
+    tally.launch(stream);
+  }
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  cudaGraphExecUpdateResultInfo update;
+  CHECK(cudaStreamEndCapture(stream, &graph));
+  CHECK(cudaGraphInstantiate(&exec, graph));
+  CHECK(cudaGraphExecUpdate(exec, graph, &update));
+  CHECK(cudaGraphLaunch(exec, stream));
+  CHECK(cudaGraphExecDestroy(exec));
+  CHECK(cudaGraphDestroy(graph));
+  tally.expect(count);
+}
+
+inline void chainConditionals(int count) {
+  const Tally tally;
+  const cudaStream_t stream = cudaStreamPerThread;
+  cudaGraph_t graph;
+  cudaGraphNode_t last;
+  CHECK(cudaGraphCreate(&graph, 0));
+  CHECK(cudaGraphAddEmptyNode(&last, graph, nullptr, 0));
+  for (int index = 0; index < count; ++index) {
+    cudaGraphNodeParams params = {cudaGraphNodeTypeConditional};
+    params.conditional.size = 1;
+    CHECK(cudaGraphConditionalHandleCreate(&params.conditional.handle, graph, 1,
+                                           cudaGraphCondAssignDefault));
+    const cudaGraphNode_t previous = last;
+    CHECK(cudaGraphAddNode(&last, graph, &previous, 1, &params));
+    cudaGraph_t body = params.conditional.phGraph_out[0];
+    CHECK(cudaStreamBeginCaptureToGraph(stream, body, nullptr, nullptr, 0,
+                                        cudaStreamCaptureModeGlobal));
+    tally.launch(stream);
+    CHECK(cudaStreamEndCapture(stream, &body));
+  }
+  launchAndDestroy(graph);
+  CHECK(cudaGraphDestroy(graph));
+  tally.expect(count);
+}
+
 struct Workload {
   const char *name;
   void (*run)(int count);
@@ -244,4 +294,6 @@ inline constexpr Workload kWorkloads[] = {
     {"events, chained between two streams", chainEvents},
     {"registered ranges, each used by a kernel", registerRanges},
     {"dependencies of a node, edited and launched", editDependencies},
-    {"dependencies of a node, captured and launched", captureDependencies}};
+    {"dependencies of a node, captured and launched", captureDependencies},
+    {"allocation nodes that share memory, updated and launched", reuseGraphMemory},
+    {"conditional nodes in a chain", chainConditionals}};
