@@ -15,7 +15,7 @@ struct Context {
       : handle(&handle), ordinal(ordinal), device(device), properties(properties),
         allocations(device), programs(device, registry, allocations), streams(device) {}
 
-  /// Whether this is one of its streams, events, graphs, arrays, pools or allocations.
+  /// Whether this is one of its streams, events, graphs, arrays, pools, modules or allocations.
   bool owns(const void *object);
 
   CUctx_st *const handle;

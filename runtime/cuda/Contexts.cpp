@@ -31,7 +31,8 @@ bool Context::owns(const void *object) {
   return streams.contains(static_cast<cudaStream_t>(const_cast<void *>(object))) ||
          holds(events, object) || holds(graphs.graphs, object) || holds(graphs.nodes, object) ||
          holds(graphs.executables, object) || holds(arrays, object) || holds(mipmaps, object) ||
-         holds(pools, object) || allocations.findOwn(object);
+         holds(pools, object) || programs.holds(static_cast<const Module *>(object)) ||
+         allocations.findOwn(object);
 }
 
 void Contexts::initialize() {

@@ -92,6 +92,7 @@ public:
   Module &loadFile(const char *path);
   Module &loadImage(const void *image);
   void unload(const Module *module);
+  bool holds(const Module *module) const { return modules.contains(module); }
   /// These give null, or a Variable without an address, if the module has no such name.
   std::shared_ptr<Function> findFunction(const Module *handle, const char *name);
   Variable findVariable(const Module *handle, const char *name);

@@ -1,6 +1,7 @@
 #include "runtime/vortex/FaultReport.h"
 
 #include "isa/image/AlignmentCheck.h"
+#include "runtime/vortex/Device.h"
 #include "support/Messages.h"
 
 #include <algorithm>
@@ -46,6 +47,14 @@ vx_fault_e classifyFault(FaultKind kind) {
     if (candidate == kind)
       return faultClass;
   return VX_FAULT_TRAP;
+}
+
+std::string describeDevice(const Device &device, const isa::Fault &fault) {
+  if (visibleDevices().size() == 1)
+    return {};
+  const bool isPeers = device.memory.lacksPeerAccessTo(fault.address);
+  return formatText(", on device %u%s", device.index,
+                    isPeers ? ", which has no peer access to the device with that address" : "");
 }
 
 std::string describeFault(std::string_view what, const isa::Fault &fault, const char *kernelName,

@@ -13,4 +13,9 @@ vx_fault_e classifyFault(isa::FaultKind kind);
 std::string describeFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
                           const LoadedImage *image);
 
+class Device;
+
+/// What to add to that where there are several devices.
+std::string describeDevice(const Device &device, const isa::Fault &fault);
+
 } // namespace vx

@@ -44,6 +44,8 @@ public:
   void setPeerAccess(const GlobalMemory &peer, bool isEnabled);
   /// Lets the kernels of all devices reach a block that is a region of its own.
   void shareWithAll(const Block &block);
+  /// Whether peer access is all that its kernels lack to reach the address.
+  bool lacksPeerAccessTo(uint64_t address) const;
   /// Whether no other device has a buffer that a tool could take for a leak.
   bool isAloneInUse() const;
   /// Counted only if there is a tool.

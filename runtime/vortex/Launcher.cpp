@@ -1,5 +1,6 @@
 #include "runtime/vortex/Launcher.h"
 
+#include "runtime/vortex/CommandQueue.h"
 #include "runtime/vortex/FaultReport.h"
 #include "support/Messages.h"
 
@@ -137,6 +138,7 @@ void Launcher::report(const isa::Fault &fault, const Console::Findings &findings
       findings.overflowed ? "too much printf output" : isa::describe(fault.kind);
   std::string text = describeFault(what, fault, job.described.launch.kernelName,
                                    job.launches[job.current].image.get());
+  text += describeDevice(job.queue->device, fault);
   reportError("%s", text.c_str());
   faults.note(classifyFault(fault.kind), std::move(text));
 }

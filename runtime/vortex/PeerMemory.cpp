@@ -18,6 +18,15 @@ void GlobalMemory::shareWithAll(const Block &block) {
   ++version;
 }
 
+bool GlobalMemory::lacksPeerAccessTo(uint64_t address) const {
+  const std::lock_guard lock(mutex);
+  const auto holds = [&](GlobalMemory *other) {
+    return other != this && (isa::findIn(other->devicePool.regions(), address) ||
+                             other->blocksApart.findRegion(address, Reach::Peers));
+  };
+  return !findOnOthers(address) && std::ranges::any_of(space.members, holds);
+}
+
 bool GlobalMemory::isAloneInUse() const {
   const std::lock_guard lock(mutex);
   return std::ranges::all_of(space.members, [this](const GlobalMemory *member) {
