@@ -1,6 +1,7 @@
 // What devices keep apart and what they share, also as the tools see it.
 // RUN: vxcc %s -lcuda -o %t
 // RUN: env VORTEX_DEVICES=3 %t | FileCheck %s
+// RUN: env VORTEX_DEVICES=3 VORTEX_DRIVER=rtlsim %t | FileCheck %s
 // RUN: env VORTEX_DEVICES=3 vxcheck --leaks %t | FileCheck %s
 // RUN: env VORTEX_DEVICES=3 vxprof %t 2>&1 | FileCheck %s --check-prefix=PROFILE
 // PROFILE: passBall
@@ -16,10 +17,12 @@ __global__ void count(int *total) { *total = ++counter; }
 
 __global__ void add(int *cell, int value) { atomicAdd_system(cell, value); }
 
-__global__ void passBall(int *ball, int first) {
-  for (int turn = first; turn < 10; turn += 2)
-    while (atomicCAS_system(ball, turn, turn + 1) != turn)
+__global__ void passBall(volatile int *ball, int first) {
+  for (int turn = first; turn < 10; turn += 2) {
+    while (*ball != turn)
       continue;
+    *ball = turn + 1;
+  }
 }
 
 size_t freeBytes(int device) {
