@@ -56,6 +56,15 @@ std::optional<Heading> parseHeading(StringRef line) {
   return std::nullopt;
 }
 
+/// Clang's words name a flag that vxcc does not take.
+std::string inWordsOfNvcc(StringRef line) {
+  const auto [before, after] =
+      line.split("function requires relocatable device code (i.e. requires -fgpu-rdc)");
+  if (before.size() == line.size())
+    return line.str();
+  return before.str() + "functions requires separate compilation mode (-rdc=true)" + after.str();
+}
+
 std::vector<Diagnostic> parseLog(StringRef log) {
   static const llvm::Regex kSummary("^[0-9]+ (warning|error).* generated.*\\.$");
   std::vector<Diagnostic> diagnostics;
@@ -68,7 +77,7 @@ std::vector<Diagnostic> parseLog(StringRef log) {
       // The summary's line may begin by ending the last colour.
       pending += line.take_front(line.find(plain));
     } else {
-      pending += line.str() + '\n';
+      pending += inWordsOfNvcc(line) + '\n';
     }
     if (StringRef(plain).starts_with("In file included from "))
       continue;

@@ -23,11 +23,14 @@ vx_result_t vx_device_has_printed(vx_device_h device, int *has_printed);
 
 typedef enum {
   VX_LIMIT_STACK_SIZE = 0, /* For each thread's recursion, in bytes of NVIDIA's smaller frames. */
-  VX_LIMIT_HEAP_SIZE = 1   /* For malloc in kernels. Fixed once a kernel has used the heap. */
+  VX_LIMIT_HEAP_SIZE = 1,  /* For malloc in kernels. Fixed once a kernel has used the heap. */
+  VX_LIMIT_PENDING_LAUNCHES = 2 /* From kernels. Brought into the range from 32 to 2^20. */
 } vx_limit_e;
 
 vx_result_t vx_device_set_limit(vx_device_h device, vx_limit_e limit, uint64_t value);
 vx_result_t vx_device_get_limit(vx_device_h device, vx_limit_e limit, uint64_t *value);
+/* What cudaDeviceGetAttribute tells kernels, by the attribute's number. */
+vx_result_t vx_device_set_attributes(vx_device_h device, const int32_t *values, uint32_t count);
 
 typedef enum {
   VX_FAULT_NONE = 0,
@@ -129,6 +132,9 @@ vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info);
 vx_result_t vx_kernel_get_constant_size(vx_kernel_h kernel, uint32_t *size);
 /* The compute capability that the kernel was compiled for, such as 75; 0 for the device's own. */
 vx_result_t vx_kernel_get_architecture(vx_kernel_h kernel, uint32_t *architecture);
+/* The most dynamic shared memory that a kernel may launch this one with. At first it is what the
+ * kernel's own variables leave of 48 KiB. */
+vx_result_t vx_kernel_set_child_lmem_limit(vx_kernel_h kernel, uint32_t lmem_size);
 /* Where a parameter lies in the argument block. */
 vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *offset,
                                 uint32_t *size);

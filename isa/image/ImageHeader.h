@@ -16,7 +16,7 @@ struct ImageHeader {
   uint32_t checksum;  ///< CRC-32 of the whole .vxbin, with this field as zero.
 
   /// Code of format 1 knows no LaunchDescriptor. It reads the launch's stackLog2 here, and then the
-  /// descriptor's fields up to that one.
+  /// descriptor's fields from printBuffer up to that one.
   uint32_t format1StackLog2;
   uint32_t format1Fields[7];
   /// From format 2: the loader's promise, made once, that each launch will have a descriptor.

@@ -6,7 +6,9 @@
 
 namespace vx::isa {
 
+/// Stored images count from its end, so it can grow only at its front.
 struct LaunchDescriptor {
+  uint64_t launchList;  ///< Address of the LaunchList, or 0.
   uint64_t printBuffer; ///< Address of the PrintBuffer, or 0.
   uint64_t heap;        ///< Address of the device's heap, zeroed when first handed over, or 0.
   uint64_t heapBytes;
@@ -15,6 +17,6 @@ struct LaunchDescriptor {
   uint32_t stackLog2;     ///< Equals Dcr::StackLog2. The start-up code relies on its place.
   uint32_t gridBarrier;   ///< Starts as 0.
 };
-static_assert(sizeof(LaunchDescriptor) == 40);
+static_assert(sizeof(LaunchDescriptor) == 48);
 
 } // namespace vx::isa

@@ -7,6 +7,7 @@
 
 #include "passes/Attributes.h"
 #include "passes/Diagnostics.h"
+#include "passes/KernelInfo.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"
 #include "passes/Primitives.h"
@@ -85,7 +86,12 @@ bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which
     if (!object || object->isDeclaration() || object->hasAppendingLinkage())
       continue;
     object->setComdat(nullptr);
-    object->setLinkage(GlobalValue::InternalLinkage);
+    // Copies and fills in device code launch kernels of the library.
+    auto *function = dyn_cast<Function>(object);
+    if (function && function->getCallingConv() == CallingConv::PTX_Kernel)
+      markKernel(*function);
+    else
+      object->setLinkage(GlobalValue::InternalLinkage);
   }
   annotatePrimitives(program);
   return !linked.empty();

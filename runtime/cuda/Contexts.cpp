@@ -61,6 +61,7 @@ Device &Contexts::device(int ordinal) {
     vx_device_h opened = nullptr;
     checkOpening(vx_device_open(ordinal, &opened));
     known.properties = describeDevice(opened);
+    shareAttributesWithKernels(opened, known.properties);
     known.handle = opened;
   }
   return known;

@@ -33,10 +33,13 @@ CUctx_st &usePrimary(BareCall &call, int device) {
 }
 
 bool isDeviceLimit(cudaLimit limit) {
-  return limit == cudaLimitStackSize || limit == cudaLimitMallocHeapSize;
+  return limit == cudaLimitStackSize || limit == cudaLimitMallocHeapSize ||
+         limit == cudaLimitDevRuntimePendingLaunchCount;
 }
 
 vx_limit_e deviceLimit(cudaLimit limit) {
+  if (limit == cudaLimitDevRuntimePendingLaunchCount)
+    return VX_LIMIT_PENDING_LAUNCHES;
   return limit == cudaLimitStackSize ? VX_LIMIT_STACK_SIZE : VX_LIMIT_HEAP_SIZE;
 }
 

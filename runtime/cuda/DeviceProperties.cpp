@@ -71,13 +71,19 @@ void describeFeatures(cudaDeviceProp &device) {
   device.singleToDoublePrecisionPerfRatio = 2;
 }
 
-int attributeOf(const cudaDeviceProp &device, int attribute) {
-  const std::pair<int, int64_t> attributes[] = {
+auto attributesOf(const cudaDeviceProp &device) {
+  return std::to_array<std::pair<int, int64_t>>({
 #define VX_ATTRIBUTE(number, name, driverName, field) {number, static_cast<int64_t>(device.field)},
 #define VX_FIXED_ATTRIBUTE(number, name, driverName, value) {number, value},
 #include <vxcc/device_attributes.def>
-  };
-  return static_cast<int>(lookUp(attributes, attribute));
+  });
+}
+
+int attributeOf(const cudaDeviceProp &device, int attribute) {
+  const auto attributes = attributesOf(device);
+  const auto found = std::ranges::find(attributes, attribute, &std::pair<int, int64_t>::first);
+  require(found != attributes.end());
+  return static_cast<int>(found->second);
 }
 
 /// The domain, the bus and the device.
@@ -93,6 +99,14 @@ PciAddress parsePciAddress(const char *text) {
 }
 
 } // namespace
+
+void vx::cuda::shareAttributesWithKernels(vx_device_h handle, const cudaDeviceProp &device) {
+  const auto attributes = attributesOf(device);
+  std::vector<int32_t> values(std::ranges::max(attributes).first + 1);
+  for (const auto &[number, value] : attributes)
+    values[number] = static_cast<int32_t>(value);
+  check(vx_device_set_attributes(handle, values.data(), values.size()));
+}
 
 cudaDeviceProp vx::cuda::describeDevice(vx_device_h handle) {
   const auto query = [handle](uint32_t capability) {

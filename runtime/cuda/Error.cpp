@@ -2,7 +2,7 @@
 
 #include "runtime/cuda/Error.h"
 
-#include "runtime/cuda/ErrorTexts.h"
+#include "runtime/common/ErrorTexts.h"
 #include "runtime/cuda/Runtime.h"
 
 using namespace vx::cuda;

@@ -187,6 +187,7 @@ cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int v
     if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize) {
       const size_t total = size_t{function.info.declared_lmem_size} + value;
       require(value >= 0 && total <= call.context.properties.sharedMemPerBlockOptin);
+      check(vx_kernel_set_child_lmem_limit(function.kernel.get(), value));
       function.maxDynamicSharedBytes = value;
       return;
     }

@@ -18,6 +18,9 @@ set(flags --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -nostdlibinc -std=
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS "")
 add_library(device-modules OBJECT ${per_thread_sources} ${collective_sources})
 set_source_files_properties(${per_thread_sources} PROPERTIES COMPILE_OPTIONS -fno-convergent-functions)
+file(GLOB runtime_sources CONFIGURE_DEPENDS children/*.cpp)
+set_source_files_properties(${runtime_sources} PROPERTIES
+  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include/cuda")
 target_compile_options(device-modules PRIVATE ${flags})
 set_target_properties(device-modules PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 

@@ -3,7 +3,7 @@
 
 #include "runtime/loader/StandIns.h"
 
-#include "runtime/cuda/ErrorTexts.h"
+#include "runtime/common/ErrorTexts.h"
 
 #include <vortex2.h>
 

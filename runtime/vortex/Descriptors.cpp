@@ -20,12 +20,13 @@ constexpr uint64_t kSmallestArgumentBytes = std::bit_ceil(isa::kMaxArgumentBytes
 
 /// Code of format 1 looks for its descriptor in the image's header. Launches that share it agree.
 void writeInHeader(const isa::LaunchDescriptor &descriptor, isa::ImageHeader &header) {
-  constexpr size_t kBytes = offsetof(isa::LaunchDescriptor, stackLog2);
+  constexpr size_t kBytes =
+      offsetof(isa::LaunchDescriptor, stackLog2) - offsetof(isa::LaunchDescriptor, printBuffer);
   auto *fields = reinterpret_cast<uint8_t *>(&header) + offsetof(isa::ImageHeader, format1Fields);
   if (header.format1StackLog2 != descriptor.stackLog2)
     header.format1StackLog2 = descriptor.stackLog2;
-  if (std::memcmp(fields, &descriptor, kBytes) != 0)
-    std::memcpy(fields, &descriptor, kBytes);
+  if (std::memcmp(fields, &descriptor.printBuffer, kBytes) != 0)
+    std::memcpy(fields, &descriptor.printBuffer, kBytes);
 }
 
 } // namespace
@@ -44,13 +45,13 @@ bool Descriptors::excludes(const CompleteLaunch &running, const DescribedLaunch 
          described.launch.dcrs[Dcr::StackLog2] != limits.stackLog2For(*next.kernel);
 }
 
-DescribedLaunch Descriptors::describe(const CompleteLaunch &launch) {
+DescribedLaunch Descriptors::describe(const CompleteLaunch &launch, uint64_t pendingLaunches) {
   DescribedLaunch described{};
   isa::Launch &out = described.launch;
   out.dcrs = launch.dcrs;
   out.memory = &memory.regions(launch.followsUpstream());
   out.codeEpoch = memory.codeEpoch();
-  out.kernelName = launch.kernel ? launch.kernel->name.c_str() : "main";
+  out.kernelName = launch.kernelName();
   out.imageAddress = out.dcrs.address(Dcr::StartAddressLow);
   out.dynamicSharedBytes = out.dcrs[Dcr::SharedBytes];
   out.dcrs[Dcr::PrivateHarts] = !launch.followsUpstream();
@@ -64,6 +65,8 @@ DescribedLaunch Descriptors::describe(const CompleteLaunch &launch) {
   }
 
   if (!launch.followsUpstream()) {
+    if (const KernelTable *kernels = launch.image->kernelTable())
+      described.launchList = launchLists.take(*kernels, pendingLaunches);
     const isa::LaunchDescriptor descriptor = makeDescriptor(launch, described);
     out.dcrs[Dcr::StackLog2] = descriptor.stackLog2;
     out.dcrs[Dcr::SharedBytes] = blockSharedBytes(*launch.kernel, out.dynamicSharedBytes);
@@ -80,11 +83,20 @@ DescribedLaunch Descriptors::describe(const CompleteLaunch &launch) {
   return described;
 }
 
+std::optional<std::vector<ChildLaunch>>
+Descriptors::childrenOf(const CompleteLaunch &launch, const DescribedLaunch &described) const {
+  if (!described.launchList)
+    return std::vector<ChildLaunch>();
+  return launchLists.read(*described.launchList, launch);
+}
+
 Console::Findings Descriptors::release(const CompleteLaunch &launch, DescribedLaunch &described) {
   memory.unpin(described.pin);
   described.heap = {};
   if (described.descriptor)
     spareBlocks.push_back(std::move(described.descriptor));
+  if (described.launchList)
+    launchLists.giveBack(std::move(described.launchList));
   if (launch.followsUpstream())
     console.drainRings();
   return console.drain(std::move(described.printBuffer));
@@ -132,7 +144,8 @@ isa::LaunchDescriptor Descriptors::makeDescriptor(const CompleteLaunch &launch,
     described.heap = limits.heap();
   if (image.usesPrintBuffer)
     described.printBuffer = console.takePrintBuffer();
-  return {.printBuffer = described.printBuffer ? described.printBuffer->address() : 0,
+  return {.launchList = described.launchList ? described.launchList->address() : 0,
+          .printBuffer = described.printBuffer ? described.printBuffer->address() : 0,
           .heap = described.heap ? described.heap->address() : 0,
           .heapBytes = described.heap ? described.heap->size() : 0,
           .dynamicSharedBytes = described.launch.dynamicSharedBytes,

@@ -1,11 +1,11 @@
 // Gives each launch the memory that it owns while it runs: its descriptor with its arguments, and
-// a buffer for printf. Both go back to a pool, so a launch seldom maps anything.
+// buffers for printf and for its own launches. All go back to a pool, so a launch seldom maps
+// anything.
 #pragma once
 
 #include "isa/image/LaunchDescriptor.h"
 #include "runtime/vortex/Console.h"
-#include "runtime/vortex/LaunchRegisters.h"
-#include "runtime/vortex/Limits.h"
+#include "runtime/vortex/LaunchLists.h"
 
 namespace vx {
 
@@ -13,6 +13,7 @@ struct DescribedLaunch {
   isa::Launch launch;
   Ref<Buffer> descriptor;
   Ref<Buffer> printBuffer;
+  Ref<Buffer> launchList;
   Ref<Buffer> heap;
   uint64_t pin = 0;
 };
@@ -20,15 +21,19 @@ struct DescribedLaunch {
 /// For the thread that drives the device.
 class Descriptors {
 public:
-  Descriptors(GlobalMemory &memory, Console &console, Limits &limits)
-      : memory(memory), console(console), limits(limits) {}
+  Descriptors(GlobalMemory &memory, Console &console, Limits &limits, LaunchLists &launchLists)
+      : memory(memory), console(console), limits(limits), launchLists(launchLists) {}
 
   /// Whether the second cannot start while the first runs.
   bool excludes(const CompleteLaunch &running, const DescribedLaunch &described,
                 const CompleteLaunch &next) const;
 
-  DescribedLaunch describe(const CompleteLaunch &launch);
-  /// Once it has ended.
+  DescribedLaunch describe(const CompleteLaunch &launch, uint64_t pendingLaunches);
+
+  // Once it has ended, in this order.
+  /// As LaunchLists::read.
+  std::optional<std::vector<ChildLaunch>> childrenOf(const CompleteLaunch &launch,
+                                                     const DescribedLaunch &described) const;
   Console::Findings release(const CompleteLaunch &launch, DescribedLaunch &described);
 
 private:
@@ -39,6 +44,7 @@ private:
   GlobalMemory &memory;
   Console &console;
   Limits &limits;
+  LaunchLists &launchLists;
   std::vector<Ref<Buffer>> spareBlocks;
 };
 

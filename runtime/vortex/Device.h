@@ -37,7 +37,8 @@ public:
   FaultLog faults;
   DeviceClock clock{shape};
   LaunchRegisters registers{shape};
-  Descriptors descriptors{memory, console, limits};
+  LaunchLists launchLists{memory, shape, index, limits};
+  Descriptors descriptors{memory, console, limits, launchLists};
   Launcher launcher;
   Executor &executor = platform.executor;
 

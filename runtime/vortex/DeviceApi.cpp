@@ -198,6 +198,10 @@ vx_result_t vx_device_set_limit(vx_device_h device, vx_limit_e limit, uint64_t v
   return guarded([&] { deviceOf(device).limits.set(limit, value); });
 }
 
+vx_result_t vx_device_set_attributes(vx_device_h device, const int32_t *values, uint32_t count) {
+  return guarded([&] { deviceOf(device).launchLists.setAttributes({&required(values), count}); });
+}
+
 vx_result_t vx_device_get_limit(vx_device_h device, vx_limit_e limit, uint64_t *value) {
   return guarded([&] { required(value) = deviceOf(device).limits.get(limit); });
 }

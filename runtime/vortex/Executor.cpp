@@ -256,6 +256,7 @@ void Executor::drive(Lock &lock) {
   LaunchJobs over = device.launcher.advance(std::move(fresh));
   for (LaunchJob &job : over) {
     job.launches.clear();
+    job.descendants = {};
     job.described = {};
     job.entry->result = job.result;
     wrapUp(*job.queue, *job.entry);

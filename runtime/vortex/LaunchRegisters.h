@@ -37,6 +37,7 @@ struct CompleteLaunch {
   Arguments arguments;
   bool isCooperative = false;
 
+  const char *kernelName() const { return kernel ? kernel->name.c_str() : "main"; }
   bool followsUpstream() const { return !image || !image->header(); }
 };
 

@@ -21,6 +21,14 @@ void logLaunch(const isa::Launch &launch) {
           1U << launch.dcrs[isa::Dcr::StackLog2]);
 }
 
+/// For what goes wrong between launches, and so has no instruction.
+isa::Fault faultAtEntry(isa::FaultKind kind, const CompleteLaunch &launch) {
+  isa::Fault fault;
+  fault.kind = kind;
+  fault.pc = fault.address = launch.dcrs.address(isa::Dcr::KernelEntryLow);
+  return fault;
+}
+
 } // namespace
 
 LaunchJobs Launcher::advance(LaunchJobs fresh) noexcept {
@@ -94,7 +102,7 @@ bool Launcher::mayStart(const LaunchJob &job) const {
 
 void Launcher::start(LaunchJobs::iterator job) {
   job->result = guarded([&] {
-    job->described = descriptors.describe(job->launches[job->current]);
+    job->described = descriptors.describe(job->currentLaunch(), job->descendants.pending());
     isa::Launch &launch = job->described.launch;
     launch.stop = &stop;
     launch.queue = job->queueNumber;
@@ -108,37 +116,56 @@ void Launcher::start(LaunchJobs::iterator job) {
 void Launcher::conclude(const isa::LaunchEnd &end) {
   const auto job = std::ranges::find(
       running, end.launch, [](const LaunchJob &known) { return &known.described.launch; });
+  bool hasDescendant = false;
   job->result = guarded([&] {
-    const Console::Findings findings =
-        descriptors.release(job->launches[job->current], job->described);
+    const CompleteLaunch &launch = job->currentLaunch();
+    std::optional<std::vector<ChildLaunch>> children;
+    const vx_result_t reading =
+        guarded([&] { children = descriptors.childrenOf(launch, job->described); });
+    const auto [assertions, overflowed] = descriptors.release(launch, job->described);
     require(!hasShutDown, VX_ERR_DEVICE_LOST);
-    if (end.fault.kind == isa::FaultKind::None)
-      return;
-    const bool isBystander =
-        std::exchange(isCollapsing, true) && end.fault.kind == isa::FaultKind::Interrupted;
-    stop = true;
-    if (!isBystander)
-      report(end.fault, findings, *job);
-    throw Failure{VX_ERR_DEVICE_LOST};
+    if (end.fault.kind != isa::FaultKind::None)
+      fail(end.fault, overflowed ? "too much printf output" : isa::describe(end.fault.kind),
+           assertions, *job);
+    check(reading);
+    if (!children)
+      fail(faultAtEntry(isa::FaultKind::Trap, launch), "impossible child launch", {}, *job);
+
+    hasDescendant = job->descendants.advance(std::move(*children));
+    // Brief kernels may end before the backend sees the flag, and launch each other for ever.
+    if (hasDescendant && stop)
+      fail(faultAtEntry(isa::FaultKind::Interrupted, job->currentLaunch()),
+           isa::describe(isa::FaultKind::Interrupted), {}, *job);
   });
 
-  if (job->result == VX_SUCCESS && ++job->current < job->launches.size())
+  if (job->result == VX_SUCCESS && (hasDescendant || ++job->current < job->launches.size()))
     start(job);
   else
     over.splice(over.end(), running, job);
 }
 
-void Launcher::report(const isa::Fault &fault, const Console::Findings &findings,
+void Launcher::fail(const isa::Fault &fault, std::string_view what, const std::string &assertions,
+                    const LaunchJob &job) {
+  const bool isBystander =
+      std::exchange(isCollapsing, true) && fault.kind == isa::FaultKind::Interrupted;
+  stop = true;
+  if (!isBystander)
+    report(fault, what, assertions, job);
+  throw Failure{VX_ERR_DEVICE_LOST};
+}
+
+void Launcher::report(const isa::Fault &fault, std::string_view what, const std::string &assertions,
                       const LaunchJob &job) {
   // A failed assertion has printed its own line.
-  if (!findings.assertions.empty())
-    return faults.note(VX_FAULT_ASSERTION, findings.assertions);
+  if (!assertions.empty())
+    return faults.note(VX_FAULT_ASSERTION, assertions);
 
-  const std::string_view what =
-      findings.overflowed ? "too much printf output" : isa::describe(fault.kind);
-  std::string text = describeFault(what, fault, job.described.launch.kernelName,
-                                   job.launches[job.current].image.get());
+  const CompleteLaunch &launch = job.currentLaunch();
+  std::string text = describeFault(what, fault, launch.kernelName(), launch.image.get());
   text += describeDevice(job.queue->device, fault);
+  if (job.descendants.current())
+    text += formatText(", descended from '%s'",
+                       demangle(job.launches[job.current].kernelName()).c_str());
   reportError("%s", text.c_str());
   faults.note(classifyFault(fault.kind), std::move(text));
 }

@@ -4,6 +4,7 @@
 // one.
 #pragma once
 
+#include "runtime/vortex/Descendants.h"
 #include "runtime/vortex/Descriptors.h"
 #include "runtime/vortex/DeviceClock.h"
 #include "runtime/vortex/FaultLog.h"
@@ -17,6 +18,7 @@ class CommandQueue;
 struct QueuedCommand;
 
 /// The launches of one command. They run in turn, and if there are several, alone on the device.
+/// Each is followed by those that its kernel makes.
 struct LaunchJob {
   CommandQueue *queue = nullptr;
   QueuedCommand *entry = nullptr;
@@ -25,8 +27,13 @@ struct LaunchJob {
   std::vector<CompleteLaunch> launches;
 
   size_t current = 0;
+  Descendants descendants = {};
   DescribedLaunch described = {};
   vx_result_t result = VX_SUCCESS;
+
+  const CompleteLaunch &currentLaunch() const {
+    return descendants.current() ? *descendants.current() : launches[current];
+  }
 };
 using LaunchJobs = std::list<LaunchJob>;
 
@@ -58,7 +65,11 @@ private:
   bool mayStart(const LaunchJob &job) const;
   void start(LaunchJobs::iterator job);
   void conclude(const isa::LaunchEnd &end);
-  void report(const isa::Fault &fault, const Console::Findings &findings, const LaunchJob &job);
+  /// Throws, having reported it unless another launch has brought it about.
+  [[noreturn]] void fail(const isa::Fault &fault, std::string_view what,
+                         const std::string &assertions, const LaunchJob &job);
+  void report(const isa::Fault &fault, std::string_view what, const std::string &assertions,
+              const LaunchJob &job);
 
   std::unique_ptr<isa::Backend> openBackend;
   Descriptors &descriptors;

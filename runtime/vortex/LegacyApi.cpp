@@ -141,7 +141,7 @@ int vx_upload_kernel_bytes(vx_device_h device, const void *content, uint64_t siz
                            vx_buffer_h *buffer) {
   return legacyCall([&] {
     require(content && buffer);
-    const LoadedImage image(objectOf<Device>(device).memory,
+    const LoadedImage image(objectOf<Device>(device).memory, objectOf<Device>(device).shape,
                             {static_cast<const uint8_t *>(content), size},
                             LoadedImage::Placement::AtLinkAddress);
     *buffer = Ref<Buffer>(image.buffer()).detach();

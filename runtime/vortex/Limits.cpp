@@ -8,6 +8,7 @@ namespace {
 
 /// Programs choose their stack limit for NVIDIA's frames, and ours are larger.
 constexpr uint64_t kStackLimitFactor = 8;
+constexpr uint64_t kFewestPendingLaunches = 32;
 
 } // namespace
 
@@ -15,6 +16,10 @@ void Limits::set(vx_limit_e limit, uint64_t value) {
   if (limit == VX_LIMIT_STACK_SIZE) {
     require(value <= uint64_t{1} << isa::kMaxStackLog2);
     stackBytes = value;
+    return;
+  }
+  if (limit == VX_LIMIT_PENDING_LAUNCHES) {
+    pendingLaunches = std::clamp(value, kFewestPendingLaunches, kMostPendingLaunches);
     return;
   }
   require(limit == VX_LIMIT_HEAP_SIZE);
@@ -25,6 +30,8 @@ void Limits::set(vx_limit_e limit, uint64_t value) {
 }
 
 uint64_t Limits::get(vx_limit_e limit) const {
+  if (limit == VX_LIMIT_PENDING_LAUNCHES)
+    return pendingLaunches;
   require(limit == VX_LIMIT_STACK_SIZE || limit == VX_LIMIT_HEAP_SIZE);
   return limit == VX_LIMIT_STACK_SIZE ? stackBytes : heapBytes;
 }
@@ -34,6 +41,7 @@ void Limits::reset() {
   heapBuffer = {};
   stackBytes = kDefaultStackBytes;
   heapBytes = kDefaultHeapBytes;
+  pendingLaunches = kDefaultPendingLaunches;
 }
 
 uint32_t Limits::stackLog2For(const isa::Kernel &kernel) const {

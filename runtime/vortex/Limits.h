@@ -1,4 +1,4 @@
-// The limits that a program can set: the kernels' stacks, and their heap.
+// The limits that a program can set: the kernels' stacks, their heap and their launches.
 #pragma once
 
 #include "isa/image/Image.h"
@@ -9,6 +9,8 @@ namespace vx {
 /// Thread-safe.
 class Limits {
 public:
+  static constexpr uint64_t kMostPendingLaunches = uint64_t{1} << 20;
+
   explicit Limits(GlobalMemory &memory) : memory(memory) {}
 
   void set(vx_limit_e limit, uint64_t value);
@@ -23,10 +25,12 @@ public:
 private:
   static constexpr uint64_t kDefaultStackBytes = 1024;
   static constexpr uint64_t kDefaultHeapBytes = uint64_t{8} << 20;
+  static constexpr uint64_t kDefaultPendingLaunches = 2048;
 
   GlobalMemory &memory;
   std::atomic<uint64_t> stackBytes = kDefaultStackBytes;
   std::atomic<uint64_t> heapBytes = kDefaultHeapBytes;
+  std::atomic<uint64_t> pendingLaunches = kDefaultPendingLaunches;
   std::mutex mutex;
   Ref<Buffer> heapBuffer;
 };

@@ -45,7 +45,8 @@ Block allocateAnywhere(GlobalMemory &memory, const isa::Image &image) {
 
 } // namespace
 
-LoadedImage::LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Placement placement)
+LoadedImage::LoadedImage(GlobalMemory &memory, const isa::DeviceShape &device,
+                         std::span<const uint8_t> file, Placement placement)
     : image(parse(file)), isRelocated(image.version > 0 && placement == Placement::Anywhere) {
   storage = makeRef<Buffer>(
       memory, isRelocated ? allocateAnywhere(memory, image) : reserveLinkRange(memory, image),
@@ -54,8 +55,11 @@ LoadedImage::LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Pl
   std::ranges::copy(std::exchange(image.memory, {}), start);
   if (isRelocated)
     relocate();
-  if (isRelocated && image.version > 1)
+  if (isRelocated && image.version > 1) {
     header()->hasDescriptors = 1;
+    if (KernelTable::isNeededBy(image))
+      kernels.emplace(memory, device, image, storage->address());
+  }
   storage->noteWrite(start);
   if (memory.tool)
     memory.tool->imageLoaded(file, storage->address());

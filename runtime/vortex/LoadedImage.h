@@ -3,7 +3,7 @@
 
 #include "isa/image/Image.h"
 #include "isa/image/ImageHeader.h"
-#include "runtime/vortex/Buffer.h"
+#include "runtime/vortex/KernelTable.h"
 
 namespace vx {
 
@@ -15,7 +15,8 @@ public:
   };
 
   /// Says on standard error why it refuses a file.
-  LoadedImage(GlobalMemory &memory, std::span<const uint8_t> file, Placement placement);
+  LoadedImage(GlobalMemory &memory, const isa::DeviceShape &device, std::span<const uint8_t> file,
+              Placement placement);
 
   /// With the addresses at which it was linked, and without its memory.
   const isa::Image &metadata() const { return image; }
@@ -30,12 +31,15 @@ public:
 
   /// Null for an image that runs by upstream's rules.
   isa::ImageHeader *header() const;
+  /// Null unless its kernels can launch others.
+  const KernelTable *kernelTable() const { return kernels ? &*kernels : nullptr; }
 
 private:
   void relocate();
 
   isa::Image image;
   Ref<Buffer> storage;
+  std::optional<KernelTable> kernels;
   bool isRelocated = false;
 };
 

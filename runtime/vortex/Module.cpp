@@ -9,8 +9,8 @@
 using namespace vx;
 
 Module::vx_module(Device &device, std::span<const uint8_t> file)
-    : device(device),
-      image(std::make_shared<LoadedImage>(device.memory, file, LoadedImage::Placement::Anywhere)) {
+    : device(device), image(std::make_shared<LoadedImage>(device.memory, device.shape, file,
+                                                          LoadedImage::Placement::Anywhere)) {
   for (const isa::Kernel &kernel : image->metadata().kernels)
     kernels.emplace(kernel.name, Kernel{*this, kernel});
 }
@@ -129,6 +129,14 @@ vx_result_t vx_kernel_get_constant_size(vx_kernel_h kernel, uint32_t *size) {
 
 vx_result_t vx_kernel_get_architecture(vx_kernel_h kernel, uint32_t *architecture) {
   return guarded([&] { required(architecture) = objectOf<Kernel>(kernel).metadata.architecture; });
+}
+
+vx_result_t vx_kernel_set_child_lmem_limit(vx_kernel_h kernel, uint32_t lmem_size) {
+  return guarded([&] {
+    const auto &[module, metadata] = objectOf<Kernel>(kernel);
+    if (const KernelTable *table = module.image->kernelTable())
+      table->limitDynamicShared(metadata, lmem_size);
+  });
 }
 
 vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *offset,

@@ -2,12 +2,11 @@
 #ifndef __VXCC_API_OCCUPANCY_H__
 #define __VXCC_API_OCCUPANCY_H__
 
-#include <cuda_runtime_api.h>
+#include <cuda_device_runtime_api.h>
 
 template <class T>
-static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, T func,
-                                                                        int blockSize,
-                                                                        size_t dynamicSMemSize) {
+static inline __host__ __device__ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int *numBlocks, T func, int blockSize, size_t dynamicSMemSize) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, (const void *)func, blockSize,
                                                          dynamicSMemSize);
 }

@@ -3,7 +3,7 @@
 #ifndef __VXCC_API_OVERLOADS_H__
 #define __VXCC_API_OVERLOADS_H__
 
-#include <cuda_runtime_api.h>
+#include <cuda_device_runtime_api.h>
 #include <vxcc/api_graph_overloads.h>
 #include <vxcc/api_occupancy.h>
 
@@ -12,7 +12,8 @@
 
 // Allocation
 
-template <class T> static inline cudaError_t cudaMalloc(T **devPtr, size_t size) {
+template <class T>
+static inline __host__ __device__ cudaError_t cudaMalloc(T **devPtr, size_t size) {
   return ::cudaMalloc((void **)devPtr, size);
 }
 
@@ -126,7 +127,8 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
 #endif
 
 template <class T>
-static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *func) {
+static inline __host__ __device__ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes,
+                                                                    T *func) {
   return ::cudaFuncGetAttributes(attributes, (const void *)func);
 }
 
