@@ -44,6 +44,7 @@ template <class To, class From> To convertEnum(const From &value) {
 }
 
 inline cudaArray_t runtimeArray(CUarray array) { return reinterpret_cast<cudaArray_t>(array); }
+
 Copy makeCopy(Context &context, const CUDA_MEMCPY3D &copy);
 
 inline void *pointerTo(CUdeviceptr address) { return reinterpret_cast<void *>(address); }

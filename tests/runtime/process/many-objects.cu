@@ -2,7 +2,7 @@
 // RUN: vxcc %s -o %t
 // RUN: %t | FileCheck %s --implicit-check-not={{.}} --match-full-lines
 
-// CHECK-COUNT-9: {{.+}}: done
+// CHECK-COUNT-11: {{.+}}: done
 // CHECK-NEXT: all memory is free again
 
 #include "Inputs/Workloads.cuh"
