@@ -69,6 +69,13 @@ vx_result_t vx_buffer_is_checked(vx_buffer_h buffer, int *is_checked);
 vx_result_t vx_buffer_import(vx_device_h device, void *host_ptr, uint64_t size, uint32_t flags,
                              vx_buffer_h *out);
 
+/* Moves a buffer that vx_buffer_create made on the device into a file in memory, which stays open.
+ * No command may be running, since the buffer shares pages with others. */
+vx_result_t vx_buffer_export(vx_buffer_h buffer, int *file, uint64_t *offset);
+/* A buffer whose bytes are those of an open file, from an offset that is a multiple of 8. */
+vx_result_t vx_buffer_open_file(vx_device_h device, int file, uint64_t offset, uint64_t size,
+                                vx_buffer_h *out);
+
 /* Virtual memory. All devices share the addresses. Those and the sizes are multiples of the unit,
  * and a range must not cut a mapping. */
 

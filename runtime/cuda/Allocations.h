@@ -15,7 +15,7 @@ enum class MemoryKind {
   Managed,
   Pinned,
   Registered,
-  Internal ///< Device memory that cudaFree does not take: a module, an array or a texture.
+  Internal ///< Device memory that cudaFree does not take: a module, an array, another process's.
 };
 
 struct Allocation {
@@ -29,6 +29,7 @@ struct Allocation {
   /// A graph's allocation keeps its address while any graph refers to it, even when it is freed.
   std::weak_ptr<void> graphs = {};
   bool isLive = true;
+  bool isExported = false; ///< To other processes.
 
   void *pointer() const { return reinterpret_cast<void *>(address); }
   bool isOnDevice() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }

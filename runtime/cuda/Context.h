@@ -5,9 +5,19 @@
 #include "runtime/cuda/QueuedFrees.h"
 #include "runtime/cuda/Streams.h"
 
+#include <array>
+
 struct CUctx_st;
 
 namespace vx::cuda {
+
+/// The file, the offset and the size of another process's allocation.
+using ImportKey = std::array<uint64_t, 3>;
+
+struct Import {
+  ImportKey key{};
+  unsigned opens = 0;
+};
 
 struct Context {
   Context(CUctx_st &handle, int ordinal, vx_device_h device, const cudaDeviceProp &properties,
@@ -37,6 +47,8 @@ struct Context {
   HandleTable<cudaArray> arrays;
   HandleTable<cudaMipmappedArray> mipmaps;
   std::unordered_map<unsigned long long, TextureObject> textures;
+  std::map<ImportKey, void *> importedAddresses;
+  std::unordered_map<const void *, Import> imports;
 
   HandleTable<Pool, cudaErrorInvalidValue> pools;
   Pool *const defaultPool = pools.add();

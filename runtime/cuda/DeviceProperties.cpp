@@ -58,13 +58,14 @@ void describeTextures(cudaDeviceProp &device) {
 }
 
 void describeFeatures(cudaDeviceProp &device) {
-  for (int *feature : {&device.deviceOverlap, &device.concurrentKernels, &device.canMapHostMemory,
-                       &device.unifiedAddressing, &device.streamPrioritiesSupported,
-                       &device.globalL1CacheSupported, &device.localL1CacheSupported,
-                       &device.managedMemory, &device.concurrentManagedAccess,
-                       &device.hostNativeAtomicSupported, &device.canUseHostPointerForRegisteredMem,
-                       &device.cooperativeLaunch, &device.hostRegisterSupported,
-                       &device.hostRegisterReadOnlySupported, &device.memoryPoolsSupported})
+  for (int *feature :
+       {&device.deviceOverlap, &device.concurrentKernels, &device.canMapHostMemory,
+        &device.unifiedAddressing, &device.streamPrioritiesSupported,
+        &device.globalL1CacheSupported, &device.localL1CacheSupported, &device.managedMemory,
+        &device.concurrentManagedAccess, &device.hostNativeAtomicSupported,
+        &device.canUseHostPointerForRegisteredMem, &device.cooperativeLaunch,
+        &device.hostRegisterSupported, &device.hostRegisterReadOnlySupported,
+        &device.memoryPoolsSupported, &device.ipcEventSupported})
     *feature = 1;
   // Copies in both directions go on at once, and beside kernels.
   device.asyncEngineCount = 2;

@@ -1,6 +1,7 @@
 // The functions on streams and events, but for those that begin and end a capture.
 
 #include "runtime/cuda/Runtime.h"
+#include "runtime/cuda/SharedEvent.h"
 
 using namespace vx::cuda;
 
@@ -17,6 +18,7 @@ const EventRef &markerOf(const Event &event) {
 }
 
 const EventRef &markerToAwait(Call &call, cudaEvent_t handle) {
+  catchUpWithOthers(call.context.events[handle]);
   const Event &event = call.context.events[handle];
   if (isBeingCaptured(event))
     event.capture->fail(cudaErrorCapturedEvent);
@@ -90,6 +92,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     requireOnly(flags, cudaEventWaitExternal);
     Stream &waiter = call.stream(stream);
     const std::shared_ptr<Event> &awaited = call.anyEvent(event);
+    catchUpWithOthers(*awaited);
     const bool isExternal = flags & cudaEventWaitExternal;
     require(!isExternal || waiter.capture, cudaErrorIllegalState);
     if (!isExternal && isBeingCaptured(*awaited))
@@ -177,8 +180,12 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
   return api([&](Call &call) {
     require(event != nullptr);
     requireOnly(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
-    require(!(flags & cudaEventInterprocess), cudaErrorNotSupported);
-    *event = call.context.events.add({flags});
+    Event made{flags};
+    if (flags & cudaEventInterprocess) {
+      require(flags & cudaEventDisableTiming);
+      made.shared = std::make_shared<SharedEvent>(call.context.device);
+    }
+    *event = call.context.events.add(made);
   });
 }
 
@@ -200,7 +207,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
       call.submit(target, EventRecord{recorded});
       return;
     }
-    *recorded = {recorded->flags, nullptr, target.capture, target.frontier.nodes()};
+    *recorded = {recorded->flags, nullptr, target.capture, target.frontier.nodes(),
+                 recorded->shared};
   });
 }
 

@@ -30,12 +30,17 @@ struct CUstream_st : std::enable_shared_from_this<CUstream_st> {
   }
 };
 
+namespace vx::cuda {
+class SharedEvent;
+} // namespace vx::cuda
+
 struct CUevent_st {
   unsigned flags = cudaEventDefault;
   vx::cuda::EventRef marker = nullptr; ///< None until it is recorded.
   /// If it was last recorded during a capture, that and its stream's frontier.
   std::shared_ptr<vx::cuda::Capture> capture = nullptr;
   std::vector<vx::cuda::Node *> frontier = {};
+  std::shared_ptr<vx::cuda::SharedEvent> shared = nullptr; ///< With cudaEventInterprocess.
 };
 
 namespace vx::cuda {

@@ -3,6 +3,7 @@
 #include "runtime/cuda/Task.h"
 
 #include "runtime/cuda/Context.h"
+#include "runtime/cuda/SharedEvent.h"
 
 #include <cstring>
 
@@ -103,11 +104,16 @@ struct Enqueuer {
   }
 
   void operator()(const EventRecord &record) const {
+    if (record.event->shared)
+      record.event->shared->publish(queue);
     record.event->marker = markEnd(queue);
     record.event->capture = nullptr;
   }
 
-  void operator()(const EventWait &wait) const { enqueueWait(queue, wait.event->marker); }
+  void operator()(const EventWait &wait) const {
+    catchUpWithOthers(*wait.event);
+    enqueueWait(queue, wait.event->marker);
+  }
 
   void operator()(const MemoryBirth &birth) const {
     required(context.allocations.find(birth.pointer)).isLive = true;

@@ -74,6 +74,12 @@ public:
     memory.shareWithAll(block);
   }
 
+  /// See GlobalMemory::share.
+  std::pair<int, uint64_t> shareWithProcesses() const {
+    expose(0, block.size);
+    return memory.share(block);
+  }
+
   /// Makes a block of the Mirrorable kind appear in a part of `target` too.
   void mirrorInto(const HostMapping &target, uint64_t offset) const {
     require(required(block.mappings.get()).backing.mirrorInto(target, offset));

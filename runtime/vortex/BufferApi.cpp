@@ -45,6 +45,19 @@ vx_result_t vx_buffer_import(vx_device_h device, void *host_ptr, uint64_t size, 
   });
 }
 
+vx_result_t vx_buffer_open_file(vx_device_h device, int file, uint64_t offset, uint64_t size,
+                                vx_buffer_h *out) {
+  return createBuffer(device, size, isa::MemoryUse::Reserved, out,
+                      [&](GlobalMemory &memory) { return memory.openFile(file, offset, size); });
+}
+
+vx_result_t vx_buffer_export(vx_buffer_h buffer, int *file, uint64_t *offset) {
+  return guarded([&] {
+    require(file && offset);
+    std::tie(*file, *offset) = objectOf<Buffer>(buffer).shareWithProcesses();
+  });
+}
+
 vx_result_t vx_buffer_retain(vx_buffer_h buffer) {
   return guarded([&] { objectOf<Buffer>(buffer).retain(); });
 }

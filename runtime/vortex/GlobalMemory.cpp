@@ -110,6 +110,24 @@ Block GlobalMemory::import(void *host, uint64_t size, bool isWritable) {
                    .reach = Reach::AllDevices});
 }
 
+Block GlobalMemory::openFile(int file, uint64_t offset, uint64_t size) {
+  require(offset % kRegionUnit == 0 && fitsWithin(offset, size, kAddressLimit));
+  const uint64_t offsetInPage = offset % hostPageBytes();
+  auto mappings = std::make_shared<BlockMappings>();
+  mappings->addresses = {offsetInPage + size, HostMapping::Kind::Inaccessible};
+  mappings->backing = HostMapping::ofFile(file, offset - offsetInPage, offsetInPage + size);
+  require(mappings->addresses && mappings->backing);
+  const std::lock_guard lock(mutex);
+  return addApart({mappings->addresses.address() + offsetInPage, size,
+                   mappings->backing.data() + offsetInPage, 0, 0, nullptr, mappings, Reach::Peers});
+}
+
+std::pair<int, uint64_t> GlobalMemory::share(const Block &block) {
+  require(block.pool == &devicePool);
+  const std::lock_guard lock(mutex);
+  return {devicePool.share(block.address, block.size), block.address - devicePool.base()};
+}
+
 Block GlobalMemory::addApart(const Block &block) {
   blocksApart.add(block);
   used += block.quotaBytes;

@@ -38,6 +38,10 @@ public:
   /// A zeroed block at the caller's address.
   Block reserve(uint64_t address, uint64_t size);
   Block import(void *host, uint64_t size, bool isWritable);
+  /// A block that shows a part of a file, and takes none of the quota.
+  Block openFile(int file, uint64_t offset, uint64_t size);
+  /// The file and the offset at which other processes find a block of the device's pool.
+  std::pair<int, uint64_t> share(const Block &block);
   void release(const Block &block);
 
   /// Lets this device's kernels reach the peer's device memory. They always reach host memory.

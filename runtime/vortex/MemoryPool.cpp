@@ -84,7 +84,12 @@ void MemoryPool::release(uint64_t address, uint64_t size) {
   const uint64_t begin = std::max(roundDown(offset, page), roundUp(gapBegin, page));
   const uint64_t end = std::min(roundUp(offset + size, page), roundDown(gapEnd, page));
   if (begin < end)
-    backing.discard(begin, end - begin);
+    discard(base() + begin, end - begin);
+}
+
+void MemoryPool::discard(uint64_t address, uint64_t size) {
+  sharedPages.unshare(address - base(), size);
+  backing.discard(address - base(), size);
 }
 
 const std::vector<isa::Region> &MemoryPool::regions() {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "isa/backend/MemoryMap.h"
-#include "runtime/vortex/HostMapping.h"
+#include "runtime/vortex/SharedPages.h"
 
 #include <map>
 #include <optional>
@@ -30,7 +30,9 @@ public:
   std::optional<uint64_t> allocate(uint64_t size);
   void release(uint64_t address, uint64_t size);
   /// Returns the pages of a range that stays allocated.
-  void discard(uint64_t address, uint64_t size) const { backing.discard(address - base(), size); }
+  void discard(uint64_t address, uint64_t size);
+  /// See SharedPages::share.
+  int share(uint64_t address, uint64_t size) { return sharedPages.share(address - base(), size); }
 
   /// The most that it can give out.
   uint64_t capacity() const;
@@ -47,6 +49,7 @@ private:
 
   HostMapping addresses;
   HostMapping backing;
+  SharedPages sharedPages{backing};
   std::map<uint64_t, uint64_t> gapSizes;              ///< By offset.
   std::set<std::pair<uint64_t, uint64_t>> gapsBySize; ///< Size, then offset.
   std::map<uint64_t, int> slabUsers;                  ///< Only the slabs that have some.

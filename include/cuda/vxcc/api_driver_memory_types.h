@@ -1,4 +1,4 @@
-/* The types of cuda.h for pools, virtual memory and stream memory operations. */
+/* The types of cuda.h for pools, virtual memory, sharing and stream memory operations. */
 #ifndef __VXCC_API_DRIVER_MEMORY_TYPES_H__
 #define __VXCC_API_DRIVER_MEMORY_TYPES_H__
 
@@ -91,6 +91,20 @@ typedef struct CUmemAllocationProp_st {
     unsigned char reserved[4];
   } allocFlags;
 } CUmemAllocationProp;
+
+/* Sharing between processes */
+
+#define CU_IPC_HANDLE_SIZE 64
+
+typedef enum CUipcMem_flags_enum { CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1 } CUipcMem_flags;
+
+typedef struct CUipcMemHandle_st {
+  char reserved[CU_IPC_HANDLE_SIZE];
+} CUipcMemHandle;
+
+typedef struct CUipcEventHandle_st {
+  char reserved[CU_IPC_HANDLE_SIZE];
+} CUipcEventHandle;
 
 /* Stream memory operations */
 
