@@ -34,6 +34,7 @@ bool isCopy(const CUgraphNodeParams *params) {
 }
 
 CUDA_MEMCPY3D driverCopy(const cudaMemcpy3DParms &params) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the next line sets both.
   CUDA_MEMCPY3D copy{};
   copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
   copy.srcDevice = addressOf(params.srcPtr.ptr);
