@@ -27,20 +27,22 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
   return driverApi(create, Needs::Initialization);
 }
 
-CUresult cuMemPoolDestroy(CUmemoryPool pool) { return forwardWithoutContext(cudaMemPoolDestroy, pool); }
+CUresult cuMemPoolDestroy(CUmemoryPool pool) {
+  return forwardWithoutContext(cudaMemPoolDestroy, pool);
+}
 
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytesToKeep) {
   return forwardWithoutContext(cudaMemPoolTrimTo, pool, bytesToKeep);
 }
 
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
-  return forwardWithoutContext(cudaMemPoolSetAttribute, pool, convertEnum<cudaMemPoolAttr>(attribute),
-                         value);
+  return forwardWithoutContext(cudaMemPoolSetAttribute, pool,
+                               convertEnum<cudaMemPoolAttr>(attribute), value);
 }
 
 CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
-  return forwardWithoutContext(cudaMemPoolGetAttribute, pool, convertEnum<cudaMemPoolAttr>(attribute),
-                         value);
+  return forwardWithoutContext(cudaMemPoolGetAttribute, pool,
+                               convertEnum<cudaMemPoolAttr>(attribute), value);
 }
 
 CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *descriptors, size_t count) {

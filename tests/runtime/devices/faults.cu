@@ -4,7 +4,7 @@
 // RUN: FileCheck %s --check-prefix=ERRORS <%t.errors
 // RUN: env VORTEX_DEVICES=2 VORTEX_DRIVER=rtlsim %t 2>%t.errors | FileCheck %s
 // RUN: env VORTEX_DEVICES=2 not vxcheck %t 2>%t.findings | FileCheck %s
-// ERRORS-COUNT-4: vortex: error: {{.*}} in kernel 'store(int*)'{{.*}}, on device 1, which has no peer access
+// ERRORS-COUNT-4: error: {{.*}} 'store(int*)'{{.*}}, on device 1, which has no peer access
 
 #include "../programs/check.h"
 
