@@ -13,6 +13,14 @@ constexpr unsigned kOtherThreads = 3;
 /// A century is as good as for ever, and more would overflow the clock.
 constexpr uint64_t kForeverNs = uint64_t{1} << 62;
 
+/// A callback that exit has abandoned never frees its data, which leak checkers then find here.
+void keepUncalled(std::function<void(vx_result_t)> callback) {
+  static std::mutex mutex;
+  static auto *const uncalled = new std::vector<decltype(callback)>;
+  const std::lock_guard lock(mutex);
+  uncalled->push_back(std::move(callback));
+}
+
 uint64_t hostNs() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -303,6 +311,8 @@ LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
   Device &device = queue.device;
   const bool stopsOnFault = (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0;
   if (isAbandoned(queue, entry)) {
+    if (entry.command.length == Command::Length::Unbounded)
+      keepUncalled(std::move(entry.command.onSkip));
     entry.result = VX_ERR_DEVICE_LOST;
     return {};
   }

@@ -165,8 +165,9 @@ TEST_F(Queues, ACallbackThatBlocksHoldsUpNoOtherQueue) {
   const vx_host_function_t block = [](void *event, vx_result_t) {
     EXPECT_OK(vx_event_wait_value(static_cast<vx_event_h>(event), 1, 60'000'000'000));
   };
-  for (int blocked = 0; blocked < 100; ++blocked)
-    ASSERT_OK(vx_enqueue_host_call(makeQueue(), block, gate, UNORDERED));
+  std::vector<vx_queue_h> blocked(100);
+  for (vx_queue_h &each : blocked)
+    ASSERT_OK(vx_enqueue_host_call(each = makeQueue(), block, gate, UNORDERED));
   std::vector<vx_result_t> statuses;
   vx_queue_h other = makeQueue();
   vx_event_h *filled = newEvent();
@@ -177,6 +178,8 @@ TEST_F(Queues, ACallbackThatBlocksHoldsUpNoOtherQueue) {
   EXPECT_OK(run(launchOf(kernel), {}));
   EXPECT_EQ(statuses.size(), 1U);
   EXPECT_OK(vx_event_signal(gate, 1));
+  for (vx_queue_h each : blocked)
+    EXPECT_OK(vx_queue_finish(each, kForever));
 }
 
 TEST_F(Queues, RefusesBadWaitLists) {
