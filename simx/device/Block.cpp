@@ -111,6 +111,8 @@ Block::Outcome Block::runRound(BlockRange *following) {
       progressed |= warp(rank).status != WarpStatus::Running;
       continue;
     }
+    if (!dispatcher->hasEnteredTranslation.load(std::memory_order_relaxed))
+      dispatcher->hasEnteredTranslation = true;
     const bool keepsSeat = following != nullptr && !dispatcher->hasCoreForEachBlock();
     const auto [started, passedBarrier] =
         translated.run(round,

@@ -44,6 +44,7 @@ public:
   std::shared_ptr<jit::Kernel> kernel; ///< Null if the launch is only interpreted.
   uint8_t *coreStacks = nullptr;       ///< Of all harts, unless they are private.
 
+  std::atomic<bool> hasEnteredTranslation = false; ///< For the log.
   /// The workers that are at it now.
   std::atomic<unsigned> members = 0;
 

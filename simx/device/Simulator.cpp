@@ -102,10 +102,11 @@ void Simulator::advance(std::vector<isa::LaunchEnd> &ended) {
     if (traceFile)
       std::fflush(traceFile.get());
     if (!options.translation.logPath.empty())
-      options.translation.log(std::string("ran ") + launch.kernelName + ": " +
-                              std::to_string(entry.translatedInstructions) + " of " +
-                              std::to_string(entry.warpInstructions) +
-                              " warp instructions translated");
+      options.translation.log(
+          std::string("ran ") + launch.kernelName + ": " +
+          std::to_string(entry.translatedInstructions) + " of " +
+          std::to_string(entry.warpInstructions) + " warp instructions translated" +
+          (entry.dispatcher.hasEnteredTranslation ? "" : ", since no warp entered a translation"));
     ended.push_back({&launch, entry.dispatcher.firstFault()});
   }
 }
