@@ -54,9 +54,9 @@ void Contexts::initialize() {
   }
 }
 
-Device &Contexts::device(int ordinal) {
+DeviceEntry &Contexts::device(int ordinal) {
   requireDevice(ordinal);
-  Device &known = devices[ordinal];
+  DeviceEntry &known = devices[ordinal];
   if (!known.handle) {
     vx_device_h opened = nullptr;
     checkOpening(vx_device_open(ordinal, &opened));
@@ -82,7 +82,7 @@ CUctx_st &Contexts::create(int ordinal, unsigned flags) {
 const std::shared_ptr<Context> &Contexts::activate(CUctx_st &handle) {
   if (!handle.context) {
     require(!handle.isDestroyed, cudaErrorContextIsDestroyed);
-    const Device &own = device(handle.ordinal);
+    const DeviceEntry &own = device(handle.ordinal);
     handle.context = contexts.emplace_back(
         std::make_shared<Context>(handle, handle.ordinal, own.handle, own.properties, registry));
     linkAllocations();
@@ -155,8 +155,8 @@ void Contexts::updatePeerAccess() {
     for (const int ordinal : context->poolPeers)
       wanted.emplace(devices[ordinal].handle, context->device);
   }
-  for (const Device &from : devices)
-    for (const Device &to : devices)
+  for (const DeviceEntry &from : devices)
+    for (const DeviceEntry &to : devices)
       if (from.handle && to.handle && &from != &to)
         check(vx_device_set_peer_access(from.handle, to.handle,
                                         wanted.contains({from.handle, to.handle})));

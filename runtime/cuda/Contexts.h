@@ -27,7 +27,7 @@ namespace vx::cuda {
 cudaDeviceProp describeDevice(vx_device_h device);
 void shareAttributesWithKernels(vx_device_h handle, const cudaDeviceProp &device);
 
-struct Device {
+struct DeviceEntry {
   vx_device_h handle = nullptr; ///< Null until it is first used.
   cudaDeviceProp properties{};
   CUctx_st *primary = nullptr;
@@ -39,7 +39,7 @@ public:
   void initialize();
 
   /// Opens it, if need be.
-  Device &device(int ordinal);
+  DeviceEntry &device(int ordinal);
   CUctx_st &primary(int ordinal);
 
   CUctx_st &create(int ordinal, unsigned flags);
@@ -66,7 +66,7 @@ private:
   void linkAllocations();
 
   cudaError_t initializationError = cudaSuccess;
-  std::deque<Device> devices;
+  std::deque<DeviceEntry> devices;
   HandleTable<CUctx_st, cudaErrorDeviceUninitialized> handles;
   std::vector<std::shared_ptr<Context>> contexts;
 };

@@ -17,7 +17,7 @@ class Rtlsim : public ProgramTest<int> {
 protected:
   void open(const Environment &environment = {}) {
     device.reset();
-    device = std::make_unique<Device>(Target{"rtlsim", VX_RTLSIM_LIBRARY, environment});
+    device = std::make_unique<OpenedBackend>(Target{"rtlsim", VX_RTLSIM_LIBRARY, environment});
   }
 
   std::string refusal(const Environment &environment) {
@@ -46,7 +46,7 @@ protected:
 
   void SetUp() override { open(); }
 
-  std::unique_ptr<Device> device;
+  std::unique_ptr<OpenedBackend> device;
   uint64_t cycles = 0;
 };
 

@@ -8,8 +8,8 @@ namespace {
 
 class Streams : public testing::TestWithParam<Target> {
 protected:
-  Device rtl{GetParam()};
-  Device simx{{"simx", VX_SIMX_LIBRARY, {}}};
+  OpenedBackend rtl{GetParam()};
+  OpenedBackend simx{{"simx", VX_SIMX_LIBRARY, {}}};
 };
 
 INSTANTIATE_TEST_SUITE_P(, Streams, testing::ValuesIn(rtlTargets()),
@@ -50,7 +50,7 @@ isa::Launch moved(TestLaunch &stream, uint64_t place, std::vector<isa::Region> &
 }
 
 /// Gives the first fault, or none.
-isa::Fault runTogether(Device &device, std::vector<TestLaunch> &streams) {
+isa::Fault runTogether(OpenedBackend &device, std::vector<TestLaunch> &streams) {
   std::vector<isa::Region> regions;
   std::vector<isa::Launch> launches;
   for (TestLaunch &stream : streams) {
@@ -116,7 +116,7 @@ TEST_P(Streams, NeedNoStateThatResetLeavesAlone) {
     TestLaunch launch = randomStream(seed, {.length = 100});
     TestLaunch expected = launch;
     ASSERT_EQ(simx.run(expected), isa::Fault{});
-    ASSERT_EQ(Device(target).run(launch), isa::Fault{}) << "seed " << seed;
+    ASSERT_EQ(OpenedBackend(target).run(launch), isa::Fault{}) << "seed " << seed;
     ASSERT_TRUE(launch.data == expected.data) << "seed " << seed;
   }
 }

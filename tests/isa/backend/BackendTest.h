@@ -31,7 +31,7 @@ class DeviceTest : public ProgramTest<Target> {
 protected:
   isa::Fault execute() override { return device.run(launch); }
 
-  Device device{GetParam()};
+  OpenedBackend device{GetParam()};
 };
 
 #define VX_TEST_ON_ALL_DEVICES(Suite)                                                              \

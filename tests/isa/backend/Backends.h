@@ -48,10 +48,10 @@ inline std::vector<Target> rtlTargets() {
 #endif
 }
 
-class Device {
+class OpenedBackend {
 public:
   /// Throws the backend's message if it does not open.
-  explicit Device(const Target &target) {
+  explicit OpenedBackend(const Target &target) {
     void *handle = dlopen(target.library, RTLD_NOW);
     if (handle == nullptr)
       throw std::runtime_error(dlerror());

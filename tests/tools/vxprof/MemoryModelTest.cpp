@@ -59,7 +59,7 @@ protected:
     isa::Launch observed = launch.launch();
     Charger charger(observed);
     observed.observer = &charger;
-    const Device device(GetParam());
+    const OpenedBackend device(GetParam());
     const isa::Fault fault = device.run(observed).fault;
 
     EXPECT_EQ(charger.instructions, device.counter("warp instructions"));
