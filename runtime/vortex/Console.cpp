@@ -55,20 +55,20 @@ Ref<Buffer> Console::takePrintBuffer() {
 Console::Findings Console::drain(Ref<Buffer> printBuffer) {
   if (!printBuffer)
     return {};
-  spareBuffers.push_back(printBuffer);
-  if (headerOf(*printBuffer).used == 0)
+  const Ref<Buffer> &drained = spareBuffers.emplace_back(std::move(printBuffer));
+  if (headerOf(*drained).used == 0)
     return {};
 
-  const uint64_t claimed = headerOf(*printBuffer).used;
-  const uint64_t size = std::min(claimed, capacityOf(*printBuffer));
+  const uint64_t claimed = headerOf(*drained).used;
+  const uint64_t size = std::min(claimed, capacityOf(*drained));
   const PrintedText printed =
-      formatPrintRecords({printBuffer->bytes(sizeof(isa::PrintBuffer), size), size});
+      formatPrintRecords({drained->bytes(sizeof(isa::PrintBuffer), size), size});
 
   const uint64_t touched = sizeof(isa::PrintBuffer) + size;
   if (touched <= kKeptPrintBytes)
-    std::memset(printBuffer->bytes(0, touched), 0, touched);
+    std::memset(drained->bytes(0, touched), 0, touched);
   else
-    printBuffer->discard(touched);
+    drained->discard(touched);
 
   hold(printed.output);
   std::fwrite(printed.assertions.data(), 1, printed.assertions.size(), stderr);
