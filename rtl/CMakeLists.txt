@@ -46,7 +46,7 @@ target_link_libraries(vx-verilator-runtime PUBLIC ZLIB::ZLIB Threads::Threads)
 add_library(vx-rtl-host STATIC
   sim/Checker.cpp sim/Console.cpp sim/DeviceMemory.cpp sim/Dram.cpp sim/Memory.cpp sim/Options.cpp
   sim/ShadowMemory.cpp sim/StepReporter.cpp)
-target_link_libraries(vx-rtl-host PUBLIC vx-model)
+target_link_libraries(vx-rtl-host PUBLIC vx-model vx-support)
 add_library(vx-rtl-backend OBJECT sim/Backend.cpp sim/Simulation.cpp)
 
 include(Model.cmake)

@@ -1,11 +1,11 @@
 #include "rtl/sim/Console.h"
 
+#include "support/Messages.h"
+
 #include <atomic>
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
-#include <cxxabi.h>
-#include <memory>
 #include <mutex>
 #include <unistd.h>
 
@@ -25,13 +25,6 @@ void noteInterrupt(int) { interrupted = true; }
 
 } // namespace
 
-std::string readableName(const char *kernelName) {
-  const std::unique_ptr<char, void (*)(void *)> demangled(
-      abi::__cxa_demangle(kernelName, nullptr, nullptr, nullptr), std::free);
-  // A name such as "f" would pass for a mangled type.
-  return demangled && std::string_view(kernelName).starts_with("_Z") ? demangled.get() : kernelName;
-}
-
 ProgressLine::~ProgressLine() {
   if (isShown)
     std::fputs(kClearLine, stderr);
@@ -46,7 +39,7 @@ void ProgressLine::update(uint64_t cycles) {
     return;
   const double seconds = std::chrono::duration<double>(now - began).count();
   std::fprintf(stderr, "%srtlsim: %.32s: %" PRIu64 " cycles in %.0f s", kClearLine,
-               readableName(kernelName).c_str(), cycles, seconds);
+               demangle(kernelName).c_str(), cycles, seconds);
   isShown = true;
 }
 

@@ -8,9 +8,6 @@
 
 namespace vx::rtl {
 
-/// A kernel's name as its source has it.
-std::string readableName(const char *kernelName);
-
 /// One line on standard error, if that is a terminal and the launch takes more than two seconds.
 /// The line is gone when this is.
 class ProgressLine {

@@ -1,5 +1,7 @@
 #include "rtl/sim/Simulation.h"
 
+#include "support/Messages.h"
+
 #include <algorithm>
 #include <bitset>
 #include <cinttypes>
@@ -174,7 +176,7 @@ void Simulation::endSpell() {
 /// Nothing that the program could compute from here on would be worth having.
 void Simulation::giveUp(const char *what, const std::string &kernelName, const char *reason) {
   std::fprintf(stderr, "rtlsim: %s in kernel '%s': %s\n", what,
-               readableName(kernelName.c_str()).c_str(), reason);
+               demangle(kernelName.c_str()).c_str(), reason);
   gpu.closeWaveform();
   std::abort();
 }

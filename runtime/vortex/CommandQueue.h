@@ -50,6 +50,8 @@ public:
   CommandQueue(Device &device, uint32_t flags, uint64_t number)
       : device(device), flags(flags), number(number) {}
 
+  bool stopsOnFault() const { return (flags & VX_QUEUE_STOP_ON_FAULT) != 0; }
+
   Device &device;
   const uint32_t flags;
   const uint64_t number;

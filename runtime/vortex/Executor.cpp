@@ -309,7 +309,6 @@ void Executor::raise(Event &event, uint64_t value, vx_result_t result) {
 /// Gives the job for the device, if there is one.
 LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
   Device &device = queue.device;
-  const bool stopsOnFault = (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0;
   if (isAbandoned(queue, entry)) {
     if (entry.command.length == Command::Length::Unbounded)
       keepUncalled(std::move(entry.command.onSkip));
@@ -338,7 +337,7 @@ LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
       return;
     if (std::vector<CompleteLaunch> launches = device.registers.apply(command.deviceCommands);
         !launches.empty())
-      job.push_back({&queue, &entry, queue.number, stopsOnFault, std::move(launches)});
+      job.push_back({&queue, &entry, std::move(launches)});
   });
   return job;
 }
@@ -356,7 +355,7 @@ void Executor::wrapUp(const CommandQueue &queue, Entry &entry) {
 }
 
 bool Executor::isStopped(const CommandQueue &queue) {
-  return (queue.flags & VX_QUEUE_STOP_ON_FAULT) != 0 && queue.device.faults.kind() != VX_FAULT_NONE;
+  return queue.stopsOnFault() && queue.device.faults.kind() != VX_FAULT_NONE;
 }
 
 /// Work that was in flight at exit may refer to memory that static destructors are freeing.

@@ -64,7 +64,7 @@ void Launcher::admit() {
   unsigned passedOver = 0;
   for (auto next = waiting.begin(); next != waiting.end();) {
     const auto job = next++;
-    if (hasShutDown || (job->stopsOnFault && faults.kind() != VX_FAULT_NONE)) {
+    if (hasShutDown || (job->queue->stopsOnFault() && faults.kind() != VX_FAULT_NONE)) {
       job->result = VX_ERR_DEVICE_LOST;
       over.splice(over.end(), waiting, job);
     } else if (stop || running.size() == isa::kMaxLaunches || passedOver == isa::kMaxLaunches) {
@@ -105,7 +105,7 @@ void Launcher::start(LaunchJobs::iterator job) {
     job->described = descriptors.describe(job->currentLaunch(), job->descendants.pending());
     isa::Launch &launch = job->described.launch;
     launch.stop = &stop;
-    launch.queue = job->queueNumber;
+    launch.queue = job->queue->number;
     logLaunch(launch);
     openBackend->submit(launch);
   });

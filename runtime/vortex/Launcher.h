@@ -22,8 +22,6 @@ struct QueuedCommand;
 struct LaunchJob {
   CommandQueue *queue = nullptr;
   QueuedCommand *entry = nullptr;
-  uint64_t queueNumber = 0;
-  bool stopsOnFault = false;
   std::vector<CompleteLaunch> launches;
 
   size_t current = 0;

@@ -1,10 +1,13 @@
+#include "isa/image/KernelLimits.h"
 #include "isa/image/LaunchDescriptor.h"
 #include "simx/engine/Warp.h"
+
+#include <bit>
 
 namespace vx::simx {
 namespace {
 
-constexpr uint64_t kMaxArgumentBytes = 32 << 10;
+constexpr uint64_t kArgumentBlockBytes = std::bit_ceil(isa::kMaxArgumentBytes);
 
 Memories memoryAt(const Warp &warp, uint64_t address) {
   if (warp.sharedWindow.covers(address, 0))
@@ -12,7 +15,7 @@ Memories memoryAt(const Warp &warp, uint64_t address) {
   const uint64_t descriptor = warp.grid->arguments - sizeof(isa::LaunchDescriptor);
   const bool isOwnOrConstant =
       isStackAddress(address) || warp.commons->codeWindow.covers(address, 0) ||
-      address - descriptor < sizeof(isa::LaunchDescriptor) + kMaxArgumentBytes;
+      address - descriptor < sizeof(isa::LaunchDescriptor) + kArgumentBlockBytes;
   return isOwnOrConstant ? 0 : kGlobalMemory;
 }
 
