@@ -1,6 +1,7 @@
 #include "isa/model/Lockstep.h"
 
 #include "isa/model/Semantics.h"
+#include "isa/model/WarpProduct.h"
 
 #include <utility>
 
@@ -25,6 +26,8 @@ public:
       control();
     else if (operation.isCsr())
       accessCsr();
+    else if (operation.isWarpProduct())
+      multiply();
     else if (row.rd != RegisterFile::None || operation.accessesMemory())
       for (const unsigned lane : SetBits(warp.mask))
         result[lane] = resultOf(lane);
@@ -91,6 +94,12 @@ private:
     for (const unsigned lane : SetBits(warp.mask))
       result[lane] = step.dependsOnTiming ? 0 : warp.readCsr(isa::Csr{instruction.csr}, lane);
     warp.updateCsr(instruction, perWarp(result), perWarp(a));
+  }
+
+  void multiply() {
+    if (warp.mask != kAllLanes)
+      warp.fail(FaultKind::IllegalInstruction);
+    warpProduct(operation, warp.f);
   }
 
   void control() {

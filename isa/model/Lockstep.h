@@ -29,7 +29,8 @@ struct Step {
   uint32_t word = 0;
   isa::Instruction instruction;
   isa::Fault fault; ///< If there is one, the warp must not be stepped again.
-  /// The register file in which instruction.rd was written, if any.
+  /// The register file in which instruction.rd was written, if any. A warp product has no rd: it
+  /// writes the registers of tile::kC.
   isa::RegisterFile written = isa::RegisterFile::None;
   /// Only the caller knows the result: a counter, the mask of active warps or a barrier's phase.
   bool dependsOnTiming = false;

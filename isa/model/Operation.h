@@ -30,6 +30,7 @@ enum class Action : uint8_t {
   CsrWrite, CsrSet, CsrClear,
   VoteAll, VoteAny, VoteUni, VoteBallot,
   ShflUp, ShflDown, ShflBfly, ShflIdx,
+  MmaTf32, MmaF16, MmaBf16, MmaS8, MmaU8, MmaS4, MmaU4,
 };
 // clang-format on
 
@@ -68,6 +69,7 @@ struct Operation {
   constexpr bool isCsr() const { return isIn(Action::CsrWrite, Action::CsrClear); }
   constexpr bool isVote() const { return isIn(Action::VoteAll, Action::VoteBallot); }
   constexpr bool isShuffle() const { return isIn(Action::ShflUp, Action::ShflIdx); }
+  constexpr bool isWarpProduct() const { return isIn(Action::MmaTf32, Action::MmaU4); }
 
   constexpr bool writesMemory() const {
     return accessesMemory() && action != Action::Load && action != Action::LoadReserved;

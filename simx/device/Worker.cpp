@@ -1,6 +1,6 @@
 #include "simx/device/Worker.h"
 
-#include "simx/device/FloatEnvironment.h"
+#include "isa/model/FloatEnvironment.h"
 #include "simx/device/Observers.h"
 
 namespace vx::simx {

@@ -55,8 +55,8 @@ void CodeCache::decode(const Warp &warp, Op &op) {
   op.c = operation.action == Action::AmoCas ? rd : regOf(row.rs3, instruction.rs3);
   if (operation.isIntegerArithmetic() && row.rs2 == isa::RegisterFile::None)
     op.b = kImmediateReg;
-  op.reads = setOf(op.a) | setOf(op.b) | setOf(op.c);
-  op.writes = setOf(op.d);
+  op.reads = operation.isWarpProduct() ? kTileRegs : setOf(op.a) | setOf(op.b) | setOf(op.c);
+  op.writes = operation.isWarpProduct() ? kTileSumRegs : setOf(op.d);
   op.immediate = operation.isAtomic() ? 0 : immediateOperand(instruction, op.pc);
 
   op.isControl = operation.isControl();

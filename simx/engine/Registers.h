@@ -8,6 +8,7 @@
 #include "simx/engine/Pattern.h"
 
 #include "isa/instructions/Instruction.h"
+#include "isa/instructions/Tile.h"
 
 namespace vx::simx {
 
@@ -31,6 +32,10 @@ using RegSet = uint64_t;
 constexpr RegSet setOf(Reg reg) {
   return reg != 0 && reg < kArchitecturalRegs ? RegSet{1} << reg : 0;
 }
+
+/// What a warp product reads, and what it writes.
+inline constexpr RegSet kTileRegs = RegSet{isa::tile::kRegisters} << kFirstFloatReg;
+inline constexpr RegSet kTileSumRegs = RegSet{isa::tile::maskOf(isa::tile::kC)} << kFirstFloatReg;
 
 struct Registers {
   /// The lanes for which the two sets below were worked out: the warp's last mask other than 0.

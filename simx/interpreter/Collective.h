@@ -1,7 +1,8 @@
-// Votes, shuffles and CSRs.
+// Votes, shuffles, warp products and CSRs.
 #pragma once
 
 #include "simx/interpreter/Operands.h"
+#include "simx/interpreter/TileProduct.h"
 
 namespace vx::simx::VX_HOST {
 
@@ -29,6 +30,22 @@ template <Action kAction> Op *shuffle(Warp &warp, Op &op) {
     permute<uint32_t>(warp, op, sources);
   else
     permute<uint64_t>(warp, op, sources);
+  return op.next;
+}
+
+template <Operation kOperation> Op *product(Warp &warp, Op &op) {
+  if (warp.mask != kAllLanes)
+    warp.fail(isa::FaultKind::IllegalInstruction);
+  Registers &regs = warp.regs;
+  const TilePart part = TilePart::withoutZeros([&](unsigned number) {
+    const Reg reg = kFirstFloatReg + number;
+    return regs.form[reg] == kUniform && static_cast<uint32_t>(regs.base[reg]) == 0;
+  });
+  for (const unsigned number : SetBits(part.factors() | part.sums()))
+    read<uint32_t>(warp, kFirstFloatReg + number);
+  multiplyTile<kOperation>(&regs.narrow[kFirstFloatReg], part);
+  for (const unsigned reg : SetBits(kTileSumRegs))
+    regs.form[reg] = kNarrow;
   return op.next;
 }
 

@@ -62,6 +62,8 @@ template <Operation kOperation> constexpr Handler handlerFor() {
     return vote<kAction>;
   else if constexpr (kOperation.isShuffle())
     return shuffle<kAction>;
+  else if constexpr (kOperation.isWarpProduct())
+    return product<kOperation>;
   else
     return plainHandler(kAction);
 }

@@ -80,6 +80,7 @@ protected:
       const StreamOptions options{.length = isLarge ? (seed % 3 == 0 ? 400U : 100U) : 60U,
                                   .hasFewRegisters = !isLarge,
                                   .readsFloatFlags = readsFloatFlags && seed % 8 == 0,
+                                  .hasWarpProducts = true,
                                   .faultRarity = seed % 10 == 1 ? 40U : 0U};
       const TestLaunch launch = randomStream(seed, options);
       TestLaunch expected = launch;

@@ -123,6 +123,10 @@ TEST(Instruction, VortexWords) {
       {0x00B5660B, "bar.arrive a2, a0, a1"},
       {0x0205B50B, "vote.ballot a0, a1"},
       {0x02C5F50B, "shfl.idx a0, a1, a2"},
+      {0x0400800B, "mma.tf32"},
+      {0x0401000B, "mma.f16"},
+      {0x0401800B, "mma.bf16"},
+      {0x0408880B, "mma.s8"},
       {0xCD302573, "csrrs a0, cta_thread_id_x, zero"}};
   for (const auto &[word, text] : cases)
     EXPECT_EQ(disassemble(word), text);
@@ -144,8 +148,14 @@ TEST(Instruction, TheMacrosAssembleVortexTextToTheSameWord) {
   EXPECT_EQ(runLlvmMc("", source), words);
 }
 
-TEST(Instruction, TensorCopyPackedLoadAndGraphicsAreIllegal) {
-  for (const uint32_t word : {0x0400000BU, 0x0600000BU, 0x08B5150BU, 0x0000002BU, 0x0000102BU})
+TEST(Instruction, OnlyDenseWarpProductsWithWideSumsAreLegal) {
+  // Sparse, of a warp group, with half sums, and of 8-bit floats.
+  for (const uint32_t word : {0x0411000BU, 0x0401100BU, 0x0401010BU, 0x0402000BU})
+    EXPECT_FALSE(decode(word)) << std::hex << word;
+}
+
+TEST(Instruction, CopyPackedLoadAndGraphicsAreIllegal) {
+  for (const uint32_t word : {0x0600000BU, 0x08B5150BU, 0x0000002BU, 0x0000102BU})
     EXPECT_FALSE(decode(word)) << std::hex << word;
   EXPECT_EQ(disassemble(0x2B), ".word 0x0000002b");
 }

@@ -1,6 +1,7 @@
 #include "tests/isa/machine-code/RandomStream.h"
 
 #include "isa/model/Semantics.h"
+#include "isa/model/WarpProduct.h"
 #include "tests/isa/machine-code/Assembler.h"
 
 #include <numeric>
@@ -275,6 +276,8 @@ private:
     const Operation operation = model::operationOf(instruction.opcode);
     if (operation.action == Action::StoreConditional && !options.hasStoreConditional)
       return;
+    if (operation.isWarpProduct())
+      return options.hasWarpProducts ? warpProduct(instruction.opcode) : void();
     if (operation.accessesMemory())
       aim(instruction, operation);
     else if (operation.isCsr())
@@ -309,6 +312,36 @@ private:
       code.registers(bytes == 4 ? Opcode::LrW : Opcode::LrD, T1, T0);
     if (instruction.rd != Zero && operation.action == Action::AmoCas && oneIn(2))
       code.immediate(bytes == 4 ? Opcode::Lw : Opcode::Ld, instruction.rd, T0, 0);
+  }
+
+  /// Only if all lanes are active, unless the program may fault.
+  void warpProduct(Opcode opcode) {
+    code.readCsr(T0, Csr::ActiveLanes);
+    code.immediate(Opcode::Addiw, T0, T0, 1);
+    const bool mayFault = options.faultRarity != 0 && oneIn(4);
+    const Assembler::Position over = code.branch(Opcode::Bne, mayFault ? Zero : T0, Zero);
+
+    const uint32_t zeroSteps = oneIn(2) ? below(1 << isa::tile::kSteps) : 0;
+    for (const isa::tile::Registers &operand : {isa::tile::kA, isa::tile::kB, isa::tile::kC})
+      for (const auto &half : operand)
+        for (unsigned step = 0; step < half.size(); ++step)
+          tileRegister(half[step], model::contains(zeroSteps, step) && !oneIn(16));
+    code.sources(opcode);
+    code.land(over);
+  }
+
+  /// Left as they are, most rows of a tile would hold a NaN.
+  void tileRegister(uint8_t reg, bool isZero) {
+    constexpr uint32_t kTopExponentBits = 1U << 30 | 1U << 17 | 1U << 14;
+    if (isZero)
+      return code.registers(Opcode::FmvWX, reg, Zero);
+    if (std::ranges::find(floatRegisters, reg) != floatRegisters.end() && oneIn(12))
+      return;
+    code.constant(T0, model::extend(Type::I32, random()));
+    code.registers(Opcode::Mulw, T0, T0, source());
+    code.constant(T1, model::extend(Type::I32, ~kTopExponentBits));
+    code.registers(Opcode::And, T0, T0, T1);
+    code.registers(Opcode::FmvWX, reg, T0);
   }
 
   // The next three are idioms of compiled code, which chance would not put together.
@@ -527,15 +560,7 @@ private:
   uint8_t lastResult = Zero;
 };
 
-} // namespace
-
-TestLaunch randomStream(uint64_t seed, const StreamOptions &options) {
-  return Generator(seed, options).generate();
-}
-
-uint64_t awkwardValue(std::mt19937_64 &random, unsigned bits) {
-  const model::FloatFormat format =
-      bits == 16 ? model::kHalf : (bits == 32 ? model::kSingle : model::kDouble);
+uint64_t awkwardFloat(std::mt19937_64 &random, model::FloatFormat format) {
   const uint64_t top = model::lowBits(format.exponentBits);
   const uint64_t bias = format.bias();
   const uint64_t noise = random();
@@ -558,6 +583,34 @@ uint64_t awkwardValue(std::mt19937_64 &random, unsigned bits) {
   const uint64_t exponent = exponents[random() % std::size(exponents)] & top;
   const uint64_t fraction = fractions[random() % std::size(fractions)];
   return sign | exponent << format.fractionBits | (fraction & model::lowBits(format.fractionBits));
+}
+
+} // namespace
+
+TestLaunch randomStream(uint64_t seed, const StreamOptions &options) {
+  return Generator(seed, options).generate();
+}
+
+uint64_t awkwardValue(std::mt19937_64 &random, unsigned bits) {
+  return awkwardFloat(random,
+                      bits == 16 ? model::kHalf : (bits == 32 ? model::kSingle : model::kDouble));
+}
+
+uint32_t factorWord(std::mt19937_64 &random, Action product, unsigned awkwardRarity) {
+  const model::FactorFormat factor = model::factorFormatOf(product);
+  // An integer has no awkward values that chance would miss, and a tf32 has bits to spare.
+  uint32_t word = random();
+  if (!factor.isFloat())
+    return word;
+  const model::FloatFormat format = factor.floats;
+  const uint64_t used = 2 * format.signBit() - 1;
+  for (unsigned shift = 0; shift < 32; shift += factor.bits) {
+    const uint64_t exponent = format.bias() - 6 + random() % 12;
+    const uint64_t plain = (random() & used & ~format.infinity()) | exponent << format.fractionBits;
+    const uint64_t element = random() % awkwardRarity == 0 ? awkwardFloat(random, format) : plain;
+    word = (word & ~(used << shift)) | element << shift;
+  }
+  return word;
 }
 
 } // namespace vx::test

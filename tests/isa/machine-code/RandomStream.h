@@ -6,6 +6,7 @@
 // includes every register, does not depend on where or in which order the warps run.
 #pragma once
 
+#include "isa/model/Operation.h"
 #include "tests/isa/machine-code/TestLaunch.h"
 
 #include <cstdlib>
@@ -22,6 +23,7 @@ struct StreamOptions {
   bool readsFloatFlags = true;
   /// Whether it has sc, which hardware may fail for no reason that the program can see.
   bool hasStoreConditional = true;
+  bool hasWarpProducts = false;
   /// One instruction in this many has unchecked operands and will probably fault; 0 for none.
   unsigned faultRarity = 0;
 };
@@ -32,6 +34,10 @@ TestLaunch randomStream(uint64_t seed, const StreamOptions &options = {});
 /// Bits that are awkward as an integer or as a float of the given width: near zero, near a limit,
 /// near a tie in rounding, or not a number.
 uint64_t awkwardValue(std::mt19937_64 &random, unsigned bits);
+
+/// A word of a warp product's factors. One element in `awkwardRarity` is awkward, and the others
+/// are near enough in size for every bit of their sum to matter.
+uint32_t factorWord(std::mt19937_64 &random, model::Action product, unsigned awkwardRarity);
 
 /// For running more cases than a test does by default.
 inline uint64_t numberFromEnvironment(const char *name, uint64_t fallback) {

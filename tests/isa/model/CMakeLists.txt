@@ -1,1 +1,2 @@
-vx_add_unit_test(model-test SOURCES SoftFloatTest.cpp LIBRARIES vx-float-oracle vx-instructions)
+vx_add_unit_test(model-test SOURCES SoftFloatTest.cpp WarpProductTest.cpp
+  LIBRARIES vx-float-oracle vx-instructions)

@@ -1,4 +1,4 @@
-// The engines compute with the host's floating point, whose settings are the program's to change.
+// For computing with the host's floating point, whose settings are the program's to change.
 #pragma once
 
 #if defined(__x86_64__)
@@ -7,7 +7,7 @@
 #include <cfenv>
 #endif
 
-namespace vx::simx {
+namespace vx::model {
 
 /// Puts the host's floating point in its default state: round to nearest, no flushing, no traps.
 class DefaultFloatEnvironment {
@@ -35,4 +35,4 @@ private:
 #endif
 };
 
-} // namespace vx::simx
+} // namespace vx::model
