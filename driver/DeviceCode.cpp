@@ -2,6 +2,7 @@
 
 #include "driver/DeviceCode.h"
 
+#include "isa/image/FeatureNames.h"
 #include "support/tool/Report.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -105,6 +106,7 @@ void collectDiagnostic(const DiagnosticInfo *diagnostic, void *errors) {
 DeviceOptions deviceOptions(const Invocation &invocation) {
   DeviceOptions options;
   options.library = invocation.installation.file("lib/vxcc/device.bc");
+  options.features = *isa::featuresOfTarget(invocation.options.target);
   options.optLevel = deviceOptLevel(invocation.options);
   options.keepLines = invocation.options.hasDebugInfo || invocation.options.debugsDevice ||
                       invocation.options.hasLineInfo;

@@ -3,6 +3,7 @@
 #include "driver/OptionTable.h"
 
 #include "frontend/cuda/CudaVersion.h"
+#include "isa/image/FeatureNames.h"
 #include "passes/DeviceCompiler.h"
 #include "support/tool/Report.h"
 
@@ -213,6 +214,8 @@ constexpr OptionRow kCode[] = {
     {"-rdc --relocatable-device-code", One, "true|false",
      [](Options &options, Value value) { options.isRelocatable = value == "true"; },
      "Let device code refer to other files"},
+    {"--vortex", One, isa::kTargetNames, store<&Options::target>,
+     "The device: simx and rtlsim, or also upstream Vortex 3.0"},
     {"--independent-threads", One, "auto|always|never", store<&Options::independentThreads>,
      "Which kernels schedule their lanes independently"},
     {"-use_fast_math --use_fast_math", None, "", pass<&Options::cudaFlags, "-D__USE_FAST_MATH__">,

@@ -42,6 +42,7 @@ struct Options : SourceOptions {
   // The device side.
   DeviceOutput deviceOutput = DeviceOutput::Image;
   std::string imageSuffix = ".vxbin";
+  std::string target = "native";
   std::string independentThreads = "auto";
   bool optimisesDebugCode = false;
   bool hasLineInfo = false;

@@ -324,7 +324,7 @@ private:
     Arguments arguments = {
         "-arch", "compute_" + std::to_string(options.architecture.value_or(kComputeCapability)),
         "-O" + std::to_string(deviceOptLevel(options)),
-        "--independent-threads=" + options.independentThreads};
+        "--independent-threads=" + options.independentThreads, "--vortex=" + options.target};
     append(arguments, inputs);
     auto program = std::make_shared<DeviceProgram>();
     jobs.addStep("compile-device", arguments, output, [compilation, program, output]() -> Error {

@@ -9,7 +9,8 @@ add_custom_command(OUTPUT "${VXCC_ASSEMBLER_MACROS}"
 add_custom_target(vx-assembler-macros DEPENDS "${VXCC_ASSEMBLER_MACROS}")
 
 add_library(vx-isa OBJECT
-  backend/Fault.cpp image/AlignmentCheck.cpp image/ImageReader.cpp image/ImageWriter.cpp)
+  backend/Fault.cpp image/AlignmentCheck.cpp image/FeatureNames.cpp image/ImageReader.cpp
+  image/ImageWriter.cpp)
 
 add_library(vx-model STATIC
   model/AddressSpace.cpp model/Grid.cpp model/Lockstep.cpp model/Mapping.cpp model/RegionCache.cpp

@@ -23,6 +23,8 @@ enum class IndependentThreads { WhereNeeded, Always, Never };
 struct DeviceOptions {
   /// Path of the device library's bitcode.
   std::string library;
+  /// What the code may use. For some that it may not, there are software forms.
+  isa::Features features = isa::kAllFeatures;
   unsigned optLevel = 3;
   /// Whether the module's debug information goes into the code. Errors use it either way.
   bool keepLines = false;

@@ -5,6 +5,8 @@
 // loader looks.
 #pragma once
 
+#include "isa/image/Features.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -111,6 +113,7 @@ struct Image {
   /// Sorted by address. The first name is empty; an image from before there were notes has none.
   std::vector<Note> notes;
   std::vector<std::string> noteNames;
+  Features needs = kUnstatedNeeds;
 
   bool operator==(const Image &) const = default;
 };

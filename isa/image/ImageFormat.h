@@ -73,6 +73,11 @@ template <class Stream> void transfer(Stream &stream, MaybeConst<Note> auto &not
 /// The sections that the first release did not write. They are left out if they say nothing.
 inline constexpr std::string_view kNotesTag = "NOTE";
 inline constexpr std::string_view kCudaTag = "CUDA";
+inline constexpr std::string_view kNeedsTag = "NEED";
+
+constexpr bool isOptional(std::string_view tag) {
+  return tag == kNotesTag || tag == kCudaTag || tag == kNeedsTag;
+}
 
 /// Calls `section(tag, fields...)` for each metadata section. A released section never changes;
 /// new facts get a new tag, which older readers skip.
@@ -86,6 +91,7 @@ template <class Visitor> void forEachSection(MaybeConst<Image> auto &image, Visi
   section(kNotesTag, image.noteNames, image.notes);
   const CudaFields<std::remove_reference_t<decltype((image.kernels))>> cudaFields{image.kernels};
   section(kCudaTag, cudaFields);
+  section(kNeedsTag, image.needs.bits);
 }
 
 } // namespace vx::isa::format

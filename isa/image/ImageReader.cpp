@@ -159,7 +159,7 @@ Problem readMetadata(const Parts &parts, Image &image) {
 
   Problem problem;
   format::forEachSection(image, [&](std::string_view tag, auto &...fields) {
-    if ((tag == format::kNotesTag || tag == format::kCudaTag) && !sections.contains(tag))
+    if (format::isOptional(tag) && !sections.contains(tag))
       return;
     Reader section(sections[tag]);
     section(fields...);
@@ -248,6 +248,7 @@ Problem parseImage(Bytes file, Image &image) {
       return problem;
   } else {
     readUpstreamKernels(parts, image);
+    image.needs = {};
   }
   image.memory.assign(parts.memory.begin(), parts.memory.end());
 

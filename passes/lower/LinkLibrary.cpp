@@ -7,6 +7,7 @@
 
 #include "passes/Attributes.h"
 #include "passes/Diagnostics.h"
+#include "passes/Inline.h"
 #include "passes/KernelInfo.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"
@@ -60,6 +61,26 @@ void lowerToLibraryCalls(Module &program, const Module &library, Intrinsics whic
   }
 }
 
+/// See __vx_has_feature in runtime/device/Primitives.h.
+void answerFeatureQueries(Module &program, isa::Features features) {
+  Function *query = program.getFunction("__vx_has_feature");
+  if (!query)
+    return;
+  FunctionSet askers;
+  for (User *user : make_early_inc_range(query->users())) {
+    auto *call = dyn_cast<CallInst>(user);
+    const auto *number = call ? dyn_cast<ConstantInt>(call->getArgOperand(0)) : nullptr;
+    if (!number)
+      continue;
+    askers.insert(call->getFunction());
+    const bool answer = features.has(static_cast<isa::Feature>(number->getZExtValue()));
+    call->replaceAllUsesWith(ConstantInt::get(call->getType(), answer));
+    call->eraseFromParent();
+  }
+  for (Function *asker : askers)
+    runLlvmPasses(*asker, "instsimplify,simplifycfg");
+}
+
 bool needsAnythingFrom(const Module &library, const Module &program) {
   return any_of(program.global_values(), [&](const GlobalValue &wanted) {
     const GlobalValue *offered = library.getNamedValue(wanted.getName());
@@ -72,6 +93,7 @@ bool needsAnythingFrom(const Module &library, const Module &program) {
 bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which) {
   StringSet<> linked;
   while (std::unique_ptr<Module> library = openLibrary(program, options.library)) {
+    answerFeatureQueries(program, options.features);
     lowerToLibraryCalls(program, *library, which);
     if (!needsAnythingFrom(*library, program))
       break;

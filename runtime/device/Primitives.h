@@ -5,6 +5,7 @@
 // since the upper half of a narrower one is unspecified.
 #pragma once
 
+#include "isa/image/Features.h"
 #include "isa/instructions/Csr.h"
 
 #include <stdint.h>
@@ -29,6 +30,10 @@ uint64_t __vx_shfl_up(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_down(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_bfly(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_idx(uint64_t value, uint64_t control);
+
+/// Whether the target has the feature, which must be a constant. The answer is filled in when the
+/// caller is linked, and the code that it rules out is dropped even without optimisation.
+[[gnu::const]] bool __vx_has_feature(vx::isa::Feature feature);
 
 /// Defined by the linker script, around the __constant__ variables.
 extern const char __vx_constant_begin[], __vx_constant_end[];

@@ -3,6 +3,7 @@
 //
 //   vx-opt -passes=kargs-unpack,lay-out-shared kernel.ll
 
+#include "isa/image/FeatureNames.h"
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
 #include "passes/codegen/CodeGen.h"
@@ -60,6 +61,7 @@ int main(int argc, char **argv) {
   cl::list<std::string> passes("passes", cl::CommaSeparated,
                                cl::desc("Steps on IR, or the groups 'lower' and 'divergence'"));
   cl::opt<std::string> library("library", cl::desc("The device library, as bitcode or text"));
+  cl::opt<std::string> target("vortex", cl::init("native"), cl::desc("The target, as in vxcc"));
   cl::opt<bool> emitAssembly("emit-assembly", cl::desc("Generate code after the passes"));
   cl::list<std::string> printBefore("print-before", cl::CommaSeparated,
                                     cl::desc("Print the code before these steps, or 'all'"));
@@ -72,7 +74,13 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv);
 
   const ExitOnError check("error: ");
+  const std::optional<vx::isa::Features> features = vx::isa::featuresOfTarget(target);
+  if (!features) {
+    errs() << "error: unknown target '" << target << "'\n";
+    return 1;
+  }
   const vx::DeviceOptions options{.library = library,
+                                  .features = *features,
                                   .inspection = {printBefore, printAfter, functions, verifyEach}};
   check(vx::checkStepNames(options.inspection));
 
