@@ -21,9 +21,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # The design, with its packages first, each after those that it imports.
 set(isa_package "${CMAKE_CURRENT_BINARY_DIR}/vx_isa_pkg.sv")
-set(packages common/vx_bits_pkg.sv fpu/vx_fpu_pkg.sv memory/vx_memory_pkg.sv core/vx_core_pkg.sv)
+set(packages common/vx_bits_pkg.sv fpu/vx_fpu_pkg.sv tensor/vx_tensor_pkg.sv
+             memory/vx_memory_pkg.sv core/vx_core_pkg.sv)
 list(TRANSFORM packages PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-file(GLOB modules CONFIGURE_DEPENDS *.sv common/*.sv core/*.sv fpu/*.sv lsu/*.sv memory/*.sv)
+file(GLOB modules CONFIGURE_DEPENDS
+     *.sv common/*.sv core/*.sv fpu/*.sv lsu/*.sv memory/*.sv tensor/*.sv)
 list(REMOVE_ITEM modules ${packages})
 set(VXCC_RTL_SOURCES "${isa_package}" ${packages} ${modules} CACHE INTERNAL "")
 

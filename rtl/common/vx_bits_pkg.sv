@@ -9,29 +9,31 @@ package vx_bits_pkg;
     return count > 1 ? $clog2(count) : 1;
   endfunction
 
-  // The index of the lowest set bit, or 0 if there is none.
-  function automatic logic [4:0] lowest_one(logic [31:0] bits);
-    logic [31:0] one_hot = bits & -bits;
-    return {|(one_hot & 32'hFFFF0000), |(one_hot & 32'hFF00FF00), |(one_hot & 32'hF0F0F0F0),
-            |(one_hot & 32'hCCCCCCCC), |(one_hot & 32'hAAAAAAAA)};
+  function automatic logic [5:0] index_of(word_t one_hot);
+    return {|(one_hot & 64'hFFFFFFFF00000000), |(one_hot & {2{32'hFFFF0000}}),
+            |(one_hot & {4{16'hFF00}}), |(one_hot & {8{8'hF0}}), |(one_hot & {16{4'hC}}),
+            |(one_hot & {16{4'hA}})};
   endfunction
 
-  // The index of the highest set bit, or 31 if there is none.
-  function automatic logic [4:0] highest_one(logic [31:0] bits);
-    return ~lowest_one({<<{bits}});
+  // The index of the lowest set bit, or 0 if there is none.
+  function automatic logic [4:0] lowest_one(logic [31:0] bits);
+    return 5'(index_of({32'b0, bits & -bits}));
   endfunction
 
   // The number of zeros above the highest set bit, or 63 if there is none.
   function automatic logic [5:0] leading_zeros(word_t bits);
-    word_t      rest = bits;
-    logic [5:0] zeros = '0;
-    for (int level = 5; level >= 0; level--) begin
-      if (rest >> (64 - (1 << level)) == '0) begin
-        zeros[level] = 1'b1;
-        rest = rest << (1 << level);
-      end
-    end
-    return zeros;
+    word_t smeared = bits | bits >> 1;
+    smeared |= smeared >> 2;
+    smeared |= smeared >> 4;
+    smeared |= smeared >> 8;
+    smeared |= smeared >> 16;
+    smeared |= smeared >> 32;
+    return ~index_of(bits & ~(smeared >> 1));
+  endfunction
+
+  // The index of the highest set bit, or 0 if there is none.
+  function automatic logic [4:0] highest_one(logic [31:0] bits);
+    return 5'(~leading_zeros(word_t'(bits)));
   endfunction
 
   // A word whose lowest `count` bits are set.

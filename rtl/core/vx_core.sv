@@ -125,7 +125,7 @@ module vx_core
     .waiting_o(at_barrier), .deadlocked_o(deadlocked)
   );
 
-  logic         fetch_valid, fetch_ready, issues;
+  logic         fetch_valid, fetch_ready, issues, issues_last;
   warp_t        fetch_warp, stuck_warp;
   word_t        fetch_pc, stuck_pc;
   thread_mask_t stuck_threads;
@@ -137,7 +137,7 @@ module vx_core
     .blocked_i(at_barrier | at_spawn),
     .fetch_valid_o(fetch_valid), .fetch_ready_i(fetch_ready), .fetch_warp_o(fetch_warp),
     .fetch_pc_o(fetch_pc),
-    .issue_i(issues), .issue_is_control_i(issued.op.unit == UnitControl),
+    .issue_i(issues_last), .issue_is_control_i(issued.op.unit == UnitControl),
     .issue_warp_i(issued.warp), .issue_pc_o(issued.pc), .issue_threads_o(issued.threads),
     .update_i(update),
     .inspect_warp_i(stuck_warp), .inspect_pc_o(stuck_pc), .inspect_threads_o(stuck_threads)
@@ -210,7 +210,8 @@ module vx_core
     .buffered_o(buffered), .has_operands_o(has_operands), .in_flight_o(in_flight)
   );
 
-  assign issues = can_issue && execute_ready;
+  assign issues      = can_issue && execute_ready;
+  assign issues_last = issues && is_last_step(issued.op.unit, issued.op.tensor.step);
 
   vx_pipe_stage #(.data_t(issued_t)) u_execute_stage (
     .clk_i, .rst_ni,
@@ -334,7 +335,8 @@ module vx_core
   events_t  events;
 
   always_comb begin
-    if (can_issue && instruction.op.unit == UnitLoadStore) stall = CounterStallLoadStore;
+    if (issues) stall = CounterStallTensor;
+    else if (can_issue && instruction.op.unit == UnitLoadStore) stall = CounterStallLoadStore;
     else if (can_issue) stall = CounterStallOtherUnit;
     else if (has_operands != '0) stall = CounterStallDivider;
     else if (buffered != '0) stall = CounterStallScoreboard;
@@ -343,7 +345,7 @@ module vx_core
     else stall = CounterStallNoWarp;
 
     events                      = execute_events;
-    events[stall]               = !issues;
+    events[stall]               = !issues_last;
     events[CounterCycles]       = 1'b1;
     events[CounterICacheHits]   = l1_hit[InstructionPort];
     events[CounterICacheMisses] = l1_miss[InstructionPort];
@@ -362,8 +364,9 @@ module vx_core
   assign trace_o = '{start: warp_start, issues: issues, issue_warp: issued.warp,
                      issue_threads: issued.threads, issue_pc: issued.pc,
                      issue_writes_rd: issued.op.registers.writes_rd,
-                     issue_rd: issued.op.registers.rd, writes: writes, write: write_destination,
-                     retires: executed, retire_launch: place.launch,
+                     issue_rd: issued.op.registers.rd, issue_step: issued.op.tensor.step,
+                     writes: writes, write: write_destination,
+                     retires: events[CounterInstructions], retire_launch: place.launch,
                      retire_threads: instruction.threads, retire_pc: instruction.pc};
   assign trace_data_o    = write_data;
   assign trace_operand_o = operand_a;

@@ -5,6 +5,7 @@ package vx_core_pkg;
   import vx_isa_pkg::*;
   import vx_bits_pkg::*;
   import vx_fpu_pkg::*;
+  import vx_tensor_pkg::*;
   import vx_memory_pkg::*;
 
   /////////////////////////////
@@ -24,6 +25,7 @@ package vx_core_pkg;
   // A register of a whole warp, and the part of it that the lanes take in one beat.
   typedef word_t [WarpThreads-1:0] warp_data_t;
   typedef word_t [NumLanes-1:0]    lane_data_t;
+  typedef term_t [NumLanes-1:0]    lane_terms_t;
 
   // x0 to x31, then f0 to f31.
   typedef logic [5:0] register_t;
@@ -172,11 +174,11 @@ package vx_core_pkg;
   // Instructions //
   //////////////////
 
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     UnitControl, UnitCsr, UnitLoadStore, UnitAlu, UnitMultiplier, UnitDivider, UnitFpu,
-    UnitCrossLane
+    UnitTensor, UnitCrossLane
   } unit_e;
-  localparam int unsigned NumUnits = 8;
+  localparam int unsigned NumUnits = 32'(UnitCrossLane) + 1;
 
   // A bit for each of the units that are NumLanes wide. The others take a whole warp at once.
   typedef logic [UnitCrossLane:UnitAlu] lane_units_t;
@@ -260,6 +262,7 @@ package vx_core_pkg;
     load_store_op_t load_store;
     integer_op_t    arithmetic;
     fpu_op_t        fpu;
+    tensor_op_t     tensor;
     cross_lane_e    cross_lane;
     logic           has_immediate;
     // Waits until all the warp's earlier results are written.
@@ -267,6 +270,18 @@ package vx_core_pkg;
     registers_t     registers;
     logic [31:0]    immediate;
   } decoded_t;
+
+  function automatic registers_t registers_of_step(tile_step_t step);
+    register_t a = {1'b1, TileA[step.rows][step.words]};
+    register_t b = {1'b1, TileB[step.columns[1]][step.words]};
+    register_t c = {1'b1, TileC[step.rows][step.columns]};
+    return '{writes_rd: 1'b1, rd: c, sources: {c, b, a}};
+  endfunction
+
+  // Any instruction but a warp product has one step.
+  function automatic logic is_last_step(unit_e unit, tile_step_t step);
+    return unit != UnitTensor || step == '1;
+  endfunction
 
   typedef struct packed {
     decoded_t     op;
@@ -376,6 +391,7 @@ package vx_core_pkg;
     word_t        issue_pc;
     logic         issue_writes_rd;
     register_t    issue_rd;
+    tile_step_t   issue_step;
     logic         writes;
     destination_t write;
     logic         retires;

@@ -5,6 +5,7 @@
 module vx_decoder
   import vx_isa_pkg::*;
   import vx_fpu_pkg::*;
+  import vx_tensor_pkg::*;
   import vx_memory_pkg::*;
   import vx_core_pkg::*;
 (
@@ -169,6 +170,21 @@ module vx_decoder
     return 1'b1;
   endfunction
 
+  function automatic logic decode_tensor(opcode_e opcode, output tensor_op_t op);
+    op = '0;
+    case (opcode)
+      OpMmaTf32: op.factor = FactorTf32;
+      OpMmaF16:  op.factor = FactorHalf;
+      OpMmaBf16: op.factor = FactorBfloat;
+      OpMmaS8:   op.factor = FactorS8;
+      OpMmaU8:   op.factor = FactorU8;
+      OpMmaS4:   op.factor = FactorS4;
+      OpMmaU4:   op.factor = FactorU4;
+      default:   return 1'b0;
+    endcase
+    return 1'b1;
+  endfunction
+
   function automatic logic decode_cross_lane(opcode_e opcode, output cross_lane_e op);
     op = VoteAll;
     case (opcode)
@@ -199,6 +215,7 @@ module vx_decoder
     units[UnitDivider]    = opcode inside {OpDiv, OpDivu, OpDivw, OpDivuw,
                                            OpRem, OpRemu, OpRemw, OpRemuw};
     units[UnitFpu]        = decode_fpu(opcode, word, fields.has_rounding, d.fpu);
+    units[UnitTensor]     = decode_tensor(opcode, d.tensor);
     units[UnitCrossLane]  = decode_cross_lane(opcode, d.cross_lane);
     // What no unit claims falls to UnitControl, as ControlIllegal.
     d.unit = unit_e'(vx_bits_pkg::lowest_one(32'(units)));
@@ -214,6 +231,7 @@ module vx_decoder
     // The other units write even x0, so that the scoreboard follows all their side effects.
     d.registers.writes_rd = d.unit inside {UnitControl, UnitCsr} ? d.registers.rd != '0
                                                                  : fields.rd != FileNone;
+    if (units[UnitTensor]) d.registers = registers_of_step(d.tensor.step);
     d.drains = opcode inside {OpWsync, OpLrW, OpLrD, OpScW, OpScD} ||
                (d.unit == UnitCsr && d.csr.number inside {CsrFflags, CsrFcsr});
     return d;

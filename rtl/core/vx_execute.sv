@@ -71,18 +71,19 @@ module vx_execute
   unit_e               unit;
   logic [2:0]          dynamic_rounding;
   rounding_e           rounding;
-  logic                rounding_is_illegal;
+  logic                is_illegal;
   logic [NumUnits-1:0] in_valid;
   logic                control_ready, csr_ready, load_store_ready, lanes_done;
 
   assign instruction = request_i.instruction;
   assign unit        = instruction.op.unit;
 
-  assign rounding            = instruction.op.fpu.rounding == RoundDynamic
-                                 ? rounding_e'(dynamic_rounding) : instruction.op.fpu.rounding;
-  assign rounding_is_illegal = unit == UnitFpu && rounding > RoundNearestAway;
+  assign rounding   = instruction.op.fpu.rounding == RoundDynamic
+                        ? rounding_e'(dynamic_rounding) : instruction.op.fpu.rounding;
+  assign is_illegal = (unit == UnitFpu && rounding > RoundNearestAway) ||
+                      (unit == UnitTensor && instruction.threads != '1);
 
-  assign in_valid = NumUnits'(valid_i && !halt_i && !rounding_is_illegal) << unit;
+  assign in_valid = NumUnits'(valid_i && !halt_i && !is_illegal) << unit;
   assign done_o   = (in_valid[UnitControl] && control_ready) || (in_valid[UnitCsr] && csr_ready) ||
                     (in_valid[UnitLoadStore] && load_store_ready) || lanes_done;
 
@@ -92,7 +93,7 @@ module vx_execute
 
   logic [NumUnits-1:0] out_valid, out_taken;
   destination_t        destinations[NumUnits];
-  logic [2:0]          write_unit;
+  logic [3:0]          write_unit;
   word_t               control_result, trap_vector;
   warp_data_t          csr_result, load_result;
   lane_data_t          lane_result;
@@ -179,15 +180,19 @@ module vx_execute
       fault_o = memory_fault;
     end else if (in_valid[UnitControl]) begin
       fault_o.kind = control_fault;
-    end else if ((in_valid[UnitCsr] && csr_is_illegal) || (valid_i && rounding_is_illegal)) begin
+    end else if ((in_valid[UnitCsr] && csr_is_illegal) || (valid_i && is_illegal)) begin
       fault_o.kind = FaultIllegalInstruction;
     end
   end
 
+  logic retires;
+
+  assign retires = done_o && is_last_step(unit, instruction.op.tensor.step);
+
   always_comb begin
     events_o                            = '0;
-    events_o[CounterInstructions]       = done_o;
-    events_o[CounterThreadInstructions] = done_o;
+    events_o[CounterInstructions]       = retires;
+    events_o[CounterThreadInstructions] = retires;
     events_o[CounterDivergentSplits]    = diverges;
     events_o[CounterMemoryInstructions] = done_o && unit == UnitLoadStore;
     events_o[CounterSharedPasses]       = shared_pass;

@@ -3,6 +3,9 @@
 // The scoreboard has a bit for each register whose result is still on its way. An instruction waits
 // for those that it reads or writes, so a warp runs on past a load or a division until it needs the
 // result. Ready warps take turns.
+//
+// A warp product stays in its buffer for 32 steps, each of which issues like an instruction with
+// three operands.
 
 `include "vx_assert.svh"
 
@@ -10,6 +13,7 @@ module vx_issue
   import vx_config_pkg::*;
   import vx_bits_pkg::*;
   import vx_fpu_pkg::*;
+  import vx_tensor_pkg::*;
   import vx_core_pkg::*;
 (
   input  logic         clk_i,
@@ -128,18 +132,27 @@ module vx_issue
     .valid_o, .ready_i, .index_o(warp_o), .grant_o(issued)
   );
 
-  assign op_o = buffers_q[warp_o];
+  warp_mask_t emptied;
+  tile_step_t next_step;
+
+  assign op_o      = buffers_q[warp_o];
+  assign emptied   = is_last_step(op_o.unit, op_o.tensor.step) ? issued : '0;
+  assign next_step = op_o.tensor.step + 1'b1;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       buffered_o <= '0;
     end else begin
-      buffered_o <= buffered_o & ~issued | warp_mask_t'(decoded_valid_i) << decoded_warp_i;
+      buffered_o <= buffered_o & ~emptied | warp_mask_t'(decoded_valid_i) << decoded_warp_i;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (decoded_valid_i) buffers_q[decoded_warp_i] <= decoded_i;
+    if (valid_o && ready_i && op_o.unit == UnitTensor) begin
+      buffers_q[warp_o].tensor.step <= next_step;
+      buffers_q[warp_o].registers   <= registers_of_step(next_step);
+    end
   end
 
   `VX_ASSERT(BufferIsEmpty, decoded_valid_i -> !buffered_o[decoded_warp_i])

@@ -40,7 +40,7 @@ module vx_lane_units
   );
 
   // Each beat gives one result, and the units have fewer stages than this can count.
-  logic [4:0] beats_q;
+  logic [5:0] beats_q;
 
   assign busy_o = in_valid_i != '0 || beats_q != '0;
 
@@ -48,7 +48,7 @@ module vx_lane_units
     if (!rst_ni) begin
       beats_q <= '0;
     end else begin
-      beats_q <= beats_q + 5'(advances) - 5'(out_ready_i != '0);
+      beats_q <= beats_q + 6'(advances) - 6'(out_ready_i != '0);
     end
   end
 
@@ -89,6 +89,16 @@ module vx_lane_units
     .out_tag_o(destinations_o[UnitFpu]), .result_o(fpu_result), .flags_o
   );
 
+  lane_terms_t tensor_result;
+
+  vx_tensor_unit u_tensor_unit (
+    .clk_i, .rst_ni,
+    .in_valid_i(in_valid_i[UnitTensor]), .in_ready_o(in_ready[UnitTensor]),
+    .request_i, .beat_i(beat),
+    .out_valid_o(out_valid_o[UnitTensor]), .out_ready_i(out_ready_i[UnitTensor]),
+    .destination_o(destinations_o[UnitTensor]), .result_o(tensor_result)
+  );
+
   vx_cross_lane u_cross_lane (
     .clk_i, .rst_ni,
     .in_valid_i(in_valid_i[UnitCrossLane]), .in_ready_o(in_ready[UnitCrossLane]),
@@ -105,6 +115,9 @@ module vx_lane_units
       UnitMultiplier: result_o = product;
       UnitDivider:    result_o = quotient;
       UnitFpu:        result_o = fpu_result;
+      UnitTensor: begin
+        for (int i = 0; i < NumLanes; i++) result_o[i] = box(FormatSingle) | 64'(tensor_result[i]);
+      end
       UnitCrossLane:  result_o = cross_lane_result;
       default:        result_o = alu_result;
     endcase

@@ -1,7 +1,9 @@
 #include "rtl/sim/Checker.h"
 
 #include "isa/instructions/Disassembler.h"
+#include "isa/instructions/Tile.h"
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
@@ -144,6 +146,8 @@ void Checker::check(const Instruction &instruction) {
   model::ReferenceWarp &warp = model.warp(issue.core, issue.warp);
   if (const auto &kernel = kernels[indexOf(issue.core, issue.warp)]; kernel && kernel != inQuestion)
     inQuestion = kernel;
+  if (issue.step != 0)
+    return compareProductStep(instruction, warp);
   if (issue.mask != warp.mask)
     throw Mismatch(place(instruction.cycle, issue) + ": " +
                    difference("the thread mask", hex(issue.mask), hex(warp.mask)));
@@ -195,6 +199,23 @@ void Checker::compareResult(const Instruction &instruction, const model::Step &s
     if (!memory.isRacedFor(issue.core, step.addresses[lane]))
       suspects.push_back({instruction.cycle, issue.core, step.addresses[lane], text, inQuestion});
   }
+}
+
+/// The model has done the whole product at its first step. Only the last round of steps, one for
+/// each register of C, gives values that it has too.
+void Checker::compareProductStep(const Instruction &instruction,
+                                 const model::ReferenceWarp &warp) const {
+  const Issue &issue = instruction.issue;
+  constexpr unsigned kRound = kProductSteps / isa::tile::kSteps;
+  if (issue.step < kProductSteps - kRound || !issue.rd || !instruction.isComplete)
+    return;
+  const model::Lanes<uint64_t> &expected = warp.f[*issue.rd % isa::kRegisterCount];
+  const auto [inRtl, inModel] = std::ranges::mismatch(instruction.values, expected);
+  if (inModel != expected.end())
+    throw Mismatch(place(instruction.cycle, issue) + " (" +
+                   isa::disassemble(model::fetch(warp, issue.pc), issue.pc) + ") lane " +
+                   std::to_string(inModel - expected.begin()) + ": " +
+                   difference(registerName(*issue.rd), hex(*inRtl), hex(*inModel)));
 }
 
 void Checker::judgeSuspects(uint64_t beforeCycle) {

@@ -77,6 +77,7 @@ private:
   void check(const Instruction &instruction);
   void compareResult(const Instruction &instruction, const model::Step &step,
                      model::ReferenceWarp &warp);
+  void compareProductStep(const Instruction &instruction, const model::ReferenceWarp &warp) const;
   bool announceWrites(const model::ReferenceWarp &warp);
   void judgeSuspects(uint64_t beforeCycle);
   void compareFaults(const Halt &halt) const;

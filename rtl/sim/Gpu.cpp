@@ -46,7 +46,8 @@ void report(TraceObserver &observer, uint64_t cycle, unsigned core, const Vcore 
                             .warp = trace.issue_warp_o,
                             .pc = trace.issue_pc_o,
                             .mask = trace.issue_threads_o,
-                            .rd = when(trace.issue_writes_rd_o, trace.issue_rd_o)});
+                            .rd = when(trace.issue_writes_rd_o, trace.issue_rd_o),
+                            .step = trace.issue_step_o});
 }
 
 void report(RetirementObserver &observer, uint64_t cycle, unsigned core, const Vcore &trace) {

@@ -15,6 +15,8 @@ inline constexpr unsigned kRegisters = 2 * isa::kRegisterCount;
 /// The hardware knows a running launch by a number below this.
 inline constexpr unsigned kLaunchNumbers = 32;
 
+inline constexpr unsigned kProductSteps = 32;
+
 struct WarpStart {
   unsigned launch = 0;
   model::Placement placement;
@@ -30,6 +32,8 @@ struct Issue {
   uint64_t pc = 0;
   model::LaneMask mask = 0;
   std::optional<unsigned> rd = {};
+  /// A warp product issues kProductSteps times, and each step writes a register of C.
+  unsigned step = 0;
 };
 
 struct Write {

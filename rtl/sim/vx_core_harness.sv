@@ -5,6 +5,7 @@ module vx_core_harness
   import vx_config_pkg::*;
   import vx_isa_pkg::*;
   import vx_bits_pkg::*;
+  import vx_tensor_pkg::*;
   import vx_memory_pkg::*;
   import vx_core_pkg::*;
 (
@@ -44,6 +45,7 @@ module vx_core_harness
   output word_t           issue_pc_o,
   output logic            issue_writes_rd_o,
   output register_t       issue_rd_o,
+  output tile_step_t      issue_step_o,
   output logic            write_valid_o,
   output logic            write_is_last_o,
   output warp_t           write_warp_o,
@@ -85,6 +87,7 @@ module vx_core_harness
   assign issue_pc_o          = trace.issue_pc;
   assign issue_writes_rd_o   = trace.issue_writes_rd;
   assign issue_rd_o          = trace.issue_rd;
+  assign issue_step_o        = trace.issue_step;
   assign write_valid_o       = trace.writes;
   assign write_is_last_o     = trace.write.is_last;
   assign write_warp_o        = trace.write.warp;

@@ -55,16 +55,18 @@ TEST_F(Rtlsim, EveryCycleIssuesOrHasOneStallReason) {
   laneAddresses(Csr::Mscratch, 64);
   code.immediate(Opcode::Ld, A1, A0, 0);
   code.registers(Opcode::Div, A1, A0, A1);
+  code.sources(Opcode::MmaF16);
   code.syncThreads();
   runCleanly();
 
   uint64_t accounted = device->counter("warp instructions");
-  for (const std::string reason :
-       {"no warp", "fetch", "barrier", "scoreboard", "divider", "load/store unit", "other unit"})
+  for (const std::string reason : {"no warp", "fetch", "barrier", "scoreboard", "divider",
+                                   "load/store unit", "other unit", "tensor steps"})
     accounted += device->counter("stall: " + reason);
   EXPECT_EQ(accounted, device->counter("cycles"));
   EXPECT_EQ(cycles * device->shape().cores, device->counter("cycles"));
   EXPECT_GT(device->counter("stall: divider"), 0U);
+  EXPECT_EQ(device->counter("stall: tensor steps"), 8U * 31);
 }
 
 TEST_F(Rtlsim, NeighbouringLanesShareALineAndTheSecondLoadHits) {
@@ -120,6 +122,15 @@ TEST_F(Rtlsim, WarpRunsOnPastALoad) {
   runCleanly();
   EXPECT_LT(launch.data[0], 50U);
   EXPECT_GT(launch.data[1], 500U);
+}
+
+TEST_F(Rtlsim, WarpsKeepTheTensorUnitFull) {
+  constexpr uint64_t kWarps = 4, kProducts = 50, kSteps = 32;
+  launch.block = {kWarps * isa::kWarpLanes, 1, 1};
+  for (uint64_t product = 0; product < kProducts; ++product)
+    code.sources(Opcode::MmaF16);
+  runCleanly();
+  EXPECT_LT(cycles, kWarps * kProducts * kSteps * 11 / 10);
 }
 
 TEST_F(Rtlsim, BandwidthLimitsStores) {

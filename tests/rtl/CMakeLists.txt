@@ -17,7 +17,7 @@ target_compile_definitions(vx-device-libraries INTERFACE
   VX_RTLSIM_LIBRARY="$<TARGET_FILE:rtlsim>" VX_TWO_CORE_LIBRARY="$<TARGET_FILE:rtlsim-two-cores>")
 
 vx_add_unit_test(rtl-test
-  SOURCES BackendTest.cpp CheckerTest.cpp OverlapTest.cpp StreamTest.cpp
+  SOURCES BackendTest.cpp CheckerTest.cpp OverlapTest.cpp StreamTest.cpp TensorTest.cpp
   LIBRARIES vx-device-libraries vx-simx vx-rtl-host vx-instructions vx-isa)
 
 vx_rtl_model(fpu-model "${two_cores}" "${CMAKE_CURRENT_SOURCE_DIR}/vx_fpu_bench.sv" Vfpu)

@@ -99,6 +99,33 @@ TEST_F(Checker, ChecksAnAtomicUnlessAnotherCoreRacesForItsWord) {
   EXPECT_EQ(playAtomic(2), "agree");
 }
 
+TEST_F(Checker, NamesAWrongElementOfAWarpProduct) {
+  TestLaunch launch;
+  launch.code = {isa::encode({.opcode = Opcode::MmaF16})};
+  const isa::Launch described = launch.launch();
+  const rtl::Memory memory(described.memory->all());
+  rtl::Checker checker({}, memory);
+  checker.begin(0, described);
+  checker.started(0, {});
+
+  rtl::Write zeros{.rd = isa::kRegisterCount, .mask = model::kAllLanes};
+  zeros.values.fill(0xFFFF'FFFF'0000'0000);
+  for (unsigned step = 0; step < rtl::kProductSteps; ++step) {
+    checker.issued(
+        step, {.pc = TestLaunch::kCodeAddress, .mask = zeros.mask, .rd = zeros.rd, .step = step});
+    zeros.values[9] += step == rtl::kProductSteps - 1 ? 1 : 0;
+    checker.written(zeros);
+  }
+  try {
+    checker.finish({});
+    ADD_FAILURE() << "no mismatch";
+  } catch (const rtl::Mismatch &mismatch) {
+    EXPECT_STREQ(mismatch.what(),
+                 "cycle 31 core 0 warp 0 pc 0x180000000 (mma.f16) lane 9: "
+                 "f0 is 0xffffffff00000001 in RTL, 0xffffffff00000000 in the simulator");
+  }
+}
+
 TEST_F(Checker, AcceptsTheRightRun) { EXPECT_EQ(play(None), "4 agree"); }
 
 TEST_F(Checker, AcceptsWhatTheHostWroteMeanwhile) { EXPECT_EQ(play(None, true), "4 agree"); }

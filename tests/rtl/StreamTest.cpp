@@ -20,7 +20,8 @@ TEST_P(Streams, AgreeWithSimx) {
   const uint64_t count = numberFromEnvironment("VX_FUZZ_SEEDS", 40);
   for (uint64_t seed = first; seed < first + count; ++seed) {
     const bool mayFault = seed % 4 == 1;
-    TestLaunch launch = randomStream(seed, {.length = 400, .faultRarity = mayFault ? 60U : 0U});
+    TestLaunch launch = randomStream(
+        seed, {.length = 400, .hasWarpProducts = true, .faultRarity = mayFault ? 60U : 0U});
     TestLaunch expected = launch;
     const bool faults = simx.run(expected).kind != isa::FaultKind::None;
 
