@@ -44,7 +44,7 @@ struct ArrayPart {
 };
 
 Pitched resolve(Context &context, const ArrayPart &part, const cudaExtent &bytes) {
-  const cudaArray &array = context.arrays[part.array];
+  const cudaArray &array = context.anyArray(part.array);
   const cudaPos origin{part.byte, part.row, 0};
   if (part.shape == Shape::Rectangle)
     return inArray(array, origin, bytes);

@@ -27,11 +27,17 @@ struct Context {
 
   /// Whether this is one of its streams, events, graphs, arrays, pools, modules or allocations.
   bool owns(const void *object);
+  /// The context that owns it. If none does this one, whose tables then refuse it.
+  Context &ownerOf(const void *object);
+  /// An array of any context.
+  cudaArray &anyArray(const cudaArray *handle) { return ownerOf(handle).arrays[handle]; }
 
   CUctx_st *const handle;
   const int ordinal;
   vx_device_h const device;
   const cudaDeviceProp &properties;
+  /// The other active contexts.
+  std::vector<Context *> others;
   /// The contexts whose memory its kernels may access.
   std::vector<const Context *> peers;
   /// A fault that a synchronising call has found. From then on nearly every call returns it.

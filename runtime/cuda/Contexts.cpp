@@ -35,6 +35,12 @@ bool Context::owns(const void *object) {
          allocations.findOwn(object);
 }
 
+Context &Context::ownerOf(const void *object) {
+  const auto owner =
+      std::ranges::find_if(others, [=](Context *other) { return other->owns(object); });
+  return owner == others.end() ? *this : **owner;
+}
+
 void Contexts::initialize() {
   // A failure is remembered, so that its reason is printed only once.
   require(initializationError == cudaSuccess, initializationError);
@@ -85,7 +91,7 @@ const std::shared_ptr<Context> &Contexts::activate(CUctx_st &handle) {
     const DeviceEntry &own = device(handle.ordinal);
     handle.context = contexts.emplace_back(
         std::make_shared<Context>(handle, handle.ordinal, own.handle, own.properties, registry));
-    linkAllocations();
+    linkContexts();
   }
   return handle.context;
 }
@@ -101,8 +107,9 @@ void Contexts::close(CUctx_st &handle) {
     return;
 
   std::erase(contexts, closed);
+  closed->others.clear();
   closed->allocations.others.clear();
-  linkAllocations();
+  linkContexts();
   for (const std::shared_ptr<Context> &context : contexts)
     std::erase(context->peers, closed.get());
   updatePeerAccess();
@@ -137,12 +144,16 @@ void Contexts::disablePeerAccess(Context &context, const Context *peer) {
   updatePeerAccess();
 }
 
-void Contexts::linkAllocations() {
+void Contexts::linkContexts() {
   for (const std::shared_ptr<Context> &context : contexts) {
+    context->others.clear();
     context->allocations.others.clear();
-    for (const std::shared_ptr<Context> &other : contexts)
-      if (other != context)
-        context->allocations.others.push_back(&other->allocations);
+    for (const std::shared_ptr<Context> &other : contexts) {
+      if (other == context)
+        continue;
+      context->others.push_back(other.get());
+      context->allocations.others.push_back(&other->allocations);
+    }
   }
 }
 

@@ -63,7 +63,7 @@ public:
   Registry registry;
 
 private:
-  void linkAllocations();
+  void linkContexts();
 
   cudaError_t initializationError = cudaSuccess;
   std::deque<DeviceEntry> devices;

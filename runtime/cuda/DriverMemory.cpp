@@ -36,7 +36,7 @@ Pitched resolve(Context &context, const CopySide &side, const cudaExtent &bytes)
   require(numberOf(side.type) >= CU_MEMORYTYPE_HOST);
   requireUpTo(side.type, CU_MEMORYTYPE_UNIFIED);
   if (side.type == CU_MEMORYTYPE_ARRAY)
-    return inArray(context.arrays[runtimeArray(side.array)], side.origin, bytes);
+    return inArray(context.anyArray(runtimeArray(side.array)), side.origin, bytes);
   const uint64_t base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
   const size_t slicePitch = vx::cappedProduct(side.pitch, side.rows);
   const auto [x, y, z] = side.origin;

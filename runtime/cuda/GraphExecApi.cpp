@@ -15,6 +15,16 @@ Step &switchableStep(Call &call, cudaGraphExec_t exec, cudaGraphNode_t node) {
   return step;
 }
 
+/// A graph runs in its own context, and takes its turn in the queue of another.
+void launchAtHome(Context &home, GraphExec &exec, vx_queue_h foreignQueue) {
+  const auto destroy = [&](Stream *used) { home.streams.destroy(*used); };
+  const std::unique_ptr<Stream, decltype(destroy)> stream(
+      home.streams.create(cudaStreamNonBlocking).get(), destroy);
+  enqueueWait(home.streams.prepare(*stream), markEnd(foreignQueue));
+  launch(home, exec, *stream);
+  enqueueWait(foreignQueue, exec.previousLaunch);
+}
+
 } // namespace
 
 // This loads all that the graph needs, so there is nothing to upload.
@@ -72,16 +82,20 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
   return api([&](Call &call) {
     call.stream(stream).refuseIfCapturing();
-    require(call.context.graphs.executables.contains(exec));
+    require(call.context.ownerOf(exec).graphs.executables.contains(exec));
   });
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
   return api([&](Call &call) {
-    GraphExec &known = call.context.graphs.executables[exec];
+    Context &owner = call.context.ownerOf(exec);
+    GraphExec &known = owner.graphs.executables[exec];
     Stream &target = call.stream(stream);
     target.refuseIfCapturing();
-    launch(call.context, known, target);
+    if (&owner == &call.context)
+      launch(owner, known, target);
+    else
+      launchAtHome(owner, known, call.context.streams.prepare(target));
   });
 }
 

@@ -28,12 +28,14 @@ uint64_t freeBytes(const Context &context) {
 }
 
 void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_t stream) {
-  Context &context = call.context;
+  // The pool may be another device's than the stream.
+  Context &context = call.context.ownerOf(handle);
   const std::shared_ptr<Pool> pool = context.pools.share(handle);
   Stream &target = call.stream(stream);
   if (size == 0)
     return nullptr;
   if (target.capture) {
+    require(&context == &call.context, cudaErrorNotSupported);
     const MemoryBirth birth = makeMemoryBirth(context, target.frontier.nodes(), size);
     call.submit(target, birth);
     return birth.pointer;
@@ -48,7 +50,7 @@ void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_
     context.allocations.dropKept();
   if (const uint64_t available = freeBytes(context); size > available) {
     if (const std::shared_ptr<Free> free = context.queuedFrees.take(size)) {
-      enqueueWait(context.streams.prepare(target), free->reached);
+      enqueueWait(call.context.streams.prepare(target), free->reached);
       return context.allocations.add(free->buffer, size, MemoryKind::Device, pool).pointer();
     }
     // Several smaller buffers cannot be joined while they are in use.
@@ -99,8 +101,13 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream) {
     Stream &target = call.stream(stream);
     if (!target.capture)
       call.refuseDuringCapture();
-    if (devPtr)
-      call.submit(target, makeMemoryDeath(call.context, devPtr, target.capture != nullptr));
+    if (!devPtr)
+      return;
+    if (target.capture)
+      return call.submit(target, makeMemoryDeath(call.context, devPtr, true));
+    Context &owner = call.context.ownerOf(devPtr);
+    const MemoryDeath death = makeMemoryDeath(owner, devPtr, false);
+    enqueue(owner, call.context.streams.prepare(target), death);
   });
 }
 

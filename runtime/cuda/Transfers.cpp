@@ -19,7 +19,7 @@ Pitched sideOf(Context &context, cudaArray_t array, const cudaPitchedPtr &memory
                const cudaExtent &bytes) {
   require((array != nullptr) != (memory.ptr != nullptr));
   if (array) {
-    origin.x = cappedProduct(origin.x, context.arrays[array].elementBytes);
+    origin.x = cappedProduct(origin.x, context.anyArray(array).elementBytes);
     return inArray(*array, origin, bytes);
   }
   require((bytes.height <= 1 && bytes.depth <= 1) ||
@@ -102,7 +102,7 @@ Copy makeCopy(Context &context, const cudaMemcpy3DParms &params) {
   size_t elementBytes = 1;
   for (cudaArray_t array : {params.srcArray, params.dstArray})
     if (array)
-      elementBytes = context.arrays[array].elementBytes;
+      elementBytes = context.anyArray(array).elementBytes;
   require(!params.srcArray || params.srcArray->elementBytes == elementBytes);
 
   cudaExtent bytes = params.extent;

@@ -114,12 +114,11 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes,
     vx_device_h device = deviceAt(call, properties->location, cudaErrorInvalidDevice);
     requireUpTo(properties->requestedHandleTypes, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
                 cudaErrorNotSupported);
+    // No program can see whether its memory is compressed, so the request is always granted.
+    require(properties->allocFlags.compressionType <= CU_MEM_ALLOCATION_COMP_GENERIC);
 
-    CUmemAllocationProp granted = *properties;
-    // Compression is only a hint, and this is how a program learns that it was not taken.
-    granted.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
-    const auto memory = std::make_shared<Memory>(granted, bytes);
-    if (granted.requestedHandleTypes != CU_MEM_HANDLE_TYPE_NONE) {
+    const auto memory = std::make_shared<Memory>(*properties, bytes);
+    if (properties->requestedHandleTypes != CU_MEM_HANDLE_TYPE_NONE) {
       memory->file = memfd_create("vortex-memory", MFD_CLOEXEC);
       require(memory->file >= 0 && ftruncate(memory->file, bytes) == 0, cudaErrorMemoryAllocation);
     }

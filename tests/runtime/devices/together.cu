@@ -143,6 +143,7 @@ void mapForAnother() {
   CUmemAllocationProp properties{};
   properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
   properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, 1};
+  properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_GENERIC;
   const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, 2},
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   CUmemGenericAllocationHandle memory;
@@ -159,6 +160,10 @@ void mapForAnother() {
   count<<<1, 1>>>(cell);
   printf("mapped from %d: %d\n", attributes.device, fetch(cell));
   // CHECK-NEXT: mapped from 1: 4
+  CUmemAllocationProp granted{};
+  CHECK(cudaError_t(cuMemGetAllocationPropertiesFromHandle(&granted, memory)));
+  printf("compression %d\n", granted.allocFlags.compressionType);
+  // CHECK-NEXT: compression 1
   CHECK(cudaError_t(cuMemUnmap(address, kBytes)));
   CHECK(cudaError_t(cuMemRelease(memory)));
 }
