@@ -9,17 +9,32 @@ namespace vx::simx {
 
 /// Each member has a bit for each step or half.
 struct TilePart {
-  uint8_t steps = 0xF;
+  uint16_t steps = 0xF;
   uint8_t rowHalves = 0x3;
   uint8_t columnHalves = 0x3;
 
+  /// The halves that hold any of these float registers of C.
+  static constexpr TilePart holding(uint32_t registers) {
+    TilePart part{.rowHalves = 0, .columnHalves = 0};
+    for (unsigned rows = 0; rows < isa::tile::kHalves; ++rows)
+      for (unsigned block = 0; block < isa::tile::kC[rows].size(); ++block)
+        if (model::contains(registers, isa::tile::kC[rows][block])) {
+          part.rowHalves |= 1U << rows;
+          part.columnHalves |= 1U << block / 2;
+        }
+    return part;
+  }
+
   /// Leaves out the steps in which both factors are zero. `isZero` takes a float register's number.
-  template <class Test> static TilePart withoutZeros(Test isZero) {
-    using namespace isa::tile;
-    TilePart part;
-    for (unsigned step = 0; step < kSteps; ++step)
-      if (isZero(kA[0][step]) && isZero(kA[1][step]) && isZero(kB[0][step]) && isZero(kB[1][step]))
-        part.steps &= ~(1U << step);
+  template <class Test> TilePart withoutZeros(Test isZero) const {
+    TilePart part = *this;
+    for (const unsigned step : model::SetBits(steps)) {
+      const TilePart alone{static_cast<uint16_t>(1U << step), rowHalves, columnHalves};
+      bool areZeros = true;
+      for (const unsigned number : model::SetBits(alone.factors()))
+        areZeros = areZeros && isZero(number);
+      part.steps &= areZeros ? ~alone.steps : steps;
+    }
     return part;
   }
 

@@ -37,7 +37,7 @@ template <Operation kOperation> Op *product(Warp &warp, Op &op) {
   if (warp.mask != kAllLanes)
     warp.fail(isa::FaultKind::IllegalInstruction);
   Registers &regs = warp.regs;
-  const TilePart part = TilePart::withoutZeros([&](unsigned number) {
+  const TilePart part = TilePart().withoutZeros([&](unsigned number) {
     const Reg reg = kFirstFloatReg + number;
     return regs.form[reg] == kUniform && static_cast<uint32_t>(regs.base[reg]) == 0;
   });

@@ -135,6 +135,8 @@ struct alignas(64) Team {
   Operand operands[3];
   Operand result;
   Operand scratch; ///< The code's own.
+  /// A warp product's operands and results, by the numbers of their float registers.
+  Lanes<uint32_t> tile[isa::kRegisterCount];
 
   SiteState *sites() { return reinterpret_cast<SiteState *>(this + 1); }
 };

@@ -1,6 +1,7 @@
 // Picks the routine for each row of the instruction table, and has those that touch no memory.
 #pragma once
 
+#include "simx/interpreter/TileProduct.h"
 #include "simx/translation/routines/Accesses.h"
 
 namespace vx::simx::jit::VX_HOST {
@@ -39,6 +40,12 @@ bool permute(Team &team, const Frame &frame, uint32_t site, uint64_t, uint64_t) 
   return true;
 }
 
+template <Operation kOperation>
+bool multiply(Team &team, const Frame &, uint32_t, uint64_t, uint64_t part) {
+  multiplyTile<kOperation>(team.tile, std::bit_cast<TilePart>(static_cast<uint32_t>(part)));
+  return true;
+}
+
 template <Operation kOperation> constexpr Routine routineOf() {
   constexpr Type kType = kOperation.type;
   if constexpr (kOperation.action == Action::Load)
@@ -51,6 +58,8 @@ template <Operation kOperation> constexpr Routine routineOf() {
     return divide<kOperation>;
   else if constexpr (kOperation.isShuffle())
     return permute<kOperation.action>;
+  else if constexpr (kOperation.isWarpProduct())
+    return multiply<kOperation>;
   else
     return softFloat;
 }

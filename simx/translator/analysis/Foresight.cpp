@@ -47,10 +47,11 @@ public:
     const Node *node = &join;
     while (node->ending == Node::Joins || node->ending == Node::Falls) {
       node = sight.way.emplace_back(node->successors.front());
-      // In a shuffle, lanes that are bound elsewhere read this side's registers.
-      const bool shuffles =
-          llvm::any_of(node->steps, [](const Step &step) { return step.operation.isShuffle(); });
-      if (node->isLoopHead || shuffles || sight.way.size() > kMaxDistance)
+      // There, lanes that are bound elsewhere would read this side's registers.
+      const bool crossesLanes = llvm::any_of(node->steps, [](const Step &step) {
+        return step.operation.isShuffle() || step.operation.isWarpProduct();
+      });
+      if (node->isLoopHead || crossesLanes || sight.way.size() > kMaxDistance)
         return std::nullopt;
     }
     if (node->ending != Node::Splits && node->ending != Node::Predicates)

@@ -77,6 +77,8 @@ Plan Inference::plan(const State &state, const Step &step) {
     return planCsr(state, step);
   if (operation.isShuffle())
     return planShuffle(state, step);
+  if (operation.isWarpProduct())
+    return {formOf(Type::F32, /*isUniform=*/false), Plan::Routine};
   if (operation.isIn(Action::Jal, Action::Jalr))
     return fixed(codeForm(step.next()));
   const bool isFlag = operation.isIn(Action::VoteAll, Action::VoteUni);
@@ -86,14 +88,13 @@ Plan Inference::plan(const State &state, const Step &step) {
 void Inference::apply(State &state, const Step &step, const Plan &plan, unsigned level) {
   if (step.operation.accessesMemory())
     applyAccess(state, step, plan, level);
-  if (step.d != 0) {
-    state.tidySingles =
-        (state.tidySingles & ~setOf(step.d)) | (givesTidySingle(state, step) ? setOf(step.d) : 0);
-    Form result = plan.result;
-    result.level = level;
-    state.forms[step.d] = forms.intern(result);
-  }
-  for (const unsigned reg : SetBits((step.before.any | setOf(step.d)) & ~step.after.any))
+  state.tidySingles =
+      (state.tidySingles & ~setOf(step.d)) | (givesTidySingle(state, step) ? setOf(step.d) : 0);
+  Form result = plan.result;
+  result.level = level;
+  for (const unsigned reg : SetBits(step.writes()))
+    state.forms[reg] = forms.intern(result);
+  for (const unsigned reg : SetBits((step.before.any | step.writes()) & ~step.after.any))
     state.forms[reg] = kNoForm;
 }
 

@@ -43,11 +43,18 @@ RegSet readWhole(const Step &step, bool isResultWhole) {
   return all;
 }
 
+RegSet readBy(const Step &step, Demand after) {
+  if (!step.operation.isWarpProduct())
+    return setOf(step.a) | setOf(step.b) | setOf(step.c);
+  const TilePart part = liveTilePart(after);
+  return RegSet{part.factors() | part.sums()} << kFirstFloatReg;
+}
+
 Demand demandBefore(const Step &step, Demand after) {
   if (step.isArithmetic() && !after.isLive(step.d))
     return after;
-  const RegSet reads = setOf(step.a) | setOf(step.b) | setOf(step.c);
-  const RegSet writes = setOf(step.d);
+  const RegSet reads = readBy(step, after);
+  const RegSet writes = step.writes();
   const RegSet whole = readWhole(step, (after.whole & writes) != 0) | (reads & kFloatRegisters);
   return {(after.any & ~writes) | reads, (after.whole & ~writes) | whole};
 }

@@ -16,7 +16,7 @@ std::optional<Step> decodeStep(const Request &request, uint32_t offset) {
   if (offset % isa::kInstructionBytes != 0 || index >= request.region.size())
     return std::nullopt;
   const std::optional<isa::Instruction> instruction = isa::decode(request.region[index]);
-  if (!instruction || operationOf(instruction->opcode).isWarpProduct())
+  if (!instruction)
     return std::nullopt;
 
   const isa::OpcodeInfo &row = isa::infoOf(instruction->opcode);

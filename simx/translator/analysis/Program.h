@@ -3,6 +3,7 @@
 #pragma once
 
 #include "isa/model/Operation.h"
+#include "simx/engine/TilePart.h"
 #include "simx/translation/Translation.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -60,7 +61,13 @@ struct Step {
     return operation.isIntegerArithmetic() || operation.isFloatArithmetic();
   }
   bool isNegated() const { return is(Action::SplitN) || is(Action::PredN); }
+  RegSet writes() const { return operation.isWarpProduct() ? kTileSumRegs : setOf(d); }
 };
+
+/// The part of a warp product's tile whose results may be read.
+inline TilePart liveTilePart(Demand after) {
+  return TilePart::holding(after.any >> kFirstFloatReg);
+}
 
 class Program {
 public:

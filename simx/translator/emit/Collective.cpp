@@ -1,4 +1,4 @@
-// CSRs, votes and shuffles.
+// CSRs, votes, shuffles and warp products.
 #include "simx/translator/emit/Emitter.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -82,6 +82,25 @@ Datum Emitter::emitShuffle(const Plan &plan) {
     result = streams.select(isInactive, lanes, result);
   }
   return values.make(plan.result, result, type);
+}
+
+// A tile is some thousand host instructions, so it is a routine's, which hears what it may skip.
+void Emitter::emitWarpProduct(const Plan &plan) {
+  require(builder.CreateICmpEQ(mask(), builder.getInt32(kAllLanes)));
+  const TilePart part = liveTilePart(step->after).withoutZeros([&](unsigned number) {
+    const Form form = inference.formIn(place.state, kFirstFloatReg + number);
+    return form.isConstant() && static_cast<uint32_t>(form.constant) == 0;
+  });
+  const auto inTile = [&](unsigned number) {
+    return streams.at(team, offsetof(Team, tile) + number * sizeof(Lanes<uint32_t>));
+  };
+  for (const unsigned number : SetBits(part.factors() | part.sums()))
+    streams.store(values.words(read(kFirstFloatReg + number)), inTile(number));
+  callRoutine(siteOf(Site::Routed), builder.getInt64(0),
+              builder.getInt64(std::bit_cast<uint32_t>(part)));
+  for (const unsigned number : SetBits(part.sums()))
+    write(kFirstFloatReg + number,
+          values.make(plan.result, streams.load(inTile(number), 32), Type::F32), plan.result);
 }
 
 } // namespace vx::simx::jit

@@ -83,6 +83,8 @@ void Emitter::emitStep(const Step &next) {
     result = emitVote(plan);
   } else if (operation.isShuffle()) {
     result = emitShuffle(plan);
+  } else if (operation.isWarpProduct()) {
+    emitWarpProduct(plan);
   } else if (step->is(Action::Fence)) {
     commitStores();
     streams.sync();
@@ -91,15 +93,16 @@ void Emitter::emitStep(const Step &next) {
   finishStep(plan, result);
 }
 
+void Emitter::write(Reg reg, Datum datum, const Form &form) {
+  datum.form = form;
+  datum.form.level = place.nest->level;
+  registers.write(reg, datum);
+}
+
 void Emitter::finishStep(const Plan &plan, const std::optional<Datum> &result) {
-  const unsigned level = place.nest->level;
-  if (result && step->d != 0) {
-    Datum written = *result;
-    written.form = plan.result;
-    written.form.level = level;
-    registers.write(step->d, written);
-  }
-  inference.apply(place.state, *step, plan, level);
+  if (result && step->d != 0)
+    write(step->d, *result, plan.result);
+  inference.apply(place.state, *step, plan, place.nest->level);
   place.offset = step->next();
   place.demand = step->after;
   ++uncounted;

@@ -30,6 +30,7 @@ private:
   void beginRun(BasicBlock *block, const Place &place);
   void forgetChecks();
   Datum read(Variable variable);
+  void write(Reg reg, Datum datum, const Form &form);
   Datum fixed(const Form &form);
   Value *mask();
   bool hasAllLanes() const { return inference.hasAllLanes(place.state); }
@@ -88,6 +89,7 @@ private:
   Datum emitCsr(const Plan &plan);
   Datum emitVote(const Plan &plan);
   Datum emitShuffle(const Plan &plan);
+  void emitWarpProduct(const Plan &plan);
 
   // Memory.cpp, Stack.cpp.
   std::optional<Datum> emitAccess(const Plan &plan);
