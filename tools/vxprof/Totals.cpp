@@ -1,6 +1,6 @@
 #include "tools/vxprof/Totals.h"
 
-#include "isa/model/Operation.h"
+#include "isa/model/WarpProduct.h"
 
 namespace vx::prof {
 namespace {
@@ -24,6 +24,7 @@ constexpr ActionRange kClasses[] = {
     {Action::Tmc, Action::PredN, InstructionClass::Mask},
     {Action::Bar, Action::Wsync, InstructionClass::Sync},
     {Action::VoteAll, Action::ShflIdx, InstructionClass::Warp},
+    {Action::MmaTf32, Action::MmaU4, InstructionClass::Tensor},
 };
 
 InstructionClass classOf(model::Operation operation) {
@@ -34,6 +35,9 @@ InstructionClass classOf(model::Operation operation) {
 }
 
 unsigned flopsOf(model::Operation operation) {
+  constexpr unsigned kWordProductsOfLane = 16 * 16 * 16 / model::kLanes;
+  if (operation.isWarpProduct() && isFloat(operation.type))
+    return 2 * kWordProductsOfLane * model::factorFormatOf(operation.action).perWord();
   if (operation.isFusedMultiplyAdd())
     return 2;
   return operation.isIn(Action::Fadd, Action::Fsqrt) ? 1 : 0;

@@ -10,6 +10,7 @@ namespace vx::prof {
 enum class InstructionClass : uint8_t {
   Integer,
   Float,
+  Tensor,
   Load,
   Store,
   Atomic,
@@ -19,8 +20,9 @@ enum class InstructionClass : uint8_t {
   Warp,
   System,
 };
-inline constexpr std::array<std::string_view, 10> kClassNames = {
-    "integer", "float", "load", "store", "atomic", "branch", "mask", "sync", "warp", "system"};
+inline constexpr std::array<std::string_view, 11> kClassNames = {
+    "integer", "float", "tensor", "load", "store", "atomic",
+    "branch",  "mask",  "sync",   "warp", "system"};
 
 enum class AccessKind : uint8_t { Load, Store, Atomic };
 inline constexpr std::array<std::string_view, 3> kAccessNames = {"load", "store", "atomic"};
@@ -36,7 +38,7 @@ inline double ratio(uint64_t numerator, uint64_t denominator) {
 struct Totals {
   uint64_t instructions = 0;
   uint64_t threadInstructions = 0;
-  /// Of all threads. A fused multiply-add is two.
+  /// Of all threads. A fused multiply-add is two, and a warp product counts its whole tile.
   uint64_t flops = 0;
   uint64_t cycles = 0;
   std::array<uint64_t, kClassNames.size()> mix{};

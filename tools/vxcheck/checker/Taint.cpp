@@ -126,6 +126,8 @@ void WarpTaint::propagate(const simx::Warp &warp, const Op &op, const Sink &sink
     return vote(warp, op);
   if (operation.isShuffle())
     return shuffle(warp, op);
+  if (operation.isWarpProduct())
+    return multiply();
 
   if (operation.isBranch())
     branch(warp, op, sink);
@@ -191,6 +193,29 @@ void WarpTaint::shuffle(const simx::Warp &warp, const Op &op) {
   }
   for (const unsigned lane : SetBits(warp.mask))
     set(op.d, lane, results[lane]);
+}
+
+/// A sum is doubtful if its row of A, its column of B or its old value is.
+void WarpTaint::multiply() {
+  using namespace isa::tile;
+  constexpr unsigned kQuads = kLanes / kQuadLanes;
+  const auto inLine = [&](const Registers &factor, unsigned line) {
+    const LaneMask quad = model::lowBits(kQuadLanes) << line % kQuads * kQuadLanes;
+    for (const unsigned number : factor[line / kQuads])
+      if (const LaneMask tainted = lanes[simx::kFirstFloatReg + number] & quad; tainted != 0)
+        return get(simx::kFirstFloatReg + number, model::lowestLane(tainted));
+    return Taint();
+  };
+  for (unsigned row = 0; row < kHalves * kQuads; ++row)
+    for (unsigned column = 0; column < kHalves * kQuads; ++column) {
+      const Reg sum = simx::kFirstFloatReg + kC[row / kQuads][column / kQuadLanes];
+      const unsigned lane = row % kQuads * kQuadLanes + column % kQuadLanes;
+      for (Taint term : {get(sum, lane), inLine(kB, column), inLine(kA, row)})
+        if (static_cast<uint32_t>(term.bits) != 0) {
+          term.origin.isRaw = false;
+          set(sum, lane, {kAllBits, term.origin});
+        }
+    }
 }
 
 } // namespace vx::check

@@ -72,6 +72,7 @@ private:
   LaneMask doubtfulConditions(simx::Reg reg, LaneMask active) const;
   void vote(const simx::Warp &warp, const simx::Op &op);
   void shuffle(const simx::Warp &warp, const simx::Op &op);
+  void multiply();
 
   simx::RegSet registers = 0;
   std::array<LaneMask, simx::kRegCount> lanes{};

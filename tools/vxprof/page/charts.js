@@ -11,6 +11,7 @@ const PALETTE = [
   "#d97cb5",
   "#a07d62",
   "#8793a3",
+  "#8fb339",
 ];
 const colourAt = (index) => PALETTE[index % PALETTE.length];
 const [PLAIN_COLOUR, WASTE_COLOUR] = PALETTE;
@@ -26,6 +27,7 @@ const CLASS_MEANINGS = {
   sync: "barriers and fences",
   warp: "votes and shuffles",
   system: "reads of threadIdx and other special registers",
+  tensor: "warp products",
 };
 const classColour = (name) => colourAt(Object.keys(CLASS_MEANINGS).indexOf(name));
 
