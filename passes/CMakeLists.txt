@@ -31,6 +31,7 @@ add_library(vx-passes STATIC
   lower/MathCalls.cpp
   lower/MemoryCopies.cpp
   lower/NvvmCalls.cpp
+  lower/PackProducts.cpp
   lower/Remainders.cpp
   lower/Retarget.cpp
   lower/SharedIndices.cpp

@@ -52,6 +52,7 @@ constexpr NamedPass kPipeline[] = {
     {"lay-out-shared", layOutSharedMemory},
     {"lower-atomics", lowerAtomics},
     {"tidy", tidy},
+    {"pack-products", packProducts},
 };
 
 } // namespace

@@ -33,6 +33,7 @@ PassFunction layOutSharedMemory;
 PassFunction lowerAtomics;
 PassFunction lowerMemoryCopies;
 PassFunction tidy;
+PassFunction packProducts;
 
 struct NamedPass {
   llvm::StringRef name;

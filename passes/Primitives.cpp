@@ -55,6 +55,7 @@ constexpr Primitive kPrimitives[] = {
     {"__vx_shfl_down",  Opcode::ShflDown,   Effect::Warp,    NeverUniform},
     {"__vx_shfl_bfly",  Opcode::ShflBfly,   Effect::Warp,    NeverUniform},
     {kShuffleIndex,     Opcode::ShflIdx,    Effect::Warp,    NeverUniform},
+    {kProductStep,      Opcode::MmaF16,     Effect::Warp,    NeverUniform}, // Or another format.
 };
 // clang-format on
 
@@ -208,10 +209,14 @@ Value *createBallot(IRBuilderBase &builder, Value *condition) {
   return createPrimitive(builder, kBallot, builder.CreateZExt(condition, builder.getInt64Ty()));
 }
 
-Value *createReadLowestLane(IRBuilderBase &builder, Value *value, Value *lanes) {
+Value *createReadLane(IRBuilderBase &builder, Value *value, Value *lane) {
   constexpr uint64_t kClampToWarp = (isa::kWarpLanes - 1) << 6;
-  Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, lanes, builder.getTrue());
   return createPrimitive(builder, kShuffleIndex, {value, builder.CreateOr(lane, kClampToWarp)});
+}
+
+Value *createReadLowestLane(IRBuilderBase &builder, Value *value, Value *lanes) {
+  return createReadLane(builder, value,
+                        builder.CreateBinaryIntrinsic(Intrinsic::cttz, lanes, builder.getTrue()));
 }
 
 void createRendezvous(IRBuilderBase &builder) {

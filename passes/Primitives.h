@@ -4,6 +4,7 @@
 
 #include "isa/instructions/Csr.h"
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Uniformity.h"
 
 #include <optional>
@@ -17,6 +18,9 @@ class Value;
 } // namespace llvm
 
 namespace vx {
+
+/// The step pack-products leaves no call of this one.
+inline constexpr llvm::StringLiteral kProductStep = "__vx_product_step";
 
 bool isPrimitive(const llvm::Function &function);
 
@@ -32,6 +36,7 @@ std::optional<isa::Csr> csrReadBy(const llvm::Value &value);
 /// These return 64-bit values.
 llvm::Value *createCsrRead(llvm::IRBuilderBase &builder, isa::Csr csr);
 llvm::Value *createBallot(llvm::IRBuilderBase &builder, llvm::Value *condition);
+llvm::Value *createReadLane(llvm::IRBuilderBase &builder, llvm::Value *value, llvm::Value *lane);
 /// The 64-bit `value` of the lowest lane in `lanes`, which must be active.
 llvm::Value *createReadLowestLane(llvm::IRBuilderBase &builder, llvm::Value *value,
                                   llvm::Value *lanes);

@@ -42,9 +42,24 @@ Value *reducingBarrier(BoundOp &op) {
 }
 
 /// NVVM names the type of B only where it differs from that of A.
-Value *integerMma(BoundOp &op) {
+Value *anyMma(BoundOp &op) {
   const bool isMixed = &op.type(1) != &op.type(2);
   return op.callIntrinsic(op.callee() + (isMixed ? "." + op.type(2).name.str() : ""), {});
+}
+
+/// The last operand selects the lanes of each quad that give the metadata.
+Value *sparseMma(BoundOp &op) {
+  auto *call = cast_or_null<CallInst>(anyMma(op));
+  if (!call)
+    return nullptr;
+  const unsigned last = call->arg_size() - 1;
+  const ConstantRange allowed = call->getParamAttr(last, Attribute::Range).getRange();
+  const auto *selector = dyn_cast<ConstantInt>(call->getArgOperand(last));
+  if (selector && allowed.contains(selector->getValue()))
+    return call;
+  op.fail("the selector must be a constant below " + Twine(allowed.getUpper().getZExtValue()));
+  call->eraseFromParent();
+  return nullptr;
 }
 
 /// Only wmma's intrinsic has a rounding mode, and its fragments are the same.
@@ -126,9 +141,16 @@ constexpr Form kForms[] = {
     {"mma.sync.aligned.m16n8k4|m16n8k8.LAYOUT.LAYOUT.f32.tf32.tf32.f32",               "*=*", intrinsic, "nvvm.mma.$3.$4.$5.tf32"},
     {"mma.sync.aligned.m16n8k8.row.col.f32.f32.f32.f32",                               "*=*", singleMma, "mma_m16n8k8_f32"},
     {"mma.sync.aligned.m8n8k4.row.col{.ROUND}.f64.f64.f64.f64",                        "*=*", doubleMma, "nvvm.wmma.m8n8k4.mma.row.col.$6.f64"},
-    {"mma.sync.aligned.m8n8k16|m16n8k16|m16n8k32.LAYOUT.LAYOUT{.satfinite}.s32.s8|u8.s8|u8.s32", "*=*", integerMma, "nvvm.mma.$3.$4.$5.$6.$S"},
-    {"mma.sync.aligned.m8n8k32|m16n8k32|m16n8k64.LAYOUT.LAYOUT{.satfinite}.s32.s4|u4.s4|u4.s32", "*=*", integerMma, "nvvm.mma.$3.$4.$5.$6.$S"},
+    {"mma.sync.aligned.m8n8k16|m16n8k16|m16n8k32.LAYOUT.LAYOUT{.satfinite}.s32.s8|u8.s8|u8.s32", "*=*", anyMma, "nvvm.mma.$3.$4.$5.$6.$S"},
+    {"mma.sync.aligned.m8n8k32|m16n8k32|m16n8k64.LAYOUT.LAYOUT{.satfinite}.s32.s4|u4.s4|u4.s32", "*=*", anyMma, "nvvm.mma.$3.$4.$5.$6.$S"},
     {"mma.sync.aligned.m8n8k128|m16n8k128|m16n8k256.LAYOUT.LAYOUT.and|xor.popc.s32.b1.b1.s32",   "*=*", intrinsic,  "nvvm.mma.$6.popc.$3.$4.$5.b1"},
+
+    {"mma.SPARSE.sync.aligned.m16n8k16|m16n8k32.row.col.f16.f16.f16.f16",                       "*=*", sparseMma, "nvvm.mma.sp.$4.row.col.f16.f16"},
+    {"mma.SPARSE.sync.aligned.m16n8k16|m16n8k32.row.col.f32.f16.f16.f32",                       "*=*", sparseMma, "nvvm.mma.sp.$4.row.col.f32.f32"},
+    {"mma.SPARSE.sync.aligned.m16n8k16|m16n8k32.row.col.f32.bf16.bf16.f32",                     "*=*", sparseMma, "nvvm.mma.sp.$4.row.col.bf16"},
+    {"mma.SPARSE.sync.aligned.m16n8k8|m16n8k16.row.col.f32.tf32.tf32.f32",                      "*=*", sparseMma, "nvvm.mma.sp.$4.row.col.tf32"},
+    {"mma.SPARSE.sync.aligned.m16n8k32|m16n8k64.row.col{.satfinite}.s32.s8|u8.s8|u8.s32",       "*=*", sparseMma, "nvvm.mma.sp.$4.row.col.$7.$S"},
+    {"mma.SPARSE.sync.aligned.m16n8k64|m16n8k128.row.col{.satfinite}.s32.s4|u4.s4|u4.s32",      "*=*", sparseMma, "nvvm.mma.sp.$4.row.col.$7.$S"},
 
     {"wmma.load.a|b|c.sync{.aligned}.TILE.LAYOUT{.SPACE}.FRAGMENT", "*=a*", accessFragment, "nvvm.wmma.$5.load.$2.$6"},
     {"wmma.store.d.sync{.aligned}.TILE.LAYOUT{.SPACE}.FRAGMENT",    "=a*",  accessFragment, "nvvm.wmma.$5.store.d.$6"},

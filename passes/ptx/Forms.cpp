@@ -31,6 +31,7 @@ constexpr std::pair<StringLiteral, StringLiteral> kSets[] = {
     {"FLOATTEST", "RELATION|equ|neu|ltu|leu|gtu|geu|num|nan"},
     {"SHARED", "shared|shared::cta"},
     {"SPACE", "global|SHARED|local|const"},
+    {"SPARSE", "sp|sp::ordered_metadata"},
     {"SCOPE", "cta|gpu|sys"},
     {"ORDER", "relaxed|acquire|release|acq_rel"},
     {"EVICT", "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|"

@@ -7,6 +7,7 @@
 
 #include "isa/image/Features.h"
 #include "isa/instructions/Csr.h"
+#include "isa/instructions/Encoding.h"
 
 #include <stdint.h>
 
@@ -30,6 +31,16 @@ uint64_t __vx_shfl_up(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_down(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_bfly(uint64_t value, uint64_t control);
 uint64_t __vx_shfl_idx(uint64_t value, uint64_t control);
+
+/// Floats, or the bits of integers.
+struct __vx_sums {
+  float s0, s1, s2, s3;
+};
+
+/// One step of the warp product whose word is `product`, for 16 x 8 of its sums. All registers are
+/// as NVIDIA's mma has them. The compiler packs up to eight such calls into one instruction.
+__vx_sums __vx_product_step(uint32_t product, uint32_t upper, uint32_t lower, uint32_t b, float s0,
+                            float s1, float s2, float s3);
 
 /// Whether the target has the feature, which must be a constant. The answer is filled in when the
 /// caller is linked, and the code that it rules out is dropped even without optimisation.

@@ -34,6 +34,11 @@ template <int kCount, class ValueAt> VX_INLINE auto generate(ValueAt valueAt) {
   return fragment;
 }
 
+/// Part `index` of those with kCount registers each.
+template <int kCount, class T, int kAll> VX_INLINE auto slice(Fragment<T, kAll> whole, int index) {
+  return generate<kCount>([&](int i) { return whole[index * kCount + i]; });
+}
+
 /// An intrinsic with one result returns it bare.
 template <class T, int kCount> VX_INLINE auto asResult(Fragment<T, kCount> fragment) {
   if constexpr (kCount == 1)

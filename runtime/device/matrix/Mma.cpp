@@ -74,8 +74,8 @@ VX_INLINE auto multiplyAdd(uint64_t a, Holds ofA, uint64_t b, Holds ofB, C c) {
 #define VX_FLOAT_MMA(shape, suffix, type, na, nb, C, nc)                                           \
   VX_PRODUCT(mma_##shape##_row_col_##suffix, na, nb, accumulator::C::Register, nc) {               \
     using Sums = accumulator::C;                                                                   \
-    return Sums::narrow(accumulate(multiply<element::type>(VX_FACTORS(na, nb)),                    \
-                                   Sums::widen(VX_FRAGMENT(Sums::Register, nc, c))));              \
+    return Sums::narrow(addProduct<element::type>(                                                 \
+        VX_FACTORS(na, nb), Sums::widen(VX_FRAGMENT(Sums::Register, nc, c))));                     \
   }
 #define VX_HALF_MMAS(shape, na, nb)                                                                \
   VX_FLOAT_MMA(shape, f16_f16, f16, na, nb, f16, 2)                                                \
@@ -84,17 +84,12 @@ VX_INLINE auto multiplyAdd(uint64_t a, Holds ofA, uint64_t b, Holds ofB, C c) {
 
 #define VX_INTEGER_MMA(name, A, B, na, nb, nc, saturates)                                          \
   VX_PRODUCT(mma_##name, na, nb, int32_t, nc) {                                                    \
-    return accumulate(multiply<element::A, element::B>(VX_FACTORS(na, nb)),                        \
-                      VX_FRAGMENT(int32_t, nc, c), saturates);                                     \
+    return addProduct<element::A, element::B>(VX_FACTORS(na, nb), VX_FRAGMENT(int32_t, nc, c),     \
+                                              saturates);                                          \
   }
-#define VX_ALL_SIGNS(prefix, bits, ...)                                                            \
-  VX_INTEGER_MMA(prefix##_s##bits, s##bits, s##bits, __VA_ARGS__)                                  \
-  VX_INTEGER_MMA(prefix##_u##bits, u##bits, u##bits, __VA_ARGS__)                                  \
-  VX_INTEGER_MMA(prefix##_s##bits##_u##bits, s##bits, u##bits, __VA_ARGS__)                        \
-  VX_INTEGER_MMA(prefix##_u##bits##_s##bits, u##bits, s##bits, __VA_ARGS__)
 #define VX_INTEGER_MMAS(shape, bits, ...)                                                          \
-  VX_ALL_SIGNS(shape##_row_col, bits, __VA_ARGS__, false)                                          \
-  VX_ALL_SIGNS(shape##_row_col_satfinite, bits, __VA_ARGS__, true)
+  VX_ALL_SIGNS(VX_INTEGER_MMA, shape##_row_col, bits, __VA_ARGS__, false)                          \
+  VX_ALL_SIGNS(VX_INTEGER_MMA, shape##_row_col_satfinite, bits, __VA_ARGS__, true)
 
 #define VX_BIT_MMAS(shape, ...)                                                                    \
   VX_BIT_PRODUCT(mma_and_popc_##shape##_row_col_b1, And, __VA_ARGS__)                              \

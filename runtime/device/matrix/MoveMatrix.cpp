@@ -9,18 +9,32 @@ namespace {
 constexpr uint32_t kRows = 8;
 constexpr uint64_t kRowBytes = 16;
 
-/// Lane 8 * i + r has the address of row r of matrix i.
-template <int kMatrices> VX_INLINE auto loadRows(const void *row) {
-  return asResult(generate<kMatrices>([row](int i) -> uint32_t {
-    return loadAt<uint32_t>(fromLane(row, i * kRows + quad()), placeInQuad());
-  }));
+/// Lane 8 * i + r has the address of row r of matrix i. Lanes exchange those as offsets into
+/// shared memory, which fit a word.
+class Rows {
+public:
+  VX_INLINE explicit Rows(const void *row)
+      : offset(requireAlignment<int32_t>(reinterpret_cast<uint64_t>(row) - base, kRowBytes)) {}
+
+  template <class T> VX_INLINE T load(uint32_t row, uint32_t index) const {
+    const auto *start = reinterpret_cast<const char *>(base + index * sizeof(T));
+    return loadAt<T>(start + fromLane(offset, row), 0);
+  }
+
+private:
+  uint64_t base = __vx_csr(Csr::BlockSharedBase);
+  int32_t offset;
+};
+
+template <int kMatrices> VX_INLINE auto loadRows(Rows rows) {
+  return asResult(generate<kMatrices>(
+      [rows](int i) { return rows.load<uint32_t>(i * kRows + quad(), placeInQuad()); }));
 }
 
-template <int kMatrices> VX_INLINE auto loadColumns(const void *row) {
-  return asResult(generate<kMatrices>([row](int i) {
+template <int kMatrices> VX_INLINE auto loadColumns(Rows rows) {
+  return asResult(generate<kMatrices>([rows](int i) {
     const uint32_t first = i * kRows + 2 * placeInQuad();
-    return packHalves(loadAt<uint16_t>(fromLane(row, first), quad()),
-                      loadAt<uint16_t>(fromLane(row, first + 1), quad()));
+    return packHalves(rows.load<uint16_t>(first, quad()), rows.load<uint16_t>(first + 1, quad()));
   }));
 }
 
@@ -28,10 +42,10 @@ template <int kMatrices> VX_INLINE auto loadColumns(const void *row) {
 
 #define VX_LOAD_MATRICES(count)                                                                    \
   auto VX_NVVM(ldmatrix_sync_aligned_m8n8_x##count##_b16)(const void *row) {                       \
-    return loadRows<count>(requireAlignment(row, kRowBytes));                                      \
+    return loadRows<count>(Rows(row));                                                             \
   }                                                                                                \
   auto VX_NVVM(ldmatrix_sync_aligned_m8n8_x##count##_trans_b16)(const void *row) {                 \
-    return loadColumns<count>(requireAlignment(row, kRowBytes));                                   \
+    return loadColumns<count>(Rows(row));                                                          \
   }
 
 extern "C" {

@@ -2,51 +2,15 @@
 // A by 8 columns of B. Element i of the result is in row g + 8 * (i / 2) and column 2 * t + i % 2,
 // for lane t of quad g.
 //
-// They are out of line, since a GEMM kernel has hundreds of them. The scheduling of independent
-// threads knows them by the word "matrix" in their names, and gathers the warp first.
+// The tensor core does those that it can. The others are software, and out of line, since a GEMM
+// kernel has hundreds of them. The scheduling of independent threads knows them by the word
+// "matrix" in their names, and gathers the warp first.
 #pragma once
 
-#include "include/cuda/vxcc/small_float.h"
 #include "runtime/device/Float.h"
-#include "runtime/device/matrix/Fragment.h"
+#include "runtime/device/matrix/TensorCore.h"
 
 namespace vx::device::matrix {
-
-/// The types of A and B, under PTX's names. A register holds 32 / kBits of them.
-namespace element {
-
-struct f16 {
-  static constexpr int kBits = 16;
-  VX_INLINE static float widen(uint32_t bits) { return __vx::__binary16::__to_float(bits); }
-};
-
-struct bf16 {
-  static constexpr int kBits = 16;
-  VX_INLINE static float widen(uint32_t bits) { return __vx::__brain16::__to_float(bits); }
-};
-
-struct tf32 {
-  static constexpr int kBits = 32;
-  VX_INLINE static float widen(uint32_t bits) { return bitCast<float>(bits & 0xFFFFE000); }
-};
-
-struct f32 {
-  static constexpr int kBits = 32;
-  VX_INLINE static float widen(uint32_t bits) { return bitCast<float>(bits); }
-};
-
-template <int kWidth, bool kIsSigned> struct Integer {
-  static constexpr int kBits = kWidth;
-  static constexpr int32_t kSignBit = kIsSigned << (kBits - 1);
-};
-
-using s8 = Integer<8, true>;
-using u8 = Integer<8, false>;
-using s4 = Integer<4, true>;
-using u4 = Integer<4, false>;
-using b1 = Integer<1, false>;
-
-} // namespace element
 
 /// In each step along k, `upper` has rows 0 to 7 of A and `lower` rows 8 to 15.
 template <class Element>
@@ -72,6 +36,13 @@ VX_INLINE Fragment<float, 4> multiply(Fragment<uint32_t, 2> a, Fragment<uint32_t
 template <class Element>
 VX_INLINE Fragment<float, 4> multiply(Fragment<uint32_t, 4> a, Fragment<uint32_t, 2> b) {
   return multiplyFloats<Element>(a[0], a[1], a[2], a[3], b[0], b[1]);
+}
+
+template <class Element>
+VX_INLINE Fragment<float, 4> multiply(Fragment<uint32_t, 8> a, Fragment<uint32_t, 4> b) {
+  const auto halves = generate<2>(
+      [&](int half) { return multiply<Element>(slice<4>(a, half), slice<2>(b, half)); });
+  return generate<4>([&](int i) { return halves[0][i] + halves[1][i]; });
 }
 
 /// Adds up `step(upper, lower, b)` over the registers of B.
@@ -117,6 +88,25 @@ VX_INLINE Fragment<int32_t, kCount> accumulate(Fragment<int32_t, kCount> product
   });
 }
 
+template <class Element, int kA, int kB>
+VX_INLINE Fragment<float, 4> addProduct(Fragment<uint32_t, kA> a, Fragment<uint32_t, kB> b,
+                                        Fragment<float, 4> c) {
+  if (tensor::takes<Element>())
+    return tensor::addProduct<Element>(a, b, c);
+  return accumulate(multiply<Element>(a, b), c);
+}
+
+/// The tensor core neither mixes signs nor saturates. A product alone cannot overflow.
+template <class A, class B, int kA, int kB, int kC>
+VX_INLINE Fragment<int32_t, kC> addProduct(Fragment<uint32_t, kA> a, Fragment<uint32_t, kB> b,
+                                           Fragment<int32_t, kC> c, bool saturates) {
+  if (!__is_same(A, B) || !tensor::takes<A>())
+    return accumulate(multiply<A, B>(a, b), c, saturates);
+  if (saturates)
+    return accumulate(tensor::addProduct<A>(a, b, Fragment<int32_t, kC>{}), c, saturates);
+  return tensor::addProduct<A>(a, b, c);
+}
+
 /// The types of floating-point accumulators: the registers that hold them, to floats and back.
 namespace accumulator {
 
@@ -146,9 +136,16 @@ struct f16 {
 
 /// Begins the function for an intrinsic with so many registers of A, B and C.
 #define VX_PRODUCT(name, na, nb, C, nc)                                                            \
-  auto VX_NVVM(name)(VX_PARAMETERS(uint32_t, na, a), VX_PARAMETERS(uint32_t, nb, b),               \
-                     VX_PARAMETERS(C, nc, c))
+  [[gnu::flatten]] auto VX_NVVM(name)(VX_PARAMETERS(uint32_t, na, a),                              \
+                                      VX_PARAMETERS(uint32_t, nb, b), VX_PARAMETERS(C, nc, c))
 #define VX_FACTORS(na, nb) VX_FRAGMENT(uint32_t, na, a), VX_FRAGMENT(uint32_t, nb, b)
+
+/// NVVM names the type of B only where it differs from that of A.
+#define VX_ALL_SIGNS(DEFINE, prefix, bits, ...)                                                    \
+  DEFINE(prefix##_s##bits, s##bits, s##bits, __VA_ARGS__)                                          \
+  DEFINE(prefix##_u##bits, u##bits, u##bits, __VA_ARGS__)                                          \
+  DEFINE(prefix##_s##bits##_u##bits, s##bits, u##bits, __VA_ARGS__)                                \
+  DEFINE(prefix##_u##bits##_s##bits, u##bits, s##bits, __VA_ARGS__)
 
 #define VX_BIT_PRODUCT(name, operation, na, nb, nc)                                                \
   VX_PRODUCT(name, na, nb, int32_t, nc) {                                                          \

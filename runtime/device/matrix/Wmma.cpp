@@ -89,38 +89,32 @@ VX_INLINE void storeSums(void *matrix, Fragment<Register, kCount> sums, Layout l
   });
 }
 
-template <int kCount, int kAll>
-VX_INLINE auto slice(Fragment<uint32_t, kAll> registers, int index) {
-  return generate<kCount>([&](int i) { return registers[index * kCount + i]; });
-}
-
 /// The two tiles of 16 x 8, side by side or one above the other.
-template <class Shape, int kSteps, int kA, int kB, class Multiply>
-VX_INLINE auto multiplyTiles(Fragment<uint32_t, kA> ofA, Fragment<uint32_t, kB> ofB,
-                             Multiply multiply) {
+template <class Shape, int kSteps, class A, class B, class Sum, class AddProduct>
+VX_INLINE auto addTiles(A ofA, B ofB, Fragment<Sum, 8> c, AddProduct add) {
   constexpr bool kIsSquare = Shape::lines(a) == Shape::lines(b);
   const auto tiles = generate<2>([&](int tile) {
     if constexpr (Shape::kIsTransposed)
-      return multiply(slice<2 * kSteps>(ofB, tile), slice<kSteps>(ofA, 0));
+      return add(slice<2 * kSteps>(ofB, tile), slice<kSteps>(ofA, 0), slice<4>(c, tile));
     else
-      return multiply(slice<2 * kSteps>(ofA, kIsSquare ? 0 : tile),
-                      slice<kSteps>(ofB, kIsSquare ? tile : 0));
+      return add(slice<2 * kSteps>(ofA, kIsSquare ? 0 : tile),
+                 slice<kSteps>(ofB, kIsSquare ? tile : 0), slice<4>(c, tile));
   });
   return generate<8>([&](int i) { return tiles[i / 4][i % 4]; });
 }
 
-template <class Shape, class Element, class A, class B> VX_INLINE auto floatProduct(A ofA, B ofB) {
-  return multiplyTiles<Shape, 2>(
-      ofA, ofB, [](auto left, auto right) { return multiply<Element>(left, right); });
+template <class Shape, class Element, class A, class B>
+VX_INLINE auto addFloats(A ofA, B ofB, Fragment<float, 8> c) {
+  return addTiles<Shape, 2>(ofA, ofB, c, [](auto... tile) { return addProduct<Element>(tile...); });
 }
 
-template <class Shape, class Element, class A, class B>
-VX_INLINE auto integerProduct(A ofA, B ofB) {
-  const auto tile = [](auto left, auto right) { return multiply<Element, Element>(left, right); };
+template <class Shape, class Element, class A, class B, class C>
+VX_INLINE auto addIntegers(A ofA, B ofB, C c, bool saturates) {
+  const auto add = [=](auto... tile) { return addProduct<Element, Element>(tile..., saturates); };
   if constexpr (Shape::kSums == 2)
-    return tile(ofA, ofB);
+    return add(ofA, ofB, c);
   else
-    return multiplyTiles<Shape, 1>(ofA, ofB, tile);
+    return addTiles<Shape, 1>(ofA, ofB, c, add);
 }
 
 } // namespace
@@ -169,13 +163,12 @@ VX_INLINE auto integerProduct(A ofA, B ofB) {
 #define VX_FLOAT_PRODUCT(layouts, shape, suffix, type, na, nb, D, C, nc)                           \
   VX_PRODUCT(wmma_##shape##_mma_##layouts##_##suffix, na, nb, accumulator::C::Register, nc) {      \
     const auto sums = accumulator::C::widen(VX_FRAGMENT(accumulator::C::Register, nc, c));         \
-    return accumulator::D::narrow(                                                                 \
-        accumulate(floatProduct<shape, element::type>(VX_FACTORS(na, nb)), sums));                 \
+    return accumulator::D::narrow(addFloats<shape, element::type>(VX_FACTORS(na, nb), sums));      \
   }
 #define VX_INTEGER_PRODUCT(name, shape, type, na, nb, nc, saturates)                               \
   VX_PRODUCT(name, na, nb, int32_t, nc) {                                                          \
-    return accumulate(integerProduct<shape, element::type>(VX_FACTORS(na, nb)),                    \
-                      VX_FRAGMENT(int32_t, nc, c), saturates);                                     \
+    return addIntegers<shape, element::type>(VX_FACTORS(na, nb), VX_FRAGMENT(int32_t, nc, c),      \
+                                             saturates);                                           \
   }
 #define VX_INTEGER_PRODUCTS(layouts, shape, type, ...)                                             \
   VX_INTEGER_PRODUCT(wmma_##shape##_mma_##layouts##_##type, shape, type, __VA_ARGS__, false)       \

@@ -23,11 +23,14 @@ template <class T> VX_INLINE void storeAt(void *array, uint64_t index, T value) 
   static_cast<Element *>(array)[index] = value;
 }
 
-/// An odd address, at which the next access faults, if the pointer is not aligned to `bytes`. The
+/// An odd address, at which the next access faults, if this one is not aligned to `bytes`. The
 /// compiler has a better check for the accesses that it knows to be vectors.
-template <class T> VX_INLINE T *requireAlignment(T *pointer, uint64_t bytes) {
-  const auto address = reinterpret_cast<uint64_t>(pointer);
-  return reinterpret_cast<T *>(address | (address % bytes != 0));
+template <class Address> VX_INLINE Address requireAlignment(Address address, uint32_t bytes) {
+  return address | (address % bytes != 0);
+}
+
+template <class T> VX_INLINE T *requireAlignment(T *pointer, uint32_t bytes) {
+  return reinterpret_cast<T *>(requireAlignment(reinterpret_cast<uint64_t>(pointer), bytes));
 }
 
 } // namespace vx::device

@@ -25,6 +25,9 @@ __global__ void malformed(int x) {
   asm volatile("ld.v4.u32 {%0, %0}, [%0];" : "+r"(x));
   // CHECK-DAG: error: invalid PTX instruction 'mma.{{.*}}': these modifiers do not go together
   asm volatile("mma.sync.aligned.m16n8k8.col.row.f32.tf32.tf32.f32 %0, %0;" : "+r"(x));
+  // CHECK-DAG: error: invalid PTX instruction 'mma.sp.{{.*}}': the selector must be a constant below 2
+  asm volatile("mma.sp.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 "
+               "{%0, %0, %0, %0}, {%0, %0}, {%0, %0}, {%0, %0, %0, %0}, %0, 2;" : "+r"(x));
   // CHECK-DAG: error: invalid inline PTX: expected ';' before '1;'
   asm volatile("bar.sync 0 1;");
   // CHECK-DAG: error: invalid inline PTX: this asm statement has no label 'elsewhere'
