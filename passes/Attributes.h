@@ -15,4 +15,8 @@ inline constexpr llvm::StringLiteral kSaturatingCastsAttribute = "vx-saturating-
 /// It came from the device library. The library's variables have this too.
 inline constexpr llvm::StringLiteral kFromLibrary = "vx-library";
 
+/// What our headers put a __managed__ variable in. Unlike an annotation, a section reaches the IR
+/// for a mere declaration too.
+inline constexpr llvm::StringLiteral kManagedSection = "vx.managed";
+
 } // namespace vx

@@ -28,6 +28,7 @@ add_library(vx-passes STATIC
   lower/KernelArguments.cpp
   lower/LargeResults.cpp
   lower/LinkLibrary.cpp
+  lower/ManagedTable.cpp
   lower/MathCalls.cpp
   lower/MemoryCopies.cpp
   lower/NvvmCalls.cpp

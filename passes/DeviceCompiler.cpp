@@ -37,6 +37,7 @@ constexpr NamedPass kPipeline[] = {
     {"retarget", retarget},
     {"note-copies-and-calls", noteCopiesAndCalls},
     {"optimize", optimize},
+    {"tabulate-managed", tabulateManagedVariables},
     {"expand-flushes", expandFlushes},
     {"wrap-shared-indices", wrapSharedIndices},
     {"note-source", noteSource},

@@ -22,6 +22,7 @@ PassFunction linkScalarLibrary;
 PassFunction linkConvergentLibrary;
 PassFunction retarget;
 PassFunction optimize;
+PassFunction tabulateManagedVariables;
 PassFunction expandFlushes;
 PassFunction wrapSharedIndices;
 PassFunction scheduleIndependentThreads;

@@ -4,6 +4,7 @@
 
 #include "frontend/cuda/ManagedVariables.h"
 
+#include "passes/Attributes.h"
 #include "support/tool/Report.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -17,9 +18,6 @@ namespace vx {
 namespace {
 
 using namespace llvm;
-
-/// Unlike an annotation, a section reaches the IR for a mere declaration too.
-constexpr StringRef kManagedSection = "vx.managed";
 
 bool isCompilersList(const GlobalVariable &variable) {
   return variable.getName().starts_with("llvm.") || variable.getName().starts_with("__clang_");
@@ -48,7 +46,7 @@ FunctionCallee declareLookUp(Module &module) {
   return callee;
 }
 
-/// The runtime keeps the values of such variables across a reset. Clang always passes 0 there.
+/// The runtime gives all contexts one copy of such a variable. Clang always passes 0 there.
 void registerAsManaged(GlobalVariable &shadow) {
   for (User *user : shadow.users())
     if (auto *call = dyn_cast<CallInst>(user);

@@ -5,12 +5,8 @@
 #ifdef __CUDA__
 #define __location__(place) __attribute__((place))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#ifdef __CUDA_ARCH__
-#define __managed__ __attribute__((device))
-#else
-// The section tells vxcc which variables the host has to reach through the runtime.
+/* The section tells vxcc which variables the host and all devices share. */
 #define __managed__ __attribute__((device, section("vx.managed")))
-#endif
 #else
 #define __location__(place)
 #define __launch_bounds__(...)

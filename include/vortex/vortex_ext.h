@@ -122,6 +122,9 @@ vx_result_t vx_module_get_variable(vx_module_h module, const char *name, uint64_
                                    uint64_t *size);
 /* From now on the host, too, reaches the module's variables at their device addresses. */
 vx_result_t vx_module_share_variables(vx_module_h module);
+/* Has a module that has not yet run use the __managed__ variables of `home`, which must be of the
+ * same image, share its variables, and last as long. It may be on any device. */
+vx_result_t vx_module_use_managed_variables(vx_module_h module, vx_module_h home);
 
 /* The sizes are all 0 for a kernel that vxcc did not build. */
 typedef struct {

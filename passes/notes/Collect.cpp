@@ -1,6 +1,7 @@
 // Turns the marks in a finished function, and what the code generator knows of each access, into
 // notes. The assembler and the linker still move code, so a note names its instruction by a label.
 
+#include "isa/image/ManagedTable.h"
 #include "passes/notes/Marks.h"
 #include "passes/notes/Notes.h"
 
@@ -20,6 +21,22 @@ using vx::isa::NoteKind;
 
 namespace vx {
 namespace {
+
+/// The __managed__ variable whose address `value` has read from their table, or null.
+const GlobalVariable *managedVariableAt(const Value &value) {
+  const auto *load = dyn_cast<LoadInst>(&value);
+  if (!load)
+    return nullptr;
+  APInt offset(64, 0);
+  const auto *table =
+      dyn_cast<GlobalVariable>(load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+          load->getDataLayout(), offset, true));
+  if (!table || table->getName() != isa::kManagedTable)
+    return nullptr;
+  const Constant *entry = table->getInitializer()->getAggregateElement(offset.getZExtValue() /
+                                                                       sizeof(isa::ManagedEntry));
+  return cast<GlobalVariable>(entry->getOperand(0)->stripPointerCasts());
+}
 
 StringRef assemblyOf(const MachineInstr &instruction) {
   return instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName();
@@ -127,6 +144,8 @@ private:
   }
 
   std::optional<LabelledNote> describe(const Value &object) const {
+    if (const GlobalVariable *managed = managedVariableAt(object))
+      return describe(*managed);
     if (const auto *global = dyn_cast<GlobalVariable>(&object);
         global && global->hasInitializer()) {
       LabelledNote variable = makeNote(NoteKind::InGlobalVariable, global->getName());

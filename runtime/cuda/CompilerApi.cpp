@@ -17,18 +17,17 @@ void registerSymbol(void **handle, const void *hostAddress, const char *name, bo
   const std::lock_guard lock(runtime->mutex);
   binary->symbols.push_back(hostAddress);
   if (isManaged)
-    binary->managed.push_back(hostAddress);
+    binary->managed.push_back({hostAddress, name});
   runtime->contexts.registry.symbols.emplace(hostAddress, Registration{binary, name});
 }
 
-/// Those of the context that has loaded the variable, or else of the current one.
-Programs &programsWithManaged(BareCall &call, const void *shadow) {
-  for (const std::shared_ptr<Context> &context : call.contexts.active())
-    if (context->programs.hasLoaded(shadow))
-      return context->programs;
+/// Only the first use of an image's variables needs a context.
+const Variable &managedVariable(BareCall &call, const void *shadow) {
+  if (const Variable *known = call.contexts.registry.managed.find(shadow))
+    return *known;
   CUctx_st &current = call.current();
   current.isUsedByRuntime = true;
-  return call.contexts.activate(current)->programs;
+  return call.contexts.activate(current)->programs.variable(shadow);
 }
 
 } // namespace
@@ -47,14 +46,16 @@ void __cudaUnregisterFatBinary(void **handle) {
   const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
   const std::lock_guard lock(runtime->mutex);
   for (const void *symbol : binary->symbols) {
-    runtime->contexts.registry.managedValues.erase(symbol);
     auto [entry, last] = runtime->contexts.registry.symbols.equal_range(symbol);
     while (entry != last)
       entry = entry->second.binary == binary.get() ? runtime->contexts.registry.symbols.erase(entry)
                                                    : ++entry;
   }
-  for (const std::shared_ptr<Context> &context : runtime->contexts.active())
+  const void *home = runtime->contexts.registry.managed.forget(*binary);
+  for (const std::shared_ptr<Context> &context : runtime->contexts.active()) {
     context->programs.unload(*binary);
+    context->allocations.remove(home);
+  }
 }
 
 int __cudaRegisterFunction(void **handle, const void *stub, const char *, const char *name, int,
@@ -70,8 +71,8 @@ void __cudaRegisterVar(void **handle, const void *shadow, const char *, const ch
 
 void *__vxManagedVariable(const void *shadow) {
   void *address = nullptr;
-  const cudaError_t error = bareApi(
-      [&](BareCall &call) { address = programsWithManaged(call, shadow).shareVariable(shadow); });
+  const cudaError_t error =
+      bareApi([&](BareCall &call) { address = managedVariable(call, shadow).address; });
   // The shadow has the variable's size, so the program can go on to its first CUDA call.
   if (error == cudaErrorNoDevice)
     return const_cast<void *>(shadow);

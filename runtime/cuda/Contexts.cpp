@@ -113,7 +113,6 @@ void Contexts::close(CUctx_st &handle) {
   for (const std::shared_ptr<Context> &context : contexts)
     std::erase(context->peers, closed.get());
   updatePeerAccess();
-  closed->programs.saveSharedVariables();
 
   const auto isNeighbour = [&](const auto &context) { return context->device == closed->device; };
   if (std::ranges::none_of(contexts, isNeighbour))
@@ -155,6 +154,8 @@ void Contexts::linkContexts() {
       context->allocations.others.push_back(&other->allocations);
     }
   }
+  if (!contexts.empty())
+    registry.managed.adoptHomes(contexts.front()->allocations);
 }
 
 /// In libvortex, access is from device to device.

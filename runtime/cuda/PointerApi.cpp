@@ -76,7 +76,7 @@ cudaPointerAttributes vx::cuda::describePointer(Call &call, const void *pointer)
   if (!allocation)
     return {cudaMemoryTypeDevice, deviceOfMapping(pointer), same, nullptr};
   const Context &owner = *call.contexts.ownerOf(pointer);
-  if (allocation->kind == MemoryKind::Managed || owner.programs.isSharedVariable(pointer))
+  if (allocation->kind == MemoryKind::Managed || call.contexts.registry.managed.holds(pointer))
     return {cudaMemoryTypeManaged, owner.ordinal, same, same};
   if (!allocation->isOnDevice())
     return {cudaMemoryTypeHost, owner.ordinal, same, same};

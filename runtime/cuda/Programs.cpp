@@ -44,57 +44,20 @@ const std::shared_ptr<Function> &Programs::function(const void *entry) {
 const Variable &Programs::variable(const void *symbol) {
   if (const auto known = variables.find(symbol); known != variables.end())
     return known->second;
+  if (const Variable *managed = registry.managed.find(symbol))
+    return *managed;
   const auto [first, last] = registry.symbols.equal_range(symbol);
   for (auto candidate = first; candidate != last; ++candidate) {
     const auto &[binary, name] = candidate->second;
-    if (const Variable found = findVariable(&moduleOf(*binary), name); found.address) {
-      found.module->keys.push_back(symbol);
+    Module &module = moduleOf(*binary);
+    if (const Variable *managed = registry.managed.find(symbol))
+      return *managed;
+    if (const Variable found = findVariable(&module, name); found.address) {
+      module.keys.push_back(symbol);
       return variables[symbol] = found;
     }
   }
   throw Error{cudaErrorInvalidSymbol};
-}
-
-void *Programs::shareVariable(const void *symbol) {
-  const Variable found = variable(symbol);
-  if (!found.module->sharesVariables) {
-    check(vx_module_share_variables(found.module->handle.get()));
-    found.module->sharesVariables = true;
-  }
-  if (variables.try_emplace(found.address, found).second) {
-    found.module->keys.push_back(found.address);
-    sharedSizes[found.address] = found.size;
-  }
-  return found.address;
-}
-
-bool Programs::hasLoaded(const void *symbol) const {
-  const auto [first, last] = registry.symbols.equal_range(symbol);
-  return std::any_of(first, last, [this](const auto &entry) {
-    const auto found = loaded.find(entry.second.binary);
-    return found != loaded.end() && found->second;
-  });
-}
-
-bool Programs::isSharedVariable(const void *pointer) const {
-  const auto next = sharedSizes.upper_bound(pointer);
-  if (next == sharedSizes.begin())
-    return false;
-  const auto &[start, size] = *std::prev(next);
-  return addressOf(pointer) - addressOf(start) < size;
-}
-
-void Programs::saveSharedVariables() {
-  // So far, only kernels may have used some.
-  for (const auto &[binary, module] : loaded)
-    for (const void *symbol : binary->managed)
-      if (module && findVariable(module, registry.symbols.find(symbol)->second.name).address)
-        shareVariable(symbol);
-  for (const auto &[symbol, found] : variables) {
-    const auto *bytes = static_cast<const uint8_t *>(found.address);
-    if (symbol != found.address && variables.contains(found.address))
-      registry.managedValues[symbol].assign(bytes, bytes + found.size);
-  }
 }
 
 std::shared_ptr<Function> Programs::findFunction(const Module *handle, const char *name) {
@@ -110,32 +73,22 @@ std::shared_ptr<Function> Programs::findFunction(const Module *handle, const cha
 }
 
 Variable Programs::findVariable(const Module *handle, const char *name) {
-  Module &module = modules[handle];
-  uint64_t address = 0;
-  uint64_t size = 0;
-  if (vx_module_get_variable(module.handle.get(), name, &address, &size) != VX_SUCCESS)
-    return {};
-  return {reinterpret_cast<void *>(address), size, &module};
+  return variableIn(modules[handle].handle.get(), name);
 }
 
 Module &Programs::moduleOf(const FatBinary &binary) {
   Module *&module = loaded[&binary];
   if (module)
     return *module;
-  // Its variables lie in the image, so a second copy would have other values.
-  if (!binary.managed.empty() && !binary.instance.expired()) {
-    const char *name = registry.symbols.find(binary.managed.front())->second.name;
-    reportError("the kernels and variables beside __managed__ variable '%s' are in use on another "
-                "device or in another context; memory from cudaMallocManaged serves them all",
-                demangle(name).c_str());
-    throw Error{cudaErrorNotSupported};
+  Module &copy = loadImage(binary.image);
+  try {
+    registry.managed.noteLoaded(binary, copy.handle, *allocations.findOwn(copy.memory));
+  } catch (const Error &) {
+    unload(&copy);
+    throw;
   }
-  module = &loadImage(binary.image);
-  binary.instance = modules.share(module);
-  for (const void *symbol : binary.symbols)
-    if (const auto saved = registry.managedValues.extract(symbol))
-      std::ranges::copy(saved.mapped(), static_cast<uint8_t *>(shareVariable(symbol)));
-  return *module;
+  module = &copy;
+  return copy;
 }
 
 Module &Programs::loadImage(const void *image) {
@@ -176,7 +129,6 @@ void Programs::unload(const Module *handle) {
   for (const void *key : module.keys) {
     functions.erase(key);
     variables.erase(key);
-    sharedSizes.erase(key);
   }
   allocations.remove(module.memory);
   modules.remove(handle);

@@ -4,7 +4,7 @@
 // records names. An image is loaded when one of them is first used.
 #pragma once
 
-#include "runtime/cuda/Allocations.h"
+#include "runtime/cuda/ManagedVariables.h"
 
 #include <string>
 #include <vector>
@@ -26,7 +26,6 @@ struct CUmod_st {
   vx::cuda::ModuleRef handle;
   void *memory = nullptr; ///< The start of its Allocation.
   std::unordered_map<std::string, std::shared_ptr<CUfunc_st>> functions = {};
-  bool sharesVariables = false;
   /// The keys under which Programs has its functions and variables.
   std::vector<const void *> keys = {};
 };
@@ -39,15 +38,18 @@ using Module = ::CUmod_st;
 /// Without a request for more, a block has this much shared memory.
 inline constexpr int kDefaultSharedBytes = 48 << 10;
 
+struct NamedShadow {
+  const void *shadow;
+  const char *name;
+};
+
 /// One registration of an image. Its address is the handle that the registering code holds.
 struct FatBinary {
   const void *image = nullptr;
   /// The host addresses registered with it.
   std::vector<const void *> symbols = {};
   /// Those among them that are the shadows of __managed__ variables.
-  std::vector<const void *> managed = {};
-  /// Lasts while a context has loaded it.
-  mutable std::weak_ptr<void> instance = {};
+  std::vector<NamedShadow> managed = {};
 };
 
 struct Registration {
@@ -59,14 +61,7 @@ struct Registration {
 struct Registry {
   /// Several units may define one template.
   std::unordered_multimap<const void *, Registration> symbols;
-  /// As on a real GPU, managed variables keep their values. These wait for their image to load.
-  std::unordered_map<const void *, std::vector<uint8_t>> managedValues;
-};
-
-struct Variable {
-  void *address = nullptr;
-  uint64_t size = 0;
-  Module *module = nullptr;
+  ManagedVariables managed;
 };
 
 class Programs {
@@ -78,14 +73,6 @@ public:
   const std::shared_ptr<Function> &function(const void *entry);
   /// `symbol` is a variable's shadow, or the address of a managed variable.
   const Variable &variable(const void *symbol);
-  /// The address at which both host and device reach the variable.
-  void *shareVariable(const void *symbol);
-  /// Whether an image that defines the symbol is loaded.
-  bool hasLoaded(const void *symbol) const;
-  /// Whether the address lies in a variable that has been shared.
-  bool isSharedVariable(const void *pointer) const;
-  /// Hands the values of the managed variables to the next context.
-  void saveSharedVariables();
   void unload(const FatBinary &binary);
 
   /// For the driver API, in which the program holds modules itself.
@@ -109,8 +96,6 @@ private:
   std::unordered_map<const FatBinary *, Module *> loaded;
   std::unordered_map<const void *, std::shared_ptr<Function>> functions;
   std::unordered_map<const void *, Variable> variables;
-  /// The sizes of the variables that have been shared, by address.
-  std::map<const void *, uint64_t> sharedSizes;
 };
 
 } // namespace vx::cuda

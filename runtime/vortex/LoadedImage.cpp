@@ -1,5 +1,6 @@
 #include "runtime/vortex/LoadedImage.h"
 
+#include "isa/image/ManagedTable.h"
 #include "support/Messages.h"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ LoadedImage::LoadedImage(GlobalMemory &memory, const isa::DeviceShape &device,
   uint8_t *start = storage->bytes(0, image.memory.size());
   std::ranges::copy(std::exchange(image.memory, {}), start);
   if (isRelocated)
-    relocate();
+    relocate([this](uint64_t linked) { return loadedAddress(linked); });
   if (isRelocated && image.version > 1) {
     header()->hasDescriptors = 1;
     if (KernelTable::isNeededBy(image))
@@ -67,14 +68,37 @@ LoadedImage::LoadedImage(GlobalMemory &memory, const isa::DeviceShape &device,
           image.end - image.begin, image.kernels.size());
 }
 
-void LoadedImage::relocate() {
+template <class Move> void LoadedImage::relocate(Move move) const {
   for (const uint64_t offset : image.relocations) {
     uint64_t address = 0;
     uint8_t *place = storage->bytes(offset, sizeof address);
     std::memcpy(&address, place, sizeof address);
-    address = loadedAddress(address);
+    address = move(address);
     std::memcpy(place, &address, sizeof address);
   }
+}
+
+const isa::Symbol &LoadedImage::variable(std::string_view name) const {
+  const auto found = std::ranges::find(image.variables, name, &isa::Symbol::name);
+  require(found != image.variables.end());
+  return *found;
+}
+
+void LoadedImage::useManagedVariablesOf(const LoadedImage &home) const {
+  const isa::Symbol &table = variable(isa::kManagedTable);
+  require(table.address == home.variable(isa::kManagedTable).address &&
+          image.end == home.image.end);
+  std::vector<isa::ManagedEntry> entries(table.size / sizeof(isa::ManagedEntry));
+  std::memcpy(entries.data(), storage->bytes(table.address - image.begin, table.size),
+              std::span(entries).size_bytes());
+
+  relocate([&](uint64_t address) {
+    const bool isManaged = std::ranges::any_of(entries, [=](const isa::ManagedEntry &entry) {
+      return address - entry.address < entry.size;
+    });
+    return isManaged ? home.loadedAddress(linkedAddress(address)) : address;
+  });
+  storage->noteWrite(storage->bytes(0, 0));
 }
 
 isa::ImageHeader *LoadedImage::header() const {

@@ -29,13 +29,19 @@ public:
     return loaded - storage->address() + image.begin;
   }
 
+  /// Throws if there is none of that name.
+  const isa::Symbol &variable(std::string_view name) const;
+  /// Throws unless both have the same table of them; see isa/image/ManagedTable.h.
+  void useManagedVariablesOf(const LoadedImage &home) const;
+
   /// Null for an image that runs by upstream's rules.
   isa::ImageHeader *header() const;
   /// Null unless its kernels can launch others.
   const KernelTable *kernelTable() const { return kernels ? &*kernels : nullptr; }
 
 private:
-  void relocate();
+  /// Replaces each address that the image stores with what `move` makes of it.
+  template <class Move> void relocate(Move move) const;
 
   isa::Image image;
   Ref<Buffer> storage;

@@ -70,16 +70,20 @@ vx_result_t vx_module_get_variable(vx_module_h module, const char *name, uint64_
   return guarded([&] {
     const LoadedImage &image = *objectOf<Module>(module).image;
     require(name && address && size);
-    const std::vector<isa::Symbol> &variables = image.metadata().variables;
-    const auto found = std::ranges::find(variables, std::string(name), &isa::Symbol::name);
-    require(found != variables.end());
-    *address = image.loadedAddress(found->address);
-    *size = found->size;
+    const isa::Symbol &variable = image.variable(name);
+    *address = image.loadedAddress(variable.address);
+    *size = variable.size;
   });
 }
 
 vx_result_t vx_module_share_variables(vx_module_h module) {
   return guarded([&] { objectOf<Module>(module).image->buffer()->shareWithHost(); });
+}
+
+vx_result_t vx_module_use_managed_variables(vx_module_h module, vx_module_h home) {
+  return guarded([&] {
+    objectOf<Module>(module).image->useManagedVariablesOf(*objectOf<Module>(home).image);
+  });
 }
 
 vx_result_t vx_kernel_retain(vx_kernel_h kernel) {

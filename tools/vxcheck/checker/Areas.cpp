@@ -124,6 +124,15 @@ Part Areas::locateFirst(const Access &access, LaneMask lanes, Area &shared) {
   return {nullptr, 0};
 }
 
+/// A __managed__ variable may lie in another copy of the image, at the same offset.
+uint64_t Areas::startOfGlobal(const isa::Note &variable, uint64_t accessed) {
+  const Program &own = *launch.program;
+  if (accessed - own.address() >= own.image().end - own.image().begin)
+    if (const Area *area = find(accessed); area && area->buffer->use == MemoryUse::Image)
+      return area->address + variable.value;
+  return own.address() + variable.value;
+}
+
 LaneMask Areas::withinVariable(const Access &access, LaneMask lanes) {
   const isa::Note &variable = *access.notes.variable;
   const bool isDynamic = variable.is(NoteKind::InDynamicShared);
@@ -131,7 +140,7 @@ LaneMask Areas::withinVariable(const Access &access, LaneMask lanes) {
   uint64_t begin =
       access.warp.sharedBase() + (isDynamic ? launch.dynamicSharedBegin : variable.value);
   if (variable.is(NoteKind::InGlobalVariable))
-    begin = launch.program->address() + variable.value;
+    begin = startOfGlobal(variable, access.addresses[lowestLane(lanes)]);
 
   const bool isLocal = variable.is(NoteKind::InLocalVariable);
   const LaneMask doubtful =
@@ -303,7 +312,7 @@ Object Areas::describe(const Site &site, uint64_t address) {
             .offset = static_cast<int64_t>(address - begin)};
   }
   if (variable && variable->is(NoteKind::InGlobalVariable))
-    return describeVariable(*variable, launch.program->address() + variable->value, address);
+    return describeVariable(*variable, startOfGlobal(*variable, address), address);
 
   const std::shared_ptr<Buffer> buffer = buffers.find(address);
   if (!buffer)

@@ -57,6 +57,7 @@ public:
   bool boundHistory() { return budget.enforce(launch.settings.historyMegabytes << 20); }
 
 private:
+  uint64_t startOfGlobal(const isa::Note &variable, uint64_t accessed);
   LaneMask withinVariable(const Access &access, LaneMask lanes);
   LaneMask withinFrames(const Access &access, LaneMask lanes);
   Part locateFirst(const Access &access, LaneMask lanes, Area &shared);
