@@ -24,6 +24,10 @@ void *__VX_IN_KERNELS(cudaGetParameterBuffer, size_t alignment, size_t size);
 cudaError_t __VX_IN_KERNELS(cudaLaunchDevice, void *func, void *parameterBuffer, dim3 gridDim,
                             dim3 blockDim, unsigned int sharedMem = 0, cudaStream_t stream = 0);
 
+void *__VX_IN_KERNELS(cudaGetParameterBufferV2, void *func, dim3 gridDim, dim3 blockDim,
+                      unsigned int sharedMem);
+cudaError_t __VX_IN_KERNELS(cudaLaunchDeviceV2, void *parameterBuffer, cudaStream_t stream);
+
 cudaError_t __VX_IN_KERNELS(cudaGetLastError, void);
 cudaError_t __VX_IN_KERNELS(cudaPeekAtLastError, void);
 const char *__VX_IN_KERNELS(cudaGetErrorName, cudaError_t error);
@@ -35,6 +39,8 @@ cudaError_t __VX_IN_KERNELS(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_
                             unsigned int flags = 0);
 cudaError_t __VX_IN_KERNELS(cudaEventCreateWithFlags, cudaEvent_t *event, unsigned int flags);
 cudaError_t __VX_IN_KERNELS(cudaEventRecord, cudaEvent_t event, cudaStream_t stream = 0);
+cudaError_t __VX_IN_KERNELS(cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream = 0,
+                            unsigned int flags = 0);
 cudaError_t __VX_IN_KERNELS(cudaEventDestroy, cudaEvent_t event);
 
 cudaError_t __VX_IN_KERNELS(cudaMalloc, void **devPtr, size_t size);
@@ -58,10 +64,15 @@ cudaError_t __VX_IN_KERNELS(cudaGetDevice, int *device);
 cudaError_t __VX_IN_KERNELS(cudaGetDeviceCount, int *count);
 cudaError_t __VX_IN_KERNELS(cudaDeviceGetAttribute, int *value, cudaDeviceAttr attr, int device);
 cudaError_t __VX_IN_KERNELS(cudaDeviceGetLimit, size_t *value, cudaLimit limit);
+cudaError_t __VX_IN_KERNELS(cudaDeviceGetCacheConfig, cudaFuncCache *cacheConfig);
+cudaError_t __VX_IN_KERNELS(cudaDeviceGetSharedMemConfig, cudaSharedMemConfig *config);
 cudaError_t __VX_IN_KERNELS(cudaFuncGetAttributes, cudaFuncAttributes *attributes,
                             const void *func);
 cudaError_t __VX_IN_KERNELS(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int *numBlocks,
                             const void *func, int blockSize, size_t dynamicSMemSize);
+cudaError_t __VX_IN_KERNELS(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *numBlocks,
+                            const void *func, int blockSize, size_t dynamicSMemSize,
+                            unsigned int flags);
 }
 
 #undef __VX_IN_KERNELS

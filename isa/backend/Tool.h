@@ -1,5 +1,5 @@
 // The interface between libvortex and a tool, such as vxcheck or vxprof. If VORTEX_TOOL names a
-// library, libvortex loads it when it opens the device, and tells it all that the program does.
+// library, libvortex loads it when it opens the first device, and tells it all that the program does.
 // Otherwise each event costs one test of a pointer.
 #pragma once
 
@@ -48,10 +48,11 @@ struct Transfer {
 /// object is never destroyed.
 class Tool {
 public:
-  /// Comes first. To hear of launches, the tool returns a backend of its own, which may wrap this.
+  /// Comes for each device, before all that concerns it. To hear of its launches, those from kernels
+  /// too, the tool returns a backend of its own, which may wrap this.
   virtual std::unique_ptr<Backend> deviceOpened(const char *backendName,
                                                 std::unique_ptr<Backend> backend) = 0;
-  /// As cudaDeviceReset begins to free the program's memory.
+  /// As cudaDeviceReset begins to free the program's memory, unless another device still has some.
   virtual void deviceReset() {}
 
   /// If true, buffers lie far apart and freed addresses are used again as late as possible. Kernels

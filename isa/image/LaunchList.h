@@ -25,6 +25,14 @@ struct KernelFacts {
 };
 
 inline constexpr uint32_t kMaxAttributes = 256;
+/// No attribute of CUDA's has this number, so the preferred cache configuration takes its place.
+inline constexpr uint32_t kCacheConfigAttribute = 0;
+
+/// A limit on pending launches below the default is taken at its word. At any other, the launches
+/// of one thread share a place, as on a GPU each has ended by the next; tails aside.
+inline constexpr uint64_t kDefaultPendingLaunches = 2048;
+/// The highest limit, and the most launches of one grid that may share places.
+inline constexpr uint64_t kMostLaunches = uint64_t{1} << 20;
 
 /// What it can ask about its device.
 struct DeviceFacts {
@@ -46,10 +54,11 @@ struct alignas(64) LaunchRecord {
   uint32_t sharedBytes;
   uint32_t isTail;
   uint32_t argumentBytes;
+  uint32_t sharesPlace; ///< With an earlier launch of its thread.
 };
 static_assert(sizeof(LaunchRecord) == 64);
 
-/// A thread's last error lies at its number in the grid, modulo this.
+/// A thread's last error, and whether it has a place, lie at its number in the grid, modulo this.
 inline constexpr uint64_t kErrorSlots = uint64_t{1} << 24;
 
 /// Records follow it.
@@ -58,16 +67,17 @@ struct alignas(LaunchRecord) LaunchList {
   uint64_t kernelCount;
   uint64_t errors;   ///< Address of kErrorSlots zeroed words of 32 bits.
   uint64_t capacity; ///< Bytes for records.
-  uint64_t allowed;  ///< How many launches the limit on pending ones leaves to this grid.
+  uint64_t allowed;  ///< How many places the limit on pending ones leaves to this grid.
 
   // These start as 0.
   uint64_t used;      ///< Bytes claimed, which may pass `capacity`.
-  uint64_t attempts;  ///< Valid launches, which may pass `allowed`.
+  uint64_t attempts;  ///< Places claimed, which may pass `allowed`.
   uint64_t last;      ///< Address of the latest record.
   uint64_t handles;   ///< Streams and events made.
   uint64_t errorsEnd; ///< No slot from here on has been written.
 
   DeviceFacts device;
+  uint64_t sharers; ///< Launches that have claimed no place. Starts as 0.
 };
 
 } // namespace vx::isa

@@ -67,7 +67,6 @@ DeviceEntry &Contexts::device(int ordinal) {
     vx_device_h opened = nullptr;
     checkOpening(vx_device_open(ordinal, &opened));
     known.properties = describeDevice(opened);
-    shareAttributesWithKernels(opened, known.properties);
     known.handle = opened;
   }
   return known;
@@ -92,6 +91,7 @@ const std::shared_ptr<Context> &Contexts::activate(CUctx_st &handle) {
     handle.context = contexts.emplace_back(
         std::make_shared<Context>(handle, handle.ordinal, own.handle, own.properties, registry));
     linkContexts();
+    shareAttributesWithKernels(*handle.context);
   }
   return handle.context;
 }

@@ -25,7 +25,7 @@ struct CUctx_st : std::enable_shared_from_this<CUctx_st> {
 namespace vx::cuda {
 
 cudaDeviceProp describeDevice(vx_device_h device);
-void shareAttributesWithKernels(vx_device_h handle, const cudaDeviceProp &device);
+void shareAttributesWithKernels(const Context &context);
 
 struct DeviceEntry {
   vx_device_h handle = nullptr; ///< Null until it is first used.

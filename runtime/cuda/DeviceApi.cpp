@@ -128,6 +128,7 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
     call.refuseDuringCapture();
     requireUpTo(cacheConfig, cudaFuncCachePreferEqual);
     call.context.hints.cacheConfig = cacheConfig;
+    shareAttributesWithKernels(call.context);
   });
 }
 

@@ -1,6 +1,7 @@
 // What the device says about itself. It has the limits of compute capability 8.0, and the cores,
 // clock and memory that libvortex reports.
 
+#include "isa/image/LaunchList.h"
 #include "runtime/cuda/Runtime.h"
 
 #include <array>
@@ -101,12 +102,13 @@ PciAddress parsePciAddress(const char *text) {
 
 } // namespace
 
-void vx::cuda::shareAttributesWithKernels(vx_device_h handle, const cudaDeviceProp &device) {
-  const auto attributes = attributesOf(device);
+void vx::cuda::shareAttributesWithKernels(const Context &context) {
+  const auto attributes = attributesOf(context.properties);
   std::vector<int32_t> values(std::ranges::max(attributes).first + 1);
   for (const auto &[number, value] : attributes)
     values[number] = static_cast<int32_t>(value);
-  check(vx_device_set_attributes(handle, values.data(), values.size()));
+  values[isa::kCacheConfigAttribute] = context.hints.cacheConfig;
+  check(vx_device_set_attributes(context.device, values.data(), values.size()));
 }
 
 cudaDeviceProp vx::cuda::describeDevice(vx_device_h handle) {

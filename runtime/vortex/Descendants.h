@@ -15,7 +15,7 @@ public:
   /// Null while the host's own launch runs.
   const CompleteLaunch *current() const { return running ? &running->launch : nullptr; }
   /// How many count against the limit on pending launches.
-  uint64_t pending() const { return waiting.size() + withAncestors(); }
+  uint64_t pending() const { return waitingPlaces + withAncestors(); }
 
   /// Takes on the children of the launch that has just ended, the latest first, and makes the next
   /// one current. False if there is none.
@@ -24,16 +24,17 @@ public:
     const uint64_t aboveTails = running ? running->pendingAncestors : 0;
     for (ChildLaunch &child : children)
       if (child.isTail)
-        waiting.push_back({std::move(child.launch), aboveTails});
+        add(child, aboveTails);
     for (ChildLaunch &child : children)
       if (!child.isTail)
-        waiting.push_back({std::move(child.launch), withAncestors()});
+        add(child, withAncestors());
 
     running.reset();
     if (waiting.empty())
       return false;
     running = std::move(waiting.back());
     waiting.pop_back();
+    waitingPlaces -= running->places;
     return true;
   }
 
@@ -41,13 +42,20 @@ private:
   struct Entry {
     CompleteLaunch launch;
     uint64_t pendingAncestors;
+    uint64_t places;
   };
+
+  void add(ChildLaunch &child, uint64_t pendingAncestors) {
+    waiting.push_back({std::move(child.launch), pendingAncestors, child.sharesPlace ? 0U : 1U});
+    waitingPlaces += waiting.back().places;
+  }
 
   uint64_t withAncestors() const { return running ? running->pendingAncestors + 1 : 0; }
 
   std::optional<Entry> running;
   /// The next is at the back.
   std::vector<Entry> waiting;
+  uint64_t waitingPlaces = 0;
 };
 
 } // namespace vx

@@ -43,7 +43,8 @@ Ref<Buffer> LaunchLists::take(const KernelTable &kernels, uint64_t pending) {
 std::optional<std::vector<ChildLaunch>> LaunchLists::read(const Buffer &list,
                                                           const CompleteLaunch &parent) const {
   const isa::LaunchList &header = headerOf(list);
-  const uint64_t most = std::min({header.attempts, header.allowed, Limits::kMostPendingLaunches});
+  const uint64_t most = std::min({header.attempts, header.allowed, isa::kMostLaunches}) +
+ std::min(header.sharers, isa::kMostLaunches);
   std::vector<ChildLaunch> children;
   try {
     for (uint64_t address = header.last; address != 0;) {
@@ -91,7 +92,7 @@ ChildLaunch LaunchLists::readChild(const Buffer &list, uint64_t offset,
   CompleteLaunch launch{parent.dcrs, parent.image, &kernel, std::move(arguments)};
   launch.dcrs.setAddress(isa::Dcr::KernelEntryLow, record.kernel);
   shape.writeTo(launch.dcrs);
-  return {std::move(launch), record.isTail != 0};
+  return {std::move(launch), record.isTail != 0, record.sharesPlace != 0};
 }
 
 void LaunchLists::describeDevice(isa::DeviceFacts &facts) {

@@ -10,6 +10,7 @@ namespace vx {
 struct ChildLaunch {
   CompleteLaunch launch;
   bool isTail = false;
+  bool sharesPlace = false; ///< It does not count against the limit while it waits.
 };
 
 /// For the thread that drives the device, unless a function says otherwise.

@@ -19,7 +19,7 @@ void Limits::set(vx_limit_e limit, uint64_t value) {
     return;
   }
   if (limit == VX_LIMIT_PENDING_LAUNCHES) {
-    pendingLaunches = std::clamp(value, kFewestPendingLaunches, kMostPendingLaunches);
+    pendingLaunches = std::clamp(value, kFewestPendingLaunches, isa::kMostLaunches);
     return;
   }
   require(limit == VX_LIMIT_HEAP_SIZE);
@@ -41,7 +41,7 @@ void Limits::reset() {
   heapBuffer = {};
   stackBytes = kDefaultStackBytes;
   heapBytes = kDefaultHeapBytes;
-  pendingLaunches = kDefaultPendingLaunches;
+  pendingLaunches = isa::kDefaultPendingLaunches;
 }
 
 uint32_t Limits::stackLog2For(const isa::Kernel &kernel) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/image/Image.h"
+#include "isa/image/LaunchList.h"
 #include "runtime/vortex/Buffer.h"
 
 namespace vx {
@@ -9,8 +10,6 @@ namespace vx {
 /// Thread-safe.
 class Limits {
 public:
-  static constexpr uint64_t kMostPendingLaunches = uint64_t{1} << 20;
-
   explicit Limits(GlobalMemory &memory) : memory(memory) {}
 
   void set(vx_limit_e limit, uint64_t value);
@@ -25,12 +24,11 @@ public:
 private:
   static constexpr uint64_t kDefaultStackBytes = 1024;
   static constexpr uint64_t kDefaultHeapBytes = uint64_t{8} << 20;
-  static constexpr uint64_t kDefaultPendingLaunches = 2048;
 
   GlobalMemory &memory;
   std::atomic<uint64_t> stackBytes = kDefaultStackBytes;
   std::atomic<uint64_t> heapBytes = kDefaultHeapBytes;
-  std::atomic<uint64_t> pendingLaunches = kDefaultPendingLaunches;
+  std::atomic<uint64_t> pendingLaunches = isa::kDefaultPendingLaunches;
   std::mutex mutex;
   Ref<Buffer> heapBuffer;
 };

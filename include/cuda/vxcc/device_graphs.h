@@ -8,3 +8,6 @@ static __device__ inline void cudaGraphSetConditional(cudaGraphConditionalHandle
                                                       unsigned int value) {
   *reinterpret_cast<volatile unsigned int *>(handle) = value;
 }
+
+/// Only a graph that was instantiated for launches from kernels has an answer, and none can be.
+static __device__ inline cudaGraphExec_t cudaGetCurrentGraphExec() { return 0; }

@@ -19,6 +19,15 @@ cudaError_t __vx_cudaPeekAtLastError();
 
 namespace vx::device {
 
+struct ThreadState {
+  uint16_t error : 15;
+  /// Whether its next launches can share the place of an earlier one; see isa/image/LaunchList.h.
+  uint16_t hasPlace : 1;
+};
+
+ThreadState readThreadState(const isa::LaunchList &list);
+void writeThreadState(isa::LaunchList &list, ThreadState state);
+
 /// Makes it the thread's last error, and returns it.
 cudaError_t fail(cudaError_t error);
 

@@ -21,6 +21,21 @@ void *refuse(cudaError_t error) {
   return nullptr;
 }
 
+/// Whether the limit on pending launches lets this one in.
+bool admit(isa::LaunchList &list, bool isTail, bool sharesPlace) {
+  if (sharesPlace)
+    return __atomic_fetch_add(&list.sharers, 1, __ATOMIC_RELAXED) < isa::kMostLaunches;
+  if (__atomic_fetch_add(&list.attempts, 1, __ATOMIC_RELAXED) >= list.allowed)
+    return false;
+  if (!isTail && list.device.pendingLimit >= isa::kDefaultPendingLaunches)
+    writeThreadState(list, {readThreadState(list).error, /*hasPlace=*/1});
+  return true;
+}
+
+isa::LaunchRecord &recordOf(void *parameterBuffer) {
+  return static_cast<isa::LaunchRecord *>(parameterBuffer)[-1];
+}
+
 } // namespace
 
 const isa::KernelFacts *vx::device::findKernel(const void *func) {
@@ -48,7 +63,8 @@ extern "C" {
   if (!list)
     return nullptr;
   // A launch that is sure to be refused takes no room.
-  if (__atomic_load_n(&list->attempts, __ATOMIC_RELAXED) >= list->allowed)
+  if (__atomic_load_n(&list->attempts, __ATOMIC_RELAXED) >= list->allowed &&
+ !readThreadState(*list).hasPlace)
     return refuse(cudaErrorLaunchPendingCountExceeded);
   if (size > list->capacity)
     return refuse(cudaErrorLaunchOutOfResources);
@@ -80,18 +96,46 @@ extern "C" {
   if (!parameterBuffer)
     return __vx_cudaPeekAtLastError();
   isa::LaunchList &list = *__vx_launch_list();
-  if (__atomic_fetch_add(&list.attempts, 1, __ATOMIC_RELAXED) >= list.allowed)
+  const bool isTail = stream == cudaStreamTailLaunch;
+  const bool sharesPlace = !isTail && readThreadState(list).hasPlace;
+  if (!admit(list, isTail, sharesPlace))
     return fail(cudaErrorLaunchPendingCountExceeded);
 
-  isa::LaunchRecord &record = static_cast<isa::LaunchRecord *>(parameterBuffer)[-1];
+  isa::LaunchRecord &record = recordOf(parameterBuffer);
   record = {.previous = __atomic_exchange_n(&list.last, reinterpret_cast<uint64_t>(&record),
                                             __ATOMIC_RELAXED),
             .kernel = kernel->address,
             .grid = {gridDim.x, gridDim.y, gridDim.z},
             .block = {blockDim.x, blockDim.y, blockDim.z},
             .sharedBytes = sharedMem,
-            .isTail = stream == cudaStreamTailLaunch,
-            .argumentBytes = record.argumentBytes};
+            .isTail = isTail,
+            .argumentBytes = record.argumentBytes,
+            .sharesPlace = sharesPlace};
   return cudaSuccess;
+}
+
+// The record keeps the configuration until the launch, which checks it.
+void *__vx_cudaGetParameterBufferV2(void *func, dim3 gridDim, dim3 blockDim, unsigned sharedMem) {
+  const isa::KernelFacts *kernel = findKernel(func);
+  const uint32_t argumentBytes = kernel ? kernel->argumentBytes : 0;
+  void *buffer = __vx_cudaGetParameterBuffer(1, argumentBytes);
+  if (buffer)
+    recordOf(buffer) = {.previous = 0, .kernel = reinterpret_cast<uint64_t>(func),
+                        .grid = {gridDim.x, gridDim.y, gridDim.z},
+                        .block = {blockDim.x, blockDim.y, blockDim.z},
+                        .sharedBytes = sharedMem,
+                        .isTail = false,
+                        .argumentBytes = argumentBytes, .sharesPlace = false};
+  return buffer;
+}
+
+cudaError_t __vx_cudaLaunchDeviceV2(void *parameterBuffer, cudaStream_t stream) {
+  if (!parameterBuffer)
+    return fail(cudaErrorInvalidValue);
+  const isa::LaunchRecord &record = recordOf(parameterBuffer);
+  return __vx_cudaLaunchDevice(reinterpret_cast<void *>(record.kernel), parameterBuffer,
+                               dim3(record.grid[0], record.grid[1], record.grid[2]),
+                               dim3(record.block[0], record.block[1], record.block[2]),
+                               record.sharedBytes, stream);
 }
 }

@@ -40,9 +40,19 @@ cudaError_t __vx_cudaDeviceGetAttribute(int *value, unsigned attr, unsigned devi
   const isa::LaunchList *list = __vx_launch_list();
   if (!list || device >= list->device.deviceCount)
     return fail(cudaErrorInvalidDevice);
-  if (attr >= list->device.attributeCount)
+  if (attr == isa::kCacheConfigAttribute || attr >= list->device.attributeCount)
     return fail(cudaErrorInvalidValue);
   return report(value, [=](const isa::DeviceFacts &facts) { return facts.attributes[attr]; });
+}
+
+cudaError_t __vx_cudaDeviceGetCacheConfig(cudaFuncCache *config) {
+  return report(config, [](const isa::DeviceFacts &facts) {
+    return static_cast<cudaFuncCache>(facts.attributes[isa::kCacheConfigAttribute]);
+  });
+}
+
+cudaError_t __vx_cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
+  return report(config, [](const isa::DeviceFacts &) { return cudaSharedMemBankSizeFourByte; });
 }
 
 // As on a GPU, a bad limit does not become the last error.
@@ -91,5 +101,10 @@ cudaError_t __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, c
         facts.attributes[cudaDevAttrMaxThreadsPerMultiProcessor] / alignUp(threads, kWarpLanes),
         facts.attributes[cudaDevAttrMaxSharedMemoryPerMultiprocessor] / max<uint64_t>(bytes, 1));
   });
+}
+
+// As on a GPU, any flags pass.
+cudaError_t __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize, size_t dynamicBytes, unsigned) {
+  return __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize, dynamicBytes);
 }
 }

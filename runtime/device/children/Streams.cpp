@@ -58,6 +58,11 @@ cudaError_t __vx_cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return connect(event, stream);
 }
 
+// The one flag is for captures, which kernels cannot make.
+cudaError_t __vx_cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return flags == cudaEventRecordDefault ? connect(event, stream) : fail(cudaErrorInvalidValue);
+}
+
 cudaError_t __vx_cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
   return connect(event, stream);
 }

@@ -147,6 +147,24 @@ __global__ void questions(int cores, int blocksOfTile) {
   printf("  %d\n", value == blocksOfTile);
 }
 
+__global__ void say(int value) { printf("the child got %d\n", value); }
+
+__global__ void lesserCalls(int blocksOfTile) {
+  cudaFuncCache cache;
+  cudaSharedMemConfig banks;
+  int blocks;
+  SHOW(cudaDeviceGetCacheConfig(&cache));
+  SHOW(cudaDeviceGetSharedMemConfig(&banks));
+  SHOW(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, (void *)withTile, 96, 20000,
+                                                              1));
+  printf("  %d %d %d %d\n", cache, banks, blocks == blocksOfTile, !cudaGetCurrentGraphExec());
+  SHOW(cudaDeviceGetCacheConfig(nullptr));
+  SHOW(cudaLaunchDeviceV2(cudaGetParameterBufferV2((void *)say, 0, 1, 0), nullptr));
+  void *buffer = cudaGetParameterBufferV2((void *)say, 1, 1, 0);
+  *static_cast<int *>(buffer) = 7;
+  SHOW(cudaLaunchDeviceV2(buffer, cudaStreamTailLaunch));
+}
+
 // Tails cannot start while their parent runs, so all stay pending.
 __device__ int ran;
 __global__ void count() { ++ran; }
@@ -208,5 +226,9 @@ int main() {
   SHOW(cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, 128));
   flood<<<1, 1>>>(200);
   report<<<1, 1>>>();
+  finish();
+
+  cudaDeviceSetCacheConfig(cudaFuncCachePreferShared);
+  lesserCalls<<<1, 1>>>(blocksOfTile);
   finish();
 }
