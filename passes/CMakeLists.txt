@@ -67,6 +67,7 @@ add_library(vx-passes STATIC
   ptx/LowerPtx.cpp
   ptx/MemoryForms.cpp
   ptx/Parser.cpp
+  ptx/RawInstructions.cpp
   ptx/Registers.cpp
   ptx/VideoForms.cpp)
 target_link_libraries(vx-passes PRIVATE vx-assembly PUBLIC vx::llvm)

@@ -8,6 +8,7 @@
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
 #include "passes/ptx/BoundOp.h"
+#include "passes/ptx/RawInstructions.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -230,8 +231,12 @@ void lowerFunction(Function &function) {
     return;
 
   Registers registers(function);
-  for (const auto [serial, call] : enumerate(statements))
-    AsmLowering(*call, registers).run(serial);
+  for (const auto [serial, call] : enumerate(statements)) {
+    if (holdsRawInstructions(*call))
+      lowerRawInstructions(*call);
+    else
+      AsmLowering(*call, registers).run(serial);
+  }
   registers.promote();
 }
 
