@@ -56,6 +56,7 @@ vx_rtl_configure("${CMAKE_CURRENT_BINARY_DIR}")
 vx_rtl_backend(rtlsim "${CMAKE_CURRENT_BINARY_DIR}")
 vx_ship(rtlsim)
 
-# The size that scripts/synthesize takes by default.
+# The size that scripts/synthesize takes by default. More warps make paths longer; more lanes and
+# cores mostly repeat them.
 vx_rtl_configure("${CMAKE_CURRENT_BINARY_DIR}/small"
-  CORES 1 WARPS 4 LANES 2 SHARED_KIB 16 ICACHE_KIB 2 DCACHE_KIB 2 L2_KIB 4)
+  CORES 1 WARPS 32 LANES 2 SHARED_KIB 16 ICACHE_KIB 2 DCACHE_KIB 2 L2_KIB 4)

@@ -20,6 +20,9 @@ module vx_gpu
   input  logic          clk_i,
   input  logic          rst_ni,
 
+  // They must not change between resets.
+  input  settings_t     settings_i,
+
   // Launches. isa/backend/Dcr.h lists the registers. stop_i causes FaultInterrupted.
   input  logic          dcr_write_i,
   input  logic [11:0]   dcr_address_i,
@@ -115,7 +118,7 @@ module vx_gpu
     vx_clock_gate u_clock_gate (.clk_i, .enable_i(awake[core]), .clk_o(clk));
 
     vx_core u_core (
-      .clk_i(clk), .rst_ni, .core_i(core_t'(core)),
+      .clk_i(clk), .rst_ni, .core_i(core_t'(core)), .settings_i,
       .command_i(commands[core]), .offered_i(offered), .block_id_i(block_id), .cycles_i(cycles),
       .walk_region_i(walk_region), .response_i(response), .snoop_line_i(snoop_line),
       .status_o(statuses[core]), .fault_o(faults[core]),

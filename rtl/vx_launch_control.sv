@@ -2,8 +2,8 @@
 // start to its end, or of all of them to the first fault.
 //
 // The registers describe one launch, until its last block has been handed out. A launch begins and
-// ends with a fence, since the memory system may never be idle: the first makes the shared caches
-// forget what the host may have changed, and the second follows the launch's stores into memory.
+// ends with a fence, since the memory system may never be idle: the first makes the second-level
+// cache forget what the host may have changed, and the second takes the launch's stores to memory.
 
 `include "vx_assert.svh"
 
@@ -41,16 +41,15 @@ module vx_launch_control
 
   // To the cores.
   output logic                halt_o,
-  output logic                refresh_o,
+  output logic                tick_o,
   input  launch_mask_t        resident_i,
   input  logic                idle_i,
   input  logic [NumCores-1:0] has_fault_i,
   input  fault_records_t      faults_i
 );
 
-  // The host can write memory behind the caches' backs. So that a kernel which polls such memory
-  // sees the change, the data caches forget everything once in this many cycles.
-  localparam int unsigned RefreshCycles = 16384;
+  // How often each core's vx_poll_sampler sends a read to memory.
+  localparam int unsigned TickCycles = 4096;
 
   always_ff @(posedge clk_i) begin
     if (dcr_write_i) begin
@@ -121,14 +120,14 @@ module vx_launch_control
     if (start_i) launch_id_o <= start_launch_i;
   end
 
-  ///////////////////////////
-  // Faults, and refreshes //
-  ///////////////////////////
+  ///////////////////////
+  // Faults, and ticks //
+  ///////////////////////
 
-  logic [$clog2(RefreshCycles)-1:0] age_q;
+  logic [$clog2(TickCycles)-1:0] age_q;
 
-  assign halt_o    = fault_o.kind != FaultNone;
-  assign refresh_o = &age_q;
+  assign halt_o = fault_o.kind != FaultNone;
+  assign tick_o = &age_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

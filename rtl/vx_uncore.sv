@@ -14,6 +14,7 @@ module vx_uncore
   input  logic                rst_ni,
 
   // As on vx_gpu.
+  input  settings_t           settings_i,
   input  logic                dcr_write_i,
   input  logic [11:0]         dcr_address_i,
   input  logic [31:0]         dcr_data_i,
@@ -87,24 +88,25 @@ module vx_uncore
   logic [NumCores-1:0] is_active, is_busy, has_moved, wants_block, has_fault, at_global_barrier;
   core_count_t         global_expected[NumCores];
   launch_mask_t        resident;
-  logic [Ports-1:0]    walk, request_valid, response_ready;
+  logic                block_leaves;
+  logic [Ports-1:0]    walk, request_valid;
 
   always_comb begin
     {is_active, is_busy, has_moved, wants_block, has_fault, at_global_barrier} = '0;
-    {walk, request_valid, response_ready, resident}                            = '0;
+    {walk, request_valid, resident, block_leaves}                              = '0;
     for (int core = 0; core < NumCores; core++) begin
       global_expected[core] = statuses_i[core].global_expected;
       if (statuses_i[core].is_active) begin
-        is_active[core]           = 1'b1;
-        is_busy[core]             = statuses_i[core].is_busy;
-        has_moved[core]           = statuses_i[core].has_moved;
-        wants_block[core]         = statuses_i[core].wants_block;
-        has_fault[core]           = statuses_i[core].has_fault;
-        at_global_barrier[core]   = statuses_i[core].at_global_barrier;
-        walk[2*core+:2]           = statuses_i[core].walk;
-        request_valid[2*core+:2]  = statuses_i[core].request_valid;
-        response_ready[2*core+:2] = statuses_i[core].response_ready;
-        resident                  = resident | statuses_i[core].resident;
+        is_active[core]          = 1'b1;
+        is_busy[core]            = statuses_i[core].is_busy;
+        has_moved[core]          = statuses_i[core].has_moved;
+        wants_block[core]        = statuses_i[core].wants_block;
+        has_fault[core]          = statuses_i[core].has_fault;
+        at_global_barrier[core]  = statuses_i[core].at_global_barrier;
+        walk[2*core+:2]          = statuses_i[core].walk;
+        request_valid[2*core+:2] = statuses_i[core].request_valid;
+        block_leaves             = block_leaves || statuses_i[core].block_leaves;
+        resident                 = resident | statuses_i[core].resident;
       end
     end
   end
@@ -113,7 +115,7 @@ module vx_uncore
   // Launches //
   //////////////
 
-  logic                start, halt, refresh, blocks_remain, memory_idle;
+  logic                start, halt, tick, blocks_remain, memory_idle;
   logic                fence_valid, fence_ready, fence_is_awaited, fenced;
   logic [NumCores-1:0] block_valid, visited;
   launch_id_t          launch;
@@ -125,7 +127,7 @@ module vx_uncore
     .launch_o(offered_o), .launch_id_o(launch), .start_o(start), .blocks_remain_i(blocks_remain),
     .fence_valid_o(fence_valid), .fence_ready_i(fence_ready),
     .fence_is_awaited_o(fence_is_awaited), .fenced_i(fenced),
-    .halt_o(halt), .refresh_o(refresh), .resident_i(resident),
+    .halt_o(halt), .tick_o(tick), .resident_i(resident),
     .idle_i(is_busy == '0 && memory_idle), .has_fault_i(has_fault), .faults_i
   );
 
@@ -157,16 +159,23 @@ module vx_uncore
   ////////////
 
   logic [Ports-1:0] walk_done, request_ready, response_valid, snoop;
+  logic             refresh, offered_q, winds_down;
   events_t          memory_events;
+
+  always_ff @(posedge clk_i) offered_q <= blocks_remain;
+
+  // A launch ends when its stores are in memory. They set out while its last blocks still run.
+  assign winds_down = !blocks_remain && (offered_q || block_leaves);
 
   vx_memory_system #(.Ports(Ports)) u_memory_system (
     .clk_i, .rst_ni, .region_table_i, .region_count_i, .region_table_in_use_o,
-    .flush_i(refresh), .idle_o(memory_idle), .events_o(memory_events),
+    .l2_size_i(settings_i.l2_cache), .clean_i(halt || winds_down), .host_wrote_o(refresh),
+    .idle_o(memory_idle), .events_o(memory_events),
     .fence_valid_i(fence_valid), .fence_ready_o(fence_ready),
     .fence_is_awaited_i(fence_is_awaited), .fenced_o(fenced),
     .walk_i(walk), .walk_word_i(walk_words_i), .walk_done_o(walk_done), .walk_region_o,
     .request_valid_i(request_valid), .request_ready_o(request_ready), .request_i(requests_i),
-    .response_valid_o(response_valid), .response_ready_i(response_ready), .response_o,
+    .response_valid_o(response_valid), .response_o,
     .snoop_o(snoop), .snoop_line_o,
     .awvalid_o(axi_awvalid_o), .awready_i(axi_awready_i), .awaddr_o(axi_awaddr_o),
     .wvalid_o(axi_wvalid_o), .wready_i(axi_wready_i), .wdata_o(axi_wdata_o), .wstrb_o(axi_wstrb_o),
@@ -198,14 +207,12 @@ module vx_uncore
   // What the cores hear //
   /////////////////////////
 
-  logic                offered_q, all_have_news;
+  logic                all_have_news;
   logic [NumCores-1:0] listening;
-
-  always_ff @(posedge clk_i) offered_q <= blocks_remain;
 
   // Between two blocks of a launch an empty core listens too, so that its caches stay true.
   assign listening     = is_active | block_valid | (blocks_remain ? visited : '0);
-  assign all_have_news = halt || refresh || regions_changed_i || global_deadlock ||
+  assign all_have_news = halt || refresh || tick || regions_changed_i || global_deadlock ||
                          blocks_remain != offered_q;
 
   always_comb begin
@@ -222,7 +229,7 @@ module vx_uncore
         awake_o[core]    = has_moved[core] || has_news || snoop[2*core+DataPort];
         commands_o[core] = '{
           running: busy_o, has_news: has_news, halt: halt, refresh: refresh,
-          regions_changed: regions_changed_i,
+          regions_changed: regions_changed_i, tick: tick,
           offers: blocks_remain, block_valid: block_valid[core], is_first_block: !visited[core],
           launch: launch, global_opens: global_opens[core], global_deadlock: global_deadlock,
           walk_done: walk_done[2*core+:2], request_ready: request_ready[2*core+:2],

@@ -31,7 +31,7 @@ module vx_arbiter
     if (!rst_ni) begin
       favoured_q <= '1;
     end else if (valid_o && ready_i) begin
-      favoured_q <= ~(grant_o | (grant_o - 1'b1));
+      favoured_q <= candidates ^ -candidates;
     end
   end
 

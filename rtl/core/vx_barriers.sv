@@ -77,7 +77,8 @@ module vx_barriers
   state_t   state;
 
   assign ready_o = unchecked_q == '0;
-  assign slot    = !ready_o ? check_slot_q : barrier_i ? warp_t'(name_i.slot) : own_slot_i;
+  assign slot    = !ready_o ? check_slot_q :
+                   op_i.fn == ControlBarrier ? warp_t'(name_i.slot) : own_slot_i;
   assign barrier = ready_o ? barrier_t'(name_i.number) : barrier_t'(lowest_one(32'(unchecked_q)));
   assign state   = in_use_q[slot][barrier] ? states_q[{slot, barrier}] : '0;
   assign phase_o = phases_q[slot][barrier];
@@ -122,7 +123,7 @@ module vx_barriers
     if (!ready_o && state.arrivals != '0) begin
       opens = state.arrivals >= state.expected ||
               ((absent & live_i) == '0 &&
-               32'(state.arrivals) + $countones(absent) >= 32'(state.expected));
+               count_t'($countones(absent)) >= state.expected - state.arrivals);
     end
   end
 

@@ -19,13 +19,15 @@ module vx_beat_sequencer
   output beat_t     beat_o
 );
 
+  logic         has_begun_q;
   thread_mask_t done_q, remaining;
-  thread_t      first_thread;
+  thread_t      next_q, first_thread;
   lane_mask_t   lanes;
   destination_t destination;
 
   assign remaining    = request_i.instruction.threads & ~done_q;
-  assign first_thread = lowest_one(remaining) & ~thread_t'(NumLanes - 1);
+  assign first_thread = (has_begun_q ? next_q : request_i.instruction.first_thread) &
+                        ~thread_t'(NumLanes - 1);
   assign lanes        = lane_mask_t'(remaining >> first_thread);
 
   always_comb begin
@@ -47,10 +49,16 @@ module vx_beat_sequencer
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      done_q <= '0;
+      has_begun_q <= 1'b0;
+      done_q      <= '0;
     end else if (advance_i) begin
-      done_q <= destination.is_last ? '0 : done_q | destination.threads;
+      has_begun_q <= !destination.is_last;
+      done_q      <= destination.is_last ? '0 : done_q | destination.threads;
     end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i) next_q <= lowest_one(remaining & ~destination.threads);
   end
 
 endmodule

@@ -39,7 +39,8 @@ module vx_block_slots
   // The data cache's queue to the memory system.
   input  logic           request_waits_i,
   // The launches that have a block here. One that has left has no store in that queue.
-  output launch_mask_t   resident_o
+  output launch_mask_t   resident_o,
+  output logic           block_leaves_o
 );
 
   typedef struct packed {
@@ -52,9 +53,10 @@ module vx_block_slots
   warp_mask_t members_q[NumWarps];
   // A bit for each slot, and for each warp, that belongs to a block.
   warp_mask_t taken_q, owned_q;
-  logic       releases;
+  logic       leaving_q, releases;
 
   assign slot_o          = warp_t'(lowest_one(~32'(taken_q)));
+  assign block_leaves_o  = leaving_q;
   assign has_one_block_o = (taken_q & (taken_q - 1'b1)) == '0;
 
   //////////////////
@@ -121,10 +123,9 @@ module vx_block_slots
 
   // The ends of warps are noted one at a time. After its last, a block waits for the requests that
   // may be ahead in the queue, which other blocks might never let run empty.
-  warp_mask_t                           running_q, ended, noted;
-  logic                                 leaving_q;
-  warp_t                                leaving_slot_q;
-  logic [$clog2(CacheQueueDepth+1)-1:0] ahead_q;
+  warp_mask_t                     running_q, ended, noted;
+  warp_t                          leaving_slot_q;
+  logic [$clog2(LoadsInFlight):0] ahead_q;
 
   assign ended        = running_q & ~active_i;
   assign noted        = leaving_q ? '0 : ended & -ended;
@@ -194,7 +195,7 @@ module vx_block_slots
 
     if (!leaving_q) begin
       leaving_slot_q <= noted_slot;
-      ahead_q        <= $bits(ahead_q)'(CacheQueueDepth);
+      ahead_q        <= $bits(ahead_q)'(LoadsInFlight);
     end else if (command_i.request_ready[DataPort] && ahead_q != '0) begin
       ahead_q <= ahead_q - 1'b1;
     end

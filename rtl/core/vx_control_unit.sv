@@ -65,24 +65,34 @@ module vx_control_unit
     endcase
   endfunction
 
-  // For an indirect jump, the condition is that the thread goes where the leader goes. The two
-  // bases may differ in the bit that is dropped from the target.
+  // For an indirect jump, the test is that the thread goes where the leader goes. The two bases may
+  // differ in the bit that is dropped from the target.
   word_t        odd_offset;
-  thread_mask_t conditions, ayes, noes;
+  thread_mask_t passes, takers;
 
   assign odd_offset = word_t'(instruction.op.immediate[0]);
 
   always_comb begin
-    conditions = '0;
+    passes = '0;
     if (in_valid_i && op.fn == ControlBranch) begin
       for (int t = 0; t < WarpThreads; t++) begin
-        conditions[t] = compare(op.compare, request_i.a[t], request_i.b[t]);
+        passes[t] = compare(op.compare, request_i.a[t], request_i.b[t]);
       end
     end else if (in_valid_i && op.fn == ControlJumpRegister) begin
       for (int t = 0; t < WarpThreads; t++) begin
-        conditions[t] = (request_i.a[t] + odd_offset) >> 1 == (leader_a + odd_offset) >> 1;
+        passes[t] = (request_i.a[t] + odd_offset) >> 1 == (leader_a + odd_offset) >> 1;
       end
-    end else if (in_valid_i) begin
+    end
+  end
+
+  assign takers = threads & (op.negate ? ~passes : passes);
+
+  // For a split or a predicate.
+  thread_mask_t conditions, ayes, noes;
+
+  always_comb begin
+    conditions = '0;
+    if (in_valid_i && op.fn inside {ControlSplit, ControlPredicate}) begin
       conditions = conditions_of(request_i.a);
     end
   end
@@ -101,11 +111,11 @@ module vx_control_unit
   endfunction
 
   thread_t       depth;
-  logic          stack_is_full, top_is_marked, disagree, pushes, joins;
+  logic          stack_is_full, top_is_marked, disagree, pushes, joins, retires;
   resume_point_t top, outcome;
   word_t         result;
 
-  assign disagree = ayes != '0 && noes != '0;
+  assign disagree = takers != '0 && takers != threads;
 
   always_comb begin
     outcome = '{threads: threads, pc: next_pc};
@@ -115,7 +125,7 @@ module vx_control_unit
     joins   = 1'b0;
     case (op.fn)
       ControlBranch: begin
-        if (noes == '0) outcome.pc = instruction.pc + immediate_of(instruction);
+        if (takers == threads) outcome.pc = instruction.pc + immediate_of(instruction);
         if (disagree) fault_o = FaultDivergentBranch;
       end
       ControlJump: outcome.pc = instruction.pc + immediate_of(instruction);
@@ -132,9 +142,8 @@ module vx_control_unit
       ControlPredicate: outcome.threads = ayes != '0 ? ayes : thread_mask_t'(leader_b);
       ControlSplit: begin
         result = word_t'(depth);
-        pushes = disagree;
-        if (disagree) outcome.threads = $countones(ayes) <= $countones(noes) ? ayes : noes;
-        if (disagree && stack_is_full) fault_o = FaultUnbalancedJoin;
+        pushes = ayes != '0 && noes != '0;
+        if (pushes && stack_is_full) fault_o = FaultUnbalancedJoin;
       end
       ControlJoin: begin
         joins = depth != '0 && leader_a == word_t'(depth) - 1;
@@ -153,18 +162,21 @@ module vx_control_unit
       ControlBadFetch: fault_o = FaultIllegalFetch;
       default:         fault_o = FaultIllegalInstruction;
     endcase
+    // A split always leaves threads, so this need not wait for the counts.
+    retires = outcome.threads == '0;
+    if (pushes) outcome.threads = $countones(ayes) <= $countones(noes) ? ayes : noes;
   end
 
   logic executes, writes_rd, result_ready, needs_barriers;
 
   assign writes_rd      = instruction.op.registers.writes_rd;
-  assign needs_barriers = op.fn == ControlBarrier || outcome.threads == '0;
+  assign needs_barriers = op.fn == ControlBarrier || retires;
   assign in_ready_o     = fault_o == FaultNone && (result_ready || !writes_rd) &&
                           (barriers_ready_i || !needs_barriers);
   assign executes       = in_valid_i && in_ready_o;
 
-  assign update_o   = '{valid: executes, warp: instruction.warp, threads: outcome.threads,
-                        pc: outcome.threads == '0 ? next_pc : outcome.pc};
+  assign update_o   = '{valid: executes, retires: retires, warp: instruction.warp,
+                        threads: outcome.threads, pc: retires ? next_pc : outcome.pc};
   assign diverges_o = executes && pushes;
   assign traps_o    = executes && op.fn inside {ControlCall, ControlBreakpoint};
   assign barrier_o  = executes && op.fn == ControlBarrier;

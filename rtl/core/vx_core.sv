@@ -24,6 +24,7 @@ module vx_core
   input  logic            rst_ni,
 
   input  core_t           core_i,
+  input  settings_t       settings_i,
 
   // To vx_uncore. The command and the status say which of the others are valid.
   input  command_t        command_i,
@@ -48,10 +49,9 @@ module vx_core
 );
 
   localparam int unsigned FetchesInFlight = 8;
-  localparam int unsigned LoadsInFlight   = 64;
 
   // What the uncore says to the whole core arrives through a register.
-  logic  launch_comes, halt_q, deadlock_q, flush_q, refresh_q, forget_regions_q;
+  logic  launch_comes, halt_q, deadlock_q, flush_q, refresh_q, tick_q, forget_regions_q;
   word_t cycles_q;
 
   assign launch_comes = command_i.block_valid && command_i.is_first_block;
@@ -69,6 +69,7 @@ module vx_core
   always_ff @(posedge clk_i) begin
     flush_q          <= launch_comes;
     refresh_q        <= command_i.refresh;
+    tick_q           <= command_i.tick;
     forget_regions_q <= launch_comes || command_i.regions_changed;
     cycles_q         <= cycles_i;
   end
@@ -83,16 +84,17 @@ module vx_core
   warp_update_t  update;
 
   // A bit for each port.
-  logic [1:0] walk, request_valid, response_ready, l1_moves;
-  logic       launcher_moves, fetch_moves, execute_moves;
+  logic [1:0] walk, request_valid, l1_moves;
+  logic       launcher_moves, fetch_moves, issue_moves, execute_moves;
 
   ///////////
   // Warps //
   ///////////
 
-  warp_mask_t    live, claimed, in_flight, unchecked, at_barrier, at_spawn, deadlocked;
+  warp_mask_t    live, claimed, in_flight, unsent, at_barrier, at_spawn, deadlocked;
   warp_t         claimed_slot;
   logic          wants_block, is_settled, slot_is_new, barriers_ready, barrier_phase, all_at_global;
+  logic          block_leaves;
   launch_mask_t  resident;
   core_count_t   global_expected;
   warp_start_t   warp_start;
@@ -101,8 +103,9 @@ module vx_core
   vx_warp_launcher u_launcher (
     .clk_i, .rst_ni, .command_i, .offered_i, .block_id_i, .wants_block_o(wants_block),
     .is_settled_o(is_settled), .request_waits_i(request_valid[DataPort]), .resident_o(resident),
+    .block_leaves_o(block_leaves),
     .warp_i(instruction.warp), .place_i(place), .launch_o(launch), .thread_ids_o(thread_ids),
-    .live_i(live), .in_flight_i(in_flight | unchecked),
+    .live_i(live), .in_flight_i(in_flight | unsent),
     .spawn_i(spawns), .spawn_count_i(leader_a), .spawn_pc_i(leader_b), .held_o(at_spawn),
     .claimed_o(claimed), .claimed_slot_o(claimed_slot), .slot_is_new_o(slot_is_new),
     .warp_start_o(warp_start), .moves_o(launcher_moves)
@@ -117,7 +120,7 @@ module vx_core
   vx_barriers u_barriers (
     .clk_i, .rst_ni, .start_i(launch_comes && resident == '0),
     .claimed_i(claimed), .claimed_slot_i(claimed_slot), .slot_is_new_i(slot_is_new), .live_i(live),
-    .ready_o(barriers_ready), .barrier_i(barrier), .retires_i(update.valid && update.threads == '0),
+    .ready_o(barriers_ready), .barrier_i(barrier), .retires_i(update.valid && update.retires),
     .warp_i(instruction.warp), .own_slot_i(place.block_slot), .op_i(instruction.op.control),
     .name_i(leader_a[31:0]), .operand_i(leader_b[31:0]), .phase_o(barrier_phase),
     .all_at_global_o(all_at_global), .global_expected_o(global_expected),
@@ -129,16 +132,19 @@ module vx_core
   warp_t        fetch_warp, stuck_warp;
   word_t        fetch_pc, stuck_pc;
   thread_mask_t stuck_threads;
-  issued_t      issued;
+  warp_t        issue_warp;
+  word_t        issue_pc;
+  thread_mask_t issue_threads;
+  decoded_t     issue_op;
 
   vx_warp_scheduler u_scheduler (
-    .clk_i, .rst_ni, .halt_i(halt_q),
+    .clk_i, .rst_ni, .policy_i(settings_i.policy), .halt_i(halt_q),
     .claimed_i(claimed), .warp_start_i(warp_start), .live_o(live),
     .blocked_i(at_barrier | at_spawn),
     .fetch_valid_o(fetch_valid), .fetch_ready_i(fetch_ready), .fetch_warp_o(fetch_warp),
     .fetch_pc_o(fetch_pc),
-    .issue_i(issues_last), .issue_is_control_i(issued.op.unit == UnitControl),
-    .issue_warp_i(issued.warp), .issue_pc_o(issued.pc), .issue_threads_o(issued.threads),
+    .issue_i(issues_last), .issue_is_control_i(issue_op.unit == UnitControl),
+    .issue_warp_i(issue_warp), .issue_pc_o(issue_pc), .issue_threads_o(issue_threads),
     .update_i(update),
     .inspect_warp_i(stuck_warp), .inspect_pc_o(stuck_pc), .inspect_threads_o(stuck_threads)
   );
@@ -153,19 +159,18 @@ module vx_core
   line_t           l1_response[2];
 
   for (genvar port = 0; port < 2; port++) begin : gen_caches
-    vx_cache #(
+    vx_l1_cache #(
       .Bytes(port == DataPort ? DCacheBytes : ICacheBytes),
       .InFlight(port == DataPort ? LoadsInFlight : FetchesInFlight)
     ) u_cache (
-      .clk_i, .rst_ni,
+      .clk_i, .rst_ni, .size_i(port == DataPort ? settings_i.dcache : settings_i.icache),
       .request_valid_i(l1_request_valid[port]), .request_ready_o(l1_request_ready[port]),
       .request_i(l1_request[port]),
       .response_valid_o(l1_response_valid[port]), .response_ready_i(l1_response_ready[port]),
       .response_o(l1_response[port]),
       .next_request_valid_o(request_valid[port]),
       .next_request_ready_i(command_i.request_ready[port]), .next_request_o(request_o[port]),
-      .next_response_valid_i(command_i.response_valid[port]),
-      .next_response_ready_o(response_ready[port]), .next_response_i(response_i),
+      .next_response_valid_i(command_i.response_valid[port]), .next_response_i(response_i),
       .snoop_i(port == DataPort && command_i.snoop[port]), .snoop_line_i,
       .flush_i(flush_q || (port == DataPort && refresh_q)),
       .idle_o(l1_idle[port]), .moves_o(l1_moves[port]),
@@ -202,14 +207,20 @@ module vx_core
   warp_data_t   operand_a, operand_b, operand_c, write_data;
 
   vx_issue u_issue (
-    .clk_i, .rst_ni,
+    .clk_i, .rst_ni, .policy_i(settings_i.policy),
     .decoded_valid_i(decoded_valid), .decoded_warp_i(decoded_warp), .decoded_i(decoded),
     .divider_busy_i(divider_busy),
-    .valid_o(can_issue), .ready_i(execute_ready), .warp_o(issued.warp), .op_o(issued.op),
+    .valid_o(can_issue), .ready_i(execute_ready), .warp_o(issue_warp), .op_o(issue_op),
     .write_i(writes), .write_destination_i(write_destination),
-    .buffered_o(buffered), .has_operands_o(has_operands), .in_flight_o(in_flight)
+    .buffered_o(buffered), .has_operands_o(has_operands), .in_flight_o(in_flight),
+    .moves_o(issue_moves)
   );
 
+  issued_t issued;
+
+  assign issued      = '{op: issue_op, warp: issue_warp, threads: issue_threads, pc: issue_pc,
+                         first_thread: lowest_one(issue_threads),
+                         leader: highest_one(issue_threads)};
   assign issues      = can_issue && execute_ready;
   assign issues_last = issues && is_last_step(issued.op.unit, issued.op.tensor.step);
 
@@ -226,12 +237,10 @@ module vx_core
     .write_i(writes), .destination_i(write_destination), .data_i(write_data)
   );
 
-  thread_t  leader_thread;
   request_t request;
 
-  assign leader_thread = highest_one(instruction.threads);
-  assign leader_a      = operand_a[leader_thread];
-  assign leader_b      = operand_b[leader_thread];
+  assign leader_a = operand_a[instruction.leader];
+  assign leader_b = operand_b[instruction.leader];
 
   always_comb begin
     request.place       = place;
@@ -248,15 +257,16 @@ module vx_core
   events_t execute_events;
   logic    memory_idle;
 
-  vx_execute #(.LoadsInFlight(LoadsInFlight)) u_execute (
-    .clk_i, .rst_ni, .core_i, .forget_regions_i(forget_regions_q), .halt_i(halt_q),
-    .warp_start_i(warp_start), .live_i(live), .cycles_i(cycles_q), .instructions_i(instructions),
+  vx_execute u_execute (
+    .clk_i, .rst_ni, .core_i, .forget_regions_i(forget_regions_q), .tick_i(tick_q),
+    .halt_i(halt_q), .warp_start_i(warp_start), .live_i(live),
+    .cycles_i(cycles_q), .instructions_i(instructions),
     .valid_i(executing), .done_o(executed), .request_i(request), .launch_i(launch),
     .thread_ids_i(thread_ids), .divider_busy_o(divider_busy), .fault_o(execute_fault),
     .update_o(update),
     .barriers_ready_i(barriers_ready), .barrier_phase_i(barrier_phase), .barrier_o(barrier),
     .spawn_is_pending_i(at_spawn != '0), .spawns_o(spawns),
-    .unchecked_o(unchecked),
+    .unsent_o(unsent),
     .walk_o(walk[DataPort]), .walk_word_o(walk_word_o[DataPort]),
     .walk_done_i(command_i.walk_done[DataPort]), .walk_region_i,
     .cache_request_valid_o(l1_request_valid[DataPort]),
@@ -306,8 +316,8 @@ module vx_core
   logic is_quiet, moves, moved_q;
 
   // Every change of state that can lead to another must show here.
-  assign moves = launcher_moves || !barriers_ready || fetch_moves || issues || execute_moves ||
-                 l1_moves != '0;
+  assign moves = launcher_moves || !barriers_ready || fetch_moves || issue_moves ||
+                 execute_moves || l1_moves != '0;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -322,10 +332,11 @@ module vx_core
   assign is_quiet = fetch_idle && memory_idle && &l1_idle;
   assign status_o = '{is_active: !is_quiet || resident != '0,
                       is_busy: !is_quiet || (resident != '0 && !halt_q), has_moved: moved_q,
-                      wants_block: wants_block, has_fault: fault.kind != FaultNone,
+                      wants_block: wants_block, block_leaves: block_leaves,
+                      has_fault: fault.kind != FaultNone,
                       at_global_barrier: is_quiet && all_at_global && is_settled,
                       global_expected: global_expected, walk: walk, request_valid: request_valid,
-                      response_ready: response_ready, resident: resident};
+                      resident: resident};
 
   ///////////////
   // Observers //

@@ -32,6 +32,10 @@ package vx_core_pkg;
 
   typedef logic [$clog2(SharedBytes):0] shared_offset_t;
 
+  function automatic warp_mask_t mask_if(logic condition, warp_t warp);
+    return condition ? warp_mask_t'(1) << warp : '0;
+  endfunction
+
   // A condition is bit 0 of a register.
   function automatic thread_mask_t conditions_of(warp_data_t register);
     thread_mask_t conditions;
@@ -43,6 +47,21 @@ package vx_core_pkg;
   function automatic word_t hart_of(logic is_private, core_t core, warp_t warp, thread_t thread);
     return word_t'({is_private ? core_t'(0) : core, warp, thread});
   endfunction
+
+  //////////////
+  // Settings //
+  //////////////
+
+  // vx_warp_arbiter describes them.
+  typedef enum logic [1:0] {PolicyRoundRobin, PolicyGreedy} policy_e;
+
+  // What an experiment can vary without building the GPU again.
+  typedef struct packed {
+    cache_size_t icache;
+    cache_size_t dcache;
+    cache_size_t l2_cache;
+    policy_e     policy;
+  } settings_t;
 
   //////////////
   // Launches //
@@ -131,6 +150,8 @@ package vx_core_pkg;
     // Forget what the data cache holds, and what the region caches hold.
     logic       refresh;
     logic       regions_changed;
+    // For vx_poll_sampler.
+    logic       tick;
     // `launch` has blocks left, this core gets one, and it has had none of them before.
     logic       offers;
     logic       block_valid;
@@ -155,6 +176,7 @@ package vx_core_pkg;
     // Its last cycle changed something. If not, neither will the next, until there is news.
     logic         has_moved;
     logic         wants_block;
+    logic         block_leaves;
     logic         has_fault;
     // To the barrier across cores.
     logic         at_global_barrier;
@@ -162,7 +184,6 @@ package vx_core_pkg;
     // A bit for each port.
     logic [1:0]   walk;
     logic [1:0]   request_valid;
-    logic [1:0]   response_ready;
     launch_mask_t resident;
   } status_t;
 
@@ -287,6 +308,9 @@ package vx_core_pkg;
     decoded_t     op;
     warp_t        warp;
     thread_mask_t threads;
+    // The lowest and the highest of them.
+    thread_t      first_thread;
+    thread_t      leader;
     word_t        pc;
   } issued_t;
 
@@ -339,6 +363,7 @@ package vx_core_pkg;
   // Where a warp goes on after a control instruction. With no threads, it retires.
   typedef struct packed {
     logic         valid;
+    logic         retires;
     warp_t        warp;
     thread_mask_t threads;
     word_t        pc;
@@ -356,6 +381,7 @@ package vx_core_pkg;
   localparam int unsigned PassWords = RowWords > LineWords ? RowWords : LineWords;
 
   typedef logic [$clog2(SharedBytes / 8 / RowWords)-1:0] bank_row_t;
+  typedef logic [$clog2(NumBanks)-1:0]                   bank_t;
   typedef word_t [PassWords-1:0]                         pass_data_t;
 
   typedef struct packed {
@@ -371,6 +397,7 @@ package vx_core_pkg;
   typedef struct packed {
     load_store_op_t              op;
     logic                        lost_reservation;
+    thread_t                     leader;
     destination_t                destination;
     position_t [WarpThreads-1:0] positions;
   } pass_t;

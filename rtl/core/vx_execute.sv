@@ -11,14 +11,13 @@ module vx_execute
   import vx_fpu_pkg::*;
   import vx_memory_pkg::*;
   import vx_core_pkg::*;
-#(
-  parameter int unsigned LoadsInFlight = 8
-) (
+(
   input  logic            clk_i,
   input  logic            rst_ni,
 
   input  core_t           core_i,
   input  logic            forget_regions_i,
+  input  logic            tick_i,
   input  logic            halt_i,
   input  warp_start_t     warp_start_i,
   input  warp_mask_t      live_i,
@@ -42,7 +41,7 @@ module vx_execute
   output logic            spawns_o,
 
   // From the load/store unit, to the region walker and the data cache.
-  output warp_mask_t      unchecked_o,
+  output warp_mask_t      unsent_o,
   output logic            walk_o,
   output word_address_t   walk_word_o,
   input  logic            walk_done_i,
@@ -93,7 +92,7 @@ module vx_execute
 
   logic [NumUnits-1:0] out_valid, out_taken;
   destination_t        destinations[NumUnits];
-  logic [3:0]          write_unit;
+  unit_e               write_unit;
   word_t               control_result, trap_vector;
   warp_data_t          csr_result, load_result;
   lane_data_t          lane_result;
@@ -125,10 +124,10 @@ module vx_execute
     .destination_o(destinations[UnitCsr]), .result_o(csr_result)
   );
 
-  vx_load_store_unit #(.InFlight(LoadsInFlight)) u_load_store_unit (
-    .clk_i, .rst_ni, .core_i, .forget_regions_i, .launch_i, .warp_start_i,
+  vx_load_store_unit u_load_store_unit (
+    .clk_i, .rst_ni, .core_i, .forget_regions_i, .tick_i, .launch_i, .warp_start_i,
     .in_valid_i(in_valid[UnitLoadStore]), .in_ready_o(load_store_ready), .request_i,
-    .unchecked_o, .fault_o(memory_fault),
+    .unsent_o, .fault_o(memory_fault),
     .walk_o, .walk_word_o, .walk_done_i, .walk_region_i,
     .cache_request_valid_o, .cache_request_ready_i, .cache_request_o,
     .cache_response_valid_i, .cache_response_ready_o, .cache_response_i,
@@ -144,18 +143,37 @@ module vx_execute
     .rounding_i(rounding), .divider_busy_o, .busy_o(lanes_busy),
     .out_valid_o(out_valid[UnitCrossLane:UnitAlu]), .out_ready_i(out_taken[UnitCrossLane:UnitAlu]),
     .destinations_o(destinations[UnitAlu:UnitCrossLane]),
-    .result_unit_i(unit_e'(write_unit)), .result_o(lane_result), .flags_o(flags)
+    .result_unit_i(write_unit), .result_o(lane_result), .flags_o(flags)
   );
 
   ////////////////
   // Write-back //
   ////////////////
 
+  // The unit that is being fed goes first, since only its wait would hold up the core. The results
+  // of the others keep in their pipelines, until a free cycle or one of the regular turns.
+  logic [5:0]          writes_q;
+  logic [3:0]          next_in_turn;
+  logic                feeds_writer;
+  logic [NumUnits-1:0] in_turn;
+
+  assign feeds_writer = valid_i && out_valid[unit] && writes_q != '0;
+  assign write_unit   = feeds_writer ? unit : unit_e'(next_in_turn);
+  assign out_taken    = feeds_writer ? NumUnits'(1) << unit : in_turn;
+
   vx_arbiter #(.Count(NumUnits)) u_write_arbiter (
     .clk_i, .rst_ni,
-    .request_i(out_valid), .valid_o(write_o), .ready_i(1'b1), .index_o(write_unit),
-    .grant_o(out_taken)
+    .request_i(out_valid), .valid_o(write_o), .ready_i(!feeds_writer), .index_o(next_in_turn),
+    .grant_o(in_turn)
   );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      writes_q <= '0;
+    end else if (write_o) begin
+      writes_q <= writes_q + 1'b1;
+    end
+  end
 
   assign write_destination_o = destinations[write_unit];
   assign moves_o             = done_o || write_o || memory_moves || lanes_busy;
@@ -173,10 +191,9 @@ module vx_execute
   ///////////////////////
 
   always_comb begin
-    fault_o = '{kind: FaultNone, warp: instruction.warp,
-                thread: lowest_one(instruction.threads), pc: instruction.pc,
-                address: instruction.pc};
-    if (unchecked_o != '0) begin
+    fault_o = '{kind: FaultNone, warp: instruction.warp, thread: instruction.first_thread,
+                pc: instruction.pc, address: instruction.pc};
+    if (unsent_o != '0) begin
       fault_o = memory_fault;
     end else if (in_valid[UnitControl]) begin
       fault_o.kind = control_fault;

@@ -56,6 +56,7 @@ module vx_fetch
   fetch_t  fetch;
   region_t region;
   logic    fetch_valid, fetch_done, is_plausible, region_hit, is_decided, is_allowed, has_room;
+  logic    unused_has_line;
 
   vx_pipe_stage #(.data_t(fetch_t)) u_address_stage (
     .clk_i, .rst_ni,
@@ -69,7 +70,7 @@ module vx_fetch
   vx_region_cache u_regions (
     .clk_i, .rst_ni,
     .lookup_i(fetch_valid && is_plausible), .word_i(walk_word_o),
-    .hit_o(region_hit), .region_o(region),
+    .hit_o(region_hit), .region_o(region), .has_line_o(unused_has_line),
     .walk_o, .walk_done_i, .walk_region_i, .flush_i(forget_regions_i)
   );
 

@@ -2,7 +2,7 @@
 //
 // The scoreboard has a bit for each register whose result is still on its way. An instruction waits
 // for those that it reads or writes, so a warp runs on past a load or a division until it needs the
-// result. Ready warps take turns.
+// result.
 //
 // A warp product stays in its buffer for 32 steps, each of which issues like an instruction with
 // three operands.
@@ -18,6 +18,8 @@ module vx_issue
 (
   input  logic         clk_i,
   input  logic         rst_ni,
+
+  input  policy_e      policy_i,
 
   input  logic         decoded_valid_i,
   input  warp_t        decoded_warp_i,
@@ -39,7 +41,8 @@ module vx_issue
   // warps that have a result on its way.
   output warp_mask_t   buffered_o,
   output warp_mask_t   has_operands_o,
-  output warp_mask_t   in_flight_o
+  output warp_mask_t   in_flight_o,
+  output logic         moves_o
 );
 
   typedef logic [2**$bits(register_t)-1:0] register_mask_t;
@@ -99,7 +102,7 @@ module vx_issue
   // Selection //
   ///////////////
 
-  logic [1:0]       decoded_divides;
+  logic [1:0]       decoded_divides, picks;
   warp_mask_t [1:0] held_back;
 
   assign decoded_divides = {decoded_i.unit == UnitFpu && divides(decoded_i.fpu),
@@ -108,28 +111,36 @@ module vx_issue
   // Each divider has a queue of its own. Otherwise the turn could be elsewhere every time that the
   // divider came free, and some warp would never get it.
   for (genvar divider = 0; divider < 2; divider++) begin : gen_dividers
-    warp_mask_t users_q, unused_grant;
-    warp_t      next_user;
+    warp_mask_t users_q, next_user_q, grant;
+    warp_t      unused_warp;
     logic       has_user;
 
     vx_arbiter #(.Count(NumWarps)) u_arbiter (
       .clk_i, .rst_ni,
       .request_i(has_operands_o & users_q), .valid_o(has_user),
-      .ready_i((issued & users_q) != '0), .index_o(next_user), .grant_o(unused_grant)
+      .ready_i(next_user_q == '0), .index_o(unused_warp), .grant_o(grant)
     );
 
-    assign held_back[divider] =
-        users_q & ~(warp_mask_t'(has_user && !divider_busy_i[divider]) << next_user);
+    assign picks[divider]     = has_user && next_user_q == '0;
+    assign held_back[divider] = divider_busy_i[divider] ? users_q : users_q & ~next_user_q;
+
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni) begin
+        next_user_q <= '0;
+      end else begin
+        next_user_q <= next_user_q & ~issued | grant;
+      end
+    end
 
     always_ff @(posedge clk_i) begin
       if (decoded_valid_i) users_q[decoded_warp_i] <= decoded_divides[divider];
     end
   end
 
-  vx_arbiter #(.Count(NumWarps)) u_arbiter (
-    .clk_i, .rst_ni,
+  vx_warp_arbiter u_arbiter (
+    .clk_i, .rst_ni, .policy_i,
     .request_i(has_operands_o & ~held_back[0] & ~held_back[1]),
-    .valid_o, .ready_i, .index_o(warp_o), .grant_o(issued)
+    .valid_o, .ready_i, .warp_o, .grant_o(issued)
   );
 
   warp_mask_t emptied;
@@ -138,6 +149,7 @@ module vx_issue
   assign op_o      = buffers_q[warp_o];
   assign emptied   = is_last_step(op_o.unit, op_o.tensor.step) ? issued : '0;
   assign next_step = op_o.tensor.step + 1'b1;
+  assign moves_o   = (valid_o && ready_i) || picks != '0;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

@@ -20,6 +20,7 @@ module vx_warp_launcher
   output logic          is_settled_o,
   input  logic          request_waits_i,
   output launch_mask_t  resident_o,
+  output logic          block_leaves_o,
   output logic          moves_o,
 
   // About the warp in the execute stage.
@@ -100,7 +101,7 @@ module vx_warp_launcher
     .block_warps_o(block_warps), .is_settled_o,
     .active_i(live_i | in_flight_i), .spawned_i(spawned),
     .spawn_slot_i(parent_place_q.block_slot), .has_one_block_o(has_one_block),
-    .request_waits_i, .resident_o
+    .request_waits_i, .resident_o, .block_leaves_o
   );
 
   assign wants_block_o  = has_room && queued_q == '0 && held_o == '0;

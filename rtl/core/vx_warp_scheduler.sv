@@ -14,6 +14,7 @@ module vx_warp_scheduler
   input  logic         clk_i,
   input  logic         rst_ni,
 
+  input  policy_e      policy_i,
   input  logic         halt_i,
   input  warp_mask_t   claimed_i,
   input  warp_start_t  warp_start_i,
@@ -50,10 +51,10 @@ module vx_warp_scheduler
   warp_mask_t   fetchable_q;
   warp_mask_t   picked, started, continued, retired;
 
-  vx_arbiter #(.Count(NumWarps)) u_arbiter (
-    .clk_i, .rst_ni,
+  vx_warp_arbiter u_arbiter (
+    .clk_i, .rst_ni, .policy_i,
     .request_i(halt_i ? '0 : fetchable_q & ~blocked_i),
-    .valid_o(fetch_valid_o), .ready_i(fetch_ready_i), .index_o(fetch_warp_o), .grant_o(picked)
+    .valid_o(fetch_valid_o), .ready_i(fetch_ready_i), .warp_o(fetch_warp_o), .grant_o(picked)
   );
 
   assign fetch_pc_o        = pc_q[fetch_warp_o];
@@ -62,10 +63,10 @@ module vx_warp_scheduler
   assign inspect_pc_o      = pc_q[inspect_warp_i];
   assign inspect_threads_o = threads_q[inspect_warp_i];
 
-  assign started   = warp_mask_t'(warp_start_i.valid) << warp_start_i.warp;
-  assign retired   = warp_mask_t'(update_i.valid && update_i.threads == '0) << update_i.warp;
-  assign continued = warp_mask_t'(update_i.valid && update_i.threads != '0) << update_i.warp |
-                     warp_mask_t'(issue_i && !issue_is_control_i) << issue_warp_i;
+  assign started   = mask_if(warp_start_i.valid, warp_start_i.warp);
+  assign retired   = mask_if(update_i.valid && update_i.retires, update_i.warp);
+  assign continued = mask_if(update_i.valid && !update_i.retires, update_i.warp) |
+                     mask_if(issue_i && !issue_is_control_i, issue_warp_i);
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

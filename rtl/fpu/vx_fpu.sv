@@ -1,9 +1,10 @@
-// The IEEE 754 floating-point unit. Three datapaths work side by side and share one rounding
-// stage, so results may leave in another order than their operands came.
+// The IEEE 754 floating-point unit. Three datapaths work side by side and share one rounder,
+// so results may leave in another order than their operands came.
 //
-//   vx_fpu_fma       2 cycles, pipelined
+//   vx_fpu_fma       4 cycles, pipelined
 //   vx_fpu_div_sqrt  15 cycles for singles, 30 for doubles
 //   vx_fpu_misc      1 cycle
+//   vx_fpu_rounder   2 cycles more, pipelined
 
 `include "vx_assert.svh"
 
@@ -43,17 +44,9 @@ module vx_fpu
     logic [Lanes-1:0] lanes;
   } job_t;
 
-  typedef struct packed {
-    fflags_t flags;
-    word_t   bits;
-  } result_t;
-
   ///////////////
   // Datapaths //
   ///////////////
-
-  typedef enum logic [1:0] {PathFma, PathDivSqrt, PathMisc} path_e;
-  localparam int unsigned NumPaths = 3;
 
   job_t                   in_job;
   path_e                  in_path;
@@ -95,43 +88,9 @@ module vx_fpu
   // Rounding //
   //////////////
 
-  // RISC-V detects tininess after rounding: a number just below the normal range is not tiny if,
-  // rounded to full precision, it reaches that range.
-  function automatic logic is_tiny(fpu_op_t op, unrounded_t number, exponent_t deficit);
-    rounded_t full;
-    if (deficit != 13'sd1) return deficit > 0;
-    full = round_off(number.bits, 7'd63 - 7'(fraction_bits(op.format)), number.sign, op.rounding);
-    return !full.value[fraction_bits(op.format) + 1'b1];
-  endfunction
-
-  function automatic result_t round(fpu_op_t op, unrounded_t number);
-    exponent_t deficit = 13'sd1 - bias(op.format) - number.exponent;
-    exponent_t dropped = 13'sd63 - exponent_t'(fraction_bits(op.format));
-    word_t     magnitude = '0;
-    fflags_t   flags = '0;
-    rounded_t  rounded;
-    logic      saturates;
-
-    if (number.is_final) return '{flags: number.flags, bits: number.bits};
-
-    // The exponent field is one short here: the significand's leading one is added to it.
-    if (deficit > 0) dropped = dropped + deficit;
-    else magnitude = -word_t'(deficit) << fraction_bits(op.format);
-    rounded   = round_off(number.bits, limit_shift(dropped), number.sign, op.rounding);
-    magnitude = magnitude + rounded.value;
-
-    flags.overflow  = number.exponent > bias(op.format) || magnitude >= infinity(op.format);
-    flags.underflow = is_tiny(op, number, deficit) && rounded.inexact;
-    flags.inexact   = rounded.inexact || flags.overflow;
-    saturates = op.rounding == RoundTowardZero ||
-                op.rounding == (number.sign ? RoundUp : RoundDown);
-    if (flags.overflow) magnitude = infinity(op.format) - word_t'(saturates);
-    return '{flags: flags, bits: pack(op.format, number.sign, magnitude)};
-  endfunction
-
   logic       round_valid, round_ready;
   logic [1:0] round_path;
-  job_t       round_job;
+  job_t       out_job;
 
   vx_arbiter #(.Count(NumPaths)) u_arbiter (
     .clk_i, .rst_ni,
@@ -139,34 +98,15 @@ module vx_fpu
     .valid_o(round_valid), .ready_i(round_ready), .index_o(round_path), .grant_o(path_taken)
   );
 
-  assign round_job = path_job[round_path];
-
-  vx_pipe_stage #(.data_t(tag_t)) u_round_stage (
+  vx_fpu_rounder #(.Lanes(Lanes), .job_t(job_t)) u_rounder (
     .clk_i, .rst_ni,
-    .in_valid_i(round_valid), .in_ready_o(round_ready), .in_data_i(round_job.tag),
-    .out_valid_o, .out_ready_i, .out_data_o(out_tag_o)
+    .in_valid_i(round_valid), .in_ready_o(round_ready), .in_job_i(path_job[round_path]),
+    .path_i(path_e'(round_path)), .fma_i(fma_result), .div_sqrt_i(div_sqrt_result),
+    .misc_i(misc_result),
+    .out_valid_o, .out_ready_i, .out_job_o(out_job), .result_o, .flags_o
   );
 
-  always_ff @(posedge clk_i) begin
-    if (round_valid && round_ready) begin
-      automatic fflags_t flags = '0;
-      for (int i = 0; i < Lanes; i++) begin
-        if (round_job.lanes[i]) begin
-          automatic unrounded_t number;
-          automatic result_t    result;
-          case (round_path)
-            PathFma:     number = fma_result[i];
-            PathDivSqrt: number = div_sqrt_result[i];
-            default:     number = misc_result[i];
-          endcase
-          result = round(round_job.op, number);
-          flags  = flags | result.flags;
-          result_o[i] <= result.bits;
-        end
-      end
-      flags_o <= flags;
-    end
-  end
+  assign out_tag_o = out_job.tag;
 
   `VX_ASSERT(RoundingModeIsResolved, in_valid_i -> op_i.rounding <= RoundNearestAway)
 

@@ -1,4 +1,4 @@
-// Fused multiply-add in two stages: unpack and multiply, then align, add and normalise.
+// Fused multiply-add in four stages: unpack; multiply; align and add; normalise.
 // An addition is a * 1 + b, and a multiplication adds a zero of the product's sign.
 
 module vx_fpu_fma
@@ -30,129 +30,158 @@ module vx_fpu_fma
   localparam int unsigned SumBits = 110;
   typedef logic [SumBits-1:0] sum_t;
 
+  // What passes through all stages. The leader is the term with the larger exponent.
   typedef struct packed {
-    logic         is_invalid;
-    logic         is_nan;
-    logic         is_infinite;  // Then product_sign is the result's.
-    logic         product_sign;
-    logic         addend_sign;
-    exponent_t    product_exponent;
-    exponent_t    addend_exponent;
+    logic       is_invalid;
+    logic       is_nan;
+    logic       is_infinite;
+    logic       subtracts;
+    logic       product_leads;
+    logic       sign;      // The leader's, or that of an infinite result.
+    exponent_t  exponent;  // The leader's.
+    logic [6:0] distance;  // From there down to the other's, or as much of it as fits.
+  } plan_t;
+
+  typedef struct packed {
+    unpacked_t a;
+    unpacked_t b;
+    unpacked_t c;
+  } operands_t;
+
+  typedef struct packed {
+    plan_t        plan;
     logic [52:0]  addend;
     logic [105:0] product;
   } terms_t;
 
+  // In two's complement, if the plan subtracts.
+  typedef struct packed {
+    plan_t plan;
+    sum_t  sum;
+  } total_t;
+
   localparam unpacked_t One = '{significand: 53'b1 << 52, exponent: '0, default: 1'b0};
 
-  function automatic terms_t multiply(fpu_op_t op, word_t a_bits, word_t b_bits, word_t c_bits);
+  function automatic operands_t select(fpu_op_t op, word_t a_bits, word_t b_bits, word_t c_bits);
     unpacked_t a = unpack(op.format, a_bits);
-    unpacked_t b = unpack(op.format, b_bits);
-    unpacked_t c;
-    logic      product_is_infinite, has_nan_factor;
-    terms_t    terms;
+    unpacked_t b = One;
+    unpacked_t c = '0;
 
-    if (op.fn == FpuMultiplyAdd) begin
-      c = unpack(op.format, c_bits);
-    end else if (op.fn == FpuAdd) begin
-      c = b;
-      b = One;
-    end else begin
-      c         = '0;
+    if (op.fn != FpuAdd) b = unpack(op.format, b_bits);
+    if (op.fn == FpuMultiply) begin
       c.is_zero = 1'b1;
       c.sign    = a.sign ^ b.sign;
+    end else begin
+      c = unpack(op.format, op.fn == FpuAdd ? b_bits : c_bits);
     end
-
-    terms.product_sign     = a.sign ^ b.sign ^ op.negate_product;
-    terms.addend_sign      = c.sign ^ op.negate_addend;
-    terms.product          = a.significand * b.significand;
-    terms.addend           = c.significand;
-    // A zero takes the other term's exponent, so that it never pushes that term aside.
-    terms.product_exponent = a.is_zero || b.is_zero ? c.exponent : a.exponent + b.exponent;
-    terms.addend_exponent  = c.is_zero ? terms.product_exponent : c.exponent;
-
-    has_nan_factor      = a.is_nan || b.is_nan;
-    product_is_infinite = (a.is_infinite || b.is_infinite) && !has_nan_factor;
-    terms.is_invalid    = a.is_signalling || b.is_signalling || c.is_signalling ||
-        (product_is_infinite && (a.is_zero || b.is_zero)) ||
-        (product_is_infinite && c.is_infinite && terms.product_sign != terms.addend_sign);
-    terms.is_nan        = terms.is_invalid || has_nan_factor || c.is_nan;
-    terms.is_infinite   = product_is_infinite || c.is_infinite;
-    if (c.is_infinite) terms.product_sign = terms.addend_sign;
-    return terms;
+    return '{a: a, b: b, c: c};
   endfunction
 
-  function automatic sum_t shift_right_sticky(sum_t term, exponent_t distance);
-    logic [6:0] count = distance > 13'sd127 ? 7'd127 : 7'(distance);
-    return term >> count | sum_t'((term & ~({SumBits{1'b1}} << count)) != '0);
+  function automatic terms_t multiply(fpu_op_t op, operands_t operands);
+    unpacked_t a = operands.a;
+    unpacked_t b = operands.b;
+    unpacked_t c = operands.c;
+    logic      product_sign = a.sign ^ b.sign ^ op.negate_product;
+    logic      addend_sign = c.sign ^ op.negate_addend;
+    logic      has_zero_factor = a.is_zero || b.is_zero;
+    logic      has_nan_factor = a.is_nan || b.is_nan;
+    logic      product_is_infinite = (a.is_infinite || b.is_infinite) && !has_nan_factor;
+    exponent_t lead = a.exponent + b.exponent - c.exponent;
+    exponent_t distance = lead < 0 ? -lead : lead;
+    plan_t     plan;
+
+    plan.subtracts   = product_sign != addend_sign;
+    plan.is_invalid  = a.is_signalling || b.is_signalling || c.is_signalling ||
+        (product_is_infinite && (has_zero_factor || (c.is_infinite && plan.subtracts)));
+    plan.is_nan      = plan.is_invalid || has_nan_factor || c.is_nan;
+    plan.is_infinite = product_is_infinite || c.is_infinite;
+    // A zero never leads, which would push the other term aside, and an infinity always does.
+    plan.product_leads = plan.is_infinite ? product_is_infinite
+                                          : c.is_zero || (!has_zero_factor && lead >= 0);
+    plan.sign          = plan.product_leads ? product_sign : addend_sign;
+    plan.exponent      = plan.product_leads ? a.exponent + b.exponent : c.exponent;
+    plan.distance      = distance > 13'sd127 ? 7'd127 : 7'(distance);
+    return '{plan: plan, addend: c.significand, product: a.significand * b.significand};
   endfunction
 
-  // `exponent` is that of the sum's top bit.
-  function automatic unrounded_t normalise(logic sign, exponent_t exponent, sum_t sum);
+  function automatic total_t add(terms_t terms);
+    plan_t plan = terms.plan;
+    sum_t  product = {1'b0, terms.product, 3'b0};
+    sum_t  addend = {2'b0, terms.addend, 55'b0};
+    sum_t  leader = plan.product_leads ? product : addend;
+    sum_t  follower = plan.product_leads ? addend : product;
+    logic  loses_bits = (follower & ~({SumBits{1'b1}} << plan.distance)) != '0;
+    sum_t  aligned = follower >> plan.distance | sum_t'(loses_bits);
+    return '{plan: plan, sum: plan.subtracts ? leader - aligned : leader + aligned};
+  endfunction
+
+  function automatic unrounded_t normalise(fpu_op_t op, total_t total);
+    plan_t      plan = total.plan;
+    logic       is_negative = plan.subtracts && total.sum[SumBits-1];
+    sum_t       sum = is_negative ? -total.sum : total.sum;
     logic       is_low = sum[SumBits-1-:64] == '0;
     sum_t       coarse = is_low ? sum << 64 : sum;
     logic [5:0] zeros = leading_zeros(coarse[SumBits-1-:64]);
     sum_t       fine = coarse << zeros;
-    return finite_result(sign, exponent - exponent_t'({is_low, zeros}),
+
+    if (plan.is_nan) return final_result(canonical_nan(op.format), plan.is_invalid);
+    if (plan.is_infinite) begin
+      return final_result(pack(op.format, plan.sign, infinity(op.format)), 1'b0);
+    end
+    if (total.sum == '0) begin
+      return final_result(
+          pack(op.format, plan.subtracts ? op.rounding == RoundDown : plan.sign, '0), 1'b0);
+    end
+    // The sum's top bit is two places above the leader's unit.
+    return finite_result(plan.sign ^ is_negative,
+                         plan.exponent + 13'sd2 - exponent_t'({is_low, zeros}),
                          fine[SumBits-1-:64] | word_t'(fine[SumBits-65:0] != '0));
   endfunction
 
-  function automatic unrounded_t add(fpu_op_t op, terms_t terms);
-    exponent_t distance = terms.product_exponent - terms.addend_exponent;
-    logic      product_leads = distance >= 0;
-    logic      subtracts = terms.product_sign != terms.addend_sign;
-    sum_t      product = {1'b0, terms.product, 3'b0};
-    sum_t      addend = {2'b0, terms.addend, 55'b0};
-    sum_t      leader = product_leads ? product : addend;
-    sum_t      follower = product_leads ? addend : product;
-    logic      sign = product_leads ? terms.product_sign : terms.addend_sign;
-    exponent_t exponent = product_leads ? terms.product_exponent : terms.addend_exponent;
-    sum_t      sum;
+  localparam int unsigned Stages = 4;
 
-    if (terms.is_nan) return final_result(canonical_nan(op.format), terms.is_invalid);
-    if (terms.is_infinite) begin
-      return final_result(pack(op.format, terms.product_sign, infinity(op.format)), 1'b0);
-    end
+  logic [Stages-1:0]     loads;
+  job_t                  jobs[Stages];
+  operands_t [Lanes-1:0] operands_q;
+  terms_t [Lanes-1:0]    terms_q;
+  total_t [Lanes-1:0]    totals_q;
 
-    follower = shift_right_sticky(follower, product_leads ? distance : -distance);
-    sum = subtracts ? leader - follower : leader + follower;
-    if (subtracts && sum[SumBits-1]) begin
-      sum  = -sum;
-      sign = !sign;
-    end
-    if (sum == '0) begin
-      return final_result(pack(op.format, subtracts ? op.rounding == RoundDown : sign, '0), 1'b0);
-    end
-    return normalise(sign, exponent + 13'sd2, sum);
-  endfunction
-
-  logic               terms_valid, terms_ready;
-  job_t               terms_job;
-  terms_t [Lanes-1:0] terms_q;
-
-  vx_pipe_stage #(.data_t(job_t)) u_multiply_stage (
+  vx_pipeline #(.Stages(Stages), .data_t(job_t)) u_pipeline (
     .clk_i, .rst_ni,
     .in_valid_i, .in_ready_o, .in_data_i(in_job_i),
-    .out_valid_o(terms_valid), .out_ready_i(terms_ready), .out_data_o(terms_job)
+    .loads_o(loads), .data_o(jobs), .out_valid_o, .out_ready_i
   );
 
+  assign out_job_o = jobs[Stages-1];
+
   always_ff @(posedge clk_i) begin
-    if (in_valid_i && in_ready_o) begin
+    if (loads[0]) begin
       for (int i = 0; i < Lanes; i++) begin
-        if (in_job_i.lanes[i]) terms_q[i] <= multiply(in_job_i.op, a_i[i], b_i[i], c_i[i]);
+        if (in_job_i.lanes[i]) operands_q[i] <= select(in_job_i.op, a_i[i], b_i[i], c_i[i]);
       end
     end
   end
 
-  vx_pipe_stage #(.data_t(job_t)) u_add_stage (
-    .clk_i, .rst_ni,
-    .in_valid_i(terms_valid), .in_ready_o(terms_ready), .in_data_i(terms_job),
-    .out_valid_o, .out_ready_i, .out_data_o(out_job_o)
-  );
+  always_ff @(posedge clk_i) begin
+    if (loads[1]) begin
+      for (int i = 0; i < Lanes; i++) begin
+        if (jobs[0].lanes[i]) terms_q[i] <= multiply(jobs[0].op, operands_q[i]);
+      end
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    if (terms_valid && terms_ready) begin
+    if (loads[2]) begin
       for (int i = 0; i < Lanes; i++) begin
-        if (terms_job.lanes[i]) result_o[i] <= add(terms_job.op, terms_q[i]);
+        if (jobs[1].lanes[i]) totals_q[i] <= add(terms_q[i]);
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (loads[3]) begin
+      for (int i = 0; i < Lanes; i++) begin
+        if (jobs[2].lanes[i]) result_o[i] <= normalise(jobs[2].op, totals_q[i]);
       end
     end
   end

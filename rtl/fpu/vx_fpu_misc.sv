@@ -57,21 +57,10 @@ module vx_fpu_misc
     return 64'b1 << (a.sign ? ~positive_class : positive_class);
   endfunction
 
-  function automatic unrounded_t to_integer(fpu_op_t op, unpacked_t a);
-    logic       negative = a.sign && !a.is_nan;
-    word_t      largest = low_ones((op.integer_is_64 ? 7'd64 : 7'd32) - 7'(op.integer_is_signed));
-    word_t      limit = !negative ? largest : op.integer_is_signed ? largest + 1'b1 : '0;
-    rounded_t   rounded = round_off({a.significand, 11'b0}, limit_shift(13'sd63 - a.exponent),
-                                    a.sign, op.rounding);
-    logic       invalid = a.is_nan || a.is_infinite || a.exponent > 13'sd63 ||
-                          rounded.value > limit;
-    word_t      magnitude = invalid ? limit : rounded.value;
-    word_t      value = negative ? -magnitude : magnitude;
-    unrounded_t result;
-
-    result = final_result(op.integer_is_64 ? value : extend_32(value[31:0], 1'b1), invalid);
-    result.flags.inexact = rounded.inexact && !invalid;
-    return result;
+  // The rounder does the rest. A NaN counts as too large.
+  function automatic unrounded_t to_integer(unpacked_t a);
+    return finite_result(a.sign && !a.is_nan, a.is_nan || a.is_infinite ? 13'sd64 : a.exponent,
+                         {a.significand, 11'b0});
   endfunction
 
   function automatic unrounded_t from_integer(fpu_op_t op, word_t register);
@@ -103,7 +92,7 @@ module vx_fpu_misc
       FpuCopySign, FpuCopyOppositeSign, FpuXorSign:
                           return final_result(inject_sign(op, a_bits, b_bits), 1'b0);
       FpuClassify:        return final_result(classify(a), 1'b0);
-      FpuToInteger:       return to_integer(op, a);
+      FpuToInteger:       return to_integer(a);
       FpuFromInteger:     return from_integer(op, a_register);
       FpuConvert:         return convert(op.format, a);
       FpuMoveToInteger:   return final_result(sign_extend(op.format, a_register), 1'b0);

@@ -30,6 +30,9 @@ package vx_fpu_pkg;
     logic          integer_is_64;
   } fpu_op_t;
 
+  typedef enum logic [1:0] {PathFma, PathDivSqrt, PathMisc} path_e;
+  localparam int unsigned NumPaths = 3;
+
   // As in the CSR fflags.
   typedef struct packed {
     logic invalid;
@@ -63,11 +66,6 @@ package vx_fpu_pkg;
     exponent_t exponent;
     word_t     bits;
   } unrounded_t;
-
-  typedef struct packed {
-    logic  inexact;
-    word_t value;
-  } rounded_t;
 
   function automatic logic divides(fpu_op_t op);
     return op.fn == FpuDivide || op.fn == FpuSquareRoot;
@@ -152,28 +150,6 @@ package vx_fpu_pkg;
 
   function automatic unrounded_t finite_result(logic sign, exponent_t exponent, word_t bits);
     return '{is_final: 1'b0, flags: '0, sign: sign, exponent: exponent, bits: bits};
-  endfunction
-
-  // Drops the lowest `count` bits of a magnitude, and rounds what is left.
-  function automatic rounded_t round_off(word_t bits, logic [6:0] count, logic sign,
-                                         rounding_e rounding);
-    word_t kept = bits >> count;
-    logic  guard = count != '0 && 1'(bits >> (count - 1'b1));
-    logic  sticky = count != '0 && (bits & low_ones(count - 1'b1)) != '0;
-    logic  increment;
-    case (rounding)
-      RoundNearestEven: increment = guard && (sticky || kept[0]);
-      RoundNearestAway: increment = guard;
-      RoundDown:        increment = (guard || sticky) && sign;
-      RoundUp:          increment = (guard || sticky) && !sign;
-      default:          increment = 1'b0;
-    endcase
-    return '{inexact: guard || sticky, value: kept + word_t'(increment)};
-  endfunction
-
-  // Any count above 64 has the same effect in round_off.
-  function automatic logic [6:0] limit_shift(exponent_t count);
-    return count > 13'sd65 ? 7'd65 : 7'(count);
   endfunction
 
 endpackage

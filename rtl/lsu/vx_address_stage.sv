@@ -26,6 +26,8 @@ module vx_address_stage
   // The threads not served yet. There are none when the stage is empty.
   output thread_mask_t             pending_o,
   input  thread_mask_t             served_i,
+  // These are surely the last. Without this, the stage is empty for a cycle after them.
+  input  logic                     ends_i,
   output issued_t                  instruction_o,
   output space_e [WarpThreads-1:0] spaces_o,
   // In the device's own memory for SpaceStack, and otherwise as the program gave them.
@@ -86,7 +88,7 @@ module vx_address_stage
   logic           loads;
 
   assign op         = instruction.op.load_store;
-  assign in_ready_o = pending_o == served_i;
+  assign in_ready_o = pending_o == '0 || ends_i;
   assign loads      = in_valid_i && in_ready_o;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

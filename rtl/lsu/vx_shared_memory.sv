@@ -95,7 +95,7 @@ module vx_shared_memory
   end
 
   for (genvar bank = 0; bank < NumBanks; bank++) begin : gen_banks
-    vx_ram #(.Depth(2**$bits(bank_row_t)), .Bytes(4)) u_bank (
+    vx_ram #(.Depth(2**$bits(bank_row_t)), .Parts(4)) u_bank (
       .clk_i,
       .read_i(reads[bank]), .read_index_i(rows_i[bank]), .read_data_o(read_data[bank]),
       .write_i(writes[bank]), .write_index_i(write_rows[bank]),

@@ -15,7 +15,11 @@ module vx_axi_manager
 
   input  logic            request_valid_i,
   output logic            request_ready_o,
-  input  memory_request_t request_i,
+  input  port_request_t   request_i,
+  // The data of the writes, in their order. They may come long after the request.
+  input  logic            write_valid_i,
+  output logic            write_ready_o,
+  input  marked_line_t    write_i,
   output logic            response_valid_o,
   input  logic            response_ready_i,
   output line_t           response_o,
@@ -45,14 +49,14 @@ module vx_axi_manager
 
   logic     is_read, is_write;
   logic     line_is_being_read, line_is_being_written, no_reads, no_writes;
-  logic     may_read, may_write, has_ar_room, has_aw_room, has_w_room;
+  logic     may_read, may_write, has_ar_room, has_aw_room;
   address_t address;
 
   assign is_read  = request_valid_i && request_i.op == MemoryRead;
   assign is_write = request_valid_i && request_i.op == MemoryWrite;
   assign address  = {request_i.line, offset_t'(0)};
   assign reads_o  = is_read && may_read && has_ar_room && !line_is_being_written;
-  assign writes_o = is_write && may_write && has_aw_room && has_w_room && !line_is_being_read;
+  assign writes_o = is_write && may_write && has_aw_room && !line_is_being_read;
   assign idle_o   = no_reads && no_writes;
   assign fenced_o = request_valid_i && request_i.is_awaited && idle_o;
   assign bready_o = 1'b1;
@@ -83,20 +87,15 @@ module vx_axi_manager
     .pop_i(response_valid_o && response_ready_i), .data_o(response_o), .valid_o(response_valid_o)
   );
 
-  vx_fifo #(.data_t(address_t)) u_aw (
+  vx_fifo #(.data_t(address_t), .Depth(InFlight)) u_aw (
     .clk_i, .rst_ni,
     .push_i(writes_o), .data_i(address), .has_room_o(has_aw_room),
     .pop_i(awvalid_o && awready_i), .data_o(awaddr_o), .valid_o(awvalid_o)
   );
 
-  typedef struct packed {
-    strobes_t strobes;
-    line_t    data;
-  } beat_t;
-
-  vx_fifo #(.data_t(beat_t)) u_w (
+  vx_fifo #(.data_t(marked_line_t)) u_w (
     .clk_i, .rst_ni,
-    .push_i(writes_o), .data_i({request_i.strobes, request_i.data}), .has_room_o(has_w_room),
+    .push_i(write_valid_i && write_ready_o), .data_i(write_i), .has_room_o(write_ready_o),
     .pop_i(wvalid_o && wready_i), .data_o({wstrb_o, wdata_o}), .valid_o(wvalid_o)
   );
 

@@ -7,20 +7,18 @@ module vx_memory_arbiter
   import vx_memory_pkg::*;
 #(
   parameter  int unsigned Clients  = 2,
-  parameter  int unsigned InFlight = 8,
   localparam type         client_t = logic [index_bits(Clients)-1:0]
 ) (
   input  logic               clk_i,
   input  logic               rst_ni,
 
-  // From the clients. All of them see next_response_i itself.
+  // From the clients. All of them see a response's line, and take theirs at once.
   input  logic [Clients-1:0] request_valid_i,
   output logic [Clients-1:0] request_ready_o,
   // The request of the client that winner_o names.
   output client_t            winner_o,
   input  memory_request_t    request_i,
   output logic [Clients-1:0] response_valid_o,
-  input  logic [Clients-1:0] response_ready_i,
   output logic [Clients-1:0] snoop_o,
   output line_address_t      snoop_line_o,
 
@@ -28,44 +26,34 @@ module vx_memory_arbiter
   output logic               next_request_valid_o,
   input  logic               next_request_ready_i,
   output memory_request_t    next_request_o,
+  output client_t            next_request_client_o,
   input  logic               next_response_valid_i,
-  output logic               next_response_ready_o,
-
-  output logic               idle_o
+  input  client_t            next_response_client_i
 );
 
-  logic has_winner, has_request_room, has_client_room, accepts;
+  typedef struct packed {
+    client_t         client;
+    memory_request_t request;
+  } entry_t;
+
+  logic has_winner, has_room, accepts;
 
   vx_arbiter #(.Count(Clients)) u_arbiter (
     .clk_i, .rst_ni,
     .request_i(request_valid_i),
-    .valid_o(has_winner), .ready_i(has_request_room && has_client_room), .index_o(winner_o),
-    .grant_o(request_ready_o)
+    .valid_o(has_winner), .ready_i(has_room), .index_o(winner_o), .grant_o(request_ready_o)
   );
 
-  assign accepts = has_winner && has_request_room && has_client_room;
+  assign accepts = has_winner && has_room;
 
-  vx_fifo #(.data_t(memory_request_t)) u_requests (
+  vx_fifo #(.data_t(entry_t)) u_requests (
     .clk_i, .rst_ni,
-    .push_i(accepts), .data_i(request_i), .has_room_o(has_request_room),
-    .pop_i(next_request_valid_o && next_request_ready_i), .data_o(next_request_o),
-    .valid_o(next_request_valid_o)
+    .push_i(accepts), .data_i({winner_o, request_i}), .has_room_o(has_room),
+    .pop_i(next_request_valid_o && next_request_ready_i),
+    .data_o({next_request_client_o, next_request_o}), .valid_o(next_request_valid_o)
   );
 
-  logic    awaits_response;
-  client_t waiting_client;
-
-  vx_fifo #(.data_t(client_t), .Depth(InFlight)) u_waiting_clients (
-    .clk_i, .rst_ni,
-    .push_i(accepts && is_answered(request_i.op)), .data_i(winner_o),
-    .has_room_o(has_client_room),
-    .pop_i(next_response_valid_i && next_response_ready_o), .data_o(waiting_client),
-    .valid_o(awaits_response)
-  );
-
-  assign response_valid_o      = Clients'(next_response_valid_i) << waiting_client;
-  assign next_response_ready_o = response_ready_i[waiting_client];
-  assign idle_o                = !next_request_valid_o && !awaits_response;
+  assign response_valid_o = Clients'(next_response_valid_i) << next_response_client_i;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

@@ -1,9 +1,9 @@
 // The protocol between the caches, and the types that go with it.
 //
-// A request names one line. Reads and atomics are answered with that line, in the order of the
-// requests, so nothing carries a tag. Writes and fences are not answered. Every level keeps the
-// order of all requests, which makes the memory system's behaviour easy to state: it acts on one
-// request at a time.
+// A request names one line. Reads and atomics are answered with that line, in the order of their
+// client's requests. Writes and fences are not answered. Every level takes requests in order, and
+// keeps that order among those for one line. That makes the memory system's behaviour easy to
+// state: it is as if it acted on one request at a time.
 
 package vx_memory_pkg;
   import vx_bits_pkg::*;
@@ -22,8 +22,19 @@ package vx_memory_pkg;
   typedef word_t [LineWords-1:0]           line_t;
   typedef logic [LineWords-1:0][7:0]       strobes_t;
 
-  // How many requests can wait in a cache for the next level to take them.
-  localparam int unsigned CacheQueueDepth = 2;
+  // A line of which only some bytes count.
+  typedef struct packed {
+    strobes_t strobes;
+    line_t    data;
+  } marked_line_t;
+
+  localparam int unsigned CacheWays = 4;
+
+  // A cache uses 2^size bytes, from 1 KiB up to all that it has.
+  typedef logic [4:0] cache_size_t;
+
+  // How many requests can wait in a data cache, for the next level or for their answer.
+  localparam int unsigned LoadsInFlight = 64;
 
   // Of an access, as funct3 encodes it.
   typedef enum logic [1:0] {Size8, Size16, Size32, Size64} size_e;
@@ -37,9 +48,13 @@ package vx_memory_pkg;
 
   // An atomic has its operand in word 0 of `data`, and the value that it expects in word 1.
   typedef struct packed {
+    // Makes up whole words, which Verilator copies much faster.
+    logic [4:0]    padding;
     memory_op_e    op;
     // A fence of which vx_launch_control wants to hear when it has reached memory.
     logic          is_awaited;
+    // A read or an atomic for which no cache may use what it holds; see vx_poll_sampler.
+    logic          is_fresh;
     atomic_e       atomic;
     size_e         atomic_size;
     offset_t       atomic_offset;
@@ -47,6 +62,23 @@ package vx_memory_pkg;
     strobes_t      strobes;
     line_t         data;
   } memory_request_t;
+
+  // From the second-level cache to the memory port. The data of a write follow on their own.
+  typedef struct packed {
+    memory_op_e    op;
+    logic          is_awaited;
+    line_address_t line;
+  } port_request_t;
+
+  // What a job does with its slot of the second-level cache, in this order.
+  typedef struct packed {
+    logic is_new;       // Forgets the line that was there.
+    logic fills;        // Takes the bytes that are not dirty from memory,
+    logic compares;     // and notices if they differ.
+    logic answers;
+    logic modifies;     // By a write or an atomic.
+    logic writes_back;
+  } l2_action_t;
 
   // The addresses from `first` to `last`, in words of 8 bytes, and what may be done with them.
   typedef logic [AddressBits-4:0] word_address_t;
@@ -65,6 +97,10 @@ package vx_memory_pkg;
     return address[AddressBits:OffsetBits];
   endfunction
 
+  function automatic line_address_t line_of_word(word_address_t word);
+    return line_of(word_t'(word) << 3);
+  endfunction
+
   function automatic logic region_holds(region_t region, word_address_t word);
     return word >= region.first && word <= region.last;
   endfunction
@@ -76,16 +112,15 @@ package vx_memory_pkg;
     return request;
   endfunction
 
-  // Which bytes of its word an access touches.
-  function automatic logic [7:0] byte_strobes(size_e size, logic [2:0] offset);
-    return ~(8'hFF << (4'b1 << size)) << offset;
-  endfunction
-
-  // Puts a stored value into its bytes of a word.
-  function automatic word_t insert_bytes(word_t word, word_t value, size_e size,
-                                         logic [2:0] offset);
-    word_t field = low_ones(7'd8 << size) << {offset, 3'b0};
-    return word & ~field | value << {offset, 3'b0} & field;
+  function automatic line_t merge_bytes(line_t old_line, line_t new_line, strobes_t strobes);
+    line_t line;
+    for (int w = 0; w < LineWords; w++) begin
+      logic [7:0] s = strobes[w];
+      word_t      mask = {{8{s[7]}}, {8{s[6]}}, {8{s[5]}}, {8{s[4]}},
+                          {8{s[3]}}, {8{s[2]}}, {8{s[1]}}, {8{s[0]}}};
+      line[w] = old_line[w] & ~mask | new_line[w] & mask;
+    end
+    return line;
   endfunction
 
   // The word as an atomic leaves it. The other half of the word survives a 32-bit atomic.

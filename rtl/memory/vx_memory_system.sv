@@ -1,6 +1,6 @@
 // All that lies between the cores' caches and the AXI port.
 //
-//   first-level caches -+-> arbiter -> atomic unit -> second-level cache -> AXI manager
+//   first-level caches -+-> arbiter -> second-level cache -> AXI manager
 //   region walker ------+
 //   launches' fences ---+
 
@@ -17,7 +17,10 @@ module vx_memory_system
   input  address_t                    region_table_i,
   input  logic [31:0]                 region_count_i,
   output address_t                    region_table_in_use_o,
-  input  logic                        flush_i,
+  // As on vx_l2_cache.
+  input  cache_size_t                 l2_size_i,
+  input  logic                        clean_i,
+  output logic                        host_wrote_o,
   output logic                        idle_o,
   output logic [NumCounters-1:0]      events_o,
 
@@ -36,7 +39,6 @@ module vx_memory_system
   output logic [Ports-1:0]            request_ready_o,
   input  memory_request_t [Ports-1:0] request_i,
   output logic [Ports-1:0]            response_valid_o,
-  input  logic [Ports-1:0]            response_ready_i,
   output line_t                       response_o,
   output logic [Ports-1:0]            snoop_o,
   output line_address_t               snoop_line_o,
@@ -62,15 +64,15 @@ module vx_memory_system
   localparam int unsigned InFlight    = 64;
   localparam int unsigned AxiInFlight = 32;
 
-  logic walker_idle, arbiter_idle, l2_idle, axi_idle;
-  logic l2_hit, l2_miss, unused_l2_moves, axi_reads, axi_writes;
+  logic walker_idle, l2_idle, axi_idle;
+  logic l2_hit, l2_miss, axi_reads, axi_writes;
 
   // The walker and the fences are the arbiter's last clients.
   memory_request_t request, walker_request;
   logic            walker_valid, walker_ready, walker_response_valid, unused_fence_response;
   logic [1:0]      unused_snoops;
 
-  logic [$clog2(Ports+2)-1:0] winner;
+  logic [$clog2(Ports+2)-1:0] winner, l2_client, response_client;
 
   always_comb begin
     request = '0;
@@ -93,61 +95,47 @@ module vx_memory_system
     .idle_o(walker_idle)
   );
 
-  // The three links of the chain, each named for where its requests go.
-  logic            atomic_valid, atomic_ready, atomic_response_valid, atomic_response_ready;
-  logic            l2_valid, l2_ready, l2_response_valid, l2_response_ready;
-  logic            axi_valid, axi_ready, axi_response_valid, axi_response_ready;
-  memory_request_t atomic_request, l2_request, axi_request;
-  line_t           l2_response, axi_response;
+  logic            l2_valid, l2_ready, l2_response_valid;
+  logic            axi_valid, axi_ready, write_valid, write_ready, fill_valid, fill_ready;
+  memory_request_t l2_request;
+  port_request_t   axi_request;
+  marked_line_t    written;
+  line_t           fill;
 
-  vx_memory_arbiter #(.Clients(Ports + 2), .InFlight(InFlight)) u_arbiter (
+  vx_memory_arbiter #(.Clients(Ports + 2)) u_arbiter (
     .clk_i, .rst_ni,
     .request_valid_i({fence_valid_i, walker_valid, request_valid_i}),
     .request_ready_o({fence_ready_o, walker_ready, request_ready_o}),
     .winner_o(winner), .request_i(request),
     .response_valid_o({unused_fence_response, walker_response_valid, response_valid_o}),
-    .response_ready_i({2'b11, response_ready_i}),
     .snoop_o({unused_snoops, snoop_o}), .snoop_line_o,
-    .next_request_valid_o(atomic_valid), .next_request_ready_i(atomic_ready),
-    .next_request_o(atomic_request),
-    .next_response_valid_i(atomic_response_valid), .next_response_ready_o(atomic_response_ready),
-    .idle_o(arbiter_idle)
-  );
-
-  vx_atomic_unit #(.InFlight(InFlight)) u_atomic_unit (
-    .clk_i, .rst_ni,
-    .request_valid_i(atomic_valid), .request_ready_o(atomic_ready), .request_i(atomic_request),
-    .response_valid_o(atomic_response_valid), .response_ready_i(atomic_response_ready), .response_o,
     .next_request_valid_o(l2_valid), .next_request_ready_i(l2_ready), .next_request_o(l2_request),
-    .next_response_valid_i(l2_response_valid), .next_response_ready_o(l2_response_ready),
-    .next_response_i(l2_response),
-    .flush_i
+    .next_request_client_o(l2_client),
+    .next_response_valid_i(l2_response_valid), .next_response_client_i(response_client)
   );
 
-  vx_cache #(.Bytes(L2CacheBytes), .InFlight(InFlight)) u_l2_cache (
-    .clk_i, .rst_ni,
+  vx_l2_cache #(.Bytes(L2CacheBytes), .Clients(Ports + 2), .InFlight(InFlight)) u_l2_cache (
+    .clk_i, .rst_ni, .size_i(l2_size_i), .clean_i, .host_wrote_o,
     .request_valid_i(l2_valid), .request_ready_o(l2_ready), .request_i(l2_request),
-    .response_valid_o(l2_response_valid), .response_ready_i(l2_response_ready),
-    .response_o(l2_response),
-    .next_request_valid_o(axi_valid), .next_request_ready_i(axi_ready),
-    .next_request_o(axi_request),
-    .next_response_valid_i(axi_response_valid), .next_response_ready_o(axi_response_ready),
-    .next_response_i(axi_response),
-    .snoop_i(1'b0), .snoop_line_i('0), .flush_i,
-    .idle_o(l2_idle), .moves_o(unused_l2_moves), .read_hit_o(l2_hit), .read_miss_o(l2_miss)
+    .request_client_i(l2_client),
+    .response_valid_o(l2_response_valid), .response_o, .response_client_o(response_client),
+    .port_valid_o(axi_valid), .port_ready_i(axi_ready), .port_request_o(axi_request),
+    .write_valid_o(write_valid), .write_ready_i(write_ready), .write_o(written),
+    .fill_valid_i(fill_valid), .fill_ready_o(fill_ready), .fill_i(fill),
+    .idle_o(l2_idle), .read_hit_o(l2_hit), .read_miss_o(l2_miss)
   );
 
   vx_axi_manager #(.InFlight(AxiInFlight)) u_axi_manager (
     .clk_i, .rst_ni,
     .request_valid_i(axi_valid), .request_ready_o(axi_ready), .request_i(axi_request),
-    .response_valid_o(axi_response_valid), .response_ready_i(axi_response_ready),
-    .response_o(axi_response),
+    .write_valid_i(write_valid), .write_ready_o(write_ready), .write_i(written),
+    .response_valid_o(fill_valid), .response_ready_i(fill_ready), .response_o(fill),
     .awvalid_o, .awready_i, .awaddr_o, .wvalid_o, .wready_i, .wdata_o, .wstrb_o,
     .bvalid_i, .bready_o, .arvalid_o, .arready_i, .araddr_o, .rvalid_i, .rready_o, .rdata_i,
     .idle_o(axi_idle), .fenced_o, .reads_o(axi_reads), .writes_o(axi_writes)
   );
 
-  assign idle_o = walker_idle && arbiter_idle && l2_idle && axi_idle;
+  assign idle_o = walker_idle && !l2_valid && l2_idle && axi_idle;
 
   always_comb begin
     events_o                      = '0;

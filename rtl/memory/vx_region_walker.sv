@@ -28,7 +28,7 @@ module vx_region_walker
   output logic [Clients-1:0] done_o,
   output region_t            region_o,
 
-  // To memory. The response is always taken at once.
+  // To memory.
   output logic               request_valid_o,
   input  logic               request_ready_i,
   output memory_request_t    request_o,

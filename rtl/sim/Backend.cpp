@@ -44,7 +44,7 @@ public:
   }
 
 private:
-  Simulation simulation{Options::fromEnvironment(), std::size(kCounters)};
+  Simulation simulation{Options::fromEnvironment(Gpu::builtCaches()), std::size(kCounters)};
 };
 
 } // namespace

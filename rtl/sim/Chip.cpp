@@ -1,5 +1,6 @@
 #include "rtl/sim/Chip.h"
 
+#include <bit>
 #include <verilated_fst_c.h>
 
 namespace vx::rtl {
@@ -13,6 +14,9 @@ constexpr int kRandomBits = 2;
 
 constexpr unsigned kPortsPerCore = 2;
 
+/// As cache_size_t in vx_memory_pkg.sv.
+uint8_t cacheSizeOf(unsigned kibibytes) { return std::countr_zero(kibibytes * 1024); }
+
 /// The reset is asynchronous, which a core without a clock relies on.
 template <class Model> void pulseReset(Model &model) {
   model.clk_i = 0;
@@ -24,15 +28,19 @@ template <class Model> void pulseReset(Model &model) {
 
 } // namespace
 
-Chip::Chip(int powerUpSeed, VerilatedFstC *waveform) : waveform(waveform) {
+Chip::Chip(const Options &options, VerilatedFstC *waveform) : waveform(waveform) {
   enter();
   context.threads(1);
   context.traceEverOn(waveform != nullptr);
-  if (powerUpSeed != 0) {
+  if (options.powerUpSeed != 0) {
     context.randReset(kRandomBits);
-    context.randSeed(powerUpSeed);
+    context.randSeed(options.powerUpSeed);
   }
   uncoreModel = std::make_unique<Vuncore>(&context, "uncore");
+  uncore().icache_size_i = cacheSizeOf(options.caches.icache);
+  uncore().dcache_size_i = cacheSizeOf(options.caches.dcache);
+  uncore().l2_size_i = cacheSizeOf(options.caches.l2);
+  uncore().policy_i = static_cast<uint8_t>(options.policy);
   reset();
 
   if (waveform == nullptr)
@@ -67,6 +75,7 @@ Vcore &Chip::build(unsigned core) {
 void Chip::drive(unsigned core) {
   const Vuncore &from = uncore();
   Vcore &to = *coreModels[core];
+  copyPort(to.settings_i, from.settings_o);
   copyPort(to.command_i, from.commands_o[core]);
   copyPort(to.offered_i, from.offered_o);
   copyPort(to.block_id_i, from.block_id_o);

@@ -27,8 +27,8 @@ template <class To, class Port> void copyPort(To &to, const Port &port) {
 
 class Chip {
 public:
-  /// `waveform` may be null, and otherwise must not be open yet. See Options for the seed.
-  Chip(int powerUpSeed, VerilatedFstC *waveform);
+  /// `waveform` may be null, and otherwise must not be open yet.
+  Chip(const Options &options, VerilatedFstC *waveform);
   Chip(const Chip &) = delete;
   Chip &operator=(const Chip &) = delete;
   ~Chip() { enter(); }

@@ -63,17 +63,10 @@ Line DeviceMemory::read(uint64_t address) {
   return line;
 }
 
-void DeviceMemory::write(uint64_t address, const Line &line, uint64_t strobes) {
-  if (address >= kDeviceMemoryBase)
-    mergeBytes(stacks[address], line, strobes);
-  else
-    global.write(address, line, strobes);
-}
-
-bool DeviceMemory::replace(uint64_t address, const Line &line, uint64_t strobes, uint64_t oldWord) {
+bool DeviceMemory::write(uint64_t address, const MarkedLine &line, const MarkedLine &expected) {
   if (address < kDeviceMemoryBase)
-    return global.replace(address, line, strobes, oldWord);
-  write(address, line, strobes);
+    return global.write(address, line, expected);
+  mergeBytes(stacks[address], line.data, line.strobes);
   return true;
 }
 

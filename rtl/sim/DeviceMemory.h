@@ -25,9 +25,8 @@ public:
 
   /// Follows the map afterwards, since the line may point to a new region.
   Line read(uint64_t address);
-  void write(uint64_t address, const Line &line, uint64_t strobes);
   /// As in Memory.
-  bool replace(uint64_t address, const Line &line, uint64_t strobes, uint64_t oldWord);
+  [[nodiscard]] bool write(uint64_t address, const MarkedLine &line, const MarkedLine &expected);
 
   const Memory &regions() const { return global; }
 

@@ -1,6 +1,10 @@
-// The AXI4 subordinate on the GPU's memory port: a DRAM with a fixed latency, and one data bus of
-// limited bandwidth that reads and writes share. An access takes effect when its latency has
-// passed.
+// The AXI4 subordinate on the GPU's memory port: a DRAM with one data bus of limited bandwidth,
+// which reads and writes share in the order of their arrival. An access takes effect a fixed
+// latency after its turn on the bus.
+//
+// If it has banks, successive rows lie in successive banks, and each bank keeps its last row open.
+// An access to another row must first wait for the bank, while the bus may still serve earlier
+// ones.
 #pragma once
 
 #include "rtl/sim/DeviceMemory.h"
@@ -8,6 +12,7 @@
 
 #include <deque>
 #include <optional>
+#include <vector>
 
 namespace vx::rtl {
 
@@ -21,16 +26,17 @@ public:
 
 class Dram {
 public:
-  Dram(DeviceMemory &memory, DramTiming timing) : memory(memory), timing(timing) {}
+  Dram(DeviceMemory &memory, DramTiming timing)
+      : memory(memory), timing(timing), banks(timing.banks) {}
 
   void setObserver(PortObserver &portObserver) { observer = &portObserver; }
 
   /// ARREADY, AWREADY and WREADY.
   bool hasRoom() const { return pending.size() + readData.size() < kCapacity; }
   void read(uint64_t address) { enqueue({.address = address}); }
-  void write(uint64_t address, const Line &data, uint64_t strobes);
-  /// Comes once before each write, in the same order. An atomic's gives the word that it has read.
-  void announceWrite(std::optional<uint64_t> oldWord) { announced.push_back(oldWord); }
+  void write(uint64_t address, const MarkedLine &line);
+  /// Comes once before each write, in the same order, with the bytes that atomics in it have read.
+  void announceWrite(const MarkedLine &expected) { announced.push_back(expected); }
 
   /// Ends a cycle. Throws std::runtime_error if an atomic would undo a write of the host's.
   void tick();
@@ -48,10 +54,15 @@ private:
   struct Access {
     uint64_t address = 0;
     bool isWrite = false;
-    uint64_t strobes = 0;
-    Line data{};
-    std::optional<uint64_t> oldWord = {};
+    MarkedLine line{};
+    MarkedLine expected{};
     uint64_t dueCycle = 0;
+  };
+
+  struct Bank {
+    std::optional<uint64_t> openRow;
+    /// The cycle in which its last access leaves the bus.
+    uint64_t freeAt = 0;
   };
 
   void enqueue(Access access);
@@ -64,7 +75,8 @@ private:
   uint64_t cycle = 0;
   /// When the bus is next free, counted in the bytes that it could have moved by then.
   uint64_t busFreeAt = 0;
-  std::deque<std::optional<uint64_t>> announced;
+  std::vector<Bank> banks;
+  std::deque<MarkedLine> announced;
   std::deque<Access> pending;
   std::deque<Line> readData;
   size_t writeResponses = 0;

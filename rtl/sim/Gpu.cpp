@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <unordered_map>
 #include <verilated_fst_c.h>
 
 namespace vx::rtl {
@@ -69,6 +70,7 @@ struct Gpu::State {
   void configure();
   void nameRegionTable();
   void exchange();
+  void watchAtomics();
   void step(Observers observers);
 
   Vuncore &top() const { return chip->uncore(); }
@@ -84,6 +86,9 @@ struct Gpu::State {
   std::bitset<kLaunchNumbers> recorded;
   std::array<isa::DcrFile, kLaunchNumbers> registers;
   uint64_t cycle = 0;
+  /// By slot of the second-level cache: the bytes that atomics have made dirty, as they were
+  /// before.
+  std::unordered_map<unsigned, MarkedLine> foundByAtomics;
 
   /// The launch whose registers are being written.
   struct Starting {
@@ -132,7 +137,7 @@ void Gpu::State::exchange() {
   if (port.axi_arvalid_o && port.axi_arready_i)
     dram.read(port.axi_araddr_o);
   if (port.axi_awready_i)
-    dram.write(port.axi_awaddr_o, fromPort<Line>(port.axi_wdata_o), port.axi_wstrb_o);
+    dram.write(port.axi_awaddr_o, {fromPort<Line>(port.axi_wdata_o), port.axi_wstrb_o});
   if (port.axi_bvalid_i && port.axi_bready_o)
     dram.takeWriteResponse();
   if (port.axi_rvalid_i) {
@@ -143,14 +148,24 @@ void Gpu::State::exchange() {
   dram.tick();
 }
 
+void Gpu::State::watchAtomics() {
+  const Vuncore &view = top();
+  if (view.l2_atomic_strobes_o != 0) {
+    MarkedLine &found = foundByAtomics[view.l2_slot_o];
+    mergeBytes(found.data, fromPort<Line>(view.response_o), view.l2_atomic_strobes_o);
+    found.strobes |= view.l2_atomic_strobes_o;
+  } else if (view.l2_writes_back_o) {
+    const auto found = foundByAtomics.extract(view.l2_slot_o);
+    dram.announceWrite(found ? found.mapped() : MarkedLine{});
+  }
+}
+
 void Gpu::State::step(Observers observers) {
   configure();
   exchange();
   nameRegionTable();
   chip->beginCycle();
-  if (top().store_valid_o)
-    dram.announceWrite(top().store_is_atomic_o ? std::optional<uint64_t>(top().store_old_word_o)
-                                               : std::nullopt);
+  watchAtomics();
   for (const unsigned core : chip->clockedCores()) {
     if (observers.trace != nullptr)
       report(*observers.trace, cycle, core, chip->core(core));
@@ -169,6 +184,8 @@ isa::DeviceShape Gpu::shape() { return kShape; }
 
 unsigned Gpu::sharedBanks() { return kSharedBanks; }
 
+CacheSizes Gpu::builtCaches() { return kBuiltCaches; }
+
 Gpu::Gpu(const Options &options, DeviceMemory &memory, Dram &dram)
     : state(std::make_unique<State>(options, memory, dram)) {
   const std::string &path = options.waveform.path;
@@ -180,7 +197,7 @@ Gpu::Gpu(const Options &options, DeviceMemory &memory, Dram &dram)
     state->waveform->set_time_unit("1ps");
     state->waveform->set_time_resolution("1ps");
   }
-  state->chip = std::make_unique<Chip>(options.powerUpSeed, state->waveform.get());
+  state->chip = std::make_unique<Chip>(options, state->waveform.get());
   if (state->waveform)
     state->waveform->open(path.c_str());
 }
@@ -202,7 +219,7 @@ void Gpu::powerCycle() {
   closeWaveform();
   state->starting.reset();
   state->chip.reset();
-  state->chip = std::make_unique<Chip>(state->options.powerUpSeed, nullptr);
+  state->chip = std::make_unique<Chip>(state->options, nullptr);
 }
 
 bool Gpu::canStart() const {

@@ -14,6 +14,7 @@ class Gpu {
 public:
   static isa::DeviceShape shape();
   static unsigned sharedBanks();
+  static CacheSizes builtCaches();
 
   /// Throws std::runtime_error if the waveform's file cannot be written.
   Gpu(const Options &options, DeviceMemory &memory, Dram &dram);

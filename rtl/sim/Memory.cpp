@@ -28,11 +28,21 @@ uint64_t maskOf(uint8_t strobes) {
   return mask;
 }
 
-bool replaceBits(uint64_t &host, uint64_t mask, uint64_t expected, uint64_t value) {
+/// One word of a MarkedLine.
+struct MarkedWord {
+  MarkedWord(const MarkedLine &line, size_t index)
+      : bits(line.data[index]), strobes(line.strobes >> index * kWordBytes) {}
+
+  uint64_t bits;
+  uint8_t strobes;
+};
+
+bool replace(uint64_t &host, MarkedWord value, MarkedWord expected) {
   const std::atomic_ref word(host);
+  const uint64_t mask = maskOf(value.strobes);
   uint64_t found = word.load();
-  while (((found ^ expected) & mask) == 0)
-    if (word.compare_exchange_weak(found, (found & ~mask) | (value & mask)))
+  while (((found ^ expected.bits) & maskOf(expected.strobes)) == 0)
+    if (word.compare_exchange_weak(found, (found & ~mask) | (value.bits & mask)))
       return true;
   return false;
 }
@@ -70,20 +80,16 @@ Line Memory::read(uint64_t address) const {
   return line;
 }
 
-void Memory::write(uint64_t address, const Line &line, uint64_t strobes) const {
+bool Memory::write(uint64_t address, const MarkedLine &line, const MarkedLine &expected) const {
+  bool isAsExpected = true;
   forEachWord(address, [&](size_t index, uint8_t *host) {
-    storeStrobed<uint64_t, uint32_t, uint16_t, uint8_t>(host, line[index],
-                                                        strobes >> index * kWordBytes);
+    const MarkedWord value(line, index);
+    if (const MarkedWord old(expected, index); old.strobes != 0)
+      isAsExpected &= replace(*reinterpret_cast<uint64_t *>(host), value, old);
+    else
+      storeStrobed<uint64_t, uint32_t, uint16_t, uint8_t>(host, value.bits, value.strobes);
   });
-}
-
-bool Memory::replace(uint64_t address, const Line &line, uint64_t strobes, uint64_t oldWord) const {
-  bool isReplaced = true;
-  forEachWord(address, [&](size_t index, uint8_t *host) {
-    if (const uint64_t mask = maskOf(strobes >> index * kWordBytes); mask != 0)
-      isReplaced &= replaceBits(*reinterpret_cast<uint64_t *>(host), mask, oldWord, line[index]);
-  });
-  return isReplaced;
+  return isAsExpected;
 }
 
 const isa::Region *Memory::find(uint64_t address) const {

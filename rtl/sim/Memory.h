@@ -14,6 +14,12 @@ inline constexpr unsigned kWordBytes = 8;
 
 using Line = std::array<uint64_t, kLineBytes / kWordBytes>;
 
+/// Bit i of `strobes` says whether byte i counts.
+struct MarkedLine {
+  Line data{};
+  uint64_t strobes = 0;
+};
+
 /// Bit i of `strobes` says whether byte i is taken from `from`.
 void mergeBytes(Line &into, const Line &from, uint64_t strobes);
 
@@ -25,10 +31,9 @@ public:
   explicit Memory(std::vector<isa::Region> regions);
 
   Line read(uint64_t address) const;
-  /// Bit i of `strobes` says whether byte i is written.
-  void write(uint64_t address, const Line &line, uint64_t strobes) const;
-  /// The same within one word, unless those bytes no longer are as in `oldWord`.
-  bool replace(uint64_t address, const Line &line, uint64_t strobes, uint64_t oldWord) const;
+  /// Returns false, and leaves a word as it is, if its bytes among `expected` are not as there.
+  [[nodiscard]] bool write(uint64_t address, const MarkedLine &line,
+                           const MarkedLine &expected) const;
 
   /// The region that holds the address, or null.
   const isa::Region *find(uint64_t address) const;

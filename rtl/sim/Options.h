@@ -1,4 +1,4 @@
-// The environment variables that steer rtlsim. docs/rtl.md describes them.
+// The environment variables that steer rtlsim. docs/environment.md describes them.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,22 @@ namespace vx::rtl {
 struct DramTiming {
   uint64_t latency = 40;
   uint64_t bytesPerCycle = 32;
+  /// With none, every access takes the same time.
+  uint64_t banks = 0;
+  uint64_t rowBytes = 2048;
+  /// What it takes a bank to close one row and open another.
+  uint64_t rowMissCycles = 12;
 };
+
+/// In KiB.
+struct CacheSizes {
+  unsigned icache = 0;
+  unsigned dcache = 0;
+  unsigned l2 = 0;
+};
+
+/// As policy_e in vx_core_pkg.sv.
+enum class SchedulingPolicy : uint8_t { RoundRobin, Greedy };
 
 struct WaveformOptions {
   std::string path;   ///< Empty for no waveform.
@@ -31,9 +46,11 @@ struct Options {
   int powerUpSeed = 0;
   WaveformOptions waveform;
   DramTiming dram;
+  CacheSizes caches;
+  SchedulingPolicy policy = SchedulingPolicy::RoundRobin;
 
   /// Throws std::invalid_argument, naming the variable, if a value makes no sense.
-  static Options fromEnvironment();
+  static Options fromEnvironment(CacheSizes built);
 };
 
 } // namespace vx::rtl

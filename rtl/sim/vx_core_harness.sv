@@ -14,6 +14,7 @@ module vx_core_harness
 
   // As on vx_core.
   input  core_t           core_i,
+  input  settings_t       settings_i,
   input  command_t        command_i,
   input  launch_t         offered_i,
   input  dim3_t           block_id_i,
@@ -59,16 +60,17 @@ module vx_core_harness
   output warp_data_t      retire_operand_o
 );
 
-  // A constant in the GPU. Verilator would redo all that depends on an input at every evaluation.
-  core_t core_q;
+  // Constants in the GPU. Verilator would redo all that depends on an input at every evaluation.
+  core_t     core_q;
+  settings_t settings_q;
 
-  always_ff @(posedge clk_i) core_q <= core_i;
+  always_ff @(posedge clk_i) {core_q, settings_q} <= {core_i, settings_i};
 
   trace_t trace;
 
   vx_core u_core (
-    .*, .core_i(core_q), .trace_o(trace), .trace_data_o(write_data_o),
-    .trace_operand_o(retire_operand_o)
+    .*, .core_i(core_q), .settings_i(settings_q), .trace_o(trace),
+    .trace_data_o(write_data_o), .trace_operand_o(retire_operand_o)
   );
 
   assign start_valid_o       = trace.start.valid;

@@ -1,5 +1,5 @@
-// The uncore as Verilator simulates it, with a view of the atomic unit. It changes nothing in the
-// design.
+// The uncore as Verilator simulates it, with the settings as fields and a view of the atomics. It
+// changes nothing in the design.
 
 module vx_uncore_harness
   import vx_config_pkg::*;
@@ -10,6 +10,12 @@ module vx_uncore_harness
 (
   input  logic                clk_i,
   input  logic                rst_ni,
+
+  input  cache_size_t         icache_size_i,
+  input  cache_size_t         dcache_size_i,
+  input  cache_size_t         l2_size_i,
+  input  policy_e             policy_i,
+  output settings_t           settings_o,
 
   // As on vx_uncore.
   input  logic                dcr_write_i,
@@ -62,10 +68,11 @@ module vx_uncore_harness
   input  word_address_t       walk_words_i[2*NumCores],
   input  memory_request_t     requests_i[2*NumCores],
 
-  // A write leaves the atomic unit for memory. If an atomic made it, this was the word before.
-  output logic                store_valid_o,
-  output logic                store_is_atomic_o,
-  output word_t               store_old_word_o
+  // In the second-level cache, an atomic makes these bytes of a slot dirty, and `response_o` has
+  // what they were; or a slot's dirty bytes leave for memory.
+  output logic [31:0]         l2_slot_o,
+  output strobes_t            l2_atomic_strobes_o,
+  output logic                l2_writes_back_o
 );
 
   // C++ can reach the elements of an unpacked array. Only the valid ones are worth copying.
@@ -80,18 +87,24 @@ module vx_uncore_harness
     end
   end
 
+  // All that depends on an input would be redone at every evaluation.
+  always_ff @(posedge clk_i) begin
+    settings_o <= '{icache: icache_size_i, dcache: dcache_size_i, l2_cache: l2_size_i,
+                    policy: policy_i};
+  end
+
   vx_uncore u_uncore (
-    .*, .faults_i(faults), .requests_i(requests),
+    .*, .settings_i(settings_o), .faults_i(faults), .requests_i(requests),
     // These are constant.
     .axi_awlen_o(), .axi_awsize_o(), .axi_awburst_o(), .axi_awprot_o(), .axi_wlast_o(),
     .axi_arlen_o(), .axi_arsize_o(), .axi_arburst_o(), .axi_arprot_o()
   );
 
-  assign store_valid_o     = u_uncore.u_memory_system.u_atomic_unit.sends &&
-                             u_uncore.u_memory_system.l2_request.op == MemoryWrite;
-  assign store_is_atomic_o = u_uncore.u_memory_system.u_atomic_unit.is_atomic;
-  assign store_old_word_o  =
-      u_uncore.u_memory_system.u_atomic_unit.data_q[
-          u_uncore.u_memory_system.u_atomic_unit.word];
+  `define L2 u_uncore.u_memory_system.u_l2_cache.u_data
+  assign l2_slot_o           = 32'(`L2.slot);
+  assign l2_writes_back_o    = `L2.stores && `L2.action.writes_back;
+  assign l2_atomic_strobes_o = `L2.stores && `L2.action.answers
+                                 ? `L2.left.strobes & ~`L2.found.strobes : '0;
+  `undef L2
 
 endmodule

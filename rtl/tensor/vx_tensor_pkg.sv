@@ -29,10 +29,11 @@ package vx_tensor_pkg;
   // If is_final, `bits` are the result as they stand. Otherwise it is bits / 2^31 with a biased
   // exponent of at least 1, and any lost bits are ORed into bit 0.
   typedef struct packed {
-    logic       is_final;
-    logic       sign;
-    logic [8:0] exponent;
-    term_t      bits;
+    logic [20:0] padding;  // Arrays of whole words are much faster to simulate.
+    logic        is_final;
+    logic        sign;
+    logic [8:0]  exponent;
+    term_t       bits;
   } exact_t;
 
   // Any float factor, with a single's bias. It is not normalised.
@@ -51,7 +52,7 @@ package vx_tensor_pkg;
   endfunction
 
   function automatic exact_t final_term(term_t bits);
-    return '{is_final: 1'b1, sign: 1'b0, exponent: '0, bits: bits};
+    return '{is_final: 1'b1, bits: bits, default: '0};
   endfunction
 
   function automatic term_t shift_right_sticky(term_t bits, logic [8:0] count);
@@ -87,8 +88,8 @@ package vx_tensor_pkg;
     localparam logic [8:0] Bias = 9'd127;
     logic [8:0]  exponents = 9'(a.exponent) + 9'(b.exponent);
     logic [21:0] significand = a.significand * b.significand;
-    exact_t      product = '{is_final: 1'b0, sign: a.sign ^ b.sign,
-                             exponent: exponents - (Bias - 1'b1), bits: {significand, 10'b0}};
+    exact_t      product = '{sign: a.sign ^ b.sign, exponent: exponents - (Bias - 1'b1),
+                             bits: {significand, 10'b0}, default: '0};
     if (a.is_special || b.is_special) begin
       return final_term(spoils(a, b) || spoils(b, a) ? SingleNan : {product.sign, SingleInfinity});
     end
@@ -149,8 +150,9 @@ package vx_tensor_pkg;
     if (&leader[30:23]) begin
       return final_term(leader[22:0] != '0 || (&follower[30:23] && subtracts) ? SingleNan : leader);
     end
-    return '{is_final: 1'b0, sign: leader[31], exponent: exponent_in(leader) + 1'b1,
-             bits: significand_in(leader) + (subtracts ? ~aligned : aligned) + term_t'(subtracts)};
+    return '{sign: leader[31], exponent: exponent_in(leader) + 1'b1,
+             bits: significand_in(leader) + (subtracts ? ~aligned : aligned) + term_t'(subtracts),
+             default: '0};
   endfunction
 
   function automatic term_t round_term(exact_t number);

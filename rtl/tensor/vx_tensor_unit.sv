@@ -57,7 +57,7 @@ module vx_tensor_unit
 
   always_ff @(posedge clk_i) begin
     if (loads[0]) begin
-      for (int p = 0; p < 2 * Words * NumLanes; p++) begin
+      for (int unsigned p = 0; p < 2 * Words * NumLanes; p++) begin
         automatic thread_t    thread = beat_i.first_thread | thread_t'(p / 2 % NumLanes);
         automatic logic [1:0] word = 2'(p / 2 / NumLanes);
         exact_products_q[p] <=
@@ -88,7 +88,7 @@ module vx_tensor_unit
 
   always_ff @(posedge clk_i) begin
     if (loads[3]) begin
-      for (int w = 0; w < Words * NumLanes; w++) begin
+      for (int unsigned w = 0; w < Words * NumLanes; w++) begin
         words_q[w/NumLanes][w%NumLanes] <= round_term(exact_words_q[w]);
       end
       words_q[Words] <= c2_q;

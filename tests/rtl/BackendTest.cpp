@@ -1,54 +1,16 @@
 // What only rtlsim has: timing, counters, waveforms, and its environment variables.
-#include "tests/isa/backend/Backends.h"
-#include "tests/isa/backend/ProgramTest.h"
+#include "tests/rtl/RtlsimTest.h"
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <span>
 #include <thread>
 #include <unistd.h>
 
 namespace vx::test {
 namespace {
-
-using Environment = decltype(Target::environment);
-
-class Rtlsim : public ProgramTest<int> {
-protected:
-  void open(const Environment &environment = {}) {
-    device.reset();
-    device = std::make_unique<OpenedBackend>(Target{"rtlsim", VX_RTLSIM_LIBRARY, environment});
-  }
-
-  std::string refusal(const Environment &environment) {
-    try {
-      open(environment);
-    } catch (const std::exception &error) {
-      return error.what();
-    }
-    return "";
-  }
-
-  isa::Fault execute() override {
-    const isa::LaunchEnd result = device->run(launch.launch());
-    cycles = result.cycles;
-    return result.fault;
-  }
-
-  /// a0 = base + lane * stride
-  void laneAddresses(Csr base, uint64_t stride) {
-    code.readCsr(A0, Csr::LaneId);
-    code.constant(T0, stride);
-    code.registers(Opcode::Mul, A0, A0, T0);
-    code.readCsr(T0, base);
-    code.registers(Opcode::Add, A0, A0, T0);
-  }
-
-  void SetUp() override { open(); }
-
-  std::unique_ptr<OpenedBackend> device;
-  uint64_t cycles = 0;
-};
 
 TEST_F(Rtlsim, EveryCycleIssuesOrHasOneStallReason) {
   launch.block = {256, 1, 1};
@@ -133,6 +95,44 @@ TEST_F(Rtlsim, WarpsKeepTheTensorUnitFull) {
   EXPECT_LT(cycles, kWarps * kProducts * kSteps * 11 / 10);
 }
 
+TEST_F(Rtlsim, GreedySchedulingLetsAFewWarpsRunAhead) {
+  launch.block = {32 * isa::kWarpLanes, 1, 1};
+  code.syncThreads();
+  for (int count = 0; count < 20; ++count)
+    code.immediate(Opcode::Addi, A0, A0, 1);
+  code.readCsr(A0, Csr::Mcycle);
+  code.readCsr(A1, Csr::WarpRank);
+  storeResult(A1, A0);
+  code.retire();
+  launch.code = code.words();
+  const auto spreadOfEnds = [&](const char *policy) {
+    open({{"VORTEX_RTLSIM_SCHEDULER", policy}});
+    execute();
+    const auto [first, last] = std::ranges::minmax(std::span(launch.data).first(32));
+    return last - first;
+  };
+  EXPECT_LT(spreadOfEnds("round-robin"), 150U);
+  EXPECT_GT(spreadOfEnds("greedy"), 400U);
+}
+
+TEST_F(Rtlsim, BanksOpenTheirRowsAtTheSameTime) {
+  constexpr uint64_t kRowBytes = 256, kRowMiss = 300;
+  const auto rowMissesWaitedFor = [&](uint64_t stride, const char *banks) {
+    open({{"VORTEX_RTLSIM_DRAM_BANKS", banks},
+          {"VORTEX_RTLSIM_DRAM_ROW_BYTES", std::to_string(kRowBytes)},
+          {"VORTEX_RTLSIM_DRAM_ROW_MISS", std::to_string(kRowMiss)}});
+    code = {};
+    laneAddresses(Csr::Mscratch, stride);
+    code.immediate(Opcode::Ld, A1, A0, 0);
+    runCleanly();
+    return cycles / kRowMiss;
+  };
+  // The code and the table of regions take a few too.
+  EXPECT_LT(rowMissesWaitedFor(8, "1"), 10U);
+  EXPECT_GE(rowMissesWaitedFor(kRowBytes, "1"), 32U);
+  EXPECT_LT(rowMissesWaitedFor(kRowBytes, "32"), 10U);
+}
+
 TEST_F(Rtlsim, BandwidthLimitsStores) {
   open({{"VORTEX_RTLSIM_DRAM_BANDWIDTH", "1"}});
   laneAddresses(Csr::Mscratch, 64);
@@ -157,6 +157,15 @@ TEST_F(Rtlsim, BadSettingsAreRefusedByName) {
             "VORTEX_RTLSIM_LOCKSTEP is 'yes', but must be a number from 0 to 1");
   EXPECT_EQ(refusal({{"VORTEX_RTLSIM_DRAM_BANDWIDTH", "0"}}),
             "VORTEX_RTLSIM_DRAM_BANDWIDTH is '0', but must be a number from 1 to 64");
+  for (const std::string size : {"0", "48", "512", "64k"})
+    EXPECT_EQ(refusal({{"VORTEX_RTLSIM_L2_KIB", size}}),
+              "VORTEX_RTLSIM_L2_KIB is '" + size +
+                  "', but must be a power of two from 1 to 256, the size that was built");
+  EXPECT_EQ(refusal({{"VORTEX_RTLSIM_SCHEDULER", "gto"}}),
+            "VORTEX_RTLSIM_SCHEDULER is 'gto', but must be round-robin or greedy");
+  EXPECT_EQ(refusal({{"VORTEX_RTLSIM_DRAM_ROW_MISS", "9"}}),
+            "VORTEX_RTLSIM_DRAM_BANKS is '', but must be a number from 1 to 1024 when rows are "
+            "described");
   for (const std::string range : {"5", "9-3", "a-b", "1-2-3"})
     EXPECT_EQ(
         refusal({{"VORTEX_RTLSIM_WAVEFORM", "w.fst"}, {"VORTEX_RTLSIM_WAVEFORM_CYCLES", range}}),

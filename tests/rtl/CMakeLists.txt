@@ -17,14 +17,16 @@ target_compile_definitions(vx-device-libraries INTERFACE
   VX_RTLSIM_LIBRARY="$<TARGET_FILE:rtlsim>" VX_TWO_CORE_LIBRARY="$<TARGET_FILE:rtlsim-two-cores>")
 
 vx_add_unit_test(rtl-test
-  SOURCES BackendTest.cpp CheckerTest.cpp OverlapTest.cpp StreamTest.cpp TensorTest.cpp
+  SOURCES BackendTest.cpp CacheTest.cpp CheckerTest.cpp OverlapTest.cpp StreamTest.cpp TensorTest.cpp
   LIBRARIES vx-device-libraries vx-simx vx-rtl-host vx-instructions vx-isa)
 
 vx_rtl_model(fpu-model "${two_cores}" "${CMAKE_CURRENT_SOURCE_DIR}/vx_fpu_bench.sv" Vfpu)
 vx_add_unit_test(rtl-fpu-test SOURCES FpuTest.cpp LIBRARIES fpu-model vx-float-oracle)
 
 # Some warnings show only in some sizes, and some only once Verilator orders the logic.
-foreach(folder "${PROJECT_BINARY_DIR}/rtl" "${PROJECT_BINARY_DIR}/rtl/small" "${two_cores}")
+set(tiny "${CMAKE_CURRENT_BINARY_DIR}/tiny")
+vx_rtl_configure("${tiny}" CORES 1 WARPS 4 LANES 2 SHARED_KIB 16 ICACHE_KIB 2 DCACHE_KIB 2 L2_KIB 4)
+foreach(folder "${PROJECT_BINARY_DIR}/rtl" "${tiny}" "${two_cores}")
   get_filename_component(size "${folder}" NAME)
   add_test(NAME rtl-lint.${size}
     COMMAND "${VXCC_VERILATOR}" --lint-only -Wall --assert --unroll-count 4 --top-module vx_gpu

@@ -88,7 +88,9 @@ INSTANTIATE_TEST_SUITE_P(, Tiles,
                          });
 
 TEST_P(Tiles, AgreeWithTheModel) {
-  const auto &[target, product] = GetParam();
+  auto [target, product] = GetParam();
+  // Most cycles would otherwise go to waiting for the tiles.
+  target.environment["VORTEX_RTLSIM_DRAM_BANDWIDTH"] = "64";
   const OpenedBackend rtl(target);
   std::mt19937_64 random(static_cast<uint64_t>(product));
   TestLaunch launch;

@@ -38,11 +38,12 @@ struct Target {
   }
 };
 
-/// The configured GPU and a small one with two cores, in lockstep. None if the RTL is not built.
+/// The configured GPU and a small one with two cores and other settings, in lockstep. None if the
+/// RTL is not built.
 inline std::vector<Target> rtlTargets() {
 #ifdef VX_RTLSIM_LIBRARY
   return {{"rtlsim", VX_RTLSIM_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}}},
-          {"rtlsim_two_cores", VX_TWO_CORE_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}}}};
+          {"rtlsim_two_cores", VX_TWO_CORE_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}, {"VORTEX_RTLSIM_SCHEDULER", "greedy"}, {"VORTEX_RTLSIM_DRAM_BANKS", "4"}}}};
 #else
   return {};
 #endif

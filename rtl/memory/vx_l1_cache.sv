@@ -1,5 +1,5 @@
 // A write-through cache that keeps many misses in flight and answers in order. It serves as the
-// instruction cache, the data cache and the second level.
+// instruction cache and as the data cache.
 //
 // Tags and data are two stages with a queue between them. The tag stage decides at once where a
 // missing line will go, and sends for it. The data stage works through the queue, and waits only
@@ -11,17 +11,18 @@
 
 `include "vx_assert.svh"
 
-module vx_cache
+module vx_l1_cache
   import vx_isa_pkg::*;
   import vx_memory_pkg::*;
 #(
   parameter int unsigned Bytes    = 1024,
-  parameter int unsigned Ways     = 4,
-  // How many requests may wait between the two stages.
+  // How many requests may wait between the two stages, and for the next level.
   parameter int unsigned InFlight = 8
 ) (
   input  logic            clk_i,
   input  logic            rst_ni,
+
+  input  cache_size_t     size_i,
 
   // From the client.
   input  logic            request_valid_i,
@@ -35,8 +36,8 @@ module vx_cache
   output logic            next_request_valid_o,
   input  logic            next_request_ready_i,
   output memory_request_t next_request_o,
+  // Always taken, so that this cache never holds up the other clients.
   input  logic            next_response_valid_i,
-  output logic            next_response_ready_o,
   input  line_t           next_response_i,
 
   // Another client of the next level has written this line.
@@ -67,28 +68,26 @@ module vx_cache
     slot_t   slot;
   } job_t;
 
-  typedef struct packed {
-    strobes_t strobes;
-    line_t    data;
-  } update_t;
-
   ///////////////
   // Tag stage //
   ///////////////
 
-  logic accepts, hit, updates;
-  logic has_job_room, has_update_room, has_next_room;
-  job_t new_job;
+  logic          accepts, hit, is_usable, updates, unused_is_taken;
+  logic          has_job_room, has_update_room, has_next_room;
+  line_address_t unused_occupant;
+  job_t          new_job;
 
   assign request_ready_o = has_job_room && has_update_room && has_next_room;
   assign accepts         = request_valid_i && request_ready_o;
-  assign read_hit_o      = accepts && request_i.op == MemoryRead && hit;
-  assign read_miss_o     = accepts && request_i.op == MemoryRead && !hit;
+  assign is_usable       = hit && !request_i.is_fresh;
+  assign read_hit_o      = accepts && request_i.op == MemoryRead && is_usable;
+  assign read_miss_o     = accepts && request_i.op == MemoryRead && !is_usable;
   assign updates         = accepts && request_i.op == MemoryWrite && hit;
 
-  vx_cache_tags #(.Lines(Lines), .Ways(Ways)) u_tags (
-    .clk_i, .rst_ni,
+  vx_cache_tags #(.Lines(Lines)) u_tags (
+    .clk_i, .rst_ni, .size_i,
     .line_i(request_i.line), .hit_o(hit), .slot_o(new_job.slot),
+    .is_taken_o(unused_is_taken), .occupant_o(unused_occupant),
     .allocate_i(read_miss_o), .invalidate_i(accepts && request_i.op == MemoryAtomic),
     .snoop_i, .snoop_line_i,
     .flush_i(flush_i || (accepts && request_i.op == MemoryFence))
@@ -96,9 +95,9 @@ module vx_cache
 
   assign new_job.action = request_i.op == MemoryWrite  ? ActionUpdate :
                           request_i.op == MemoryAtomic ? ActionForward :
-                          hit                          ? ActionRead : ActionFill;
+                          is_usable                    ? ActionRead : ActionFill;
 
-  vx_fifo #(.data_t(memory_request_t), .Depth(CacheQueueDepth)) u_next_requests (
+  vx_fifo #(.data_t(memory_request_t), .Depth(InFlight)) u_next_requests (
     .clk_i, .rst_ni,
     .push_i(accepts && !read_hit_o), .data_i(request_i), .has_room_o(has_next_room),
     .pop_i(next_request_valid_o && next_request_ready_i), .data_o(next_request_o),
@@ -109,10 +108,10 @@ module vx_cache
   // Data stage //
   ////////////////
 
-  job_t    job;
-  update_t update;
-  logic    job_valid, update_valid, job_done;
-  logic    needs_next, answers, can_answer, from_next;
+  job_t         job;
+  marked_line_t update;
+  logic         job_valid, update_valid, job_done;
+  logic         needs_next, answers, can_answer, from_next;
 
   vx_fifo #(.data_t(job_t), .Depth(InFlight)) u_jobs (
     .clk_i, .rst_ni,
@@ -121,29 +120,35 @@ module vx_cache
     .pop_i(job_done), .data_o(job), .valid_o(job_valid)
   );
 
-  vx_fifo #(.data_t(update_t), .Depth(4)) u_updates (
+  vx_fifo #(.data_t(marked_line_t), .Depth(4)) u_updates (
     .clk_i, .rst_ni,
     .push_i(updates), .data_i({request_i.strobes, request_i.data}), .has_room_o(has_update_room),
     .pop_i(job_done && job.action == ActionUpdate), .data_o(update), .valid_o(update_valid)
   );
 
-  assign needs_next = job.action == ActionFill || job.action == ActionForward;
-  assign answers    = job_valid && job.action != ActionUpdate &&
-                      (!needs_next || next_response_valid_i);
-  assign job_done   = job_valid && (job.action == ActionUpdate || (answers && can_answer));
+  line_t arrived;
+  logic  has_arrived, unused_has_arrival_room;
 
-  assign next_response_ready_o = job_valid && needs_next && can_answer;
+  vx_fifo #(.data_t(line_t), .Depth(InFlight)) u_arrivals (
+    .clk_i, .rst_ni,
+    .push_i(next_response_valid_i), .data_i(next_response_i), .has_room_o(unused_has_arrival_room),
+    .pop_i(job_done && needs_next), .data_o(arrived), .valid_o(has_arrived)
+  );
+
+  assign needs_next = job.action == ActionFill || job.action == ActionForward;
+  assign answers    = job_valid && job.action != ActionUpdate && (!needs_next || has_arrived);
+  assign job_done   = job_valid && (job.action == ActionUpdate || (answers && can_answer));
 
   line_t slot_data, next_data_q;
 
-  vx_ram #(.Depth(Lines), .Bytes(LineBytes)) u_data (
+  vx_ram #(.Depth(Lines), .Parts(LineBytes)) u_data (
     .clk_i,
     .read_i(job_done && job.action == ActionRead), .read_index_i(job.slot),
     .read_data_o(slot_data),
     .write_i(job_done && (job.action == ActionFill || job.action == ActionUpdate)),
     .write_index_i(job.slot),
     .write_strobes_i(needs_next ? '1 : update.strobes),
-    .write_data_i(needs_next ? next_response_i : update.data)
+    .write_data_i(needs_next ? arrived : update.data)
   );
 
   vx_pipe_stage u_response_stage (
@@ -153,11 +158,11 @@ module vx_cache
   );
 
   always_ff @(posedge clk_i) begin
-    if (job_done && needs_next) next_data_q <= next_response_i;
+    if (job_done && needs_next) next_data_q <= arrived;
   end
 
   assign response_o = from_next ? next_data_q : slot_data;
-  assign moves_o    = job_valid && !needs_next;
+  assign moves_o    = job_valid && (!needs_next || has_arrived);
   assign idle_o     = !job_valid && !update_valid && !next_request_valid_o && !response_valid_o;
 
   `VX_ASSERT(OnlyRequestsAreAnswered, next_response_valid_i -> job_valid)
