@@ -16,4 +16,9 @@ if(VXCC_RTLSIM)
   add_page_test(guide docs/guide.md FALSE)
   add_page_test(readme README.md FALSE --until cmake)
   add_page_test(readme-all README.md TRUE)
+
+  add_test(NAME docs.instruction-tutorial
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-instruction-tutorial" "${PROJECT_BINARY_DIR}"
+            "${CMAKE_CXX_COMPILER}" "${VXCC_VERILATOR}")
+  vx_set_tier(docs.instruction-tutorial TRUE)
 endif()

@@ -3,6 +3,8 @@
 
 #include "isa/model/Semantics.h"
 
+#include <stdexcept>
+
 namespace vx::simx::jit {
 namespace {
 
@@ -103,7 +105,8 @@ Value *operate(Builder &builder, Action action, Value *a, Value *b) {
   case Action::Div:      return quotient(builder, true, a, b);
   case Action::Divu:     return quotient(builder, false, a, b);
   case Action::Rem:      return remainder(true);
-  default:               return remainder(false);
+  case Action::Remu:     return remainder(false);
+  default:               throw std::logic_error("an integer action has no translation");
   }
   // clang-format on
 }
