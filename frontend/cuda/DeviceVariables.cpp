@@ -24,6 +24,9 @@ using namespace llvm;
 
 constexpr StringRef kRegisterAll = "__cuda_register_globals";
 constexpr StringRef kRegisterVariable = "__cudaRegisterVar";
+/// Their first operands are alike.
+constexpr StringRef kRegistrations[] = {kRegisterVariable, "__cudaRegisterTexture",
+                                        "__cudaRegisterSurface"};
 constexpr unsigned kShadowOperand = 1;
 constexpr unsigned kNameOperand = 2;
 
@@ -54,13 +57,14 @@ Expected<std::vector<Shadow>> findShadows(Module &host) {
       return error;
     for (const Instruction &instruction : instructions(*registration))
       if (const auto *call = dyn_cast<CallInst>(&instruction);
-          call && call->getCalledOperand()->getName() == kRegisterVariable)
+          call && is_contained(kRegistrations, call->getCalledOperand()->getName()))
         getConstantStringInfo(call->getArgOperand(kNameOperand),
                               names[call->getArgOperand(kShadowOperand)]);
   }
   std::vector<Shadow> shadows;
   for (GlobalVariable &variable : host.globals())
-    if (variable.hasInitializer() && llvm::isa<UndefValue>(variable.getInitializer()))
+    if (variable.hasInitializer() &&
+        (llvm::isa<UndefValue>(variable.getInitializer()) || names.contains(&variable)))
       shadows.push_back({&variable, names.lookup(&variable).str()});
   return shadows;
 }

@@ -10,6 +10,22 @@ namespace {
 
 using llvm::StringRef;
 
+/// CUDA 12 has freed the names in this header, so a file gets it only if it lacks one of them.
+constexpr StringRef kReferencesHeader = "vxcc/texture_references.h";
+constexpr StringRef kSignsOfReferences[] = {"no template named 'texture'",
+                                            "no template named 'surface'",
+                                            "unknown type name 'textureReference'",
+                                            "unknown type name 'surfaceReference'",
+                                            "undeclared identifier 'cudaBindTexture",
+                                            "undeclared identifier 'cudaBindSurface",
+                                            "undeclared identifier 'cudaUnbindTexture'"};
+
+bool lacksReferences(const Diagnostic &diagnostic) {
+  const StringRef message = diagnostic.headline.message;
+  return diagnostic.isError &&
+         llvm::any_of(kSignsOfReferences, [&](StringRef sign) { return message.contains(sign); });
+}
+
 struct Site {
   const Repair *repair;
   const Remark *place;
@@ -57,6 +73,12 @@ std::map<std::string, std::vector<Site>> findSites(llvm::ArrayRef<Diagnostic> di
 } // namespace
 
 llvm::Expected<bool> MendedSources::mend(llvm::ArrayRef<Diagnostic> diagnostics) {
+  // The other errors may only follow from that one.
+  if (!includesReferences && llvm::any_of(diagnostics, lacksReferences)) {
+    includesReferences = true;
+    return true;
+  }
+
   bool anyChanged = false;
   for (const auto &[file, sites] : findSites(diagnostics)) {
     llvm::Expected<bool> changed = edit(file, [&](SourceText &source) {
@@ -95,6 +117,8 @@ Arguments MendedSources::flags(Side side) const {
   Arguments flags;
   for (const auto &[file, copy] : copies)
     append(flags, {"-Xclang", "-remap-file", "-Xclang", (file + llvm::Twine(';') + copy).str()});
+  if (includesReferences)
+    append(flags, {"-include", kReferencesHeader.str()});
   const bool isDevice = side == Side::Device;
   if (!copies.empty())
     append(flags, {("-D" + kInlineOnDevice + (isDevice ? "=inline" : "=")).str(),

@@ -16,10 +16,10 @@ public:
   /// The copies' paths start with `stem`.
   explicit MendedSources(std::string stem) : stem(std::move(stem)) {}
 
-  /// Makes the repairs that the errors call for, and tells whether any file changed.
+  /// Makes the repairs that the errors call for, and tells whether any is new.
   llvm::Expected<bool> mend(llvm::ArrayRef<Diagnostic> diagnostics);
 
-  /// The flags that make Clang read the copies.
+  /// The flags that make Clang read the copies, and the header that they may need.
   Arguments flags(Side side) const;
 
 private:
@@ -28,6 +28,7 @@ private:
   std::string stem;
   /// From each mended file's real path to its copy's.
   std::map<std::string, std::string> copies;
+  bool includesReferences = false;
 };
 
 } // namespace vx

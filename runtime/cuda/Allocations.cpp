@@ -1,6 +1,7 @@
 #include "runtime/cuda/Allocations.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace vx::cuda {
 
@@ -64,6 +65,15 @@ bool Allocations::overlapsOwn(const void *pointer, uint64_t size) const {
     return false;
   const Allocation &last = std::prev(next)->second;
   return last.address + last.size > addressOf(pointer);
+}
+
+void Allocations::write(const void *target, const void *bytes, uint64_t size) {
+  const Allocation &memory = required(find(target));
+  void *view = nullptr;
+  check(vx_buffer_map(memory.buffer.get(), addressOf(target) - memory.address, size, VX_MEM_WRITE,
+                      &view));
+  std::memcpy(view, bytes, size);
+  check(vx_buffer_unmap(memory.buffer.get(), view));
 }
 
 void Allocations::remove(const void *pointer) {

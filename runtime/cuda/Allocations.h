@@ -53,6 +53,9 @@ public:
   Allocation &startingAt(const void *pointer, MemoryKind kind, MemoryKind otherKind);
   bool overlaps(const void *pointer, uint64_t size) const;
 
+  /// Stores bytes in an allocation at once, in no stream's order.
+  void write(const void *target, const void *bytes, uint64_t size);
+
   /// Forgets an allocation, if there is one. Its memory goes with the last copy of its buffer.
   void remove(const void *pointer);
   /// See Allocation::graphs. A freed allocation is removed with the last copy of this.

@@ -43,4 +43,10 @@ cudaArray_t createArray(Context &context, const cudaChannelFormatDesc &format,
 /// Does not wait for work that uses it.
 void destroyArray(Context &context, cudaArray_t array);
 
+cudaTextureObject_t createTextureObject(Context &context, const cudaResourceDesc &resource,
+                                        const cudaTextureDesc &desc);
+cudaSurfaceObject_t createSurfaceObject(Context &context, const cudaResourceDesc &resource);
+/// Of either kind. Work that is under way can still use it.
+void destroyTextureObject(Context &context, unsigned long long handle);
+
 } // namespace vx::cuda

@@ -69,6 +69,16 @@ void __cudaRegisterVar(void **handle, const void *shadow, const char *, const ch
   registerSymbol(handle, shadow, name, isManaged != 0);
 }
 
+void __cudaRegisterTexture(void **handle, const void *reference, const char *, const char *name,
+                           int, int, int) {
+  registerSymbol(handle, reference, name, /*isManaged=*/false);
+}
+
+void __cudaRegisterSurface(void **handle, const void *reference, const char *, const char *name,
+                           int, int) {
+  registerSymbol(handle, reference, name, /*isManaged=*/false);
+}
+
 void *__vxManagedVariable(const void *shadow) {
   void *address = nullptr;
   const cudaError_t error =

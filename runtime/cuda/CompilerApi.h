@@ -22,6 +22,10 @@ int __cudaRegisterFunction(void **handle, const void *stub, const char *, const 
                            void *, void *, void *, void *, int *);
 void __cudaRegisterVar(void **handle, const void *shadow, const char *, const char *name, int,
                        size_t, int, int);
+void __cudaRegisterTexture(void **handle, const void *reference, const char *, const char *name,
+                           int, int, int);
+void __cudaRegisterSurface(void **handle, const void *reference, const char *, const char *name,
+                           int, int);
 
 /// The address at which both host and device reach a __managed__ variable. Aborts if there is a
 /// device, and the variable cannot be loaded.

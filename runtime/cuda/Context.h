@@ -4,6 +4,7 @@
 #include "runtime/cuda/Arrays.h"
 #include "runtime/cuda/QueuedFrees.h"
 #include "runtime/cuda/Streams.h"
+#include "runtime/cuda/TextureReferences.h"
 
 #include <array>
 
@@ -53,6 +54,7 @@ struct Context {
   HandleTable<cudaArray> arrays;
   HandleTable<cudaMipmappedArray> mipmaps;
   std::unordered_map<unsigned long long, TextureObject> textures;
+  Bindings bindings;
   std::map<ImportKey, void *> importedAddresses;
   std::unordered_map<const void *, Import> imports;
 

@@ -127,6 +127,7 @@ void vx::cuda::makeCooperative(Context &context, KernelLaunch &launch, bool isCo
 
 void vx::cuda::submitLaunch(Call &call, cudaStream_t stream, const cudaKernelNodeParams &params,
                             bool isCooperative) {
+  refreshTextureReferences(call);
   Stream &target = call.stream(stream);
   try {
     call.submit(target, makeLaunch(call.context, params, isCooperative));

@@ -6,7 +6,6 @@
 
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 using namespace vx::cuda;
 using vx::texture::AddressMode;
@@ -149,10 +148,7 @@ unsigned long long publish(Context &context, const std::vector<Descriptor> &desc
                            const TextureObject &object) {
   const size_t size = descriptors.size() * sizeof(Descriptor);
   const Allocation &memory = context.allocations.create(size, MemoryKind::Internal);
-  void *view = nullptr;
-  check(vx_buffer_map(memory.buffer.get(), 0, size, VX_MEM_WRITE, &view));
-  std::memcpy(view, descriptors.data(), size);
-  check(vx_buffer_unmap(memory.buffer.get(), view));
+  context.allocations.write(memory.pointer(), descriptors.data(), size);
   context.textures[memory.address] = object;
   return memory.address;
 }
@@ -169,16 +165,41 @@ cudaError_t destroy(unsigned long long handle, bool isSurface) {
     if (handle == 0)
       return;
     objectOf(call, handle, isSurface);
-    void *descriptor = reinterpret_cast<void *>(handle);
-    Context &context = call.context;
-    // Programs do destroy an object straight after the launch that uses it.
-    context.streams.holdForWorkInFlight(required(context.allocations.find(descriptor)).buffer);
-    context.textures.erase(handle);
-    context.allocations.remove(descriptor);
+    destroyTextureObject(call.context, handle);
   });
 }
 
 } // namespace
+
+cudaTextureObject_t vx::cuda::createTextureObject(Context &context,
+                                                  const cudaResourceDesc &resource,
+                                                  const cudaTextureDesc &desc) {
+  if (resource.resType == cudaResourceTypeMipmappedArray) {
+    const cudaMipmappedArray &array = context.mipmaps[resource.res.mipmap.mipmap];
+    return publish(context, describeLevels(context, array, desc), {resource, desc, false});
+  }
+  const Storage storage = storageOf(context, resource);
+  Descriptor descriptor = describe(context, storage);
+  cudaTextureDesc sampling = desc;
+  if (resource.resType == cudaResourceTypeLinear)
+    sampling.filterMode = cudaFilterModePoint;
+  addSampling(descriptor, sampling, storage.isCube);
+  return publish(context, {descriptor}, {resource, desc, false});
+}
+
+cudaSurfaceObject_t vx::cuda::createSurfaceObject(Context &context,
+                                                  const cudaResourceDesc &resource) {
+  require(resource.resType == cudaResourceTypeArray);
+  return publish(context, {describe(context, storageOf(context, resource))}, {resource, {}, true});
+}
+
+void vx::cuda::destroyTextureObject(Context &context, unsigned long long handle) {
+  void *descriptor = reinterpret_cast<void *>(handle);
+  // Programs do destroy an object straight after the launch that uses it.
+  context.streams.holdForWorkInFlight(required(context.allocations.find(descriptor)).buffer);
+  context.textures.erase(handle);
+  context.allocations.remove(descriptor);
+}
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource,
                                     const cudaTextureDesc *desc, const cudaResourceViewDesc *view) {
@@ -186,19 +207,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
     call.refuseDuringCapture();
     require(texture && resource && desc);
     require(!view, cudaErrorNotSupported);
-    if (resource->resType == cudaResourceTypeMipmappedArray) {
-      const cudaMipmappedArray &array = call.context.mipmaps[resource->res.mipmap.mipmap];
-      *texture = publish(call.context, describeLevels(call.context, array, *desc),
-                         {*resource, *desc, false});
-      return;
-    }
-    const Storage storage = storageOf(call.context, *resource);
-    Descriptor descriptor = describe(call.context, storage);
-    cudaTextureDesc sampling = *desc;
-    if (resource->resType == cudaResourceTypeLinear)
-      sampling.filterMode = cudaFilterModePoint;
-    addSampling(descriptor, sampling, storage.isCube);
-    *texture = publish(call.context, {descriptor}, {*resource, *desc, false});
+    *texture = createTextureObject(call.context, *resource, *desc);
   });
 }
 
@@ -219,9 +228,8 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
                                     const cudaResourceDesc *resource) {
   return api([&](Call &call) {
     call.refuseDuringCapture();
-    require(surface && resource && resource->resType == cudaResourceTypeArray);
-    const Descriptor descriptor = describe(call.context, storageOf(call.context, *resource));
-    *surface = publish(call.context, {descriptor}, {*resource, {}, true});
+    require(surface && resource);
+    *surface = createSurfaceObject(call.context, *resource);
   });
 }
 

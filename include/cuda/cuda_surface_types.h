@@ -1,0 +1,2 @@
+/* For a plain C or C++ file that uses the surface references of CUDA 11 and earlier. */
+#include <vxcc/texture_references.h>
