@@ -1,6 +1,7 @@
 vx_add_program_tests(libraries.curand "${CMAKE_CURRENT_SOURCE_DIR}/curand")
 
 # These need scripts/setup --all.
+vx_add_program_tests(libraries.thrust "${CMAKE_CURRENT_SOURCE_DIR}/thrust" SLOW)
 set(cutlass -isystem "${PROJECT_BINARY_DIR}/deps/cutlass/include")
 vx_add_program_tests(libraries.cutlass "${CMAKE_CURRENT_SOURCE_DIR}/cutlass" SLOW FLAGS ${cutlass}
   ENVIRONMENT ALSO_UNDER_VXCHECK=1)

@@ -22,7 +22,11 @@ template <class T = void> struct identity : unary_function<T, T> {
   _CCCL_HOST_DEVICE constexpr const T &operator()(const T &value) const { return value; }
 };
 
-template <> struct identity<void> : ::cuda::std::identity {};
+template <> struct identity<void> {
+  template <class T> _CCCL_HOST_DEVICE constexpr T &&operator()(T &&value) const {
+    return static_cast<T &&>(value);
+  }
+};
 
 THRUST_NAMESPACE_END
 #endif

@@ -1,5 +1,4 @@
 // The functor templates of CUDA 12's Thrust, which CCCL 3 has dropped.
-// RUN: vxcc -run %s -o %t | grep -x '1 1.5 7 8'
 
 #include <thrust/functional.h>
 
