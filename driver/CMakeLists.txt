@@ -8,6 +8,7 @@ add_library(vx-driver STATIC
   ForeignLibraries.cpp
   HostCode.cpp
   HostFlags.cpp
+  ImageNeeds.cpp
   ImagePacker.cpp
   Jobs.cpp
   LinkCommands.cpp
@@ -17,7 +18,8 @@ add_library(vx-driver STATIC
   RelocatableCode.cpp
   Workspace.cpp)
 target_link_libraries(vx-driver
-  PRIVATE vx-cuda-front-end vx-isa vx-sections PUBLIC vx-passes vx-support vx-tool-support)
+  PRIVATE vx-cuda-front-end vx-instructions vx-isa vx-sections
+  PUBLIC vx-passes vx-support vx-tool-support)
 
 add_executable(vxcc Main.cpp)
 target_link_libraries(vxcc PRIVATE vx-driver)

@@ -5,6 +5,7 @@
 
 #include "driver/ImagePacker.h"
 
+#include "driver/ImageNeeds.h"
 #include "isa/image/ImageHeader.h"
 #include "isa/image/Notes.h"
 #include "support/tool/Files.h"
@@ -73,6 +74,9 @@ public:
     readLines();
     placeNotes(program.notes);
     if (Error error = placeProgram(program))
+      return error;
+    const uint64_t codeEnd = symbols.lookup("__vx_code_end").address;
+    if (Error error = findNeeds(image, codeEnd, program).moveInto(image.needs))
       return error;
     return std::move(image);
   }

@@ -6,6 +6,7 @@ add_library(vx-passes STATIC
   KernelInfo.cpp
   Optimize.cpp
   Primitives.cpp
+  Spaces.cpp
   Target.cpp
   codegen/CodeGen.cpp
   codegen/StackUsage.cpp
@@ -21,6 +22,7 @@ add_library(vx-passes STATIC
   lower/BuiltInVariables.cpp
   lower/CheckAlignment.cpp
   lower/CheckResolved.cpp
+  lower/Coherence.cpp
   lower/DefineArithmetic.cpp
   lower/Export.cpp
   lower/FloatAdds.cpp
@@ -44,6 +46,11 @@ add_library(vx-passes STATIC
   notes/MarkGuards.cpp
   notes/MarkIr.cpp
   notes/Marks.cpp
+  software/Atomics.cpp
+  software/Barriers.cpp
+  software/HalfConversions.cpp
+  software/Traps.cpp
+  software/Waits.cpp
   threads/Accesses.cpp
   threads/Calls.cpp
   threads/Handover.cpp

@@ -10,6 +10,7 @@
 #include "passes/Passes.h"
 #include "passes/codegen/CodeGen.h"
 #include "passes/notes/Notes.h"
+#include "passes/software/Software.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
@@ -45,6 +46,13 @@ constexpr NamedPass kPipeline[] = {
     {"expand-float-adds", expandFloatAdds},
     {"link-convergent-library", linkConvergentLibrary},
     {"check-resolved", checkResolved},
+    {"note-coherence", noteCoherence},
+    {"emulate-traps", emulateTraps},
+    {"emulate-barriers", emulateBarriers},
+    {"pace-waits", paceWaits},
+    {"emulate-atomics", emulateAtomics},
+    {"emulate-half-conversions", emulateHalfConversions},
+    {"link-software-forms", linkSoftwareForms},
     {"strip-lines", stripUnwantedLines},
     {"kargs-unpack", unpackKernelArguments},
     {"check-alignment", checkAlignment},

@@ -49,6 +49,9 @@ struct DeviceProgram {
   std::vector<std::string> variables;
   bool usesPrintBuffer = false;
   bool usesHeap = false;
+  /// The features that it was compiled for, and whether it needs the one that its code cannot show.
+  isa::Features target;
+  bool needsCoherentLoads = false;
   std::vector<LabelledNote> notes;
 };
 

@@ -20,6 +20,8 @@ PassFunction lowerThreadExit;
 PassFunction defineArithmetic;
 PassFunction linkScalarLibrary;
 PassFunction linkConvergentLibrary;
+PassFunction linkSoftwareForms;
+PassFunction noteCoherence;
 PassFunction retarget;
 PassFunction optimize;
 PassFunction tabulateManagedVariables;

@@ -192,6 +192,12 @@ std::optional<InstructionUniformity> primitiveUniformity(const CallBase &call) {
   return facts ? facts->uniformity : primitive->uniformity;
 }
 
+std::optional<Opcode> opcodeOfPrimitive(const Value &value) {
+  const auto *call = dyn_cast<CallBase>(&value);
+  const Primitive *primitive = call ? findPrimitive(call->getCalledFunction()) : nullptr;
+  return primitive ? std::optional(primitive->opcode) : std::nullopt;
+}
+
 std::optional<Csr> csrReadBy(const Value &value) {
   const auto *call = dyn_cast<CallBase>(&value);
   if (!call || !is_contained({kReadCsr, kReadLiveCsr}, call->getCalledOperand()->getName()))

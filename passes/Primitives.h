@@ -3,6 +3,7 @@
 #pragma once
 
 #include "isa/instructions/Csr.h"
+#include "isa/instructions/Instruction.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Uniformity.h"
@@ -29,6 +30,9 @@ void annotatePrimitives(llvm::Module &module);
 
 /// Nothing if the call is not to a primitive.
 std::optional<llvm::InstructionUniformity> primitiveUniformity(const llvm::CallBase &call);
+
+/// Nothing if the value is not a call to a primitive.
+std::optional<isa::Opcode> opcodeOfPrimitive(const llvm::Value &value);
 
 /// Nothing if the value is not a read of a CSR.
 std::optional<isa::Csr> csrReadBy(const llvm::Value &value);

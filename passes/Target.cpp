@@ -19,7 +19,7 @@ namespace {
 constexpr StringLiteral kTriple = "riscv64-unknown-elf";
 // Vortex gains nothing from neighbouring accesses in a row, and gathering them costs spills.
 constexpr StringLiteral kFeatures =
-    "+m,+a,+f,+d,+zicond,+zacas,+zfhmin,+relax,+prefer-w-inst,"
+    "+m,+a,+f,+d,+zicond,+relax,+prefer-w-inst,"
     "+disable-misched-load-clustering,+disable-misched-store-clustering";
 
 /// Settings that LLVM offers only as command-line options.
@@ -36,6 +36,15 @@ constexpr std::pair<StringLiteral, StringLiteral> kLlvmOptions[] = {
     // A split and its join cost more than a few speculated instructions.
     {"two-entry-phi-node-folding-threshold", "8"},
 };
+
+std::string featureText(isa::Features features) {
+  std::string text = kFeatures.str();
+  if (features.has(isa::Feature::CompareAndSwap))
+    text += ",+zacas";
+  if (features.has(isa::Feature::HalfConversions))
+    text += ",+zfhmin";
+  return text;
+}
 
 void initializeLlvm() {
   LLVMInitializeRISCVTargetInfo();
@@ -85,7 +94,7 @@ public:
 
 } // namespace
 
-std::unique_ptr<TargetMachine> createTargetMachine() {
+std::unique_ptr<TargetMachine> createTargetMachine(isa::Features features) {
   static std::once_flag initialized;
   std::call_once(initialized, initializeLlvm);
 
@@ -102,7 +111,7 @@ std::unique_ptr<TargetMachine> createTargetMachine() {
   options.FunctionSections = true;
   options.DataSections = true;
   std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
-      triple, "generic-rv64", kFeatures, options, Reloc::Static, CodeModel::Medium));
+      triple, "generic-rv64", featureText(features), options, Reloc::Static, CodeModel::Medium));
   machine->setRequiresStructuredCFG(true);
   return machine;
 }

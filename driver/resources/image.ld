@@ -7,6 +7,7 @@ ENTRY(_start)
 SECTIONS {
   . = 0x180000000;
   .text : { KEEP(*(.text.start)) *(.text .text.*) }
+  __vx_code_end = .;
   .rodata : { *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.*) }
   .got : { *(.got) }
   . = ALIGN(64);

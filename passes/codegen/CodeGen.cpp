@@ -10,6 +10,7 @@
 #include "passes/Target.h"
 #include "passes/codegen/StackUsage.h"
 #include "passes/divergence/Divergence.h"
+#include "passes/lower/Coherence.h"
 #include "passes/notes/Notes.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -147,8 +148,9 @@ private:
 };
 
 void generate(Module &module, CodeGenFileType type, raw_pwrite_stream &output, Findings &findings,
-              const Inspection &inspection) {
-  const std::unique_ptr<TargetMachine> machine = createTargetMachine();
+              const DeviceOptions &options) {
+  const Inspection &inspection = options.inspection;
+  const std::unique_ptr<TargetMachine> machine = createTargetMachine(options.features);
   initializeCodeGen(*PassRegistry::getPassRegistry());
   const RegisterTargetPassConfigCallback hook(
       [&](TargetMachine &configured, PassManagerBase &, TargetPassConfig *config) {
@@ -191,6 +193,8 @@ std::vector<StringRef> machineStepNames() {
 Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &options,
                                        CodeGenFileType type, raw_pwrite_stream &output) {
   DeviceProgram program;
+  program.target = options.features;
+  program.needsCoherentLoads = needsCoherentLoads(module);
   // See runtime/device/Launch.h.
   program.usesPrintBuffer = usesVariable(module, "__vx_printing_has_descriptors");
   program.usesHeap = usesVariable(module, "__vx_heap_has_descriptors");
@@ -204,7 +208,7 @@ Expected<DeviceProgram> emitVortexCode(Module &module, const DeviceOptions &opti
 
   ErrorCollector errors(module.getContext());
   Findings findings;
-  generate(module, type, output, findings, options.inspection);
+  generate(module, type, output, findings, options);
   program.notes = std::move(findings.notes);
   for (Function *kernel : kernelsOf(module)) {
     program.kernels.push_back(describeKernel(*kernel));

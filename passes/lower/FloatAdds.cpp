@@ -115,7 +115,9 @@ private:
 
 } // namespace
 
-void expandFloatAdds(Module &module, const DeviceOptions &) {
+void expandFloatAdds(Module &module, const DeviceOptions &options) {
+  if (!options.features.has(isa::Feature::CompareAndSwap))
+    return;
   SmallVector<AtomicRMWInst *> adds;
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))

@@ -3,7 +3,7 @@
 //
 // It happens twice. Scalar functions come before the optimiser, which inlines and folds them.
 // Convergent intrinsics (barriers, shuffles, votes) wait until after it, so that the scheduling of
-// independent threads still finds them whole.
+// independent threads still finds them whole. A target that needs software forms adds a third time.
 
 #include "passes/Attributes.h"
 #include "passes/Diagnostics.h"
@@ -119,21 +119,42 @@ bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which
   return !linked.empty();
 }
 
-/// The code generator computes bfloat in float, and rounds the result by calling these.
-void demandBfloatHelpers(Module &module) {
-  const auto makesBfloat = [](const Instruction &instruction) {
-    return instruction.getType()->getScalarType()->isBFloatTy();
+/// The code generator computes a small float that the target lacks in float. It converts by calling
+/// these, which must therefore be there.
+struct Helper {
+  StringLiteral name;
+  Type::TypeID result;
+  Type::TypeID source;
+};
+
+constexpr Helper kBfloatHelpers[] = {{"__truncsfbf2", Type::BFloatTyID, Type::FloatTyID},
+                                     {"__truncdfbf2", Type::BFloatTyID, Type::DoubleTyID}};
+constexpr Helper kHalfHelpers[] = {{"__truncsfhf2", Type::HalfTyID, Type::FloatTyID},
+                                   {"__truncdfhf2", Type::HalfTyID, Type::DoubleTyID},
+                                   {"__extendhfsf2", Type::FloatTyID, Type::HalfTyID}};
+
+void demandHelpers(Module &module, Type::TypeID smallFloat, ArrayRef<Helper> helpers) {
+  const auto isSmall = [&](const Value *value) {
+    return value->getType()->getScalarType()->getTypeID() == smallFloat;
   };
-  if (none_of(module,
-              [&](Function &function) { return any_of(instructions(function), makesBfloat); }))
+  const auto usesIt = [&](const Instruction &instruction) {
+    return isSmall(&instruction) || any_of(instruction.operand_values(), isSmall);
+  };
+  if (none_of(module, [&](Function &function) { return any_of(instructions(function), usesIt); }))
     return;
   LLVMContext &context = module.getContext();
-  const std::pair<StringRef, Type *> helpers[] = {{"__truncsfbf2", Type::getFloatTy(context)},
-                                                  {"__truncdfbf2", Type::getDoubleTy(context)}};
-  for (const auto &[name, source] : helpers) {
-    FunctionCallee helper = module.getOrInsertFunction(name, Type::getBFloatTy(context), source);
+  for (const auto &[name, result, source] : helpers) {
+    FunctionCallee helper = module.getOrInsertFunction(
+        name, Type::getPrimitiveType(context, result), Type::getPrimitiveType(context, source));
     appendToCompilerUsed(module, cast<GlobalValue>(helper.getCallee()));
   }
+}
+
+void linkAfterOptimizer(Module &module, const DeviceOptions &options) {
+  if (!linkLibrary(module, options, Intrinsics::All))
+    return;
+  retarget(module, options);
+  runLlvmPasses(module, options.optLevel == 0 ? "always-inline" : "cgscc(inline),globaldce");
 }
 
 } // namespace
@@ -143,11 +164,15 @@ void linkScalarLibrary(Module &module, const DeviceOptions &options) {
 }
 
 void linkConvergentLibrary(Module &module, const DeviceOptions &options) {
-  demandBfloatHelpers(module);
-  if (!linkLibrary(module, options, Intrinsics::All))
+  demandHelpers(module, Type::BFloatTyID, kBfloatHelpers);
+  linkAfterOptimizer(module, options);
+}
+
+void linkSoftwareForms(Module &module, const DeviceOptions &options) {
+  if ((isa::kEmulatedFeatures - options.features).empty())
     return;
-  retarget(module, options);
-  runLlvmPasses(module, options.optLevel == 0 ? "always-inline" : "cgscc(inline),globaldce");
+  demandHelpers(module, Type::HalfTyID, kHalfHelpers);
+  linkAfterOptimizer(module, options);
 }
 
 } // namespace vx

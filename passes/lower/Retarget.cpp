@@ -74,7 +74,7 @@ void retargetFunction(Function &function) {
 
 } // namespace
 
-void retarget(Module &module, const DeviceOptions &) {
+void retarget(Module &module, const DeviceOptions &options) {
   // Clang has already compiled va_arg for NVPTX's packed argument buffer.
   const auto isVariadic = [](const Function &function) {
     return function.isVarArg() && !function.isDeclaration();
@@ -84,7 +84,7 @@ void retarget(Module &module, const DeviceOptions &) {
     ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(module, unused);
   }
 
-  const std::unique_ptr<TargetMachine> machine = createTargetMachine();
+  const std::unique_ptr<TargetMachine> machine = createTargetMachine(options.features);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
   for (Function &function : module)

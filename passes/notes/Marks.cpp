@@ -67,6 +67,14 @@ std::optional<uint64_t> offsetOfVariable(const Module &module, uint64_t index) {
 
 } // namespace
 
+AtomicOrdering orderingOfUpdate(const Instruction &update) {
+  for (const StringRef scope : {kRelaxedScope, kBlockScope})
+    if (getAtomicSyncScopeID(&update) == update.getContext().getOrInsertSyncScopeID(scope))
+      return AtomicOrdering::Monotonic;
+  const auto *swap = dyn_cast<AtomicCmpXchgInst>(&update);
+  return swap ? swap->getMergedOrdering() : cast<AtomicRMWInst>(update).getOrdering();
+}
+
 LabelledNote makeNote(NoteKind kind, StringRef name) {
   LabelledNote made;
   made.note.kind = to_underlying(kind);

@@ -9,6 +9,7 @@
 #include "passes/DeviceCompiler.h"
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/AtomicOrdering.h"
 
 #include <optional>
 
@@ -27,6 +28,9 @@ inline constexpr llvm::StringLiteral kPartialAtomicScope = "vx-partial";
 /// Those of CUDA's atomic functions, and of their _block forms. RISC-V has only one scope.
 inline constexpr llvm::StringLiteral kRelaxedScope = "vx-relaxed";
 inline constexpr llvm::StringLiteral kBlockScope = "vx-block";
+
+/// Of an atomicrmw or a cmpxchg. In those two scopes it orders nothing, whatever Clang has said.
+llvm::AtomicOrdering orderingOfUpdate(const llvm::Instruction &update);
 
 LabelledNote makeNote(isa::NoteKind kind, llvm::StringRef name = "");
 

@@ -21,12 +21,18 @@ VX_INLINE void meet(uint32_t barrier, uint64_t warps) { __vx_bar(barrierOperand(
 
 /// Any warp may have exited, so all of them clear the count. The last meeting keeps the next
 /// reduction from clearing it before every warp has read it.
-uint32_t countVotes(uint32_t barrier, uint64_t warps, bool vote) {
+VX_INLINE uint32_t countVotes(uint32_t barrier, uint64_t warps, bool vote) {
   auto *count = &votes[barrier];
   __atomic_store_n(count, 0, __ATOMIC_RELAXED);
   meet(barrier, warps);
-  if (vote)
-    __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
+  if (__vx_has_feature(isa::Feature::SharedAtomics)) {
+    if (vote)
+      __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
+  } else {
+    // In software, lanes that add to one word take turns.
+    if (const uint32_t ayes = ballot(vote); ayes >> laneId() == 1)
+      __atomic_fetch_add(count, __builtin_popcount(ayes), __ATOMIC_RELAXED);
+  }
   meet(barrier, warps);
   const uint32_t total = __atomic_load_n(count, __ATOMIC_RELAXED);
   meet(barrier, warps);

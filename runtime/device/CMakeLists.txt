@@ -5,7 +5,7 @@ find_file(VXCC_LIBCLC nvptx64--.bc PATHS /usr/lib/clc "${VXCC_LLVM_ROOT}/share/c
 
 # Only the collective operations are convergent.
 file(GLOB collective_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     Barriers.cpp CollidingAdds.cpp Warp.cpp matrix/*.cpp)
+     Barriers.cpp CollidingAdds.cpp Warp.cpp matrix/*.cpp software/*.cpp)
 file(GLOB_RECURSE per_thread_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(REMOVE_ITEM per_thread_sources ${collective_sources})
 

@@ -108,4 +108,9 @@ float __nv_half2float(uint16_t x) { return Half::__to_float(x); }
 // The code generator calls these, since Vortex has no bfloat16 instructions.
 __bf16 __truncsfbf2(float x) { return bitCast<__bf16>(nearest<Brain>(x)); }
 __bf16 __truncdfbf2(double x) { return bitCast<__bf16>(Brain::__from_double(x)); }
+
+// And these, for a target without Zfhmin.
+float __extendhfsf2(_Float16 x) { return Half::__widen(bitCast<uint16_t>(x)); }
+_Float16 __truncsfhf2(float x) { return bitCast<_Float16>(Half::__round(x, __vx::__to_nearest)); }
+_Float16 __truncdfhf2(double x) { return bitCast<_Float16>(Half::__round(x, __vx::__to_nearest)); }
 }

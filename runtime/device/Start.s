@@ -41,3 +41,13 @@ set_stack:
         read_csr sp, local_mem_base     # the stacks end where shared memory begins
         sub     sp, sp, t0
         jr      s11
+
+# The software form of a trap ends here. Without a descriptor the host cannot be told of it, and the
+# warp goes where upstream's ebreak would send it.
+        .section .text.retire, "ax"
+        .globl  __vx_retire
+__vx_retire:
+        lw      t0, __vx_has_descriptors
+        lla     t1, described_enter - 8 # the last two instructions of its window
+        mul     t1, t1, t0
+        jr      t1

@@ -1,3 +1,3 @@
-foreach(folder codegen divergence inspection lower threads)
+foreach(folder codegen divergence inspection lower software threads)
   vx_add_lit_suite(passes.${folder} passes/${folder})
 endforeach()

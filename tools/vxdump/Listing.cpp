@@ -1,5 +1,6 @@
 #include "tools/vxdump/Listing.h"
 
+#include "isa/image/FeatureNames.h"
 #include "isa/image/ImageHeader.h"
 #include "isa/instructions/Disassembler.h"
 #include "tools/common/Symbols.h"
@@ -87,6 +88,8 @@ void printSummary(llvm::raw_ostream &out, const isa::Image &image, const Listing
     if (isSelected(variable.name, options))
       out << formatv("  variable {0} at {1:x}, {2} bytes\n", displayName(variable.name, options),
                      variable.address, variable.size);
+  if (!image.needs.empty())
+    out << "  needs " << isa::describe(image.needs) << '\n';
 }
 
 void printCode(llvm::raw_ostream &out, const isa::Image &image, const ListingOptions &options) {

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <limits>
+#include <stdexcept>
 
 namespace vx::check {
 namespace {
@@ -31,6 +32,13 @@ std::optional<isa::Instruction> instructionAt(const isa::Image &image, uint64_t 
     return std::nullopt;
   std::memcpy(&word, &image.memory[offset], sizeof word);
   return isa::decode(word);
+}
+
+/// The races and the barriers of that code are not the program's.
+bool hasSoftwareForms(const isa::Image &image) {
+  return std::ranges::any_of(image.functions, [](const isa::Symbol &function) {
+    return function.name == "__vx_lock" || function.name.starts_with("__vx_leave_");
+  });
 }
 
 /// Whether the note is of an atomic function's compare-and-swap with the strongest order.
@@ -67,6 +75,9 @@ Program::Program(std::span<const uint8_t> file, uint64_t address) : loadAddress(
   // The runtime has just loaded it, so it is sound.
   std::string problem;
   contents = isa::readImage(file, problem).value_or(isa::Image{});
+  if (hasSoftwareForms(contents))
+    throw std::runtime_error("the program's atomics or barriers are software; build it without "
+                             "--vortex=upstream to check it");
   for (const isa::Note &note : contents.notes)
     if (marksStrongSwap(note, contents))
       if (const std::optional<uint64_t> fence = fenceBefore(note.address, contents))
