@@ -25,3 +25,4 @@ endif()
 vx_ship(vortex-shared)
 
 add_subdirectory(loader)
+add_subdirectory(upstream)

@@ -20,4 +20,6 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["VXCC_CACHE_DIR"] = os.path.join(config.vx_build, "tests", "cache")
 config.substitutions.append(("%{build}", config.vx_build))
+strict_driver = os.path.join(config.vx_build, "tests/runtime/upstream/libvortex-strict.so")
+config.substitutions.append(("%{upstream}", f"env VORTEX_DRIVER='upstream:{strict_driver}'"))
 config.substitutions.append(("%{source}", config.vx_source))

@@ -27,6 +27,16 @@ Allocation &Allocations::add(BufferRef buffer, uint64_t size, MemoryKind kind,
   return byAddress[address] = {std::move(buffer), address, size, kind, 0, pool};
 }
 
+Allocation &Allocations::addRegistered(BufferRef buffer, const void *host, uint64_t size) {
+  Allocation &onDevice = add(std::move(buffer), size, MemoryKind::Registered);
+  if (onDevice.pointer() == host)
+    return onDevice;
+  Allocation &onHost = byAddress[addressOf(host)] = onDevice;
+  onHost.address = addressOf(host);
+  onDevice.kind = MemoryKind::Internal;
+  return onHost;
+}
+
 Allocation *Allocations::find(const void *pointer) {
   Allocation *found = findOwn(pointer);
   for (auto other = others.begin(); !found && other != others.end(); ++other)
@@ -86,6 +96,8 @@ void Allocations::remove(const void *pointer) {
     return;
   if (allocation.pool)
     allocation.pool->noteFreed(allocation.buffer, allocation.size);
+  if (allocation.deviceAddress != allocation.address)
+    byAddress.erase(allocation.deviceAddress);
   byAddress.erase(found);
 }
 

@@ -31,6 +31,12 @@ struct Allocation {
   bool isLive = true;
   bool isExported = false; ///< To other processes.
 
+  /// A discrete device knows registered memory by an address of its own, which has an entry too.
+  uint64_t deviceAddress = address;
+
+  void *devicePointerTo(const void *byte) const {
+    return reinterpret_cast<void *>(reinterpret_cast<uint64_t>(byte) - address + deviceAddress);
+  }
   void *pointer() const { return reinterpret_cast<void *>(address); }
   bool isOnDevice() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
 };
@@ -42,6 +48,7 @@ public:
   Allocation &create(uint64_t size, MemoryKind kind, const std::shared_ptr<Pool> &pool = nullptr);
   Allocation &add(BufferRef buffer, uint64_t size, MemoryKind kind,
                   const std::shared_ptr<Pool> &pool = nullptr);
+  Allocation &addRegistered(BufferRef buffer, const void *host, uint64_t size);
 
   /// Those of the other contexts, since an address means the same in all.
   std::vector<Allocations *> others;

@@ -25,6 +25,8 @@ struct CUctx_st : std::enable_shared_from_this<CUctx_st> {
 namespace vx::cuda {
 
 cudaDeviceProp describeDevice(vx_device_h device);
+/// Such a device may be smaller than any of compute capability 8.0.
+bool isUpstream(vx_device_h device);
 void shareAttributesWithKernels(const Context &context);
 
 struct DeviceEntry {

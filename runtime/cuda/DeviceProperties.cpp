@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdio>
+#include <string_view>
 
 using namespace vx::cuda;
 
@@ -56,6 +57,19 @@ void describeTextures(cudaDeviceProp &device) {
   assign(device.maxSurface1DLayered, device.maxTexture1DLayered);
   assign(device.maxSurface2DLayered, device.maxTexture2DLayered);
   assign(device.maxSurfaceCubemapLayered, device.maxTextureCubemapLayered);
+}
+
+/// Its kernels run alone, on a copy of memory, and it may have little shared memory.
+void limitToUpstream(cudaDeviceProp &device) {
+  for (int *feature : {&device.deviceOverlap, &device.asyncEngineCount, &device.concurrentKernels,
+                       &device.concurrentManagedAccess, &device.hostNativeAtomicSupported,
+                       &device.canUseHostPointerForRegisteredMem})
+    *feature = 0;
+  // The second kibibyte is for the software forms of barriers.
+  device.reservedSharedMemPerBlock = std::min<size_t>(2 << 10, device.sharedMemPerMultiprocessor);
+  const size_t usable = device.sharedMemPerMultiprocessor - device.reservedSharedMemPerBlock;
+  device.sharedMemPerBlock = std::min(device.sharedMemPerBlock, usable);
+  device.sharedMemPerBlockOptin = std::min(device.sharedMemPerBlockOptin, usable);
 }
 
 void describeFeatures(cudaDeviceProp &device) {
@@ -111,6 +125,12 @@ void vx::cuda::shareAttributesWithKernels(const Context &context) {
   check(vx_device_set_attributes(context.device, values.data(), values.size()));
 }
 
+bool vx::cuda::isUpstream(vx_device_h device) {
+  const char *backend = nullptr;
+  check(vx_device_get_backend(device, &backend));
+  return std::string_view(backend) == "upstream";
+}
+
 cudaDeviceProp vx::cuda::describeDevice(vx_device_h handle) {
   const auto query = [handle](uint32_t capability) {
     uint64_t value = 0;
@@ -139,6 +159,8 @@ cudaDeviceProp vx::cuda::describeDevice(vx_device_h handle) {
   describeLimits(device);
   describeTextures(device);
   describeFeatures(device);
+  if (isUpstream(handle))
+    limitToUpstream(device);
   return device;
 }
 

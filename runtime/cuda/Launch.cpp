@@ -2,6 +2,9 @@
 
 #include "runtime/cuda/Launch.h"
 
+#include "support/Messages.h"
+
+#include <bit>
 #include <cstring>
 
 using namespace vx::cuda;
@@ -33,8 +36,33 @@ int residentBlocks(const Function &function, uint64_t blockThreads, size_t share
   return static_cast<int>(blocks);
 }
 
-void checkLimits(const cudaDeviceProp &device, const KernelLaunch &launch) {
+// A program that keeps to a GPU's limits need not look for errors, so these two say what is wrong.
+
+void explainSmallCore(const Context &context, const Function &function, uint64_t threads) {
+  constexpr uint64_t kMaxThreadsOfGpu = 1024;
+  const cudaDeviceProp &device = context.properties;
+  if (std::cmp_greater(threads, device.maxThreadsPerBlock) && threads <= kMaxThreadsOfGpu &&
+      isUpstream(context.device))
+    vx::reportError("cannot launch kernel '%s': a block has %zu threads, and a core only %d; build "
+                    "upstream with -DVX_CFG_NUM_WARPS=%zu",
+                    vx::demangle(function.info.name).c_str(), threads, device.maxThreadsPerBlock,
+                    std::bit_ceil(threads) / device.warpSize);
+}
+
+void explainSmallSharedMemory(const Context &context, const Function &function, size_t bytes) {
+  const cudaDeviceProp &device = context.properties;
+  const size_t needed = bytes + device.reservedSharedMemPerBlock;
+  if (needed > device.sharedMemPerMultiprocessor && isUpstream(context.device))
+    vx::reportError("kernel '%s' asks for %zu bytes of shared memory, and a block can have %zu; "
+                    "build upstream with -DVX_CFG_LMEM_LOG_SIZE=%d",
+                    vx::demangle(function.info.name).c_str(), bytes, device.sharedMemPerBlockOptin,
+                    static_cast<int>(std::bit_width(needed - 1)));
+}
+
+void checkLimits(const Context &context, const KernelLaunch &launch) {
+  const cudaDeviceProp &device = context.properties;
   const Function &function = *launch.function;
+  explainSmallCore(context, function, volume(launch.block));
   require(isWithin(launch.grid, device.maxGridSize) &&
               isWithin(launch.block, device.maxThreadsDim) &&
               std::cmp_less_equal(volume(launch.block), device.maxThreadsPerBlock),
@@ -111,7 +139,7 @@ KernelLaunch vx::cuda::makeLaunch(Context &context, const cudaKernelNodeParams &
                       params.blockDim,
                       params.sharedMemBytes,
                       isCooperative};
-  checkLimits(context.properties, launch);
+  checkLimits(context, launch);
   require(!params.kernelParams || !params.extra);
   launch.arguments = params.extra ? copyPackedArguments(*launch.function, params.extra)
                                   : packArguments(*launch.function, params.kernelParams);
@@ -121,7 +149,7 @@ KernelLaunch vx::cuda::makeLaunch(Context &context, const cudaKernelNodeParams &
 void vx::cuda::makeCooperative(Context &context, KernelLaunch &launch, bool isCooperative) {
   KernelLaunch changed = launch;
   changed.isCooperative = isCooperative;
-  checkLimits(context.properties, changed);
+  checkLimits(context, changed);
   launch.isCooperative = isCooperative;
 }
 
@@ -187,7 +215,9 @@ cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int v
     Function &function = functionOf(call, func);
     if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize) {
       const size_t total = size_t{function.info.declared_lmem_size} + value;
-      require(value >= 0 && total <= call.context.properties.sharedMemPerBlockOptin);
+      require(value >= 0);
+      explainSmallSharedMemory(call.context, function, total);
+      require(total <= call.context.properties.sharedMemPerBlockOptin);
       check(vx_kernel_set_child_lmem_limit(function.kernel.get(), value));
       function.maxDynamicSharedBytes = value;
       return;

@@ -126,8 +126,7 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
     const uint32_t access = flags & cudaHostRegisterReadOnly ? VX_MEM_READ : VX_MEM_READ_WRITE;
     auto buffer = acquire<BufferRef>(vx_buffer_release, vx_buffer_import, call.context.device, ptr,
                                      size, access);
-    allocations.add(std::move(buffer), size, MemoryKind::Registered).flags =
-        flags | cudaHostRegisterMapped;
+    allocations.addRegistered(std::move(buffer), ptr, size).flags = flags | cudaHostRegisterMapped;
   });
 }
 
@@ -143,8 +142,7 @@ cudaError_t cudaHostUnregister(void *ptr) {
 cudaError_t cudaHostGetDevicePointer(void **devPtr, void *hostPtr, unsigned flags) {
   return api([&](Call &call) {
     require(flags == 0);
-    hostAllocation(call, hostPtr);
-    required(devPtr) = hostPtr;
+    required(devPtr) = hostAllocation(call, hostPtr).devicePointerTo(hostPtr);
   });
 }
 

@@ -28,7 +28,7 @@ Facts factsOf(Call &call, CUdeviceptr address) {
     return {};
   Facts facts{.type =
                   attributes.type == cudaMemoryTypeHost ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
-              .devicePointer = address,
+              .devicePointer = addressOf(attributes.devicePointer),
               .hostPointer = addressOf(attributes.hostPointer),
               .isManaged = attributes.type == cudaMemoryTypeManaged,
               .ordinal = attributes.device};
@@ -79,7 +79,7 @@ cudaPointerAttributes vx::cuda::describePointer(Call &call, const void *pointer)
   if (allocation->kind == MemoryKind::Managed || call.contexts.registry.managed.holds(pointer))
     return {cudaMemoryTypeManaged, owner.ordinal, same, same};
   if (!allocation->isOnDevice())
-    return {cudaMemoryTypeHost, owner.ordinal, same, same};
+    return {cudaMemoryTypeHost, owner.ordinal, allocation->devicePointerTo(pointer), same};
   return {cudaMemoryTypeDevice, owner.ordinal, same, nullptr};
 }
 

@@ -14,18 +14,25 @@ namespace {
 
 /// The first is the default.
 constexpr const char *kBackendNames[] = {"simx", "rtlsim"};
+/// This one is followed by a colon and a path, which the backend reads for itself.
+constexpr const char *kUpstream = "upstream";
+
+constinit std::atomic<isa::DiscreteDevice *> theDiscreteDevice = nullptr;
 
 const char *chosenName() {
   const char *setting = std::getenv("VORTEX_DRIVER");
   if (!setting || !*setting)
     return kBackendNames[0];
+  if (const std::string_view text = setting; text.substr(0, text.find(':')) == kUpstream)
+    return kUpstream;
   std::string valid;
   for (const char *name : kBackendNames) {
     if (std::string_view(setting) == name)
       return name;
     valid += valid.empty() ? name : std::string(", ") + name;
   }
-  reportError("unknown VORTEX_DRIVER '%s'; the valid names are %s", setting, valid.c_str());
+  reportError("unknown VORTEX_DRIVER '%s'; the valid names are %s, %s:PATH", setting, valid.c_str(),
+              kUpstream);
   throw Failure{VX_ERR_DEVICE_LOST};
 }
 
@@ -53,15 +60,19 @@ void *loadLibrary(const char *name) {
 
 OpenBackend openBackend() {
   const char *name = chosenName();
-  auto *open =
-      reinterpret_cast<decltype(&vx_backend_open)>(dlsym(loadLibrary(name), "vx_backend_open"));
+  void *library = loadLibrary(name);
+  auto *open = reinterpret_cast<decltype(&vx_backend_open)>(dlsym(library, "vx_backend_open"));
   isa::Backend *backend = nullptr;
   if (const char *problem = open ? open(isa::kInterfaceVersion, &backend)
                                  : "its library does not define vx_backend_open") {
     reportError("cannot open the %s backend: %s", name, problem);
     throw Failure{VX_ERR_DEVICE_LOST};
   }
+  if (void *discrete = dlsym(library, "vx_backend_discrete"))
+    theDiscreteDevice = reinterpret_cast<decltype(&vx_backend_discrete)>(discrete)();
   return {name, std::unique_ptr<isa::Backend>(backend)};
 }
+
+isa::DiscreteDevice *discreteDevice() { return theDiscreteDevice; }
 
 } // namespace vx

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/backend/Backend.h"
+#include "isa/backend/DiscreteDevice.h"
 
 #include <memory>
 
@@ -14,5 +15,8 @@ struct OpenBackend {
 
 /// On failure, says why on standard error and throws.
 OpenBackend openBackend();
+
+/// Null unless an open backend has memory of its own. The process then has no other device.
+isa::DiscreteDevice *discreteDevice();
 
 } // namespace vx

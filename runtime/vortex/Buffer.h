@@ -1,6 +1,7 @@
 // A block of global memory that goes when its last reference does.
 #pragma once
 
+#include "runtime/vortex/BackendLoader.h"
 #include "runtime/vortex/Failure.h"
 #include "runtime/vortex/GlobalMemory.h"
 #include "runtime/vortex/RefCounted.h"
@@ -13,6 +14,9 @@ public:
   /// Without a use it is a view, and owns nothing.
   Buffer(GlobalMemory &memory, Block block, std::optional<isa::MemoryUse> use)
       : memory(memory), block(std::move(block)), use(use) {
+    if (discrete)
+      discrete->add({address(), size(), bytes(0, 0), this->block.readOnlyBytes < size()},
+                    isUsedUnseen());
     if (!use || !memory.tool)
       return;
     memory.leakableBuffers += canLeak();
@@ -21,6 +25,8 @@ public:
   ~Buffer() {
     if (!use)
       return;
+    if (discrete)
+      discrete->remove(block.address);
     if (memory.tool) {
       memory.tool->freed(describe(*use));
       memory.leakableBuffers -= canLeak();
@@ -38,9 +44,25 @@ public:
     return block.host + offset;
   }
 
+  // A discrete device has a copy of its own. Elsewhere these three do nothing.
+  /// To be called before the host reads a range.
+  void refresh(uint64_t offset, uint64_t size) const {
+    require(!discrete || discrete->refresh(block.address + offset, size), VX_ERR_DEVICE_LOST);
+  }
+  /// To be called after the host has written a range.
+  void publish(uint64_t offset, uint64_t size) const {
+    if (discrete)
+      discrete->publish(block.address + offset, size);
+  }
+  /// From now on the host needs neither call.
+  void keepInStep() const {
+    require(!discrete || discrete->share(block.address), VX_ERR_DEVICE_LOST);
+  }
+
   /// As bytes(), for a host that may write them other than by a transfer.
   uint8_t *expose(uint64_t offset, uint64_t size) const {
     uint8_t *view = bytes(offset, size);
+    keepInStep();
     if (memory.tool)
       memory.tool->exposed(block.address + offset, size);
     return view;
@@ -71,6 +93,7 @@ public:
     const BlockMappings &mappings = required(block.mappings.get());
     require(mappings.addresses && mappings.backing.mirrorInto(mappings.addresses, 0),
             VX_ERR_NOT_SUPPORTED);
+    keepInStep();
     memory.shareWithAll(block);
   }
 
@@ -95,6 +118,10 @@ private:
     using enum isa::MemoryUse;
     return use == Device || use == Host || use == Heap;
   }
+  bool isUsedUnseen() const {
+    using enum isa::MemoryUse;
+    return use == Host || use == Imported || use == Reserved;
+  }
   isa::Allocation describe(isa::MemoryUse as) const {
     return {block.address, block.size, block.host, as};
   }
@@ -102,6 +129,9 @@ private:
   GlobalMemory &memory;
   const Block block;
   const std::optional<isa::MemoryUse> use;
+  /// The I/O page is the backend's own concern.
+  isa::DiscreteDevice *const discrete =
+      use && block.address >= isa::kIoEnd ? discreteDevice() : nullptr;
   std::atomic<void *> mappedView = nullptr;
 };
 

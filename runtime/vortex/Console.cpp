@@ -12,6 +12,8 @@ namespace {
 
 constexpr uint64_t kPrintBufferBytes = uint64_t{4} << 30;
 constexpr uint64_t kSmallestPrintBufferBytes = uint64_t{1} << 20;
+/// In a discrete device it takes memory whether it is used or not.
+constexpr uint64_t kDiscretePrintBufferBytes = uint64_t{16} << 20;
 /// Up to this much is zeroed in place, which is quicker than returning the pages.
 constexpr uint64_t kKeptPrintBytes = uint64_t{256} << 10;
 
@@ -27,7 +29,7 @@ template <unsigned kRings> struct ConsoleRings {
 
 Block allocatePrintBuffer(GlobalMemory &memory) {
   // Under a limit on address space, other launches and the program need some too.
-  uint64_t size = kPrintBufferBytes;
+  uint64_t size = discreteDevice() ? kDiscretePrintBufferBytes : kPrintBufferBytes;
   while (size > kSmallestPrintBufferBytes &&
          !HostMapping(16 * size, HostMapping::Kind::Inaccessible))
     size /= 8;
@@ -49,6 +51,7 @@ Ref<Buffer> Console::takePrintBuffer() {
   Ref<Buffer> buffer = std::move(spareBuffers.back());
   spareBuffers.pop_back();
   headerOf(*buffer).capacity = capacityOf(*buffer);
+  buffer->publish(0, sizeof(isa::PrintBuffer));
   return buffer;
 }
 
@@ -56,11 +59,13 @@ Console::Findings Console::drain(Ref<Buffer> printBuffer) {
   if (!printBuffer)
     return {};
   const Ref<Buffer> &drained = spareBuffers.emplace_back(std::move(printBuffer));
+  drained->refresh(0, sizeof(isa::PrintBuffer));
   if (headerOf(*drained).used == 0)
     return {};
 
   const uint64_t claimed = headerOf(*drained).used;
   const uint64_t size = std::min(claimed, capacityOf(*drained));
+  drained->refresh(sizeof(isa::PrintBuffer), size);
   const PrintedText printed =
       formatPrintRecords({drained->bytes(sizeof(isa::PrintBuffer), size), size});
 
@@ -69,6 +74,7 @@ Console::Findings Console::drain(Ref<Buffer> printBuffer) {
     std::memset(drained->bytes(0, touched), 0, touched);
   else
     drained->discard(touched);
+  drained->publish(0, touched);
 
   hold(printed.output);
   std::fwrite(printed.assertions.data(), 1, printed.assertions.size(), stderr);

@@ -1,6 +1,7 @@
 #include "runtime/vortex/Descriptors.h"
 
 #include "isa/image/KernelLimits.h"
+#include "isa/image/SoftwareState.h"
 #include "support/Messages.h"
 
 #include <algorithm>
@@ -15,8 +16,18 @@ using isa::Dcr;
 
 /// Keeps the arguments as well aligned as any buffer.
 constexpr uint64_t kArgumentsOffset = MemoryPool::kAlignment;
+/// A discrete device takes whole lines most cheaply.
+constexpr uint64_t kLineBytes = isa::DeviceShape{}.cacheLineBytes;
+constexpr uint64_t kSoftwareStateOffset = kArgumentsOffset - isa::kSoftwareStateDistance;
+static_assert(kSoftwareStateOffset + sizeof(isa::SoftwareState) + sizeof(isa::LaunchDescriptor) <=
+              kArgumentsOffset);
 /// Device code takes any address that close behind the arguments for one of them.
 constexpr uint64_t kSmallestArgumentBytes = std::bit_ceil(isa::kMaxArgumentBytes);
+
+isa::SoftwareState &softwareStateIn(const Buffer &block) {
+  return *reinterpret_cast<isa::SoftwareState *>(
+      block.bytes(kSoftwareStateOffset, sizeof(isa::SoftwareState)));
+}
 
 /// Code of format 1 looks for its descriptor in the image's header. Launches that share it agree.
 void writeInHeader(const isa::LaunchDescriptor &descriptor, isa::ImageHeader &header) {
@@ -33,7 +44,7 @@ void writeInHeader(const isa::LaunchDescriptor &descriptor, isa::ImageHeader &he
 
 bool Descriptors::excludes(const CompleteLaunch &running, const DescribedLaunch &described,
                            const CompleteLaunch &next) const {
-  if (running.followsUpstream() || next.followsUpstream())
+  if (discreteDevice() || running.followsUpstream() || next.followsUpstream())
     return true;
   const isa::Image &image = next.image->metadata();
   if (running.image != next.image || image.version > 1)
@@ -46,6 +57,8 @@ bool Descriptors::excludes(const CompleteLaunch &running, const DescribedLaunch 
 }
 
 DescribedLaunch Descriptors::describe(const CompleteLaunch &launch, uint64_t pendingLaunches) {
+  if (discreteDevice())
+    checkOnDiscreteDevice(launch);
   DescribedLaunch described{};
   isa::Launch &out = described.launch;
   out.dcrs = launch.dcrs;
@@ -57,9 +70,11 @@ DescribedLaunch Descriptors::describe(const CompleteLaunch &launch, uint64_t pen
   out.dcrs[Dcr::PrivateHarts] = !launch.followsUpstream();
   out.dcrs[Dcr::StackLog2] = isa::kUpstreamStackLog2;
 
+  std::span<const uint8_t> arguments;
   if (launch.arguments || !launch.followsUpstream()) {
-    const std::span<const uint8_t> arguments = argumentsOf(launch);
+    arguments = argumentsOf(launch);
     described.descriptor = takeBlock(arguments.size());
+    softwareStateIn(*described.descriptor) = {};
     std::ranges::copy(arguments, described.descriptor->bytes(kArgumentsOffset, arguments.size()));
     out.dcrs.setAddress(Dcr::ArgumentsLow, described.descriptor->address() + kArgumentsOffset);
   }
@@ -79,8 +94,34 @@ DescribedLaunch Descriptors::describe(const CompleteLaunch &launch, uint64_t pen
       out.dcrs.setAddress(Dcr::StartAddressLow, out.imageAddress + isa::kDescribedStartOffset);
     }
   }
+  if (described.descriptor)
+    described.descriptor->publish(0, roundUp(kArgumentsOffset + arguments.size(), kLineBytes));
   described.pin = memory.pin();
   return described;
+}
+
+void Descriptors::checkOnDiscreteDevice(const CompleteLaunch &launch) const {
+  const uint32_t stackLog2 =
+      launch.followsUpstream() ? isa::kUpstreamStackLog2 : limits.stackLog2For(*launch.kernel);
+  const std::string problem = discreteDevice()->whyNotLaunch(
+      stackLog2, launch.arguments ? std::span(*launch.arguments) : std::span<const uint8_t>());
+  if (problem.empty())
+    return;
+  reportError("cannot launch kernel '%s': %s", demangle(launch.kernelName()).c_str(),
+              problem.c_str());
+  throw Failure{VX_ERR_INVALID_VALUE};
+}
+
+std::optional<isa::Fault> Descriptors::trapOf(const CompleteLaunch &launch,
+                                              const DescribedLaunch &described) {
+  if (launch.followsUpstream())
+    return std::nullopt;
+  described.descriptor->refresh(kSoftwareStateOffset, sizeof(isa::TrapRecord));
+  const isa::TrapRecord &trap = softwareStateIn(*described.descriptor).trap;
+  if (!trap.isTaken)
+    return std::nullopt;
+  return isa::Fault{isa::FaultKind::Trap, std::to_array(trap.block), std::to_array(trap.thread),
+                    trap.pc, trap.pc};
 }
 
 std::optional<std::vector<ChildLaunch>>
@@ -134,7 +175,10 @@ std::span<const uint8_t> Descriptors::argumentsOf(const CompleteLaunch &launch) 
     throw Failure{VX_ERR_INVALID_VALUE};
   }
   const uint64_t offset = address - region->address;
-  return {region->host + offset, std::min(size, region->size - offset)};
+  const std::span arguments(region->host + offset, std::min(size, region->size - offset));
+  require(!discreteDevice() || discreteDevice()->refresh(address, arguments.size()),
+          VX_ERR_DEVICE_LOST);
+  return arguments;
 }
 
 isa::LaunchDescriptor Descriptors::makeDescriptor(const CompleteLaunch &launch,

@@ -31,12 +31,16 @@ public:
   DescribedLaunch describe(const CompleteLaunch &launch, uint64_t pendingLaunches);
 
   // Once it has ended, in this order.
+  /// What the software form of a trap has left, if anything.
+  static std::optional<isa::Fault> trapOf(const CompleteLaunch &launch,
+                                          const DescribedLaunch &described);
   /// As LaunchLists::read.
   std::optional<std::vector<ChildLaunch>> childrenOf(const CompleteLaunch &launch,
                                                      const DescribedLaunch &described) const;
   Console::Findings release(const CompleteLaunch &launch, DescribedLaunch &described);
 
 private:
+  void checkOnDiscreteDevice(const CompleteLaunch &launch) const;
   Ref<Buffer> takeBlock(uint64_t argumentBytes);
   std::span<const uint8_t> argumentsOf(const CompleteLaunch &launch) const;
   isa::LaunchDescriptor makeDescriptor(const CompleteLaunch &launch, DescribedLaunch &described);

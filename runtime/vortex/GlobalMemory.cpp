@@ -1,5 +1,7 @@
 #include "runtime/vortex/GlobalMemory.h"
 
+#include "runtime/vortex/BackendLoader.h"
+#include "runtime/vortex/DeviceAddresses.h"
 #include "runtime/vortex/VirtualMemory.h"
 #include "support/Ranges.h"
 
@@ -16,6 +18,12 @@ constexpr uint64_t kHostPoolBytes = uint64_t{64} << 30;
 constexpr uint64_t kAddressLimit = uint64_t{1} << isa::kAddressBits;
 constexpr uint64_t kRegionUnit = BlocksApart::kRegionUnit;
 
+// A discrete device's few addresses are divided: what the two pools leave is for blocks apart.
+uint64_t devicePoolBytes() {
+  return discreteDevice() ? discreteWindow().size() / 8 * 5 : kDevicePoolBytes;
+}
+uint64_t hostPoolBytes() { return discreteDevice() ? discreteWindow().size() / 4 : kHostPoolBytes; }
+
 bool overlap(uint64_t begin, uint64_t end, uint64_t otherBegin, uint64_t otherEnd) {
   return begin < otherEnd && otherBegin < end;
 }
@@ -23,7 +31,7 @@ bool overlap(uint64_t begin, uint64_t end, uint64_t otherBegin, uint64_t otherEn
 } // namespace
 
 GlobalMemory::GlobalMemory(AddressSpace &space, isa::Tool *tool)
-    : tool(tool), space(space), devicePool(kDevicePoolBytes, false),
+    : tool(tool), space(space), devicePool(devicePoolBytes(), false),
       io(isa::kIoEnd, HostMapping::Kind::Private) {
   require(bool(io), VX_ERR_OUT_OF_HOST_MEMORY);
   const std::lock_guard lock(mutex);
@@ -38,9 +46,9 @@ Block GlobalMemory::allocate(uint64_t size) {
 
 Block GlobalMemory::allocateOnHost(uint64_t size) {
   const std::lock_guard lock(mutex);
-  require(size <= kHostPoolBytes, VX_ERR_OUT_OF_DEVICE_MEMORY);
+  require(size <= hostPoolBytes(), VX_ERR_OUT_OF_DEVICE_MEMORY);
   if (!hostPool)
-    hostPool.emplace(kHostPoolBytes, true);
+    hostPool.emplace(hostPoolBytes(), true);
   return allocateFrom(*hostPool, size, false);
 }
 
@@ -69,7 +77,7 @@ Block GlobalMemory::allocateApart(const Layout &layout) {
   const uint64_t quotaBytes = layout.countsAgainstQuota ? layout.size : 0;
   requireQuota(quotaBytes);
   auto mappings = std::make_shared<BlockMappings>();
-  mappings->addresses = {layout.size, HostMapping::Kind::Inaccessible, layout.alignment};
+  mappings->addresses = reserveDeviceAddresses(layout.size, layout.alignment);
   mappings->backing = layout.file < 0 ? HostMapping(layout.size, layout.kind)
                                       : HostMapping::ofFile(layout.file, 0, layout.size);
   require(mappings->addresses && mappings->backing, VX_ERR_OUT_OF_DEVICE_MEMORY);
@@ -85,6 +93,9 @@ Block GlobalMemory::reserve(uint64_t address, uint64_t size) {
   const std::lock_guard lock(mutex);
   const uint64_t begin = roundDown(address, kRegionUnit);
   require(isUnused(begin, roundUp(address + size, kRegionUnit) - begin));
+  if (const isa::DiscreteDevice *device = discreteDevice())
+    require(address + size <= device->addressLimit() &&
+            !overlap(address, address + size, discreteWindow().begin, discreteWindow().end));
   requireQuota(size);
   const uint64_t offsetInPage = address % hostPageBytes();
   auto mappings = std::make_shared<BlockMappings>();
@@ -101,20 +112,27 @@ Block GlobalMemory::import(void *host, uint64_t size, bool isWritable) {
   const uint64_t firstPage = roundDown(address, hostPageBytes());
   require(msync(reinterpret_cast<void *>(firstPage), address + size - firstPage, MS_ASYNC) == 0);
 
+  Block block{.address = address,
+              .size = size,
+              .host = static_cast<uint8_t *>(host),
+              .readOnlyBytes = isWritable ? 0 : size,
+              .reach = Reach::AllDevices};
   const std::lock_guard lock(mutex);
   require(isUnused(address, size));
-  return addApart({.address = address,
-                   .size = size,
-                   .host = static_cast<uint8_t *>(host),
-                   .readOnlyBytes = isWritable ? 0 : size,
-                   .reach = Reach::AllDevices});
+  if (discreteDevice()) {
+    block.mappings = std::make_shared<BlockMappings>();
+    block.mappings->addresses = reserveDeviceAddresses(address + size - firstPage);
+    require(bool(block.mappings->addresses), VX_ERR_OUT_OF_DEVICE_MEMORY);
+    block.address = block.mappings->addresses.address() + (address - firstPage);
+  }
+  return addApart(block);
 }
 
 Block GlobalMemory::openFile(int file, uint64_t offset, uint64_t size) {
   require(offset % kRegionUnit == 0 && fitsWithin(offset, size, kAddressLimit));
   const uint64_t offsetInPage = offset % hostPageBytes();
   auto mappings = std::make_shared<BlockMappings>();
-  mappings->addresses = {offsetInPage + size, HostMapping::Kind::Inaccessible};
+  mappings->addresses = reserveDeviceAddresses(offsetInPage + size);
   mappings->backing = HostMapping::ofFile(file, offset - offsetInPage, offsetInPage + size);
   require(mappings->addresses && mappings->backing);
   const std::lock_guard lock(mutex);

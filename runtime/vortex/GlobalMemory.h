@@ -37,6 +37,7 @@ public:
   Block allocateApart(const Layout &layout);
   /// A zeroed block at the caller's address.
   Block reserve(uint64_t address, uint64_t size);
+  /// Kernels reach it at its host address, unless the device is a discrete one.
   Block import(void *host, uint64_t size, bool isWritable);
   /// A block that shows a part of a file, and takes none of the quota.
   Block openFile(int file, uint64_t offset, uint64_t size);

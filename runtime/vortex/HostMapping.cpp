@@ -34,6 +34,18 @@ HostMapping::HostMapping(uint64_t size, Kind kind, uint64_t alignment) {
   madvise(start, bytes, MADV_DONTDUMP);
 }
 
+HostMapping HostMapping::reserveAt(uint64_t address, uint64_t size) {
+  HostMapping mapping;
+  void *mapped = mmap(reinterpret_cast<void *>(address), size, PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  if (mapped == MAP_FAILED)
+    return {};
+  mapping.start = static_cast<uint8_t *>(mapped);
+  mapping.bytes = roundUp(size, hostPageBytes());
+  // An old kernel takes the address for a hint.
+  return mapping.address() == address ? std::move(mapping) : HostMapping();
+}
+
 HostMapping HostMapping::ofFile(int file, uint64_t offset, uint64_t size) {
   HostMapping mapping;
   void *mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, offset);

@@ -18,6 +18,8 @@ public:
   HostMapping() = default;
   /// Is empty if the host refuses.
   HostMapping(uint64_t size, Kind kind, uint64_t alignment = 1);
+  /// Inaccessible, and empty if any of the addresses is in use.
+  static HostMapping reserveAt(uint64_t address, uint64_t size);
   /// Shows a part of an open file, and can be mirrored.
   static HostMapping ofFile(int file, uint64_t offset, uint64_t size);
   HostMapping(HostMapping &&other) noexcept { *this = static_cast<HostMapping &&>(other); }

@@ -43,6 +43,7 @@ KernelTable::KernelTable(GlobalMemory &memory, const isa::DeviceShape &device,
                       .constantBytes = kernel.constantBytes,
                       .architecture = kernel.architecture};
   }
+  storage->publish(0, storage->size());
 }
 
 const isa::Kernel *KernelTable::find(uint64_t loadedAddress) const {
@@ -53,6 +54,7 @@ const isa::Kernel *KernelTable::find(uint64_t loadedAddress) const {
 
 void KernelTable::limitDynamicShared(const isa::Kernel &kernel, uint32_t bytes) const {
   factsAt(indexOf(kernel.address)).maxDynamicSharedBytes = bytes;
+  storage->publish(0, storage->size());
 }
 
 size_t KernelTable::indexOf(uint64_t linkedAddress) const {

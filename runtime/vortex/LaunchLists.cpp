@@ -6,10 +6,13 @@
 namespace vx {
 namespace {
 
-constexpr uint64_t kErrorsOffset = uint64_t{256} << 20;
-constexpr uint64_t kListBytes = kErrorsOffset + isa::kErrorSlots * sizeof(uint32_t);
+constexpr uint64_t kErrorBytes = isa::kErrorSlots * sizeof(uint32_t);
 /// A list that has used more than this returns its pages.
 constexpr uint64_t kKeptBytes = uint64_t{1} << 20;
+
+/// The records lie before it. In a discrete device they take memory whether they are used or not.
+uint64_t errorsOffset() { return uint64_t{discreteDevice() ? 16U : 256U} << 20; }
+uint64_t listBytes() { return errorsOffset() + kErrorBytes; }
 
 /// Throws if it is misplaced.
 template <class T> T &objectAt(const Buffer &list, uint64_t offset) {
@@ -25,7 +28,7 @@ Ref<Buffer> LaunchLists::take(const KernelTable &kernels, uint64_t pending) {
   // To a tool it is like a buffer of printf: the library's own, with nothing to check.
   if (spareLists.empty())
     spareLists.push_back(makeRef<Buffer>(
-        memory, memory.allocateApart({.size = kListBytes, .countsAgainstQuota = false}),
+        memory, memory.allocateApart({.size = listBytes(), .countsAgainstQuota = false}),
         isa::MemoryUse::Print));
   Ref<Buffer> list = std::move(spareLists.back());
   spareLists.pop_back();
@@ -34,17 +37,20 @@ Ref<Buffer> LaunchLists::take(const KernelTable &kernels, uint64_t pending) {
   describeDevice(header.device);
   header.kernels = kernels.address();
   header.kernelCount = kernels.size();
-  header.errors = list->address() + kErrorsOffset;
-  header.capacity = kErrorsOffset - sizeof header;
+  header.errors = list->address() + errorsOffset();
+  header.capacity = errorsOffset() - sizeof header;
   header.allowed = header.device.pendingLimit - std::min(pending, header.device.pendingLimit);
+  list->publish(0, sizeof header);
   return list;
 }
 
 std::optional<std::vector<ChildLaunch>> LaunchLists::read(const Buffer &list,
                                                           const CompleteLaunch &parent) const {
   const isa::LaunchList &header = headerOf(list);
+  list.refresh(0, sizeof header);
+  list.refresh(sizeof header, std::min(header.used, errorsOffset() - sizeof header));
   const uint64_t most = std::min({header.attempts, header.allowed, isa::kMostLaunches}) +
- std::min(header.sharers, isa::kMostLaunches);
+                        std::min(header.sharers, isa::kMostLaunches);
   std::vector<ChildLaunch> children;
   try {
     for (uint64_t address = header.last; address != 0;) {
@@ -63,9 +69,10 @@ void LaunchLists::giveBack(Ref<Buffer> list) {
   const isa::LaunchList &header = headerOf(*list);
   const uint64_t errorBytes = header.errorsEnd * sizeof(uint32_t);
   if (header.used <= kKeptBytes && errorBytes <= kKeptBytes)
-    std::memset(list->bytes(kErrorsOffset, errorBytes), 0, errorBytes);
+    std::memset(list->bytes(errorsOffset(), errorBytes), 0, errorBytes);
   else
-    list->discard(kListBytes);
+    list->discard(listBytes());
+  list->publish(errorsOffset(), std::min(errorBytes, kErrorBytes));
   spareLists.push_back(std::move(list));
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/vortex/LaunchShape.h"
 
 #include "isa/image/KernelLimits.h"
+#include "runtime/vortex/BackendLoader.h"
 #include "runtime/vortex/Failure.h"
 #include "support/Messages.h"
 #include "support/Ranges.h"
@@ -86,6 +87,9 @@ void checkFits(const isa::DeviceShape &device, const LaunchShape &launch, const 
   }
 
   const uint64_t resident = residentBlocks(device, launch.blockThreads(), sharedBytes);
+  if (resident == 0 && discreteDevice())
+    reportError("cannot launch kernel '%s': %s", kernel ? demangle(kernel->name).c_str() : "main",
+                discreteDevice()->whyNotBlock(launch.blockThreads(), sharedBytes).c_str());
   require(resident > 0);
   require(!isCooperative || launch.blocks() <= resident * device.cores);
 }

@@ -38,6 +38,8 @@ LaunchJobs Launcher::advance(LaunchJobs fresh) noexcept {
     admit();
 
   if (!running.empty()) {
+    if (const isa::DiscreteDevice *device = discreteDevice())
+      waitWarning.check(*device, running.front().currentLaunch(), !waiting.empty());
     ends.clear();
     openBackend->advance(ends);
     clock.setKernelCycles(openBackend->cycles());
@@ -108,6 +110,8 @@ void Launcher::start(LaunchJobs::iterator job) {
     launch.queue = job->queue->number;
     logLaunch(launch);
     openBackend->submit(launch);
+    if (discreteDevice())
+      waitWarning.noteStart();
   });
   if (job->result != VX_SUCCESS)
     over.splice(over.end(), running, job);
@@ -120,13 +124,17 @@ void Launcher::conclude(const isa::LaunchEnd &end) {
   job->result = guarded([&] {
     const CompleteLaunch &launch = job->currentLaunch();
     std::optional<std::vector<ChildLaunch>> children;
-    const vx_result_t reading =
-        guarded([&] { children = descriptors.childrenOf(launch, job->described); });
+    isa::Fault fault = end.fault;
+    const vx_result_t reading = guarded([&] {
+      // Any other fault may be a consequence of the trap.
+      fault = Descriptors::trapOf(launch, job->described).value_or(fault);
+      children = descriptors.childrenOf(launch, job->described);
+    });
     const auto [assertions, overflowed] = descriptors.release(launch, job->described);
     require(!hasShutDown, VX_ERR_DEVICE_LOST);
-    if (end.fault.kind != isa::FaultKind::None)
-      fail(end.fault, overflowed ? "too much printf output" : isa::describe(end.fault.kind),
-           assertions, *job);
+    if (fault.kind != isa::FaultKind::None)
+      fail(fault, overflowed ? "too much printf output" : isa::describe(fault.kind), assertions,
+           *job);
     check(reading);
     if (!children)
       fail(faultAtEntry(isa::FaultKind::Trap, launch), "impossible child launch", {}, *job);

@@ -8,6 +8,7 @@
 #include "runtime/vortex/Descriptors.h"
 #include "runtime/vortex/DeviceClock.h"
 #include "runtime/vortex/FaultLog.h"
+#include "runtime/vortex/WaitWarning.h"
 
 #include <chrono>
 #include <list>
@@ -86,6 +87,7 @@ private:
   std::chrono::steady_clock::time_point holdEnd;
   /// The running launches are being stopped because of one that has been reported.
   bool isCollapsing = false;
+  WaitWarning waitWarning;
   std::atomic<bool> stop = false;
   std::atomic<bool> hasShutDown = false;
 };

@@ -1,5 +1,6 @@
 #include "runtime/vortex/LoadedImage.h"
 
+#include "isa/image/FeatureNames.h"
 #include "isa/image/ManagedTable.h"
 #include "support/Messages.h"
 
@@ -16,10 +17,19 @@ namespace {
 /// Follows an image's variables, so that a slight overrun passes as it does for a buffer.
 constexpr uint64_t kMarginBytes = 4096;
 
+/// Empty if the device has all that the image needs.
+std::string whyNotRunnable(const isa::Image &image) {
+  if (const isa::Features unknown = image.needs - isa::kAllFeatures; !unknown.empty())
+    return "it needs " + isa::describe(unknown);
+  return discreteDevice() ? discreteDevice()->whyNotImage(image.needs) : "";
+}
+
 isa::Image parse(std::span<const uint8_t> file) {
   std::string problem;
   std::optional<isa::Image> image = isa::readImage(file, problem);
-  if (!image) {
+  if (image)
+    problem = whyNotRunnable(*image);
+  if (!image || !problem.empty()) {
     reportError("cannot load a kernel image: %s", problem.c_str());
     throw Failure{VX_ERR_INVALID_VALUE};
   }
@@ -62,6 +72,7 @@ LoadedImage::LoadedImage(GlobalMemory &memory, const isa::DeviceShape &device,
       kernels.emplace(memory, device, image, storage->address());
   }
   storage->noteWrite(start);
+  storage->publish(0, storage->size());
   if (memory.tool)
     memory.tool->imageLoaded(file, storage->address());
   logLine("load image: address=0x%" PRIx64 " size=%" PRIu64 " kernels=%zu", storage->address(),
@@ -88,6 +99,7 @@ void LoadedImage::useManagedVariablesOf(const LoadedImage &home) const {
   const isa::Symbol &table = variable(isa::kManagedTable);
   require(table.address == home.variable(isa::kManagedTable).address &&
           image.end == home.image.end);
+  storage->refresh(0, storage->size());
   std::vector<isa::ManagedEntry> entries(table.size / sizeof(isa::ManagedEntry));
   std::memcpy(entries.data(), storage->bytes(table.address - image.begin, table.size),
               std::span(entries).size_bytes());
@@ -99,6 +111,7 @@ void LoadedImage::useManagedVariablesOf(const LoadedImage &home) const {
     return isManaged ? home.loadedAddress(linkedAddress(address)) : address;
   });
   storage->noteWrite(storage->bytes(0, 0));
+  storage->publish(0, storage->size());
 }
 
 isa::ImageHeader *LoadedImage::header() const {

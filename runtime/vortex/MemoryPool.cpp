@@ -1,5 +1,6 @@
 #include "runtime/vortex/MemoryPool.h"
 
+#include "runtime/vortex/DeviceAddresses.h"
 #include "runtime/vortex/Failure.h"
 #include "support/Ranges.h"
 
@@ -18,17 +19,19 @@ constexpr uint64_t kSmallestPoolBytes = 16 * kSlabBytes;
 
 MemoryPool::MemoryPool(uint64_t size, bool isHostVisible) {
   for (;; size /= 2) {
+    size = roundDown(size, kSlabBytes);
     require(size >= kSmallestPoolBytes, VX_ERR_OUT_OF_HOST_MEMORY);
     // Where address space is limited, the rest of the program needs some too.
     if (!HostMapping(4 * size, HostMapping::Kind::Inaccessible))
       continue;
-    backing = HostMapping(size, HostMapping::Kind::Inaccessible, kSlabBytes);
+    backing = reserveDeviceAddresses(size, kSlabBytes);
     if (backing)
       break;
   }
   if (!isHostVisible) {
-    addresses = HostMapping(size, HostMapping::Kind::Inaccessible, kSlabBytes);
-    require(bool(addresses), VX_ERR_OUT_OF_HOST_MEMORY);
+    addresses =
+        std::exchange(backing, HostMapping(size, HostMapping::Kind::Inaccessible, kSlabBytes));
+    require(bool(backing), VX_ERR_OUT_OF_HOST_MEMORY);
   }
   // The first and last slabs hold only margins.
   addGap(kSlabBytes, capacity());

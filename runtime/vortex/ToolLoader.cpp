@@ -1,5 +1,6 @@
 #include "runtime/vortex/ToolLoader.h"
 
+#include "runtime/vortex/BackendLoader.h"
 #include "runtime/vortex/Failure.h"
 #include "support/Messages.h"
 
@@ -14,6 +15,11 @@ isa::Tool *attachTool() {
   const char *path = secure_getenv("VORTEX_TOOL");
   if (!path || !*path)
     return nullptr;
+
+  if (discreteDevice()) {
+    reportError("vxcheck and vxprof cannot watch an upstream device; set VORTEX_DRIVER to simx");
+    throw Failure{VX_ERR_DEVICE_LOST};
+  }
 
   isa::Tool *tool = nullptr;
   const char *problem = nullptr;

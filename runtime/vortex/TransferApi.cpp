@@ -37,6 +37,8 @@ struct Side {
   uint8_t *row(uint64_t index, uint64_t slice) const {
     return first + index * placement.rowPitch + slice * placement.slicePitch;
   }
+  /// Within the buffer.
+  uint64_t offsetOf(const uint8_t *byte) const { return placement.offset + (byte - first); }
 
   isa::Transfer::Side describe() const {
     const uint64_t address = buffer ? buffer->address() + placement.offset : 0;
@@ -108,9 +110,14 @@ Command writeRows(Device &device, Side target, std::optional<isa::Transfer::Side
     isa::Tool *tool = device.memory.tool;
     if (tool)
       tool->transferBegan(describe());
-    for (uint64_t slice = 0; slice < box.slices; ++slice)
-      for (uint64_t row = 0; row < box.rows; ++row)
-        writeRow(target.row(row, slice), row, slice);
+    for (uint64_t slice = 0; slice < box.slices; ++slice) {
+      for (uint64_t row = 0; row < box.rows; ++row) {
+        uint8_t *to = target.row(row, slice);
+        writeRow(to, row, slice);
+        if (target.buffer)
+          target.buffer->publish(target.offsetOf(to), box.width);
+      }
+    }
     if (target.buffer)
       target.buffer->noteWrite(target.first);
     device.clock.addTransfer(box.bytes());
@@ -124,7 +131,10 @@ Command writeRows(Device &device, Side target, std::optional<isa::Transfer::Side
 Command copy(Device &device, Side target, Side source, const Box &box) {
   const isa::Transfer::Side described = source.describe();
   auto copyRow = [source = std::move(source), box](uint8_t *to, uint64_t row, uint64_t slice) {
-    std::memmove(to, source.row(row, slice), box.width);
+    const uint8_t *from = source.row(row, slice);
+    if (source.buffer)
+      source.buffer->refresh(source.offsetOf(from), box.width);
+    std::memmove(to, from, box.width);
   };
   return writeRows(device, std::move(target), described, box, std::move(copyRow));
 }

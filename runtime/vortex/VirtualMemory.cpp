@@ -1,5 +1,7 @@
 #include "runtime/vortex/VirtualMemory.h"
 
+#include "support/Messages.h"
+
 #include <bit>
 
 namespace vx {
@@ -33,6 +35,10 @@ uint32_t VirtualMemory::Mapping::accessOf(const GlobalMemory &device) const {
 }
 
 void VirtualMemory::makeArena() {
+  if (discreteDevice()) {
+    reportError("an upstream device cannot map memory at reserved addresses; cudaMalloc serves");
+    throw Failure{VX_ERR_NOT_SUPPORTED};
+  }
   uint64_t size = kArenaBytes;
   // Where address space is limited, the rest of the program needs some too.
   while (size > kUnit && !HostMapping(4 * size, HostMapping::Kind::Inaccessible))

@@ -21,6 +21,7 @@ public:
       : buffer(objectOf<Buffer>(handle)), address(buffer->address() + offset), size(size),
         host(buffer->bytes(offset, size)) {
     require((size == sizeof(uint32_t) || size == sizeof(uint64_t)) && address % size == 0);
+    buffer->keepInStep();
   }
 
   bool meets(vx_condition_e condition, uint64_t operand) const {
