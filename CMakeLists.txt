@@ -4,6 +4,7 @@ include(cmake/Toolchain.cmake)
 project(vxcc VERSION 0.3.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGUAGES C CXX)
 
 option(VXCC_BUILD_TESTS "Build the tests" ON)
+set(VXCC_VORTEX "" CACHE STRING "The value of --vortex for the operators, such as upstream")
 option(VXCC_RTLSIM "Build rtlsim, which needs Verilator" ON)
 
 include(cmake/Settings.cmake)

@@ -1,5 +1,5 @@
 # vortex_add_operator(NAME [FLAG...]) builds the operator in the current source folder, from all its
-# .cu and .cpp files. The flags go to vxcc.
+# .cu and .cpp files. The flags go to vxcc, and so does the variable VXCC_VORTEX, as --vortex.
 #
 # In a project of its own, the result is the shared library target NAME, in libNAME.so. A program
 # links that, and other languages load it with vxops_load. In vxcc's tree the operator joins libvxops.
@@ -16,12 +16,17 @@ function(vortex_compile_operator result compiler)
   if(NOT sources AND NOT kernels)
     message(FATAL_ERROR "vortex_add_operator: ${CMAKE_CURRENT_SOURCE_DIR} has no .cu or .cpp file")
   endif()
+  if(VXCC_VORTEX)
+    set(target "--vortex=${VXCC_VORTEX}")
+  else()
+    set(target "")
+  endif()
   foreach(kernel IN LISTS kernels)
     get_filename_component(name "${kernel}" NAME)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
     add_custom_command(OUTPUT "${object}"
-      COMMAND ${compiler} -std=c++20 -O2 -fPIC ${ARGN} -MD -MF "${object}.d" -c "${kernel}"
-              -o "${object}"
+      COMMAND ${compiler} -std=c++20 -O2 -fPIC ${target} ${ARGN} -MD -MF "${object}.d"
+              -c "${kernel}" -o "${object}"
       # The object must not tell a program that links it where this vxcc's runtime is, since the
       # library may be installed elsewhere.
       COMMAND "${CMAKE_OBJCOPY}" --redefine-sym=__vx_library_dir=__vx_operator_origin "${object}"

@@ -42,6 +42,7 @@ def build_library(
     command = [
         str(toolchain.program("vxcc")),
         *_FLAGS,
+        toolchain.target_flag(),
         f"-I{env.CUTLASS_INCLUDE_DIR}",
         f"-I{env.TILELANG_TEMPLATE_PATH}",
         *_user_flags(pass_configs, compile_flags),

@@ -18,7 +18,7 @@ class VxccError(PTXASError):
 def build(ir: str, kernel_name: str) -> bytes:
     with tempfile.TemporaryDirectory(prefix="triton-vortex-") as folder:
         output = Path(folder, "kernel.vxbin")
-        flags = ["--device-only", "-lineinfo", "-x", "ir", "-"]
+        flags = ["--device-only", toolchain.target_flag(), "-lineinfo", "-x", "ir", "-"]
         result = subprocess.run(
             [toolchain.program("vxcc"), *flags, "-o", output],
             input=ir.encode(),

@@ -71,9 +71,19 @@ def llvm_program(name: str) -> Path:
     return _existing(Path(llvm) / "bin" / name, remedy)
 
 
-@functools.cache
+def target_flag() -> str:
+    """vxcc's option for the device that kernels are compiled for while the program runs."""
+    is_upstream = os.environ.get("VORTEX_DRIVER", "").startswith("upstream:")
+    return f"--vortex={os.environ.get('VXCC_VORTEX') or ('upstream' if is_upstream else 'native')}"
+
+
 def fingerprint() -> str:
-    """A key for caches of compiled code. It changes when the compiler or its LLVM does."""
+    """A key for caches of compiled code. It changes with the compiler, its LLVM and the target."""
+    return hashlib.sha256(os.fsencode(_compiler_digest() + target_flag())).hexdigest()[:16]
+
+
+@functools.cache
+def _compiler_digest() -> str:
     files = [llvm_program("clang")]
     for part in _COMPILER_PARTS:
         files += [root() / part, *sorted((root() / part).rglob("*"))]
@@ -82,7 +92,7 @@ def fingerprint() -> str:
     for file in filter(Path.is_file, files):
         status = file.stat()
         digest.update(os.fsencode(f"{file} {status.st_size} {status.st_mtime_ns}\n"))
-    return digest.hexdigest()[:16]
+    return digest.hexdigest()
 
 
 @functools.cache

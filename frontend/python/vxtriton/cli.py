@@ -17,6 +17,7 @@ _EXAMPLE = """example:
   vxtriton add.py -n add -s "*fp32, *fp32, *fp32, i32, 1024" -g "cdiv(n, BLOCK)" -t rv64gcv
 """
 
+_DEVICES = ("native", "upstream", "upstream+tensor")
 _STACK_LIMIT = 64 * 1024
 
 # For each target, the suffixes by which -o implies --emit.
@@ -59,6 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--version", action="version", version=f"vxtriton {_version()}")
 
     add = parser.add_argument_group("for Vortex").add_argument
+    add("--vortex", choices=_DEVICES, help="as vxcc's option; default: VXCC_VORTEX, or native")
     add("-w", "--num-warps", type=int, default=4, metavar="N", help="default: 4")
     add("-ns", "--num-stages", type=int, default=3, metavar="N", help="accepted without effect")
 
@@ -144,6 +146,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if options.target == "vortex" and (options.clang_flag or options.stack_limit != _STACK_LIMIT):
         parser.error("--clang-flag and --stack-limit are for the RISC-V targets")
+    if options.vortex and options.target != "vortex":
+        parser.error("--vortex is for the target vortex")
+    if options.vortex:
+        os.environ["VXCC_VORTEX"] = options.vortex
     # Under the first, @triton.jit gives no kernel. Under the second, Triton keeps no IR.
     for variable in ("TRITON_INTERPRET", "TRITON_STORE_BINARY_ONLY"):
         os.environ.pop(variable, None)
