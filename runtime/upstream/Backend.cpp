@@ -68,4 +68,4 @@ const char *vx_backend_open(uint32_t version, vx::isa::Backend **backend) {
   return vx::isa::offer(version, backend, vx::upstream::open);
 }
 
-vx::isa::DiscreteDevice *vx_backend_discrete() { return vx::upstream::theDevice; }
+vx::DiscreteDevice *vx_backend_discrete() { return vx::upstream::theDevice; }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/backend/Backend.h"
-#include "isa/backend/DiscreteDevice.h"
+#include "runtime/common/DiscreteDevice.h"
 #include "runtime/upstream/Hardware.h"
 #include "runtime/upstream/Mirror.h"
 
@@ -12,7 +12,7 @@
 namespace vx::upstream {
 
 /// Thread-safe. It has no thread of its own: whoever needs a launch to have ended polls for that.
-class Device final : public isa::DiscreteDevice {
+class Device final : public DiscreteDevice {
 public:
   /// Throws a message for the user.
   explicit Device(const std::string &libraryPath);

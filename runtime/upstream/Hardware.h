@@ -17,7 +17,7 @@ public:
   /// Otherwise the counters start again at each launch.
   bool keepsCounting = false;
 
-  // As in isa::DiscreteDevice.
+  // As in DiscreteDevice.
   std::string whyNotImage(isa::Features needs) const;
   std::string whyNotBlock(uint64_t threads, uint64_t sharedBytes) const;
   std::string whyNotStacks(uint32_t stackLog2) const;

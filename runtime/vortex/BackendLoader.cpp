@@ -17,7 +17,7 @@ constexpr const char *kBackendNames[] = {"simx", "rtlsim"};
 /// This one is followed by a colon and a path, which the backend reads for itself.
 constexpr const char *kUpstream = "upstream";
 
-constinit std::atomic<isa::DiscreteDevice *> theDiscreteDevice = nullptr;
+constinit std::atomic<DiscreteDevice *> theDiscreteDevice = nullptr;
 
 const char *chosenName() {
   const char *setting = std::getenv("VORTEX_DRIVER");
@@ -73,6 +73,6 @@ OpenBackend openBackend() {
   return {name, std::unique_ptr<isa::Backend>(backend)};
 }
 
-isa::DiscreteDevice *discreteDevice() { return theDiscreteDevice; }
+DiscreteDevice *discreteDevice() { return theDiscreteDevice; }
 
 } // namespace vx

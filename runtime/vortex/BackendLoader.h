@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/backend/Backend.h"
-#include "isa/backend/DiscreteDevice.h"
+#include "runtime/common/DiscreteDevice.h"
 
 #include <memory>
 
@@ -17,6 +17,6 @@ struct OpenBackend {
 OpenBackend openBackend();
 
 /// Null unless an open backend has memory of its own. The process then has no other device.
-isa::DiscreteDevice *discreteDevice();
+DiscreteDevice *discreteDevice();
 
 } // namespace vx

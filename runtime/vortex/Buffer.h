@@ -130,8 +130,7 @@ private:
   const Block block;
   const std::optional<isa::MemoryUse> use;
   /// The I/O page is the backend's own concern.
-  isa::DiscreteDevice *const discrete =
-      use && block.address >= isa::kIoEnd ? discreteDevice() : nullptr;
+  DiscreteDevice *const discrete = use && block.address >= isa::kIoEnd ? discreteDevice() : nullptr;
   std::atomic<void *> mappedView = nullptr;
 };
 

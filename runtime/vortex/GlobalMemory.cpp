@@ -93,7 +93,7 @@ Block GlobalMemory::reserve(uint64_t address, uint64_t size) {
   const std::lock_guard lock(mutex);
   const uint64_t begin = roundDown(address, kRegionUnit);
   require(isUnused(begin, roundUp(address + size, kRegionUnit) - begin));
-  if (const isa::DiscreteDevice *device = discreteDevice())
+  if (const DiscreteDevice *device = discreteDevice())
     require(address + size <= device->addressLimit() &&
             !overlap(address, address + size, discreteWindow().begin, discreteWindow().end));
   requireQuota(size);

@@ -38,7 +38,7 @@ LaunchJobs Launcher::advance(LaunchJobs fresh) noexcept {
     admit();
 
   if (!running.empty()) {
-    if (const isa::DiscreteDevice *device = discreteDevice())
+    if (const DiscreteDevice *device = discreteDevice())
       waitWarning.check(*device, running.front().currentLaunch(), !waiting.empty());
     ends.clear();
     openBackend->advance(ends);

@@ -14,7 +14,7 @@ public:
   void noteStart() { nextCheck = Clock::now() + kPeriod; }
 
   /// Warns once at most for each launch.
-  void check(const isa::DiscreteDevice &device, const CompleteLaunch &running, bool holdsUpOthers) {
+  void check(const DiscreteDevice &device, const CompleteLaunch &running, bool holdsUpOthers) {
     if (Clock::now() < nextCheck)
       return;
     noteStart();

@@ -48,6 +48,11 @@ def test_missing_llvm_says_what_to_install(tmp_path):
     assert "install Debian's clang-22" in error
 
 
+def test_fingerprint_follows_the_target():
+    settings = [{}, {"VORTEX_DRIVER": "upstream:any.so"}, {"VXCC_VORTEX": "upstream+tensor"}]
+    assert len({evaluate("toolchain.fingerprint()", **each).stdout for each in settings}) == 3
+
+
 def test_fingerprint_follows_the_compiler(home):
     def fingerprint():
         return evaluate("toolchain.fingerprint()", VXCC_HOME=home).stdout

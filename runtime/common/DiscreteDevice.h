@@ -1,4 +1,4 @@
-// What libvortex needs from a backend whose kernels cannot reach host memory, beside Backend.h.
+// What libvortex needs from a backend whose kernels cannot reach host memory, beside isa::Backend.
 //
 // Such a device keeps a copy of global memory, and runs one launch at a time. libvortex tells it of
 // every block and of each access that the host makes, so that only what has changed is copied. The
@@ -11,7 +11,7 @@
 #include <span>
 #include <string>
 
-namespace vx::isa {
+namespace vx {
 
 /// Calls come from any thread. The object outlasts the backend, and is never destroyed.
 class DiscreteDevice {
@@ -20,14 +20,14 @@ public:
   virtual uint64_t addressLimit() const = 0;
 
   // Each of these says what the device lacks and what would serve, or gives "".
-  virtual std::string whyNotImage(Features needs) const = 0;
+  virtual std::string whyNotImage(isa::Features needs) const = 0;
   virtual std::string whyNotBlock(uint64_t threads, uint64_t sharedBytes) const = 0;
   virtual std::string whyNotLaunch(uint32_t stackLog2,
                                    std::span<const uint8_t> arguments) const = 0;
 
   /// A shared block is one that the host reads and writes unseen. Both sides have each other's
   /// changes to it whenever a launch starts or has ended. The region need not be aligned.
-  virtual void add(const Region &block, bool isShared) = 0;
+  virtual void add(const isa::Region &block, bool isShared) = 0;
   virtual void remove(uint64_t address) = 0;
 
   /// The host has written these bytes of one block.
@@ -46,7 +46,7 @@ protected:
   ~DiscreteDevice() = default;
 };
 
-} // namespace vx::isa
+} // namespace vx
 
 /// For after vx_backend_open has succeeded.
-extern "C" __attribute__((visibility("default"))) vx::isa::DiscreteDevice *vx_backend_discrete();
+extern "C" __attribute__((visibility("default"))) vx::DiscreteDevice *vx_backend_discrete();
