@@ -113,6 +113,7 @@ bool BlockScheduler::startBlock() {
     return false;
   const Resident &resident = residents[running++];
   resident.block->start(*number);
+  newest = resident.block.get();
   if (watcher)
     watcher->blockStarted(resident.number, *number);
   lastChange = now();
@@ -159,7 +160,7 @@ Block::Outcome BlockScheduler::runSlice(const Resident &resident) {
     if (dispatcher->kernel)
       block.translateWith(*dispatcher->kernel, newestExecutable());
     const uint64_t firstClaimed = claimed.first;
-    outcome = block.runRound(running == 1 ? &claimed : nullptr);
+    outcome = block.runRound(running == 1 && &block == newest ? &claimed : nullptr);
     if (claimed.first != firstClaimed) {
       finished += claimed.first - firstClaimed;
       lastChange = now();

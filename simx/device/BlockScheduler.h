@@ -75,6 +75,8 @@ private:
   std::optional<uint32_t> executableVersion;
   Noted noted; ///< What the kernel has been told of.
   BlockRange claimed;
+  /// The last to start, and so the only one whose number those in `claimed` follow.
+  const Block *newest = nullptr;
   std::vector<uint64_t> shuffled; ///< Claimed too, and not started.
   size_t running = 0;
   size_t seated = 0;
