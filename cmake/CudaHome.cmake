@@ -19,13 +19,14 @@ vx_add_linker_script(libcuda.so "${runtime}")
 vx_add_linker_script(libcudart_static.a "${runtime}")
 vx_add_linker_script(libcudart.so "${runtime} ${openmp}")
 vx_add_linker_script(libcudadevrt.a "${openmp}")
-vx_add_linker_script(libcublas.so "../../lib/libvxops.a ${runtime}")
-vx_add_linker_script(libcublas_static.a "../../lib/libvxops.a ${runtime}")
-file(CONFIGURE OUTPUT "${cuda_home}/lib64/libcublasLt_static.a" CONTENT "/* Vortex has no cublasLt. */\n")
+foreach(name IN ITEMS cublas.so cublas_static.a cublasLt.so cublasLt_static.a curand.so curand_static.a
+                      cufft.so cufft_static.a cufft_static_nocallback.a)
+  vx_add_linker_script(lib${name} "../../lib/libvxops.a ${runtime}")
+endforeach()
 
 # Libraries that Vortex lacks are empty. A project that merely names one builds, a call to one fails
 # by name at the link, and CMake does not go on to find NVIDIA's.
-foreach(name IN ITEMS cublasLt cufft cufftw cufile culibos cupti curand cusolver cusparse
+foreach(name IN ITEMS cufftw cufile culibos cupti cusolver cusparse
                       nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps
                       nvJitLink nvidia-ml nvjpeg nvrtc nvToolsExt)
   file(CONFIGURE OUTPUT "${cuda_home}/lib64/lib${name}.so" CONTENT "/* Vortex has no ${name}. */\n")
@@ -35,7 +36,9 @@ endforeach()
 foreach(name IN ITEMS libcudart.so.12 libcuda.so.1)
   file(CREATE_LINK ../../lib/libvortex.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()
-file(CREATE_LINK ../../lib/libvxops.so "${cuda_home}/lib64/libcublas.so.12" SYMBOLIC)
+foreach(name IN ITEMS libcublas.so.12 libcublasLt.so.12 libcufft.so.11 libcurand.so.10)
+  file(CREATE_LINK ../../lib/libvxops.so "${cuda_home}/lib64/${name}" SYMBOLIC)
+endforeach()
 
 # CCCL opens the driver by this name, and lib/ is on a program's run path.
 file(CREATE_LINK libvortex.so "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" SYMBOLIC)

@@ -7,8 +7,8 @@ namespace {
 
 using llvm::StringRef;
 
-/// Those of NVIDIA's libraries that Vortex has its own version of.
-constexpr StringRef kOwnLibraries[] = {"cublas", "cublas_static"};
+/// Those of NVIDIA's libraries that Vortex has its own version of. Each also has static names.
+constexpr StringRef kOwnLibraries[] = {"cublas", "cublasLt", "cufft", "curand"};
 
 } // namespace
 
@@ -22,7 +22,7 @@ std::string findStandIn(const Invocation &invocation, StringRef name) {
     if (!file.empty() && !holdsCudaRuntime(directory))
       return file;
   }
-  if (llvm::is_contained(kOwnLibraries, name))
+  if (llvm::is_contained(kOwnLibraries, name.split("_static").first))
     return findLibrary(invocation.installation.cudaLibraryDirectory(), name);
   return "";
 }

@@ -1,4 +1,5 @@
-# libvxops.a and libvxops.so, each with the framework, all operators and cuBLAS.
+# libvxops.a and libvxops.so, each with the framework, all operators, and the covers that
+# stand in for NVIDIA's libraries.
 
 include("${PROJECT_SOURCE_DIR}/cmake/package/VortexOperators.cmake")
 
@@ -7,7 +8,7 @@ target_include_directories(vxops-headers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/
 target_link_libraries(vxops-headers INTERFACE vx-public-headers)
 vx_ship_directory(vxops-shipped-headers "${CMAKE_CURRENT_SOURCE_DIR}/include" cuda/include)
 
-file(GLOB sources CONFIGURE_DEPENDS framework/*.cpp cublas/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS framework/*.cpp cu*/*.cpp)
 add_library(vxops-host OBJECT ${sources})
 target_link_libraries(vxops-host PRIVATE vxops-headers)
 # C callers may pass any int for an enum.

@@ -2,7 +2,7 @@
 #   Vortex::vortex, Vortex::vortex_static   the runtime, with vortex.h and vortex2.h
 #   Vortex::vxcc                            the compiler
 #   vortex_add_image(NAME SOURCE [FLAG...]) a target that compiles SOURCE to NAME.vxbin
-#   Vortex::ops                             the operator library, with cuBLAS and CUDA's headers
+#   Vortex::ops                             the operator library, with cuBLAS, cuFFT, cuRAND and CUDA's headers
 #   vortex_add_operator(NAME [FLAG...])     a library with the operator in the current folder
 
 get_filename_component(Vortex_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)

@@ -1,5 +1,5 @@
-/* cuRAND's device API: the XORWOW and Philox generators, with the sequences that they have on
-   NVIDIA's devices, and the uniform, normal and log-normal distributions. */
+/* cuRAND's device API: the XORWOW, Philox and MRG32k3a generators, with the sequences that they
+ * have on NVIDIA's devices, and the uniform, normal and log-normal distributions. */
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
@@ -22,8 +22,16 @@ typedef struct curandStatePhilox4_32_10 {
   double boxmuller_extra_double;
 } curandStatePhilox4_32_10, curandStatePhilox4_32_10_t;
 
+typedef struct curandStateMRG32k3a {
+  unsigned int s1[3], s2[3];
+  int boxmuller_flag, boxmuller_flag_double;
+  float boxmuller_extra;
+  double boxmuller_extra_double;
+} curandStateMRG32k3a, curandStateMRG32k3a_t;
+
 #if defined(__cplusplus) && defined(__CUDACC__)
 
+#include "vxcc/mrg32k3a.h"
 #include "vxcc/xorwow.h"
 
 extern "C" __device__ void __vx_xorwow_jump(unsigned *, unsigned long long, bool);
@@ -149,6 +157,55 @@ __VX_DEVICE void curand_init(unsigned long long __seed, unsigned long long __sub
   __vx::__philox_advance(__state, __subsequence, __offset / 4);
 }
 
+__VX_DEVICE void skipahead(unsigned long long __steps, curandStateMRG32k3a *__state) {
+  __vx::__mrg_first::__jump(__state->s1, {{0, 1, 0}}, __steps);
+  __vx::__mrg_second::__jump(__state->s2, {{0, 1, 0}}, __steps);
+}
+
+/* A subsequence has 2^76 steps, and a sequence 2^127. */
+__VX_DEVICE void skipahead_subsequence(unsigned long long __count, curandStateMRG32k3a *__state) {
+  __vx::__mrg_first::__jump(__state->s1, {{82758667U, 1871391091U, 4127413238U}}, __count);
+  __vx::__mrg_second::__jump(__state->s2, {{1511326704U, 3759209742U, 1610795712U}}, __count);
+}
+
+__VX_DEVICE void skipahead_sequence(unsigned long long __count, curandStateMRG32k3a *__state) {
+  __vx::__mrg_first::__jump(__state->s1, {{2427906178U, 3580155704U, 949770784U}}, __count);
+  __vx::__mrg_second::__jump(__state->s2, {{1464411153U, 277697599U, 1610723613U}}, __count);
+}
+
+__VX_DEVICE void curand_init(unsigned long long __seed, unsigned long long __subsequence,
+                             unsigned long long __offset, curandStateMRG32k3a *__state) {
+  const unsigned __halves[] = {__seed ? unsigned(__seed) ^ 0x55555555 : 1,
+                               __seed ? unsigned(__seed >> 32) ^ 0xAAAAAAAA : 1};
+  *__state = curandStateMRG32k3a();
+#pragma unroll
+  for (int __i = 0; __i < 3; ++__i) {
+    __state->s1[__i] = __vx::__mrg_first::__add_product(0, __halves[__i % 2], 12345);
+    __state->s2[__i] = __vx::__mrg_second::__add_product(0, __halves[1 - __i % 2], 12345);
+  }
+  skipahead_subsequence(__subsequence, __state);
+  skipahead(__offset, __state);
+}
+
+/* A whole number from 1 to the first modulus. */
+__VX_DEVICE double curand_MRG32k3a(curandStateMRG32k3a *__state) {
+  const unsigned __first = __vx::__mrg_first::__step(__state->s1);
+  const unsigned __second = __vx::__mrg_second::__step(__state->s2);
+  return __first - __second + (__first <= __second ? unsigned(__vx::__mrg_m1) : 0);
+}
+
+__VX_DEVICE unsigned int curand(curandStateMRG32k3a *__state) {
+  return static_cast<unsigned>(curand_MRG32k3a(__state) * 1.000000048662);
+}
+
+__VX_DEVICE double curand_uniform_double(curandStateMRG32k3a *__state) {
+  return curand_MRG32k3a(__state) * 2.3283065498378288e-10;
+}
+
+__VX_DEVICE float curand_uniform(curandStateMRG32k3a *__state) {
+  return static_cast<float>(curand_uniform_double(__state));
+}
+
 namespace __vx {
 
 // These lie in (0, 1].
@@ -167,9 +224,12 @@ __VX_DEVICE double2 __normal_pair(double __u, double __v) {
   return make_double2(__radius * sinpi(2 * __v), __radius * cospi(2 * __v));
 }
 
-template <class _State> __VX_DEVICE double __uniform_of_two_words(_State *__state) {
+template <class _State> __VX_DEVICE double __finest_uniform(_State *__state) {
   const unsigned __low = curand(__state);
   return __uniform(__low, curand(__state));
+}
+__VX_DEVICE double __finest_uniform(curandStateMRG32k3a *__state) {
+  return curand_uniform_double(__state);
 }
 
 } // namespace __vx
@@ -184,7 +244,7 @@ template <class _State> __VX_DEVICE float curand_uniform(_State *__state) {
 }
 
 __VX_DEVICE double curand_uniform_double(curandStateXORWOW *__state) {
-  return __vx::__uniform_of_two_words(__state);
+  return __vx::__finest_uniform(__state);
 }
 
 __VX_DEVICE double curand_uniform_double(curandStatePhilox4_32_10 *__state) {
@@ -197,8 +257,8 @@ template <class _State> __VX_DEVICE float2 curand_normal2(_State *__state) {
 }
 
 template <class _State> __VX_DEVICE double2 curand_normal2_double(_State *__state) {
-  const double __u = __vx::__uniform_of_two_words(__state);
-  return __vx::__normal_pair(__u, __vx::__uniform_of_two_words(__state));
+  const double __u = __vx::__finest_uniform(__state);
+  return __vx::__normal_pair(__u, __vx::__finest_uniform(__state));
 }
 
 namespace __vx {

@@ -4,7 +4,6 @@
 #include "ops/operators/copy/Copy.h"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace vx::blas {
 namespace {
@@ -63,7 +62,7 @@ Pointer::Pointer(const void *data, cudaDataType type, cudaDataType executionType
 
 void requireUpTo(const char *name, int value, int last) {
   if (value < 0 || value > last)
-    refuse(name, "is " + std::to_string(value) + ", which is none of its values");
+    refuse(name, noneOfItsValues(value));
 }
 
 void requireAtLeast(const char *name, int64_t value, int64_t least, Code code) {
@@ -75,11 +74,6 @@ void requireAtLeast(const char *name, int64_t value, int64_t least, Code code) {
 void requireNonZero(const char *name, int64_t increment) {
   if (increment == 0)
     refuse(name, "must not be 0");
-}
-
-void requireNonNull(const char *name, const void *pointer) {
-  if (!pointer)
-    refuse(name, "is a null pointer");
 }
 
 bool isUpper(cublasFillMode_t uplo) {
@@ -151,9 +145,7 @@ Operand Call::scalar(const char *name, Pointer value, DType dtype) {
   const Tensor given(value.data, value.dtype, {});
   if (value.dtype != realPartOf(dtype) || value.dtype == dtype)
     return given;
-  const Tensor complex = scratch(dtype, {});
-  run(Copy{given, complex});
-  return complex;
+  return converted(given, dtype);
 }
 
 void Call::readScalar(const char *name, Pointer source, void *value) {
@@ -174,6 +166,20 @@ Tensor Call::scratch(DType dtype, const Dims &shape) {
   return tensor;
 }
 
+Tensor Call::scratchLike(const Tensor &matrix, DType dtype) {
+  if (matrix.rank() < 2 || matrix.strides[matrix.rank() - 2] != 1)
+    return scratch(dtype, matrix.shape);
+  return scratch(dtype, matrix.transposed(-2, -1).shape).transposed(-2, -1);
+}
+
+Tensor Call::converted(const Tensor &tensor, DType dtype) {
+  if (tensor.dtype == dtype)
+    return tensor;
+  const Tensor copy = scratchLike(tensor, dtype);
+  run(Copy{tensor, copy});
+  return copy;
+}
+
 void Call::copyAndWait(void *target, const void *source, size_t bytes) const {
   requireSuccess(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, handle.stream));
   requireSuccess(cudaStreamSynchronize(handle.stream));
@@ -186,17 +192,7 @@ void Call::fail(const Status &status) const {
   throw Refusal{status.code, status.message};
 }
 
-cublasStatus_t conclude(const Status &status) {
-  if (status.ok())
-    return CUBLAS_STATUS_SUCCESS;
-  std::fprintf(stderr, "vortex: error: %s\n", status.message.c_str());
-  if (status.code == Code::DeviceError)
-    return CUBLAS_STATUS_EXECUTION_FAILED;
-  if (status.code == Code::OutOfMemory)
-    return CUBLAS_STATUS_ALLOC_FAILED;
-  return status.code == Code::Unsupported ? CUBLAS_STATUS_NOT_SUPPORTED
-                                          : CUBLAS_STATUS_INVALID_VALUE;
-}
+cublasStatus_t conclude(const Status &status) { return kResults.of(status); }
 
 cublasStatus_t refuseNullHandle(const char *routine) {
   conclude(statusOf(routine, [] { refuse("handle", "is null; cublasCreate makes one"); }));

@@ -2,6 +2,7 @@
 // handle's stream. One function serves all precisions, since a Pointer carries its dtype.
 #pragma once
 
+#include "ops/framework/Reporting.h"
 #include "ops/framework/StreamBuffer.h"
 
 #include <cublas_api.h>
@@ -51,7 +52,6 @@ void requireUpTo(const char *name, int value, int last);
 void requireAtLeast(const char *name, int64_t value, int64_t least,
                     Code code = Code::InvalidArgument);
 void requireNonZero(const char *name, int64_t increment);
-void requireNonNull(const char *name, const void *pointer);
 
 bool isUpper(cublasFillMode_t uplo);
 bool isLeft(cublasSideMode_t side);
@@ -96,6 +96,10 @@ public:
 
   /// A contiguous tensor that lasts for the work of this call.
   Tensor scratch(DType dtype, const Dims &shape);
+  /// The same with a matrix's shape, and by columns if that is.
+  Tensor scratchLike(const Tensor &matrix, DType dtype);
+  /// The tensor itself if it has the dtype, or else a copy that does.
+  Tensor converted(const Tensor &tensor, DType dtype);
 
   /// Copies between any two places, after the work on the stream.
   void copyAndWait(void *target, const void *source, size_t bytes) const;
@@ -126,6 +130,10 @@ private:
   std::vector<Named> arrays; ///< So that a bad pointer is reported under cuBLAS's name for it.
   std::forward_list<StreamBuffer> buffers;
 };
+
+inline constexpr Results<cublasStatus_t> kResults = {
+    CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_ALLOC_FAILED,
+    CUBLAS_STATUS_EXECUTION_FAILED};
 
 /// Prints why a routine failed, and gives cuBLAS's code for it.
 cublasStatus_t conclude(const Status &status);

@@ -50,23 +50,22 @@ DType precisionOf(cublasComputeType_t computeType) {
   return realPartOf(dtypeOf(static_cast<cudaDataType>(computeType)));
 }
 
-DType scalarTypeFor(cublasComputeType_t computeType, Pointer a, Pointer b, Pointer c) {
-  const DType compute = precisionOf(computeType);
-  for (const TypeCombination &row : kGemmExTypes)
-    if (row.compute == compute && row.factors == a.dtype && row.factors == b.dtype &&
-        row.result == c.dtype)
-      return row.scalars;
-  refuse("computeType",
-         std::string("(") + nameOf(compute) + ") does not go with 'Atype' (" + nameOf(a.dtype) +
-             "), 'Btype' (" + nameOf(b.dtype) + ") and 'Ctype' (" + nameOf(c.dtype) + ")",
-         Code::Unsupported);
-}
-
 void requireOperation(const char *name, cublasOperation_t operation) {
   requireUpTo(name, operation, CUBLAS_OP_C);
 }
 
 } // namespace
+
+DType scalarTypeFor(cublasComputeType_t computeType, DType a, DType b, DType c) {
+  const DType compute = precisionOf(computeType);
+  for (const TypeCombination &row : kGemmExTypes)
+    if (row.compute == compute && row.factors == a && row.factors == b && row.result == c)
+      return row.scalars;
+  refuse("computeType",
+         std::string("(") + nameOf(compute) + ") does not go with 'Atype' (" + nameOf(a) +
+             "), 'Btype' (" + nameOf(b) + ") and 'Ctype' (" + nameOf(c) + ")",
+         Code::Unsupported);
+}
 
 void multiply(Call &call, Pointer alpha, Factor a, Factor b, Pointer beta, Tensor c,
               const Batch &batch) {
@@ -158,8 +157,8 @@ void gemmEx(Call &call, cublasOperation_t transa, cublasOperation_t transb, int6
       (algo >= CUBLAS_GEMM_DEFAULT && algo <= CUBLAS_GEMM_ALGO23) ||
       (algo >= CUBLAS_GEMM_DEFAULT_TENSOR_OP && algo <= CUBLAS_GEMM_ALGO15_TENSOR_OP);
   if (!isAlgorithm)
-    refuse("algo", "is " + std::to_string(algo) + ", which is none of its values");
-  const DType scalars = scalarTypeFor(computeType, a, b, c);
+    refuse("algo", noneOfItsValues(algo));
+  const DType scalars = scalarTypeFor(computeType, a.dtype, b.dtype, c.dtype);
   gemm(call, transa, transb, m, n, k, {alpha, scalars}, a, lda, b, ldb, {beta, scalars}, c, ldc,
        batch);
 }

@@ -80,10 +80,7 @@ cublasStatus_t cublasGetVersion_v2(cublasHandle_t, int *version) {
 
 cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value) {
   return conclude(statusOf("cublasGetProperty", [&] {
-    constexpr int kParts[] = {CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH};
-    requireUpTo("type", type, PATCH_LEVEL);
-    requireNonNull("value", value);
-    *value = kParts[type];
+    getVersionPart({CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}, type, value);
   }));
 }
 

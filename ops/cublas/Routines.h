@@ -67,6 +67,9 @@ void rotg(Call &call, Pointer a, Pointer b, Pointer c, Pointer s);
 
 // General.cpp
 
+/// The dtype of alpha and beta in a product of such matrices. Refuses if there is no such product.
+DType scalarTypeFor(cublasComputeType_t computeType, DType a, DType b, DType c);
+
 /// c = alpha * a b + beta * c, with BLAS's quick returns.
 void multiply(Call &call, Pointer alpha, Factor a, Factor b, Pointer beta, Tensor c,
               const Batch &batch = {});

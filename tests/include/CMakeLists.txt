@@ -6,3 +6,4 @@ set(cutlass -isystem "${PROJECT_BINARY_DIR}/deps/cutlass/include")
 vx_add_program_tests(libraries.cutlass "${CMAKE_CURRENT_SOURCE_DIR}/cutlass" SLOW FLAGS ${cutlass}
   ENVIRONMENT ALSO_UNDER_VXCHECK=1)
 vx_add_program_tests(libraries.example "${PROJECT_SOURCE_DIR}/examples/cutlass" SLOW FLAGS ${cutlass})
+vx_set_tier(libraries.curand.mrg32k3a TRUE)

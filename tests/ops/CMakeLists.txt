@@ -1,8 +1,11 @@
 find_library(VXCC_HOST_BLAS blas DOC "A BLAS with the C interface, as the oracle for cuBLAS" REQUIRED)
+find_library(VXCC_HOST_FFTW fftw3 DOC "FFTW, as the oracle for cuFFT" REQUIRED)
 
 vx_add_unit_test(ops-test SOURCES FrameworkTest.cpp OperatorTest.cpp LIBRARIES vxops-shared)
-vx_add_unit_test(ops-blas-test SOURCES BlasTest.cpp LIBRARIES vxops-static "${VXCC_HOST_BLAS}")
-foreach(test IN ITEMS ops-test ops-blas-test)
+vx_add_unit_test(ops-blas-test SOURCES BlasTest.cpp BlasLtTest.cpp
+                 LIBRARIES vxops-static "${VXCC_HOST_BLAS}")
+vx_add_unit_test(ops-fft-test SLOW SOURCES FftTest.cpp LIBRARIES vxops-static "${VXCC_HOST_FFTW}")
+foreach(test IN ITEMS ops-test ops-blas-test ops-fft-test)
   # GoogleTest's macros take long to optimise, and the tests' own code is not what runs long.
   target_compile_options(${test} PRIVATE -O0)
   target_include_directories(${test} PRIVATE "${PROJECT_BINARY_DIR}/cuda/include")
@@ -16,4 +19,7 @@ if(VXCC_RTLSIM)
 endif()
 
 vx_add_program_tests(ops "${CMAKE_CURRENT_SOURCE_DIR}/programs")
+foreach(library IN ITEMS cublaslt cufft curand)
+  vx_set_tier(ops.${library}_rules TRUE)
+endforeach()
 vx_add_lit_suite(ops.builds ops/builds SLOW)

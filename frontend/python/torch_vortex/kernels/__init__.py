@@ -7,6 +7,7 @@ from . import (  # noqa: F401
     copying,
     decompositions,
     elementwise,
+    fourier,
     indexing,
     layers,
     losses,

@@ -9,7 +9,7 @@ import torch_vortex
 def test_results_and_gradients(matches_cpu, with_fallbacks):
     x = torch.randn(4, 4, dtype=torch.float64)
     matches_cpu(lambda x: (x.sort(), x.lgamma(), x.inverse(), x.det()), x, differentiate=True)
-    matches_cpu(lambda x: (x.round().unique(), torch.fft.rfft(x)), x)
+    matches_cpu(lambda x: x.round().unique(), x)
     matches_cpu(lambda x: [x.copysign(-2), x.half().copysign(-2.0), x.int().copysign(-2.0)], x)
     matches_cpu(lambda x: torch.tril_indices(3, 3, device=x.device), x)
 

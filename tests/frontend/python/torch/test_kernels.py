@@ -375,3 +375,18 @@ def test_mistakes_raise_the_cpus_exception(case):
     with pytest.raises(Exception) as actual:
         case(torch.ones(2, 3, device="vortex"))
     assert actual.type == expected.type
+
+
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"])
+@pytest.mark.parametrize("norm", ["backward", "ortho", "forward"])
+def test_fourier_transforms(name, norm, matches_cpu):
+    one, many = getattr(torch.fft, name), getattr(torch.fft, name + "n")
+    x = strided(3, 37, 6).double()
+    if name not in ("rfft", "ihfft"):
+        x = torch.view_as_complex(randn(3, 37, 6, 2, dtype=torch.float64)).transpose(0, 2)
+    matches_cpu(lambda x: (one(x, norm=norm), one(x, 9, 1, norm)), x, differentiate=True)
+    matches_cpu(lambda x: many(x, dim=(2, 1), norm=norm), x)
+
+
+def test_fourier_transform_of_reals_with_both_sides(matches_cpu):
+    matches_cpu(lambda x: (torch.fft.fft(x), torch.fft.fft2(x)), randn(4, 10), **CLOSE)
