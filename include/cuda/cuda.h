@@ -1,5 +1,4 @@
-/* The core of the CUDA driver API. A function that vxcc lacks is not declared, so a call to it
- * fails at build time. */
+/* The CUDA driver API, graphics aside. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
@@ -7,10 +6,9 @@
 #define CUDA_VERSION 12080
 #endif
 
-#include <vxcc/api_driver_absent.h>
 #include <vxcc/api_driver_graph_types.h>
-#include <vxcc/api_driver_memory_types.h>
-#include <vxcc/api_driver_types.h>
+
+#include <vxcc/api_driver_versions.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,10 +31,30 @@ CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device);
 CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice device, CUdevice peer);
 CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, CUdevice source,
                                  CUdevice destination);
+CUresult cuDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
+                                          const CUatomicOperation *operations, unsigned int count,
+                                          CUdevice source, CUdevice destination);
+CUresult cuDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
+                                           const CUatomicOperation *operations, unsigned int count,
+                                           CUdevice device);
+CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *elements, CUarray_format format,
+                                            unsigned int channels, CUdevice device);
+CUresult cuDeviceGetExecAffinitySupport(int *isSupported, CUexecAffinityType type, CUdevice device);
+CUresult cuDeviceGetProperties(CUdevprop *properties, CUdevice device);
 CUresult cuDeviceGetPCIBusId(char *pciBusId, int length, CUdevice device);
 CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *pciBusId);
 
-/* Contexts. All of them share the device's memory, modules and streams. */
+/* The log of errors */
+
+CUresult cuLogsRegisterCallback(CUlogsCallback callback, void *userData,
+                                CUlogsCallbackHandle *handle);
+CUresult cuLogsUnregisterCallback(CUlogsCallbackHandle handle);
+CUresult cuLogsCurrent(CUlogIterator *iterator, unsigned int flags);
+CUresult cuLogsDumpToFile(CUlogIterator *iterator, const char *path, unsigned int flags);
+CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size,
+                            unsigned int flags);
+
+/* Contexts */
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
 CUresult cuDevicePrimaryCtxRelease(CUdevice device);
@@ -44,6 +62,10 @@ CUresult cuDevicePrimaryCtxReset(CUdevice device);
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *active);
 CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned int flags);
 CUresult cuCtxCreate(CUcontext *context, unsigned int flags, CUdevice device);
+CUresult cuCtxCreate_v3(CUcontext *context, CUexecAffinityParam *affinities, int count,
+                        unsigned int flags, CUdevice device);
+CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params, unsigned int flags,
+                        CUdevice device);
 CUresult cuCtxDestroy(CUcontext context);
 CUresult cuCtxPushCurrent(CUcontext context);
 CUresult cuCtxPopCurrent(CUcontext *context);
@@ -54,6 +76,10 @@ CUresult cuCtxGetFlags(unsigned int *flags);
 CUresult cuCtxSetFlags(unsigned int flags);
 CUresult cuCtxGetCacheConfig(CUfunc_cache *config);
 CUresult cuCtxSetCacheConfig(CUfunc_cache config);
+CUresult cuCtxGetSharedMemConfig(CUsharedconfig *config);
+CUresult cuCtxSetSharedMemConfig(CUsharedconfig config);
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned int *version);
+CUresult cuCtxGetId(CUcontext context, unsigned long long *id);
 CUresult cuCtxResetPersistingL2Cache(void);
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags);
 CUresult cuCtxDisablePeerAccess(CUcontext peer);
@@ -76,15 +102,36 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int nu
 CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image);
 CUresult cuModuleUnload(CUmodule module);
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name);
+CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule module);
+CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int capacity, CUmodule module);
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode);
 CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name);
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function);
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value);
 CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config);
+CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config);
+CUresult cuFuncGetModule(CUmodule *module, CUfunction function);
+CUresult cuFuncGetName(const char **name, CUfunction function);
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size);
+CUresult cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction function);
+CUresult cuFuncLoad(CUfunction function);
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction function,
                                                      int blockSize, size_t dynamicSMemSize);
 CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfunction function,
                                           CUoccupancyB2DSize sharedBytesOf, size_t dynamicSMemSize,
                                           int blockSizeLimit);
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, CUfunction function,
+                                                              int blockSize, size_t dynamicSMemSize,
+                                                              unsigned int flags);
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize,
+                                                   CUfunction function,
+                                                   CUoccupancyB2DSize sharedBytesOf,
+                                                   size_t dynamicSMemSize, int blockSizeLimit,
+                                                   unsigned int flags);
+CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, CUfunction function,
+                                                 int numBlocks, int blockSize);
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **kernelParams,
+                          void **extra) __VX_STREAM_ENTRY(cuLaunchKernelEx);
 CUresult cuLaunchKernel(CUfunction function, unsigned int gridDimX, unsigned int gridDimY,
                         unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY,
                         unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream stream,
@@ -95,6 +142,33 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int gridDimX,
                                    unsigned int blockDimZ, unsigned int sharedMemBytes,
                                    CUstream stream, void **kernelParams)
     __VX_STREAM_ENTRY(cuLaunchCooperativeKernel);
+
+/* Libraries */
+
+CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jitOptions,
+                           void **jitValues, unsigned int numJitOptions, CUlibraryOption *options,
+                           void **values, unsigned int numOptions);
+CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path, CUjit_option *jitOptions,
+                               void **jitValues, unsigned int numJitOptions,
+                               CUlibraryOption *options, void **values, unsigned int numOptions);
+CUresult cuLibraryUnload(CUlibrary library);
+CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library, const char *name);
+CUresult cuLibraryGetKernelCount(unsigned int *count, CUlibrary library);
+CUresult cuLibraryEnumerateKernels(CUkernel *kernels, unsigned int capacity, CUlibrary library);
+CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library);
+CUresult cuLibraryGetGlobal(CUdeviceptr *address, size_t *bytes, CUlibrary library,
+                            const char *name);
+CUresult cuLibraryGetManaged(CUdeviceptr *address, size_t *bytes, CUlibrary library,
+                             const char *name);
+CUresult cuKernelGetFunction(CUfunction *function, CUkernel kernel);
+CUresult cuKernelGetLibrary(CUlibrary *library, CUkernel kernel);
+CUresult cuKernelGetName(const char **name, CUkernel kernel);
+CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size);
+CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute, CUkernel kernel,
+                              CUdevice device);
+CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel,
+                              CUdevice device);
+CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device);
 
 /* Memory */
 
@@ -117,6 +191,9 @@ CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr addr
 CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address);
 CUresult cuPointerGetAttributes(unsigned int count, CUpointer_attribute *attributes, void **values,
                                 CUdeviceptr address);
+CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
+                               CUdeviceptr address);
+CUresult cuMemHostGetFlags(unsigned int *flags, void *pointer);
 CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t bytes) __VX_STREAM_ENTRY(cuMemcpy);
 CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream)
     __VX_STREAM_ENTRY(cuMemcpyAsync);
@@ -138,6 +215,16 @@ CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *copy) __VX_STREAM_ENTRY(cuMemc
 CUresult cuMemcpy3D(const CUDA_MEMCPY3D *copy) __VX_STREAM_ENTRY(cuMemcpy3D);
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream)
     __VX_STREAM_ENTRY(cuMemcpy3DAsync);
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *copy) __VX_STREAM_ENTRY(cuMemcpy3DPeer);
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *copy, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpy3DPeerAsync);
+CUresult cuMemcpyBatchAsync(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count,
+                            CUmemcpyAttributes *attributes, size_t *attributeStarts,
+                            size_t numAttributes, size_t *failedIndex, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpyBatchAsync);
+CUresult cuMemcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, size_t *failedIndex,
+                              unsigned long long flags, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemcpy3DBatchAsync);
 CUresult cuMemcpyHtoA(CUarray dst, size_t dstOffset, const void *src, size_t bytes)
     __VX_STREAM_ENTRY(cuMemcpyHtoA);
 CUresult cuMemcpyHtoAAsync(CUarray dst, size_t dstOffset, const void *src, size_t bytes,
@@ -176,6 +263,35 @@ CUresult cuMemsetD32(CUdeviceptr dst, unsigned int value, size_t count)
     __VX_STREAM_ENTRY(cuMemsetD32);
 CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned int value, size_t count, CUstream stream)
     __VX_STREAM_ENTRY(cuMemsetD32Async);
+
+/* Advice about managed memory */
+
+CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUdevice device);
+CUresult cuMemAdvise_v2(CUdeviceptr address, size_t bytes, CUmem_advise advice,
+                        CUmemLocation location);
+CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemPrefetchAsync);
+CUresult cuMemPrefetchAsync_v2(CUdeviceptr address, size_t bytes, CUmemLocation location,
+                               unsigned int flags, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemPrefetchAsync_v2);
+CUresult cuMemPrefetchBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count,
+                                 CUmemLocation *locations, size_t *locationStarts,
+                                 size_t numLocations, unsigned long long flags, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemPrefetchBatchAsync);
+CUresult cuMemDiscardBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count,
+                                unsigned long long flags, CUstream stream)
+    __VX_STREAM_ENTRY(cuMemDiscardBatchAsync);
+CUresult cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count,
+                                           CUmemLocation *locations, size_t *locationStarts,
+                                           size_t numLocations, unsigned long long flags,
+                                           CUstream stream)
+    __VX_STREAM_ENTRY(cuMemDiscardAndPrefetchBatchAsync);
+CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute,
+                                CUdeviceptr address, size_t bytes);
+CUresult cuMemRangeGetAttributes(void **data, size_t *dataSizes, CUmem_range_attribute *attributes,
+                                 size_t numAttributes, CUdeviceptr address, size_t bytes);
+CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t bytes,
+                                unsigned int flags) __VX_STREAM_ENTRY(cuStreamAttachMemAsync);
 
 /* Virtual memory */
 
@@ -221,6 +337,10 @@ CUresult cuStreamBatchMemOp(CUstream stream, unsigned int count,
 CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device);
 CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device);
 CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool);
+CUresult cuMemGetDefaultMemPool(CUmemoryPool *pool, CUmemLocation *location,
+                                CUmemAllocationType type);
+CUresult cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type);
+CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool);
 CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties);
 CUresult cuMemPoolDestroy(CUmemoryPool pool);
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytesToKeep);
@@ -238,6 +358,14 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigne
 CUresult cuIpcCloseMemHandle(CUdeviceptr address);
 CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event);
 CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle);
+CUresult cuMemPoolExportToShareableHandle(void *shareable, CUmemoryPool pool,
+                                          CUmemAllocationHandleType type, unsigned long long flags);
+CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *shareable,
+                                            CUmemAllocationHandleType type,
+                                            unsigned long long flags);
+CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address);
+CUresult cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool,
+                                CUmemPoolPtrExportData *data);
 
 /* Arrays and textures */
 
@@ -255,6 +383,7 @@ CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject 
 CUresult cuSurfObjectDestroy(CUsurfObject surface);
 CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUtexObject texture);
 CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *sampling, CUtexObject texture);
+CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *view, CUtexObject texture);
 CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
                            const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view);
 CUresult cuTexObjectDestroy(CUtexObject texture);
@@ -275,6 +404,17 @@ CUresult cuStreamGetPriority(CUstream stream, int *priority) __VX_STREAM_ENTRY(c
 CUresult cuStreamGetId(CUstream stream, unsigned long long *id) __VX_STREAM_ENTRY(cuStreamGetId);
 CUresult cuStreamGetDevice(CUstream stream, CUdevice *device) __VX_STREAM_ENTRY(cuStreamGetDevice);
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) __VX_STREAM_ENTRY(cuStreamGetCtx);
+CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, CUgreenCtx *green)
+    __VX_STREAM_ENTRY(cuStreamGetCtx_v2);
+CUresult cuStreamGetGreenCtx(CUstream stream, CUgreenCtx *green)
+    __VX_STREAM_ENTRY(cuStreamGetGreenCtx);
+CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue *value)
+    __VX_STREAM_ENTRY(cuStreamGetAttribute);
+CUresult cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute,
+                              const CUstreamAttrValue *value)
+    __VX_STREAM_ENTRY(cuStreamSetAttribute);
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *userData,
+                             unsigned int flags) __VX_STREAM_ENTRY(cuStreamAddCallback);
 CUresult cuEventCreate(CUevent *event, unsigned int flags);
 CUresult cuEventDestroy(CUevent event);
 CUresult cuEventRecord(CUevent event, CUstream stream) __VX_STREAM_ENTRY(cuEventRecord);
@@ -393,6 +533,13 @@ CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARA
 CUresult cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
                                size_t count, CUdeviceptr address);
 CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr *address);
+CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                                  size_t count, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node,
+                                        const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec exec, CUgraphNode node,
+                                            const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
 CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle, CUgraph graph,
                                         CUcontext context, unsigned int defaultLaunchValue,
                                         unsigned int flags);
@@ -430,7 +577,12 @@ CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph,
 CUresult cuGraphNodeSetEnabled(CUgraphExec exec, CUgraphNode node, unsigned int isEnabled);
 CUresult cuGraphNodeGetEnabled(CUgraphExec exec, CUgraphNode node, unsigned int *isEnabled);
 CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute, void *value);
+CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute, void *value);
 CUresult cuDeviceGraphMemTrim(CUdevice device);
+
+#define VX_UNSUPPORTED(name, parameters) CUresult name parameters;
+#include <vxcc/unsupported_driver.def>
+#undef VX_UNSUPPORTED
 
 /* Finding the functions above by name */
 
@@ -445,9 +597,7 @@ CUresult cuGetProcAddress(const char *name, void **function, int version, cuuint
 /* As in CUDA 13. */
 inline CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *params, unsigned int flags,
                             CUdevice device) {
-  if (params && (params->numExecAffinityParams > 0 || params->cigParams))
-    return CUDA_ERROR_NOT_SUPPORTED;
-  return cuCtxCreate(context, flags, device);
+  return cuCtxCreate_v4(context, params, flags, device);
 }
 #endif
 

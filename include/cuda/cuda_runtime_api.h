@@ -1,5 +1,4 @@
-/* The C functions of the CUDA runtime. A function that vxcc lacks is not declared, so a call to it
- * fails at build time. */
+/* The C functions of the CUDA runtime, graphics aside. */
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
@@ -33,6 +32,16 @@ cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned int
                                  enum cudaDriverEntryPointQueryResult *status __VX_DEFAULT(0))
     __VX_STREAM_ENTRY(cudaGetDriverEntryPointByVersion);
 
+/* The log of errors */
+
+cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callback, void *userData,
+                                     cudaLogsCallbackHandle *handle);
+cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle handle);
+cudaError_t cudaLogsCurrent(cudaLogIterator *iterator, unsigned int flags);
+cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *path, unsigned int flags);
+cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size,
+                                 unsigned int flags);
+
 /* The device */
 
 cudaError_t cudaGetDeviceCount(int *count);
@@ -40,6 +49,7 @@ cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop);
+cudaError_t cudaSetValidDevices(int *devices, int count);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device);
 cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device);
@@ -61,6 +71,15 @@ cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned int flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peerDevice);
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice,
                                       int dstDevice);
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
+                                               const enum cudaAtomicOperation *operations,
+                                               unsigned int count, int srcDevice, int dstDevice);
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
+                                                const enum cudaAtomicOperation *operations,
+                                                unsigned int count, int device);
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *elements,
+                                                 const struct cudaChannelFormatDesc *desc,
+                                                 int device);
 
 /* Retired names */
 
@@ -70,6 +89,8 @@ cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
 cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache cacheConfig);
 cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *cacheConfig);
+cudaError_t cudaSetDoubleForDevice(double *value);
+cudaError_t cudaSetDoubleForHost(double *value);
 
 /* Allocation */
 
@@ -97,6 +118,31 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr,
                                      size_t length __VX_DEFAULT(0),
                                      unsigned int flags __VX_DEFAULT(cudaMemAttachSingle))
     __VX_STREAM_ENTRY(cudaStreamAttachMemAsync);
+cudaError_t cudaMemAdvise_v2(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,
+                             struct cudaMemLocation location);
+cudaError_t cudaMemPrefetchAsync_v2(const void *devPtr, size_t count,
+                                    struct cudaMemLocation location, unsigned int flags,
+                                    cudaStream_t stream __VX_DEFAULT(0))
+    __VX_STREAM_ENTRY(cudaMemPrefetchAsync_v2);
+cudaError_t cudaMemPrefetchBatchAsync(void **devPtrs, size_t *sizes, size_t count,
+                                      struct cudaMemLocation *locations, size_t *locationStarts,
+                                      size_t numLocations, unsigned long long flags,
+                                      cudaStream_t stream)
+    __VX_STREAM_ENTRY(cudaMemPrefetchBatchAsync);
+cudaError_t cudaMemDiscardBatchAsync(void **devPtrs, size_t *sizes, size_t count,
+                                     unsigned long long flags, cudaStream_t stream)
+    __VX_STREAM_ENTRY(cudaMemDiscardBatchAsync);
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **devPtrs, size_t *sizes, size_t count,
+                                                struct cudaMemLocation *locations,
+                                                size_t *locationStarts, size_t numLocations,
+                                                unsigned long long flags, cudaStream_t stream)
+    __VX_STREAM_ENTRY(cudaMemDiscardAndPrefetchBatchAsync);
+cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize,
+                                     enum cudaMemRangeAttribute attribute, const void *devPtr,
+                                     size_t count);
+cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes,
+                                      enum cudaMemRangeAttribute *attributes, size_t numAttributes,
+                                      const void *devPtr, size_t count);
 cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol);
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol);
 
@@ -119,6 +165,12 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t p
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device);
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device);
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool);
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                                     enum cudaMemAllocationType type);
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                              enum cudaMemAllocationType type);
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
+                              cudaMemPool_t pool);
 
 /* Sharing between processes */
 
@@ -127,6 +179,15 @@ cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsig
 cudaError_t cudaIpcCloseMemHandle(void *devPtr);
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);
+cudaError_t cudaMemPoolExportToShareableHandle(void *shareable, cudaMemPool_t pool,
+                                               enum cudaMemAllocationHandleType type,
+                                               unsigned int flags);
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *shareable,
+                                                 enum cudaMemAllocationHandleType type,
+                                                 unsigned int flags);
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data, void *devPtr);
+cudaError_t cudaMemPoolImportPointer(void **devPtr, cudaMemPool_t pool,
+                                     struct cudaMemPoolPtrExportData *data);
 
 /* Copies and fills */
 
@@ -154,6 +215,13 @@ cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *params) __VX_STREAM_ENT
 cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *params,
                               cudaStream_t stream __VX_DEFAULT(0))
     __VX_STREAM_ENTRY(cudaMemcpy3DAsync);
+cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes,
+                                 size_t count, struct cudaMemcpyAttributes *attributes,
+                                 size_t *attributeStarts, size_t numAttributes, size_t *failedIndex,
+                                 cudaStream_t stream) __VX_STREAM_ENTRY(cudaMemcpyBatchAsync);
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
+                                   size_t *failedIndex, unsigned long long flags,
+                                   cudaStream_t stream) __VX_STREAM_ENTRY(cudaMemcpy3DBatchAsync);
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count,
                                size_t offset __VX_DEFAULT(0),
                                enum cudaMemcpyKind kind __VX_DEFAULT(cudaMemcpyHostToDevice))
@@ -240,6 +308,11 @@ cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
                          size_t height,
                          enum cudaMemcpyKind kind __VX_DEFAULT(cudaMemcpyDeviceToDevice))
     __VX_STREAM_ENTRY(cudaMemcpy2DArrayToArray);
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                   cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                   size_t count,
+                                   enum cudaMemcpyKind kind __VX_DEFAULT(cudaMemcpyDeviceToDevice))
+    __VX_STREAM_ENTRY(cudaMemcpyArrayToArray);
 
 /* Texture and surface objects */
 
@@ -252,6 +325,8 @@ cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaTextureObject_t texture);
 cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *desc,
                                             cudaTextureObject_t texture);
+cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view,
+                                                 cudaTextureObject_t texture);
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
                                     const struct cudaResourceDesc *resource);
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
@@ -320,6 +395,7 @@ cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, 
 cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig);
 cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config);
 cudaError_t cudaFuncGetName(const char **name, const void *func);
+cudaError_t cudaFuncGetParamInfo(const void *func, size_t index, size_t *offset, size_t *size);
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *func);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
                                                           int blockSize, size_t dynamicSMemSize);
@@ -327,11 +403,31 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlock
                                                                    int blockSize,
                                                                    size_t dynamicSMemSize,
                                                                    unsigned int flags);
-/* CUTLASS's headers name this. Clusters are absent, so a call fails to link. */
-cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func,
-                                           const cudaLaunchConfig_t *config);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *func,
                                                       int numBlocks, int blockSize);
+
+/* Libraries */
+
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image,
+                                enum cudaJitOption *jitOptions, void **jitValues,
+                                unsigned int numJitOptions, enum cudaLibraryOption *options,
+                                void **values, unsigned int numOptions);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
+                                    enum cudaJitOption *jitOptions, void **jitValues,
+                                    unsigned int numJitOptions, enum cudaLibraryOption *options,
+                                    void **values, unsigned int numOptions);
+cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t library);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int capacity,
+                                        cudaLibrary_t library);
+cudaError_t cudaLibraryGetGlobal(void **devPtr, size_t *bytes, cudaLibrary_t library,
+                                 const char *name);
+cudaError_t cudaLibraryGetManaged(void **devPtr, size_t *bytes, cudaLibrary_t library,
+                                  const char *name);
+cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *func);
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr,
+                                            int value, int device);
 
 /* Stream capture */
 
@@ -559,7 +655,16 @@ cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
                                     unsigned int *isEnabled);
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr,
                                            void *value);
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr,
+                                           void *value);
 cudaError_t cudaDeviceGraphMemTrim(int device);
+
+#define cudaGetDeviceProperties_v2 cudaGetDeviceProperties
+#define cudaEventElapsedTime_v2 cudaEventElapsedTime
+
+#define VX_UNSUPPORTED(name, parameters) cudaError_t name parameters;
+#include <vxcc/unsupported_runtime.def>
+#undef VX_UNSUPPORTED
 
 /* Clang turns <<<...>>> into a call of this. */
 unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim, size_t sharedMem __VX_DEFAULT(0),

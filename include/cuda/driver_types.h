@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include <device_types.h>
 #include <host_defines.h>
 #include <vector_types.h>
 #include <vxcc/api_defines.h>
@@ -25,6 +26,8 @@ typedef struct CUuuid_st cudaUUID_t;
 #include <vxcc/api_memory_types.h>
 
 #include <vxcc/api_launch_types.h>
+
+#include <vxcc/api_unsupported_types.h>
 
 #include <vxcc/api_graph_types.h>
 

@@ -108,6 +108,9 @@ typedef struct {
   uint64_t mapped_address;
   uint64_t mapped_size;
   uint32_t flags; /* The device's access. */
+  /* Whether devices allocate there, so that it is not the program's own memory, even if it is free.
+   */
+  uint32_t is_in_pool;
 } vx_address_info_t;
 
 vx_result_t vx_address_get_info(vx_device_h device, uint64_t address, vx_address_info_t *info);
@@ -116,6 +119,8 @@ vx_result_t vx_address_get_info(vx_device_h device, uint64_t address, vx_address
 
 /* The length of the image, built by vxcc, that starts at these bytes. */
 vx_result_t vx_image_get_size(const void *bytes, size_t *size);
+/* Fails past the last kernel. The name lasts as long as the module. */
+vx_result_t vx_module_get_kernel_name(vx_module_h module, uint32_t index, const char **name);
 /* The memory that holds the module. The caller gets a reference. */
 vx_result_t vx_module_get_buffer(vx_module_h module, vx_buffer_h *out);
 vx_result_t vx_module_get_variable(vx_module_h module, const char *name, uint64_t *address,

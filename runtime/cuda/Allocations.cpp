@@ -24,7 +24,9 @@ Allocation &Allocations::add(BufferRef buffer, uint64_t size, MemoryKind kind,
   check(vx_buffer_address(buffer.get(), &address));
   if (pool)
     pool->noteAllocated(buffer, size);
-  return byAddress[address] = {std::move(buffer), address, size, kind, 0, pool};
+  Allocation &allocation = byAddress[address] = {std::move(buffer), address, size, kind, 0, pool};
+  allocation.id = ++made;
+  return allocation;
 }
 
 Allocation &Allocations::addRegistered(BufferRef buffer, const void *host, uint64_t size) {

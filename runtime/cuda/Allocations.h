@@ -10,6 +10,8 @@
 
 namespace vx::cuda {
 
+class AdviceMap;
+
 enum class MemoryKind {
   Device,
   Managed,
@@ -29,7 +31,10 @@ struct Allocation {
   /// A graph's allocation keeps its address while any graph refers to it, even when it is freed.
   std::weak_ptr<void> graphs = {};
   bool isLive = true;
-  bool isExported = false; ///< To other processes.
+  bool isShared = false; ///< With other processes.
+  uint64_t id = 0;       ///< No other allocation of the process ever has it.
+  bool synchronizesCopies = false;
+  std::shared_ptr<AdviceMap> advice = nullptr; ///< None until some is given.
 
   /// A discrete device knows registered memory by an address of its own, which has an entry too.
   uint64_t deviceAddress = address;
@@ -78,6 +83,7 @@ public:
 private:
   bool overlapsOwn(const void *pointer, uint64_t size) const;
 
+  static inline uint64_t made = 0;
   vx_device_h device;
   std::map<uint64_t, Allocation> byAddress;
   /// The pools that may have kept buffers.

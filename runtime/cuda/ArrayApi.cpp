@@ -52,9 +52,14 @@ Pitched resolve(Context &context, const ArrayPart &part, const cudaExtent &bytes
   return {inArray(array, origin, {1, 1, 1}).pointer};
 }
 
+void checkPitch(const Pitched &memory, const cudaExtent &bytes) {
+  require(bytes.height <= 1 || memory.rowPitch >= bytes.width, cudaErrorInvalidPitchValue);
+}
+
 cudaError_t copyTo(const ArrayPart &to, const Pitched &from, const cudaExtent &bytes,
                    cudaMemcpyKind kind, Asynchrony asynchrony) {
   return api([&](Call &call) {
+    checkPitch(from, bytes);
     submit(call, makeCopy(call.context, resolve(call.context, to, bytes), from, bytes, kind),
            asynchrony);
   });
@@ -63,8 +68,24 @@ cudaError_t copyTo(const ArrayPart &to, const Pitched &from, const cudaExtent &b
 cudaError_t copyFrom(const Pitched &to, const ArrayPart &from, const cudaExtent &bytes,
                      cudaMemcpyKind kind, Asynchrony asynchrony) {
   return api([&](Call &call) {
+    checkPitch(to, bytes);
     submit(call, makeCopy(call.context, to, resolve(call.context, from, bytes), bytes, kind),
            asynchrony);
+  });
+}
+
+cudaError_t copyBetween(const ArrayPart &to, const ArrayPart &from, const cudaExtent &bytes,
+                        cudaMemcpyKind kind) {
+  return api([&](Call &call) {
+    // A GPU copies a run through memory that it allocates.
+    if (to.shape == Shape::Run)
+      call.refuseDuringCapture();
+    require(to.array || to.shape == Shape::Run);
+    Context &context = call.context;
+    submit(
+        call,
+        makeCopy(context, resolve(context, to, bytes), resolve(context, from, bytes), bytes, kind),
+        kPlainCall);
   });
 }
 
@@ -188,10 +209,22 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void *dst, size_t dpitch, cudaArray_const
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
                                      cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
                                      size_t width, size_t height, cudaMemcpyKind kind) {
-  return api([&](Call &call) {
-    const cudaExtent bytes{width, height, 1};
-    const Pitched to = resolve(call.context, {dst, wOffsetDst, hOffsetDst}, bytes);
-    const Pitched from = resolve(call.context, {src, wOffsetSrc, hOffsetSrc}, bytes);
-    submit(call, makeCopy(call.context, to, from, bytes, kind), kPlainCall);
+  return copyBetween({dst, wOffsetDst, hOffsetDst}, {src, wOffsetSrc, hOffsetSrc},
+                     {width, height, 1}, kind);
+}
+
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                   cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                   size_t count, cudaMemcpyKind kind) {
+  return copyBetween({dst, wOffsetDst, hOffsetDst, Shape::Run},
+                     {src, wOffsetSrc, hOffsetSrc, Shape::Run}, {count, 1, 1}, kind);
+}
+
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *elements,
+                                                 const cudaChannelFormatDesc *desc, int device) {
+  return bareApi([&](BareCall &call) {
+    require(elements != nullptr);
+    elementBytes(required(desc));
+    *elements = call.contexts.device(device).properties.maxTexture1DLinear;
   });
 }

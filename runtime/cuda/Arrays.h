@@ -4,6 +4,7 @@
 #include "runtime/cuda/Handles.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 /// An array's elements are tightly packed rows, and then slices or layers.
@@ -33,6 +34,7 @@ struct TextureObject {
   cudaResourceDesc resource{};
   cudaTextureDesc sampling{};
   bool isSurface = false;
+  std::optional<cudaResourceViewDesc> view = std::nullopt;
 };
 
 /// The bytes of one element. Throws if no array or texture can have the format.
@@ -44,7 +46,8 @@ cudaArray_t createArray(Context &context, const cudaChannelFormatDesc &format,
 void destroyArray(Context &context, cudaArray_t array);
 
 cudaTextureObject_t createTextureObject(Context &context, const cudaResourceDesc &resource,
-                                        const cudaTextureDesc &desc);
+                                        const cudaTextureDesc &desc,
+                                        const cudaResourceViewDesc *view = nullptr);
 cudaSurfaceObject_t createSurfaceObject(Context &context, const cudaResourceDesc &resource);
 /// Of either kind. Work that is under way can still use it.
 void destroyTextureObject(Context &context, unsigned long long handle);

@@ -115,6 +115,7 @@ cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, cudaStreamCaptureSt
     if (stream == cudaStreamLegacy || (!stream && !call.thread.defaultsToOwnStream))
       require(!call.context.captures.forbidsLegacyStream(), cudaErrorStreamCaptureImplicit);
     Stream &known = call.stream(stream);
+    require(dependencies || !edgeData);
     required(status) = cudaStreamCaptureStatusNone;
     if (!known.capture)
       return;
@@ -155,6 +156,7 @@ cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream,
   return api([&](Call &call) {
     Stream &known = call.stream(stream);
     require(known.capture != nullptr, cudaErrorIllegalState);
+    require(!known.capture->isInvalidated, cudaErrorStreamCaptureInvalidated);
     requireOnly(flags, cudaStreamSetCaptureDependencies);
     const std::vector<Node *> nodes = dependenciesIn(call.context.graphs, known.capture->graph,
                                                      dependencies, edgeData, numDependencies);

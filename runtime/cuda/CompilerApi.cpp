@@ -15,10 +15,9 @@ void registerSymbol(void **handle, const void *hostAddress, const char *name, bo
     return;
   auto *binary = reinterpret_cast<FatBinary *>(handle);
   const std::lock_guard lock(runtime->mutex);
-  binary->symbols.push_back(hostAddress);
   if (isManaged)
     binary->managed.push_back({hostAddress, name});
-  runtime->contexts.registry.symbols.emplace(hostAddress, Registration{binary, name});
+  runtime->contexts.registry.add(*binary, hostAddress, name);
 }
 
 /// Only the first use of an image's variables needs a context.
@@ -45,17 +44,7 @@ void __cudaUnregisterFatBinary(void **handle) {
     return;
   const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
   const std::lock_guard lock(runtime->mutex);
-  for (const void *symbol : binary->symbols) {
-    auto [entry, last] = runtime->contexts.registry.symbols.equal_range(symbol);
-    while (entry != last)
-      entry = entry->second.binary == binary.get() ? runtime->contexts.registry.symbols.erase(entry)
-                                                   : ++entry;
-  }
-  const void *home = runtime->contexts.registry.managed.forget(*binary);
-  for (const std::shared_ptr<Context> &context : runtime->contexts.active()) {
-    context->programs.unload(*binary);
-    context->allocations.remove(home);
-  }
+  runtime->contexts.unregister(*binary);
 }
 
 int __cudaRegisterFunction(void **handle, const void *stub, const char *, const char *name, int,

@@ -131,6 +131,15 @@ Context *Contexts::ownerOf(const void *object) const {
   return nullptr;
 }
 
+void Contexts::unregister(const FatBinary &binary) {
+  registry.remove(binary);
+  const void *home = registry.managed.forget(binary);
+  for (const std::shared_ptr<Context> &context : contexts) {
+    context->programs.unload(binary);
+    context->allocations.remove(home);
+  }
+}
+
 void Contexts::enablePeerAccess(Context &context, const Context &peer) {
   require(peer.ordinal != context.ordinal, cudaErrorPeerAccessUnsupported);
   require(std::ranges::count(context.peers, &peer) == 0, cudaErrorPeerAccessAlreadyEnabled);

@@ -46,7 +46,14 @@ public:
 
   CUctx_st &create(int ordinal, unsigned flags);
   /// Throws unless the handle is a live one.
-  CUctx_st &find(const CUctx_st *handle) const { return handles[handle]; }
+  CUctx_st &find(const CUctx_st *handle) const {
+    require(!handle || handles.contains(handle), cudaErrorContextIsDestroyed);
+    return handles[handle];
+  }
+  void checkIfGiven(const CUctx_st *handle) const {
+    if (handle)
+      find(handle);
+  }
   /// The handle's context, which is made if it has none.
   const std::shared_ptr<Context> &activate(CUctx_st &handle);
   /// Drops the handle's context, and the handle too unless it is a primary one. Does not wait.
@@ -56,6 +63,9 @@ public:
   const std::vector<std::shared_ptr<Context>> &active() const { return contexts; }
   /// See Context::owns. Null if none does.
   Context *ownerOf(const void *object) const;
+
+  /// Forgets an image, and unloads it in every context.
+  void unregister(const FatBinary &binary);
 
   void enablePeerAccess(Context &context, const Context &peer);
   void disablePeerAccess(Context &context, const Context *peer);

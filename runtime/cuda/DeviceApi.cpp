@@ -6,6 +6,7 @@
 #include <cuda_profiler_api.h>
 
 #include <bit>
+#include <span>
 
 using namespace vx::cuda;
 
@@ -44,6 +45,7 @@ vx_limit_e deviceLimit(cudaLimit limit) {
 }
 
 size_t &hintedLimit(Context &context, cudaLimit limit) {
+  requireUpTo(limit, cudaLimitPersistingL2CacheSize);
   const auto found = context.hints.limits.find(numberOf(limit));
   require(found != context.hints.limits.end(), cudaErrorUnsupportedLimit);
   return found->second;
@@ -72,6 +74,18 @@ cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *prop) {
   });
 }
 
+// No device is ever busy, so the first of the list serves a thread that has not yet used one.
+cudaError_t cudaSetValidDevices(int *devices, int count) {
+  return bareApi([&](BareCall &call) {
+    require(count >= 0 && count <= deviceCount() && (devices || count == 0));
+    for (const int ordinal : std::span(devices, count))
+      requireDevice(ordinal);
+    CUctx_st &first = call.contexts.primary(count > 0 ? devices[0] : 0);
+    if (!call.current().context)
+      call.makeCurrent(first);
+  });
+}
+
 cudaError_t cudaSetDevice(int device) {
   return bareApi([&](BareCall &call) { call.makeCurrent(usePrimary(call, device)); });
 }
@@ -79,8 +93,7 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
   return bareApi([&](BareCall &call) {
     CUctx_st &primary = usePrimary(call, device);
-    requireOnly(flags, cudaInitDeviceFlagsAreValid);
-    if (flags)
+    if (flags & cudaInitDeviceFlagsAreValid)
       setDeviceFlags(primary, deviceFlags);
   });
 }
@@ -138,7 +151,10 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *cacheConfig) {
 
 // From compute capability 5.0 on, the banks have a fixed size.
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
-  return api([&](Call &) { requireUpTo(config, cudaSharedMemBankSizeEightByte); });
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    requireUpTo(config, cudaSharedMemBankSizeEightByte);
+  });
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
@@ -208,3 +224,7 @@ cudaError_t cudaThreadSetCacheConfig(cudaFuncCache cacheConfig) {
 cudaError_t cudaThreadGetCacheConfig(cudaFuncCache *cacheConfig) {
   return cudaDeviceGetCacheConfig(cacheConfig);
 }
+
+// Every device has doubles, so there is nothing to convert.
+cudaError_t cudaSetDoubleForDevice(double *) { return cudaSuccess; }
+cudaError_t cudaSetDoubleForHost(double *) { return cudaSuccess; }

@@ -84,6 +84,8 @@ void describeFeatures(cudaDeviceProp &device) {
     *feature = 1;
   // Copies in both directions go on at once, and beside kernels.
   device.asyncEngineCount = 2;
+  device.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
+  device.deviceNumaId = device.hostNumaId = -1;
   device.singleToDoublePrecisionPerfRatio = 2;
 }
 

@@ -2,6 +2,8 @@
 
 #include "runtime/cuda/Driver.h"
 
+#include "runtime/cuda/ErrorLog.h"
+
 #include <cstdio>
 
 using namespace vx::cuda;
@@ -45,6 +47,7 @@ CUresult vx::cuda::runDriverCall(cudaError_t (*invoke)(void *body), void *body, 
   try {
     result = invoke(body);
   } catch (const Error &error) {
+    logError(error.code);
     result = error.code;
   }
   thread->isInDriverCall = wasInDriverCall;
@@ -98,8 +101,7 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-  return forwardWithoutContext(cudaDeviceGetAttribute, value,
-                               convertEnum<cudaDeviceAttr>(attribute), device);
+  return forwardWithoutContext(cudaDeviceGetAttribute, value, attribute, device);
 }
 
 CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device) {
@@ -115,4 +117,35 @@ CUresult cuDeviceGetPCIBusId(char *pciBusId, int length, CUdevice device) {
 
 CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *pciBusId) {
   return forwardWithoutContext(cudaDeviceGetByPCIBusId, device, pciBusId);
+}
+
+CUresult cuDeviceGetProperties(CUdevprop *properties, CUdevice device) {
+  return describe(device, [&](const cudaDeviceProp &known) {
+    required(properties).maxThreadsPerBlock = known.maxThreadsPerBlock;
+    std::ranges::copy(known.maxThreadsDim, properties->maxThreadsDim);
+    std::ranges::copy(known.maxGridSize, properties->maxGridSize);
+    properties->sharedMemPerBlock = static_cast<int>(known.sharedMemPerBlock);
+    properties->totalConstantMemory = static_cast<int>(known.totalConstMem);
+    properties->SIMDWidth = known.warpSize;
+    properties->memPitch = static_cast<int>(known.memPitch);
+    properties->regsPerBlock = known.regsPerBlock;
+    properties->clockRate = known.clockRate;
+    properties->textureAlign = static_cast<int>(known.textureAlignment);
+  });
+}
+
+CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *elements, CUarray_format format,
+                                            unsigned channels, CUdevice device) {
+  return describe(device, [&](const cudaDeviceProp &properties) {
+    channelFormat(format, channels);
+    required(elements) = properties.maxTexture1DLinear;
+  });
+}
+
+CUresult cuDeviceGetExecAffinitySupport(int *isSupported, CUexecAffinityType type,
+                                        CUdevice device) {
+  return describe(device, [&](const cudaDeviceProp &) {
+    requireUpTo(type, CU_EXEC_AFFINITY_TYPE_SM_COUNT);
+    required(isSupported) = 0;
+  });
 }

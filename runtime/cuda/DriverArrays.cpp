@@ -22,14 +22,8 @@ constexpr std::pair<int, std::pair<int, cudaChannelFormatKind>> kFormats[] = {
     {CU_AD_FORMAT_HALF, {16, cudaChannelFormatKindFloat}},
     {CU_AD_FORMAT_FLOAT, {32, cudaChannelFormatKindFloat}}};
 
-cudaChannelFormatDesc channelFormat(CUarray_format format, unsigned channels) {
-  const auto [bits, kind] = lookUp(kFormats, numberOf(format));
-  require(channels == 1 || channels == 2 || channels == 4);
-  return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, kind};
-}
-
 cudaResourceDesc runtimeResource(const CUDA_RESOURCE_DESC &from) {
-  cudaResourceDesc to{convertEnum<cudaResourceType>(from.resType), {}};
+  cudaResourceDesc to{convertEnum<cudaResourceType>(from.resType), {}, 0};
   if (from.resType == CU_RESOURCE_TYPE_ARRAY) {
     to.res.array.array = runtimeArray(from.res.array.hArray);
   } else if (from.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
@@ -151,6 +145,12 @@ CUresult reportResource(CUDA_RESOURCE_DESC *resource, GetResource get, unsigned 
 
 } // namespace
 
+cudaChannelFormatDesc vx::cuda::channelFormat(CUarray_format format, unsigned channels) {
+  const auto [bits, kind] = lookUp(kFormats, numberOf(format));
+  require(channels == 1 || channels == 2 || channels == 4);
+  return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, kind};
+}
+
 CUresult cuArrayCreate(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *descriptor) {
   if (!descriptor)
     return cuArray3DCreate(array, nullptr);
@@ -181,7 +181,9 @@ CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *descriptor, CUarray arr
   return throwingCall([&] { required(descriptor) = describe(array); });
 }
 
-CUresult cuArrayDestroy(CUarray array) { return forward(cudaFreeArray, runtimeArray(array)); }
+CUresult cuArrayDestroy(CUarray array) {
+  return array ? forward(cudaFreeArray, array) : CUDA_ERROR_INVALID_HANDLE;
+}
 
 CUresult cuMipmappedArrayCreate(CUmipmappedArray *array, const CUDA_ARRAY3D_DESCRIPTOR *descriptor,
                                 unsigned levels) {
@@ -204,16 +206,16 @@ CUresult cuMipmappedArrayGetLevel(CUarray *level, CUmipmappedArray array, unsign
 }
 
 CUresult cuMipmappedArrayDestroy(CUmipmappedArray array) {
-  return forward(cudaFreeMipmappedArray, runtimeMipmap(array));
+  return array ? forward(cudaFreeMipmappedArray, array) : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
                            const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view) {
   return driverApi([&] {
-    require(!view, cudaErrorNotSupported);
     const cudaResourceDesc storage = runtimeResource(required(resource));
     const cudaTextureDesc reading = runtimeSampling(required(sampling), formatOf(storage));
-    return cudaCreateTextureObject(texture, &storage, &reading, nullptr);
+    return cudaCreateTextureObject(texture, &storage, &reading,
+                                   alike<const cudaResourceViewDesc *>(view));
   });
 }
 
@@ -227,6 +229,10 @@ CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *sampling, CUtexObject text
     succeed(cudaGetTextureObjectTextureDesc(&known, texture));
     required(sampling) = driverSampling(known);
   });
+}
+
+CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *view, CUtexObject texture) {
+  return forward(cudaGetTextureObjectResourceViewDesc, view, texture);
 }
 
 CUresult cuTexObjectDestroy(CUtexObject texture) {

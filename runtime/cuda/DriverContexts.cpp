@@ -11,6 +11,10 @@ template <class Body> CUresult withPrimary(CUdevice device, Body body) {
   return managementCall([&](BareCall &call) { body(call, call.contexts.primary(device)); });
 }
 
+const CUctx_st &givenOrCurrent(const BareCall &call, CUcontext context) {
+  return context ? call.contexts.find(context) : call.current();
+}
+
 } // namespace
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
@@ -53,9 +57,12 @@ CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
   });
 }
 
-CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
+CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params, unsigned flags,
+                        CUdevice device) {
   return managementCall([&](BareCall &call) {
     call.contexts.device(device);
+    require(!params || params->numExecAffinityParams <= 0, cudaErrorUnsupportedExecAffinity);
+    require(!params || !params->cigParams, cudaErrorNotSupported);
     require(context != nullptr);
     requireOnly(flags, CU_CTX_FLAGS_MASK);
     CUctx_st &made = call.contexts.create(device, flags);
@@ -63,6 +70,16 @@ CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
     call.thread.contextStack.push_back(made.shared_from_this());
     *context = &made;
   });
+}
+
+CUresult cuCtxCreate_v3(CUcontext *context, CUexecAffinityParam *affinities, int count,
+                        unsigned flags, CUdevice device) {
+  CUctxCreateParams params{affinities, count, nullptr};
+  return cuCtxCreate_v4(context, &params, flags, device);
+}
+
+CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) {
+  return cuCtxCreate_v4(context, nullptr, flags, device);
 }
 
 CUresult cuCtxDestroy(CUcontext context) {
@@ -122,15 +139,15 @@ CUresult cuCtxSetFlags(unsigned flags) {
 CUresult cuCtxSynchronize() { return forward(cudaDeviceSynchronize); }
 
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
-  return forward(cudaDeviceSetLimit, convertEnum<cudaLimit>(limit), value);
+  return forward(cudaDeviceSetLimit, limit, value);
 }
 
 CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
-  return forward(cudaDeviceGetLimit, value, convertEnum<cudaLimit>(limit));
+  return forward(cudaDeviceGetLimit, value, limit);
 }
 
 CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
-  return forward(cudaDeviceSetCacheConfig, convertEnum<cudaFuncCache>(config));
+  return forward(cudaDeviceSetCacheConfig, config);
 }
 
 CUresult cuCtxGetCacheConfig(CUfunc_cache *config) {
@@ -144,3 +161,29 @@ CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority) 
 }
 
 CUresult cuCtxResetPersistingL2Cache() { return forward(cudaCtxResetPersistingL2Cache); }
+
+CUresult cuCtxGetSharedMemConfig(CUsharedconfig *config) {
+  return forward(cudaDeviceGetSharedMemConfig, config);
+}
+
+CUresult cuCtxSetSharedMemConfig(CUsharedconfig config) {
+  return forward(cudaDeviceSetSharedMemConfig, config);
+}
+
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned *version) {
+  // That of the release in which contexts last changed.
+  constexpr unsigned kVersion = 3020;
+  return managementCall([&](BareCall &call) {
+    givenOrCurrent(call, context);
+    required(version) = kVersion;
+  });
+}
+
+// The ids of streams are unique in the process, and every context begins with one.
+CUresult cuCtxGetId(CUcontext context, unsigned long long *id) {
+  return managementCall([&](BareCall &call) {
+    const CUctx_st &known = givenOrCurrent(call, context);
+    require(known.context != nullptr, cudaErrorContextIsDestroyed);
+    required(id) = known.context->streams.legacy().id;
+  });
+}

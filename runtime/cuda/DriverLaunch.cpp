@@ -1,127 +1,23 @@
-// The driver API's modules, kernels, streams and events.
+// The driver API's launches, streams and events.
 
 #include "runtime/cuda/Driver.h"
 #include "runtime/cuda/Launch.h"
 
-#include <vxcc/api_occupancy.h>
-
-#include <unistd.h>
-
 using namespace vx::cuda;
 
-namespace {
-
-/// Nothing is compiled, so there is nothing to log.
-void clearLogs(std::span<const CUjit_option> options, void **values) {
-  for (const auto &[buffer, size] :
-       {std::pair(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES),
-        std::pair(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)}) {
-    const size_t bufferIndex = std::ranges::find(options, buffer) - options.begin();
-    const size_t sizeIndex = std::ranges::find(options, size) - options.begin();
-    if (std::max(bufferIndex, sizeIndex) < options.size() &&
-        std::exchange(values[sizeIndex], nullptr))
-      reportIfAsked(static_cast<char *>(values[bufferIndex]), '\0');
-  }
-}
-
-int attributeOf(const cudaFuncAttributes &function, int attribute) {
-  const std::pair<int, size_t> attributes[] = {
-      {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function.maxThreadsPerBlock},
-      {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function.sharedSizeBytes},
-      {CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, function.constSizeBytes},
-      {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function.localSizeBytes},
-      {CU_FUNC_ATTRIBUTE_NUM_REGS, function.numRegs},
-      {CU_FUNC_ATTRIBUTE_PTX_VERSION, function.ptxVersion},
-      {CU_FUNC_ATTRIBUTE_BINARY_VERSION, function.binaryVersion},
-      {CU_FUNC_ATTRIBUTE_CACHE_MODE_CA, function.cacheModeCA},
-      {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, function.maxDynamicSharedSizeBytes},
-      {CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, function.preferredShmemCarveout}};
-  return static_cast<int>(lookUp(attributes, attribute));
-}
-
-} // namespace
-
-CUresult cuModuleLoad(CUmodule *module, const char *path) {
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **kernelParams,
+                          void **extra) {
   return driverCall([&](Call &call) {
-    require(module && path);
-    require(access(path, F_OK) == 0, cudaErrorFileNotFound);
-    *module = &call.context.programs.loadFile(path);
-  });
-}
-
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
-                            CUjit_option *options, void **optionValues) {
-  return driverCall([&](Call &call) {
-    require(module && image && (numOptions == 0 || (options && optionValues)));
-    clearLogs({options, numOptions}, optionValues);
-    *module = &call.context.programs.loadImage(image);
-  });
-}
-
-CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-  return cuModuleLoadDataEx(module, image, 0, nullptr, nullptr);
-}
-
-CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image) {
-  return cuModuleLoadData(module, image);
-}
-
-CUresult cuModuleUnload(CUmodule module) {
-  return driverCall([&](Call &call) { call.context.programs.unload(module); });
-}
-
-CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-  return driverCall([&](Call &call) {
-    require(function && name);
-    *function = call.context.programs.findFunction(module, name).get();
-    require(*function != nullptr, cudaErrorSymbolNotFound);
-  });
-}
-
-CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name) {
-  return driverCall([&](Call &call) {
-    require(name != nullptr);
-    const Variable variable = call.context.programs.findVariable(module, name);
-    require(variable.address != nullptr, cudaErrorSymbolNotFound);
-    reportIfAsked(address, addressOf(variable.address));
-    reportIfAsked(bytes, variable.size);
-  });
-}
-
-CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
-  return driverApi([&] {
-    cudaFuncAttributes attributes{};
-    const cudaError_t error = cudaFuncGetAttributes(&attributes, function);
-    required(value) = attributeOf(attributes, numberOf(attribute));
-    return error;
-  });
-}
-
-CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-  return forward(cudaFuncSetAttribute, function, convertEnum<cudaFuncAttribute>(attribute), value);
-}
-
-CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config) {
-  return forward(cudaFuncSetCacheConfig, function, convertEnum<cudaFuncCache>(config));
-}
-
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction function,
-                                                     int blockSize, size_t dynamicSMemSize) {
-  return driverApi([&] {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, function, blockSize,
-                                                         dynamicSMemSize);
-  });
-}
-
-CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfunction function,
-                                          CUoccupancyB2DSize sharedBytesOf, size_t dynamicSMemSize,
-                                          int blockSizeLimit) {
-  const auto sharedBytes = [&](int threads) {
-    return sharedBytesOf ? sharedBytesOf(threads) : dynamicSMemSize;
-  };
-  return driverApi([&] {
-    return cudaOccupancyMaxPotentialBlockSizeVariableSMem(minGridSize, blockSize, function,
-                                                          sharedBytes, blockSizeLimit);
+    const CUlaunchConfig &shape = required(config);
+    const cudaKernelNodeParams params{function,
+                                      {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
+                                      {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
+                                      shape.sharedMemBytes,
+                                      kernelParams,
+                                      extra};
+    submitLaunch(
+        call, shape.hStream, params,
+        asksForCooperation(alike<const cudaLaunchAttribute *>(shape.attrs), shape.numAttrs));
   });
 }
 
@@ -129,13 +25,9 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDim
                         unsigned gridDimZ, unsigned blockDimX, unsigned blockDimY,
                         unsigned blockDimZ, unsigned sharedMemBytes, CUstream stream,
                         void **kernelParams, void **extra) {
-  const cudaKernelNodeParams params{function,
-                                    {gridDimX, gridDimY, gridDimZ},
-                                    {blockDimX, blockDimY, blockDimZ},
-                                    sharedMemBytes,
-                                    kernelParams,
-                                    extra};
-  return driverCall([&](Call &call) { submitLaunch(call, stream, params, false); });
+  const CUlaunchConfig config{gridDimX,  gridDimY,       gridDimZ, blockDimX, blockDimY,
+                              blockDimZ, sharedMemBytes, stream,   nullptr,   0};
+  return cuLaunchKernelEx(&config, function, kernelParams, extra);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY,
@@ -169,19 +61,19 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *userData) {
 }
 
 CUresult cuStreamGetFlags(CUstream stream, unsigned *flags) {
-  return driverApi([&] { return cudaStreamGetFlags(stream, flags); }, Needs::Initialization);
+  return forwardWithoutContext(cudaStreamGetFlags, stream, flags);
 }
 
 CUresult cuStreamGetPriority(CUstream stream, int *priority) {
-  return driverApi([&] { return cudaStreamGetPriority(stream, priority); }, Needs::Initialization);
+  return forwardWithoutContext(cudaStreamGetPriority, stream, priority);
 }
 
 CUresult cuStreamGetId(CUstream stream, unsigned long long *id) {
-  return driverApi([&] { return cudaStreamGetId(stream, id); }, Needs::Initialization);
+  return forwardWithoutContext(cudaStreamGetId, stream, id);
 }
 
 CUresult cuStreamGetDevice(CUstream stream, CUdevice *device) {
-  return driverApi([&] { return cudaStreamGetDevice(stream, device); }, Needs::Initialization);
+  return forwardWithoutContext(cudaStreamGetDevice, stream, device);
 }
 
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
@@ -190,6 +82,31 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
     required(context) = call.context.handle;
   };
   return driverCall(query, Needs::Initialization);
+}
+
+// There are no green contexts.
+CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, CUgreenCtx *green) {
+  CUcontext unwanted = nullptr;
+  reportIfAsked(green, nullptr);
+  return cuStreamGetCtx(stream, context ? context : &unwanted);
+}
+
+CUresult cuStreamGetGreenCtx(CUstream stream, CUgreenCtx *green) {
+  return green ? cuStreamGetCtx_v2(stream, nullptr, green) : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue *value) {
+  return forward(cudaStreamGetAttribute, stream, attribute, value);
+}
+
+CUresult cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute,
+                              const CUstreamAttrValue *value) {
+  return forward(cudaStreamSetAttribute, stream, attribute, value);
+}
+
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *userData,
+                             unsigned flags) {
+  return forward(cudaStreamAddCallback, stream, callback, userData, flags);
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
@@ -207,5 +124,5 @@ CUresult cuEventSynchronize(CUevent event) { return forward(cudaEventSynchronize
 CUresult cuEventQuery(CUevent event) { return forward(cudaEventQuery, event); }
 
 CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end) {
-  return forward(cudaEventElapsedTime, ms, start, end);
+  return ms ? forward(cudaEventElapsedTime, ms, start, end) : CUDA_ERROR_INVALID_HANDLE;
 }

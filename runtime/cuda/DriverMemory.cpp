@@ -35,6 +35,7 @@ struct CopySide {
 Pitched resolve(Context &context, const CopySide &side, const cudaExtent &bytes) {
   require(numberOf(side.type) >= CU_MEMORYTYPE_HOST);
   requireUpTo(side.type, CU_MEMORYTYPE_UNIFIED);
+  require(side.type != CU_MEMORYTYPE_ARRAY || side.array);
   if (side.type == CU_MEMORYTYPE_ARRAY)
     return inArray(context.anyArray(runtimeArray(side.array)), side.origin, bytes);
   const uint64_t base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
@@ -72,6 +73,26 @@ CUresult copySlices(const CUDA_MEMCPY3D *copy, Asynchrony asynchrony) {
       [&](Call &call) { submit(call, makeCopy(call.context, required(copy)), asynchrony); });
 }
 
+/// For both structures of that shape.
+template <class Box> Copy makeBox(Context &context, const Box &copy) {
+  require(copy.srcLOD == 0 && copy.dstLOD == 0);
+  const cudaExtent bytes{copy.WidthInBytes, copy.Height, copy.Depth};
+  const CopySide to{copy.dstMemoryType, copy.dstHost,  copy.dstDevice,
+                    copy.dstArray,      copy.dstPitch, {copy.dstXInBytes, copy.dstY, copy.dstZ},
+                    copy.dstHeight};
+  const CopySide from{copy.srcMemoryType, copy.srcHost,  copy.srcDevice,
+                      copy.srcArray,      copy.srcPitch, {copy.srcXInBytes, copy.srcY, copy.srcZ},
+                      copy.srcHeight};
+  return makeCopy(context, resolve(context, to, bytes), resolve(context, from, bytes), bytes,
+                  cudaMemcpyDefault);
+}
+
+CUresult copyBetweenPeers(const CUDA_MEMCPY3D_PEER *copy, Asynchrony asynchrony) {
+  return driverCall([&](Call &call) {
+    submitBetweenPeers(call, makeBox(call.context, required(copy)), asynchrony);
+  });
+}
+
 CopySide sideAt(const void *host) { return {CU_MEMORYTYPE_HOST, host, 0, nullptr, 0, {}}; }
 CopySide sideAt(CUdeviceptr device) {
   return {CU_MEMORYTYPE_DEVICE, nullptr, device, nullptr, 0, {}};
@@ -98,16 +119,7 @@ template <class T> CUresult fill(CUdeviceptr to, T value, size_t count, Asynchro
 } // namespace
 
 Copy vx::cuda::makeCopy(Context &context, const CUDA_MEMCPY3D &copy) {
-  require(copy.srcLOD == 0 && copy.dstLOD == 0);
-  const cudaExtent bytes{copy.WidthInBytes, copy.Height, copy.Depth};
-  const CopySide to{copy.dstMemoryType, copy.dstHost,  copy.dstDevice,
-                    copy.dstArray,      copy.dstPitch, {copy.dstXInBytes, copy.dstY, copy.dstZ},
-                    copy.dstHeight};
-  const CopySide from{copy.srcMemoryType, copy.srcHost,  copy.srcDevice,
-                      copy.srcArray,      copy.srcPitch, {copy.srcXInBytes, copy.srcY, copy.srcZ},
-                      copy.srcHeight};
-  return makeCopy(context, resolve(context, to, bytes), resolve(context, from, bytes), bytes,
-                  cudaMemcpyDefault);
+  return makeBox(context, copy);
 }
 
 CUresult cuMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
@@ -131,7 +143,7 @@ CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags) {
                     [&](void **pointer) { return cudaMallocManaged(pointer, bytes, flags); });
 }
 
-CUresult cuMemFree(CUdeviceptr address) { return forward(cudaFree, pointerTo(address)); }
+CUresult cuMemFree(CUdeviceptr address) { return forward(cudaFree, address); }
 
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
   return allocateAt(address, bytes,
@@ -139,7 +151,7 @@ CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
-  return forward(cudaFreeAsync, pointerTo(address), stream);
+  return forward(cudaFreeAsync, address, stream);
 }
 
 CUresult cuMemAllocHost(void **pointer, size_t bytes) {
@@ -163,37 +175,40 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *pointer, unsigned
                     [&](void **alias) { return cudaHostGetDevicePointer(alias, pointer, flags); });
 }
 
+CUresult cuMemHostGetFlags(unsigned *flags, void *pointer) {
+  return forward(cudaHostGetFlags, flags, pointer);
+}
+
 CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t bytes) {
-  return forward(cudaMemcpy, pointerTo(dst), pointerTo(src), bytes, cudaMemcpyDefault);
+  return forward(cudaMemcpy, dst, src, bytes, cudaMemcpyDefault);
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {
-  return forward(cudaMemcpyAsync, pointerTo(dst), pointerTo(src), bytes, cudaMemcpyDefault, stream);
+  return forward(cudaMemcpyAsync, dst, src, bytes, cudaMemcpyDefault, stream);
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr dst, const void *src, size_t bytes) {
-  return forward(cudaMemcpy, pointerTo(dst), src, bytes, cudaMemcpyHostToDevice);
+  return forward(cudaMemcpy, dst, src, bytes, cudaMemcpyHostToDevice);
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr dst, const void *src, size_t bytes, CUstream stream) {
-  return forward(cudaMemcpyAsync, pointerTo(dst), src, bytes, cudaMemcpyHostToDevice, stream);
+  return forward(cudaMemcpyAsync, dst, src, bytes, cudaMemcpyHostToDevice, stream);
 }
 
 CUresult cuMemcpyDtoH(void *dst, CUdeviceptr src, size_t bytes) {
-  return forward(cudaMemcpy, dst, pointerTo(src), bytes, cudaMemcpyDeviceToHost);
+  return forward(cudaMemcpy, dst, src, bytes, cudaMemcpyDeviceToHost);
 }
 
 CUresult cuMemcpyDtoHAsync(void *dst, CUdeviceptr src, size_t bytes, CUstream stream) {
-  return forward(cudaMemcpyAsync, dst, pointerTo(src), bytes, cudaMemcpyDeviceToHost, stream);
+  return forward(cudaMemcpyAsync, dst, src, bytes, cudaMemcpyDeviceToHost, stream);
 }
 
 CUresult cuMemcpyDtoD(CUdeviceptr dst, CUdeviceptr src, size_t bytes) {
-  return forward(cudaMemcpy, pointerTo(dst), pointerTo(src), bytes, cudaMemcpyDeviceToDevice);
+  return forward(cudaMemcpy, dst, src, bytes, cudaMemcpyDeviceToDevice);
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {
-  return forward(cudaMemcpyAsync, pointerTo(dst), pointerTo(src), bytes, cudaMemcpyDeviceToDevice,
-                 stream);
+  return forward(cudaMemcpyAsync, dst, src, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) { return copyRows(copy, kPlainCall); }
@@ -232,6 +247,14 @@ CUresult cuMemcpy3D(const CUDA_MEMCPY3D *copy) { return copySlices(copy, kPlainC
 
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream) {
   return copySlices(copy, stream);
+}
+
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *copy) {
+  return copyBetweenPeers(copy, kPlainCall);
+}
+
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *copy, CUstream stream) {
+  return copyBetweenPeers(copy, stream);
 }
 
 CUresult cuMemcpyHtoA(CUarray dst, size_t dstOffset, const void *src, size_t bytes) {

@@ -20,11 +20,7 @@ CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
 }
 
 CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
-  const auto create = [&] {
-    const auto same = std::bit_cast<cudaMemPoolProps>(required(properties));
-    return cudaMemPoolCreate(pool, &same);
-  };
-  return driverApi(create, Needs::Initialization);
+  return forwardWithoutContext(cudaMemPoolCreate, pool, properties);
 }
 
 CUresult cuMemPoolDestroy(CUmemoryPool pool) {
@@ -36,44 +32,35 @@ CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytesToKeep) {
 }
 
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
-  return forwardWithoutContext(cudaMemPoolSetAttribute, pool,
-                               convertEnum<cudaMemPoolAttr>(attribute), value);
+  return forwardWithoutContext(cudaMemPoolSetAttribute, pool, attribute, value);
 }
 
 CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
-  return forwardWithoutContext(cudaMemPoolGetAttribute, pool,
-                               convertEnum<cudaMemPoolAttr>(attribute), value);
+  return forwardWithoutContext(cudaMemPoolGetAttribute, pool, attribute, value);
 }
 
 CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *descriptors, size_t count) {
-  const auto set = [&] {
-    require(descriptors || count == 0);
-    std::vector<cudaMemAccessDesc> same;
-    for (const CUmemAccessDesc &access : std::span(descriptors, count))
-      same.push_back(std::bit_cast<cudaMemAccessDesc>(access));
-    return cudaMemPoolSetAccess(pool, same.data(), count);
-  };
-  return driverApi(set, Needs::Initialization);
+  return forwardWithoutContext(cudaMemPoolSetAccess, pool, descriptors, count);
 }
 
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location) {
-  const auto get = [&] {
-    auto place = std::bit_cast<cudaMemLocation>(required(location));
-    cudaMemAccessFlags access = cudaMemAccessFlagsProtNone;
-    const cudaError_t error = cudaMemPoolGetAccess(&access, pool, &place);
-    required(flags) = convertEnum<CUmemAccess_flags>(access);
-    return error;
-  };
-  return driverApi(get, Needs::Initialization);
+  return forwardWithoutContext(cudaMemPoolGetAccess, flags, pool, location);
 }
 
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
                                  CUstream stream) {
-  return driverApi([&] {
-    require(address != nullptr);
-    void *pointer = nullptr;
-    const cudaError_t error = cudaMallocFromPoolAsync(&pointer, bytes, pool, stream);
-    *address = addressOf(pointer);
-    return error;
-  });
+  return forward(cudaMallocFromPoolAsync, address, bytes, pool, stream);
+}
+
+CUresult cuMemGetDefaultMemPool(CUmemoryPool *pool, CUmemLocation *location,
+                                CUmemAllocationType type) {
+  return forwardWithoutContext(cudaMemGetDefaultMemPool, pool, location, type);
+}
+
+CUresult cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type) {
+  return forwardWithoutContext(cudaMemGetMemPool, pool, location, type);
+}
+
+CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool) {
+  return forwardWithoutContext(cudaMemSetMemPool, location, type, pool);
 }

@@ -9,6 +9,9 @@ using namespace vx::cuda;
 
 namespace {
 
+/// Programs written for CUDA 13 build too, and ask for its functions.
+constexpr int kLatestVersion = 13990;
+
 struct EntryPoint {
   std::string_view name;
   void *plain;
@@ -28,6 +31,8 @@ void *find(std::string_view wanted, bool isPerThread) {
 #define VX_STREAM_FUNCTION(name)                                                                   \
   {#name, erase(name), erase<decltype(name)>(callWithOwnStream<name>)},
 #include "runtime/cuda/DriverFunctions.def"
+#define VX_UNSUPPORTED(name, parameters) {#name, erase(name), erase(name)},
+#include <vxcc/unsupported_driver.def>
   };
   const auto *found = std::ranges::find(kEntryPoints, wanted, &EntryPoint::name);
   if (found == std::end(kEntryPoints))
@@ -38,9 +43,10 @@ void *find(std::string_view wanted, bool isPerThread) {
 } // namespace
 
 // Whatever the version, each function has the parameters that cuda.h gives it.
-CUresult cuGetProcAddress(const char *name, void **function, int, cuuint64_t flags,
+CUresult cuGetProcAddress(const char *name, void **function, int version, cuuint64_t flags,
                           CUdriverProcAddressQueryResult *status) {
-  if (!name || !function || flags > CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+  if (!name || !function || version > kLatestVersion ||
+      flags > CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
     return CUDA_ERROR_INVALID_VALUE;
   *function = find(name, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
   reportIfAsked(status,
@@ -48,11 +54,11 @@ CUresult cuGetProcAddress(const char *name, void **function, int, cuuint64_t fla
   return CUDA_SUCCESS;
 }
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned,
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
                                              unsigned long long flags,
                                              cudaDriverEntryPointQueryResult *status) {
   return api([&](Call &call) {
-    require(name && flags <= cudaEnablePerThreadDefaultStream);
+    require(name && version <= kLatestVersion && flags <= cudaEnablePerThreadDefaultStream);
     required(function) =
         find(name, flags == cudaEnableDefault ? call.thread.defaultsToOwnStream
                                               : flags == cudaEnablePerThreadDefaultStream);

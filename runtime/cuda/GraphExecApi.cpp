@@ -103,11 +103,13 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo *resultInfo) {
   return api([&](Call &call) {
     GraphExec &current = call.context.graphs.executables[exec];
-    required(resultInfo) = {cudaGraphExecUpdateError, nullptr, nullptr};
+    reportIfAsked(resultInfo,
+                  cudaGraphExecUpdateResultInfo{cudaGraphExecUpdateError, nullptr, nullptr});
     cudaGraphInstantiateParams report{};
     const std::shared_ptr<GraphExec> other = instantiate(call.context.graphs.graphs[graph], report);
-    *resultInfo = update(current.plan, other->plan);
-    require(resultInfo->result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
+    const cudaGraphExecUpdateResultInfo info = update(current.plan, other->plan);
+    reportIfAsked(resultInfo, info);
+    require(info.result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
     current.belongings = std::move(other->belongings);
   });
 }

@@ -11,8 +11,10 @@ Graph *copyForEmbedding(Graphs &graphs, cudaGraph_t child) {
   return graphs.clone(*child);
 }
 
-cudaError_t addChild(const NewNode &node, cudaGraph_t child) {
+cudaError_t addChild(const NewNode &node, cudaGraph_t child,
+                     int ownership = cudaGraphChildGraphOwnershipClone) {
   return api([&](Call &call) {
+    require(ownership == cudaGraphChildGraphOwnershipClone, cudaErrorNotSupported);
     Graphs &graphs = call.context.graphs;
     Graph *copy = copyForEmbedding(graphs, child);
     try {
@@ -256,7 +258,7 @@ cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *node, cudaGraph_t graph,
                                 cudaGraphNodeParams *params) {
   const NewNode added{node, graph, dependencies, numDependencies, edgeData};
   if (hasType(params, cudaGraphNodeTypeGraph))
-    return addChild(added, params->graph.graph);
+    return addChild(added, params->graph.graph, numberOf(params->graph.ownership));
   if (hasType(params, cudaGraphNodeTypeMemAlloc))
     return addAllocation(added, &params->alloc);
   if (hasType(params, cudaGraphNodeTypeMemFree))

@@ -1,11 +1,13 @@
-// Handles by which another process of the same user reaches an allocation or an event.
+// Handles by which another process of the same user reaches an allocation, a pool or an event.
 
 #include "runtime/cuda/Driver.h"
 #include "runtime/cuda/SharedEvent.h"
 #include "support/Ranges.h"
 
-#include <bit>
 #include <cstring>
+
+#include <fcntl.h>
+#include <sys/mman.h>
 
 using namespace vx::cuda;
 
@@ -43,50 +45,49 @@ void awaitStillness(Call &call) {
     call.synchronizeAll();
 }
 
-/// The driver API's handle for one of the runtime API's.
-template <class Handle, class RuntimeHandle, class Object>
-CUresult getHandle(cudaError_t (*get)(RuntimeHandle *, Object), Handle *handle, Object object) {
-  return driverApi([&] {
-    RuntimeHandle made{};
-    const cudaError_t error = get(&made, object);
-    required(handle) = std::bit_cast<Handle>(made);
-    return error;
-  });
+MemoryName exportMemory(Call &call, const void *pointer) {
+  const Allocation allocation = required(call.context.allocations.find(pointer));
+  if (!allocation.isShared)
+    awaitStillness(call);
+  int file = -1;
+  uint64_t offset = 0;
+  check(vx_buffer_export(allocation.buffer.get(), &file, &offset));
+  required(call.context.allocations.find(pointer)).isShared = true;
+  return {SharedFile::nameOf(file), offset, allocation.size};
+}
+
+Allocation &importMemory(Context &context, const MemoryName &name, MemoryKind kind) {
+  const SharedFile file(name.file);
+  require(vx::fitsWithin(name.offset, name.size, file.size()));
+  auto buffer = acquire<BufferRef>(vx_buffer_release, vx_buffer_open_file, context.device,
+                                   file.descriptor(), name.offset, name.size);
+  Allocation &allocation = context.allocations.add(std::move(buffer), name.size, kind);
+  allocation.isShared = true;
+  return allocation;
+}
+
+void requireDescriptorType(const cudaMemAllocationHandleType &type, unsigned flags) {
+  require(flags == 0 && numberOf(type) == cudaMemHandleTypePosixFileDescriptor);
 }
 
 } // namespace
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr) {
   return api([&](Call &call) {
-    call.refuseDuringCapture();
-    const Allocation allocation = required(call.context.allocations.find(devPtr));
+    const Allocation &allocation = required(call.context.allocations.find(devPtr));
     require(handle && allocation.kind == MemoryKind::Device && !allocation.pool);
-    if (!allocation.isExported)
-      awaitStillness(call);
-    int file = -1;
-    uint64_t offset = 0;
-    check(vx_buffer_export(allocation.buffer.get(), &file, &offset));
-    required(call.context.allocations.find(devPtr)).isExported = true;
-    *handle =
-        pack<cudaIpcMemHandle_t>(MemoryName{SharedFile::nameOf(file), offset, allocation.size});
+    *handle = pack<cudaIpcMemHandle_t>(exportMemory(call, devPtr));
   });
 }
 
 cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned flags) {
   return api([&](Call &call) {
-    call.refuseDuringCapture();
     require(devPtr && flags == cudaIpcMemLazyEnablePeerAccess);
     Context &context = call.context;
     const auto name = unpack<MemoryName>(handle);
-    const SharedFile file(name.file);
-    require(vx::fitsWithin(name.offset, name.size, file.size()));
-
     const ImportKey key{name.file.inode, name.offset, name.size};
     if (!context.importedAddresses.contains(key)) {
-      auto buffer = acquire<BufferRef>(vx_buffer_release, vx_buffer_open_file, context.device,
-                                       file.descriptor(), name.offset, name.size);
-      void *pointer =
-          context.allocations.add(std::move(buffer), name.size, MemoryKind::Internal).pointer();
+      void *pointer = importMemory(context, name, MemoryKind::Internal).pointer();
       context.importedAddresses[key] = pointer;
       context.imports[pointer].key = key;
     }
@@ -97,7 +98,6 @@ cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsig
 
 cudaError_t cudaIpcCloseMemHandle(void *devPtr) {
   return api([&](Call &call) {
-    call.refuseDuringCapture();
     Context &context = call.context;
     const Allocation &allocation =
         context.allocations.startingAt(devPtr, MemoryKind::Internal, MemoryKind::Internal);
@@ -115,6 +115,7 @@ cudaError_t cudaIpcCloseMemHandle(void *devPtr) {
 
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event) {
   return api([&](Call &call) {
+    require(event != nullptr);
     const Event &known = call.context.events[event];
     require(known.shared != nullptr, cudaErrorInvalidResourceHandle);
     required(handle) = pack<cudaIpcEventHandle_t>(known.shared->name());
@@ -125,35 +126,97 @@ cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t hand
   return api([&](Call &call) {
     require(event != nullptr);
     const auto name = unpack<SharedFile::Name>(handle);
+    require(name.process > 0, cudaErrorMapBufferObjectFailed);
     *event = call.context.events.add(
         {.flags = cudaEventInterprocess | cudaEventDisableTiming,
          .shared = std::make_shared<SharedEvent>(call.context.device, name)});
   });
 }
 
-CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address) {
-  return getHandle(cudaIpcGetMemHandle, handle, pointerTo(address));
-}
-
-CUresult cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags) {
-  return driverApi([&] {
-    require(address != nullptr);
-    void *pointer = nullptr;
-    const cudaError_t error =
-        cudaIpcOpenMemHandle(&pointer, std::bit_cast<cudaIpcMemHandle_t>(handle), flags);
-    *address = addressOf(pointer);
-    return error;
+// Each pointer's data leads to its memory, so a pool's descriptor has nothing to hold.
+cudaError_t cudaMemPoolExportToShareableHandle(void *shareable, cudaMemPool_t pool,
+                                               cudaMemAllocationHandleType type, unsigned flags) {
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    requireDescriptorType(type, flags);
+    Pool::Sharing &sharing = call.context.pools[pool].sharing;
+    require(shareable && sharing != Pool::Sharing::None && sharing != Pool::Sharing::Imported);
+    const int descriptor = memfd_create("vortex-pool", MFD_CLOEXEC);
+    require(descriptor >= 0, cudaErrorOperatingSystem);
+    *static_cast<int *>(shareable) = descriptor;
+    sharing = Pool::Sharing::Exported;
   });
 }
 
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *shareable,
+                                                 cudaMemAllocationHandleType type, unsigned flags) {
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    requireDescriptorType(type, flags);
+    // Only a file in memory has seals.
+    require(pool && fcntl(static_cast<int>(addressOf(shareable)), F_GET_SEALS) >= 0);
+    *pool = call.context.pools.add({.sharing = Pool::Sharing::Imported});
+  });
+}
+
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData *data, void *devPtr) {
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    const Allocation &allocation =
+        call.context.allocations.startingAt(devPtr, MemoryKind::Device, MemoryKind::Device);
+    require(data && allocation.pool && allocation.pool->sharing == Pool::Sharing::Exported);
+    *data = pack<cudaMemPoolPtrExportData>(exportMemory(call, devPtr));
+  });
+}
+
+cudaError_t cudaMemPoolImportPointer(void **devPtr, cudaMemPool_t pool,
+                                     cudaMemPoolPtrExportData *data) {
+  return api([&](Call &call) {
+    call.refuseDuringCapture();
+    require(devPtr && data && call.context.pools[pool].sharing == Pool::Sharing::Imported);
+    *devPtr = importMemory(call.context, unpack<MemoryName>(*data), MemoryKind::Device).pointer();
+  });
+}
+
+CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address) {
+  return forward(cudaIpcGetMemHandle, handle, address);
+}
+
+CUresult cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags) {
+  return forward(cudaIpcOpenMemHandle, address, handle, flags);
+}
+
 CUresult cuIpcCloseMemHandle(CUdeviceptr address) {
-  return forward(cudaIpcCloseMemHandle, pointerTo(address));
+  return forward(cudaIpcCloseMemHandle, address);
 }
 
 CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event) {
-  return getHandle(cudaIpcGetEventHandle, handle, event);
+  return forward(cudaIpcGetEventHandle, handle, event);
 }
 
 CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle) {
-  return forward(cudaIpcOpenEventHandle, event, std::bit_cast<cudaIpcEventHandle_t>(handle));
+  return forward(cudaIpcOpenEventHandle, event, handle);
+}
+
+CUresult cuMemPoolExportToShareableHandle(void *shareable, CUmemoryPool pool,
+                                          CUmemAllocationHandleType type,
+                                          unsigned long long flags) {
+  return forwardWithoutContext(cudaMemPoolExportToShareableHandle, shareable, pool, type,
+                               flags != 0);
+}
+
+CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *shareable,
+                                            CUmemAllocationHandleType type,
+                                            unsigned long long flags) {
+  return forwardWithoutContext(cudaMemPoolImportFromShareableHandle, pool, shareable, type,
+                               flags != 0);
+}
+
+CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address) {
+  return forwardWithoutContext(cudaMemPoolExportPointer, data, address);
+}
+
+CUresult cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool,
+                                CUmemPoolPtrExportData *data) {
+  return forwardWithoutContext(cudaMemPoolImportPointer, address, pool, data);
 }

@@ -1,5 +1,3 @@
-// Launching kernels, and asking about them.
-
 #include "runtime/cuda/Launch.h"
 
 #include "support/Messages.h"
@@ -11,8 +9,9 @@ using namespace vx::cuda;
 
 namespace {
 
-/// Every Vortex thread has this many integer registers, whatever it runs.
-constexpr int kRegisters = 32;
+constexpr cudaLaunchAttributeID kUnsupportedAttributes[] = {
+    cudaLaunchAttributeProgrammaticEvent, cudaLaunchAttributeLaunchCompletionEvent,
+    cudaLaunchAttributeDeviceUpdatableKernelNode};
 
 /// The keys of the `extra` list, which cuda.h calls CU_LAUNCH_PARAM_.
 enum ExtraKey : uintptr_t { kEnd = 0, kBufferPointer = 1, kBufferSize = 2 };
@@ -27,17 +26,7 @@ bool isWithin(dim3 size, const int (&limits)[3]) {
 
 uint64_t volume(dim3 size) { return uint64_t{size.x} * size.y * size.z; }
 
-int residentBlocks(const Function &function, uint64_t blockThreads, size_t sharedBytes) {
-  if (blockThreads > function.info.max_block_threads ||
-      std::cmp_greater(sharedBytes, function.maxDynamicSharedBytes))
-    return 0;
-  uint32_t blocks = 0;
-  check(vx_kernel_get_occupancy(function.kernel.get(), blockThreads, sharedBytes, &blocks));
-  return static_cast<int>(blocks);
-}
-
-// A program that keeps to a GPU's limits need not look for errors, so these two say what is wrong.
-
+/// A program that keeps to a GPU's limits need not look for errors, so this says what is wrong.
 void explainSmallCore(const Context &context, const Function &function, uint64_t threads) {
   constexpr uint64_t kMaxThreadsOfGpu = 1024;
   const cudaDeviceProp &device = context.properties;
@@ -47,16 +36,6 @@ void explainSmallCore(const Context &context, const Function &function, uint64_t
                     "upstream with -DVX_CFG_NUM_WARPS=%zu",
                     vx::demangle(function.info.name).c_str(), threads, device.maxThreadsPerBlock,
                     std::bit_ceil(threads) / device.warpSize);
-}
-
-void explainSmallSharedMemory(const Context &context, const Function &function, size_t bytes) {
-  const cudaDeviceProp &device = context.properties;
-  const size_t needed = bytes + device.reservedSharedMemPerBlock;
-  if (needed > device.sharedMemPerMultiprocessor && isUpstream(context.device))
-    vx::reportError("kernel '%s' asks for %zu bytes of shared memory, and a block can have %zu; "
-                    "build upstream with -DVX_CFG_LMEM_LOG_SIZE=%d",
-                    vx::demangle(function.info.name).c_str(), bytes, device.sharedMemPerBlockOptin,
-                    static_cast<int>(std::bit_width(needed - 1)));
 }
 
 void checkLimits(const Context &context, const KernelLaunch &launch) {
@@ -112,23 +91,31 @@ void launch(Call &call, const void *func, const CallConfiguration &configuration
   submitLaunch(call, stream, params, isCooperative);
 }
 
-/// Of a launch's attributes, only this one can change what the kernel does.
-bool asksForCooperation(std::span<const cudaLaunchAttribute> attributes) {
+} // namespace
+
+int vx::cuda::residentBlocks(const Function &function, uint64_t blockThreads, size_t sharedBytes) {
+  if (blockThreads > function.info.max_block_threads ||
+      std::cmp_greater(sharedBytes, function.maxDynamicSharedBytes))
+    return 0;
+  uint32_t blocks = 0;
+  check(vx_kernel_get_occupancy(function.kernel.get(), blockThreads, sharedBytes, &blocks));
+  return static_cast<int>(blocks);
+}
+
+bool vx::cuda::asksForCooperation(const cudaLaunchAttribute *attributes, unsigned count) {
+  require(attributes || count == 0);
   bool isCooperative = false;
-  for (const auto &[id, padding, value] : attributes) {
+  for (const auto &[id, padding, value] : std::span(attributes, count)) {
+    requireUpTo(id, cudaLaunchAttributeNvlinkUtilCentricScheduling);
     if (id == cudaLaunchAttributeCooperative)
       isCooperative = value.cooperative != 0;
     if (id == cudaLaunchAttributeClusterDimension)
       require(volume({value.clusterDim.x, value.clusterDim.y, value.clusterDim.z}) <= 1,
               cudaErrorInvalidClusterSize);
-    require(id != cudaLaunchAttributeProgrammaticEvent, cudaErrorNotSupported);
+    require(std::ranges::count(kUnsupportedAttributes, id) == 0, cudaErrorNotSupported);
   }
   return isCooperative;
 }
-
-Function &functionOf(Call &call, const void *func) { return *call.context.programs.function(func); }
-
-} // namespace
 
 KernelLaunch vx::cuda::makeLaunch(Context &context, const cudaKernelNodeParams &params,
                                   bool isCooperative) {
@@ -181,106 +168,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
   return api([&](Call &call) {
     const auto &[grid, block, sharedBytes, stream, attributes, attributeCount] = required(config);
-    require(attributes || attributeCount == 0);
     launch(call, func, {grid, block, sharedBytes, stream}, args,
-           asksForCooperation({attributes, attributeCount}));
-  });
-}
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *func) {
-  return api([&](Call &call) {
-    const Function &function = functionOf(call, func);
-    const cudaDeviceProp &device = call.context.properties;
-    uint32_t architecture = 0;
-    uint32_t constantBytes = 0;
-    check(vx_kernel_get_architecture(function.kernel.get(), &architecture));
-    check(vx_kernel_get_constant_size(function.kernel.get(), &constantBytes));
-    required(attributes) = {};
-    attributes->sharedSizeBytes = function.info.declared_lmem_size;
-    attributes->localSizeBytes = function.info.stack_size;
-    attributes->maxThreadsPerBlock =
-        std::min<int>(function.info.max_block_threads, device.maxThreadsPerBlock);
-    attributes->numRegs = kRegisters;
-    attributes->binaryVersion = device.major * 10 + device.minor;
-    // CUB picks the host's half of an algorithm by this, and the kernel's by __CUDA_ARCH__.
-    attributes->ptxVersion = architecture != 0 ? architecture : attributes->binaryVersion;
-    attributes->constSizeBytes = constantBytes;
-    attributes->maxDynamicSharedSizeBytes = function.maxDynamicSharedBytes;
-    attributes->preferredShmemCarveout = function.preferredCarveout;
-  });
-}
-
-cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int value) {
-  return api([&](Call &call) {
-    Function &function = functionOf(call, func);
-    if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      const size_t total = size_t{function.info.declared_lmem_size} + value;
-      require(value >= 0);
-      explainSmallSharedMemory(call.context, function, total);
-      require(total <= call.context.properties.sharedMemPerBlockOptin);
-      check(vx_kernel_set_child_lmem_limit(function.kernel.get(), value));
-      function.maxDynamicSharedBytes = value;
-      return;
-    }
-    require(attr == cudaFuncAttributePreferredSharedMemoryCarveout);
-    require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
-    function.preferredCarveout = value;
-  });
-}
-
-// Shared memory takes nothing from the cache, so these preferences have only to be valid.
-
-cudaError_t cudaFuncSetCacheConfig(const void *func, cudaFuncCache cacheConfig) {
-  return api([&](Call &call) {
-    functionOf(call, func);
-    requireUpTo(cacheConfig, cudaFuncCachePreferEqual);
-  });
-}
-
-cudaError_t cudaFuncSetSharedMemConfig(const void *func, cudaSharedMemConfig config) {
-  return api([&](Call &call) {
-    functionOf(call, func);
-    requireUpTo(config, cudaSharedMemBankSizeEightByte);
-  });
-}
-
-cudaError_t cudaFuncGetName(const char **name, const void *func) {
-  return api([&](Call &call) { required(name) = functionOf(call, func).info.name; });
-}
-
-cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *func) {
-  return api([&](Call &call) { required(function) = &functionOf(call, func); });
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
-                                                                   int blockSize,
-                                                                   size_t dynamicSMemSize,
-                                                                   unsigned flags) {
-  return api([&](Call &call) {
-    require(blockSize > 0);
-    requireOnly(flags, cudaOccupancyDisableCachingOverride);
-    required(numBlocks) = residentBlocks(functionOf(call, func), blockSize, dynamicSMemSize);
-  });
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
-                                                          int blockSize, size_t dynamicSMemSize) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-      numBlocks, func, blockSize, dynamicSMemSize, cudaOccupancyDefault);
-}
-
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *func,
-                                                      int numBlocks, int blockSize) {
-  return api([&](Call &call) {
-    const Function &function = functionOf(call, func);
-    require(numBlocks > 0 && blockSize > 0 && residentBlocks(function, blockSize, 0) >= numBlocks);
-    // Bisects, since only libvortex knows how shared memory is rounded.
-    size_t fits = 0;
-    size_t tooMuch = function.maxDynamicSharedBytes + 1;
-    while (tooMuch - fits > 1) {
-      const size_t middle = (fits + tooMuch) / 2;
-      (residentBlocks(function, blockSize, middle) >= numBlocks ? fits : tooMuch) = middle;
-    }
-    required(dynamicSmemSize) = fits;
+           asksForCooperation(attributes, attributeCount));
   });
 }

@@ -5,6 +5,11 @@
 
 namespace vx::cuda {
 
+/// How many blocks a core holds at once.
+int residentBlocks(const Function &function, uint64_t blockThreads, size_t sharedBytes);
+/// Of a launch's attributes, only that one can change what the kernel does.
+bool asksForCooperation(const cudaLaunchAttribute *attributes, unsigned count);
+
 /// The arguments are a pointer to each, in `kernelParams`, or a packed block that `extra` names.
 KernelLaunch makeLaunch(Context &context, const cudaKernelNodeParams &params, bool isCooperative);
 /// Throws, and changes nothing, if the grid is too large for it.

@@ -4,6 +4,9 @@
 #include "runtime/cuda/Programs.h"
 #include "support/Messages.h"
 
+#include <algorithm>
+#include <span>
+
 namespace vx::cuda {
 
 Variable variableIn(vx_module_h module, const char *name) {
@@ -32,6 +35,20 @@ void ManagedVariables::noteLoaded(const FatBinary &binary, const ModuleRef &copy
   for (const auto &[shadow, name] : binary.managed)
     if (const Variable variable = variableIn(copy.get(), name); variable.address)
       byShadow[shadow] = byAddress[variable.address] = variable;
+}
+
+void ManagedVariables::noteIfManaged(FatBinary &binary, const void *key, const char *name) {
+  const auto home = homes.find(&binary);
+  if (home == homes.end())
+    return;
+  const Variable variable = variableIn(home->second.module.get(), name);
+  const Variable table = variableIn(home->second.module.get(), isa::kManagedTable);
+  const std::span entries(static_cast<const isa::ManagedEntry *>(table.address),
+                          table.size / sizeof(isa::ManagedEntry));
+  if (std::ranges::count(entries, addressOf(variable.address), &isa::ManagedEntry::address) == 0)
+    return;
+  binary.managed.push_back({key, name});
+  byShadow[key] = byAddress[variable.address] = variable;
 }
 
 void *ManagedVariables::forget(const FatBinary &binary) {

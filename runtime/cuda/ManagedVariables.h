@@ -24,6 +24,8 @@ class ManagedVariables {
 public:
   /// For each copy of an image, once it is loaded into `memory`.
   void noteLoaded(const FatBinary &binary, const ModuleRef &copy, const Allocation &memory);
+  /// For a variable that no host code has registered. Does nothing unless it is a managed one.
+  void noteIfManaged(FatBinary &binary, const void *key, const char *name);
   /// Gives the start of its home's memory, or null if it has none.
   void *forget(const FatBinary &binary);
 

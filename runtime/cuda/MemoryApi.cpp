@@ -1,6 +1,6 @@
 // Allocating, freeing and asking about memory of every kind.
 
-#include "runtime/cuda/Pointers.h"
+#include "runtime/cuda/Runtime.h"
 #include "support/Ranges.h"
 
 using namespace vx::cuda;
@@ -48,15 +48,6 @@ const Allocation &hostAllocation(Call &call, const void *pointer) {
   const Allocation &allocation = required(call.context.allocations.find(pointer));
   require(!allocation.isOnDevice());
   return allocation;
-}
-
-/// Host and device use the same bytes for managed memory, so advice about it has only to be valid.
-void checkAdvice(Call &call, const void *pointer, size_t size, int device) {
-  require(describePointer(call, pointer).type == cudaMemoryTypeManaged);
-  const Allocation &allocation = *call.context.allocations.find(pointer);
-  require(vx::fitsWithin(addressOf(pointer) - allocation.address, size, allocation.size));
-  if (device != cudaCpuDeviceId)
-    requireDevice(device);
 }
 
 } // namespace
@@ -154,39 +145,6 @@ cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
   return api([&](Call &call) {
     check(vx_device_memory_info(call.context.device, freeBytes, nullptr));
     reportIfAsked(totalBytes, call.context.properties.totalGlobalMem);
-  });
-}
-
-cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise advice, int device) {
-  return api([&](Call &call) {
-    call.refuseDuringCapture();
-    require(numberOf(advice) >= cudaMemAdviseSetReadMostly);
-    requireUpTo(advice, cudaMemAdviseUnsetAccessedBy);
-    const bool namesDevice =
-        advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
-    checkAdvice(call, devPtr, count, namesDevice ? device : 0);
-  });
-}
-
-cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
-                                 cudaStream_t stream) {
-  return api([&](Call &call) {
-    call.stream(stream).refuseIfCapturing();
-    checkAdvice(call, devPtr, count, dstDevice);
-  });
-}
-
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
-                                     unsigned flags) {
-  return api([&](Call &call) {
-    call.stream(stream).refuseIfCapturing();
-    call.refuseDuringCapture();
-    requireOnly(flags, cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle);
-    checkAdvice(call, devPtr, length, 0);
-    // A managed variable is only a part of its module's allocation.
-    const Allocation &whole = *call.context.allocations.find(devPtr);
-    require(whole.kind != MemoryKind::Managed ||
-            (devPtr == whole.pointer() && (length == 0 || length == whole.size)));
   });
 }
 

@@ -13,6 +13,12 @@ Task replacing(const Task &current, Task replacement) {
   return replacement;
 }
 
+const std::shared_ptr<Event> &eventFor(Context &context, cudaEvent_t event) {
+  if (!context.events.contains(event))
+    throw Error{cudaErrorInvalidValue, event};
+  return context.events.share(event);
+}
+
 Task taskFor(Context &context, const cudaGraphNodeParams &params) {
   switch (numberOf(params.type)) {
   case cudaGraphNodeTypeEmpty:
@@ -81,11 +87,11 @@ Recipe copyingFromSymbol(void *to, const void *symbol, size_t count, size_t offs
 }
 
 Recipe recording(cudaEvent_t event) {
-  return [=](Context &context) { return EventRecord{context.events.share(event)}; };
+  return [=](Context &context) { return EventRecord{eventFor(context, event)}; };
 }
 
 Recipe awaiting(cudaEvent_t event) {
-  return [=](Context &context) { return EventWait{context.events.share(event)}; };
+  return [=](Context &context) { return EventWait{eventFor(context, event)}; };
 }
 
 cudaError_t addNode(const NewNode &node, const Recipe &recipe) {

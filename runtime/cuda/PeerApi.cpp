@@ -14,20 +14,37 @@ cudaError_t copyBox(const cudaMemcpy3DPeerParms *params, Asynchrony asynchrony) 
     requireDevice(box.dstDevice);
     const cudaMemcpy3DParms plain{box.srcArray, box.srcPos, box.srcPtr, box.dstArray,
                                   box.dstPos,   box.dstPtr, box.extent, cudaMemcpyDeviceToDevice};
-    submit(call, makeCopy(call.context, plain), asynchrony);
+    submitBetweenPeers(call, makeCopy(call.context, plain), asynchrony);
   });
 }
 
 CUresult copyBetweenContexts(CUdeviceptr to, CUcontext toContext, CUdeviceptr from,
                              CUcontext fromContext, size_t bytes, Asynchrony asynchrony) {
   return driverCall([&](Call &call) {
-    call.contexts.find(toContext);
-    call.contexts.find(fromContext);
-    submit(call,
-           makeCopy(call.context, {pointerTo(to)}, {pointerTo(from)}, {bytes, 1, 1},
-                    cudaMemcpyDeviceToDevice),
-           asynchrony);
+    call.contexts.checkIfGiven(toContext);
+    call.contexts.checkIfGiven(fromContext);
+    submitBetweenPeers(call,
+                       makeCopy(call.context, {pointerTo(to)}, {pointerTo(from)}, {bytes, 1, 1},
+                                cudaMemcpyDeviceToDevice),
+                       asynchrony);
   });
+}
+
+void requirePair(int one, int other) {
+  requireDevice(one);
+  requireDevice(other);
+  require(one != other, cudaErrorInvalidDevice);
+}
+
+/// Host and devices share one memory, in which every atomic of up to 64 bits works.
+void reportAtomics(unsigned *capabilities, const cudaAtomicOperation *operations, unsigned count) {
+  require(capabilities && operations && count > 0);
+  for (unsigned index = 0; index < count; ++index) {
+    requireUpTo(operations[index], cudaAtomicOperationFloatMax);
+    capabilities[index] = cudaAtomicCapabilitySigned | cudaAtomicCapabilityUnsigned |
+                          cudaAtomicCapabilityReduction | cudaAtomicCapabilityScalar32 |
+                          cudaAtomicCapabilityScalar64;
+  }
 }
 
 } // namespace
@@ -49,6 +66,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
 
 cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     // Kernels that were launched before may still use it.
     call.synchronizeDevice();
     call.contexts.disablePeerAccess(call.context, call.contexts.primary(peerDevice).context.get());
@@ -60,12 +78,30 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attr, int sr
   constexpr std::pair<int, int> kAnswers[] = {{cudaDevP2PAttrPerformanceRank, 0},
                                               {cudaDevP2PAttrAccessSupported, 1},
                                               {cudaDevP2PAttrNativeAtomicSupported, 1},
-                                              {cudaDevP2PAttrCudaArrayAccessSupported, 1}};
+                                              {cudaDevP2PAttrCudaArrayAccessSupported, 1},
+                                              {cudaDevP2PAttrOnlyPartialNativeAtomicSupported, 0}};
   return bareApi([&](BareCall &) {
-    requireDevice(srcDevice);
-    requireDevice(dstDevice);
-    require(srcDevice != dstDevice, cudaErrorInvalidDevice);
-    required(value) = lookUp(kAnswers, numberOf(attr));
+    require(value != nullptr);
+    requirePair(srcDevice, dstDevice);
+    *value = lookUp(kAnswers, numberOf(attr));
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned *capabilities,
+                                               const cudaAtomicOperation *operations,
+                                               unsigned count, int srcDevice, int dstDevice) {
+  return bareApi([&](BareCall &) {
+    reportAtomics(capabilities, operations, count);
+    requirePair(srcDevice, dstDevice);
+  });
+}
+
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned *capabilities,
+                                                const cudaAtomicOperation *operations,
+                                                unsigned count, int device) {
+  return bareApi([&](BareCall &) {
+    requireDevice(device);
+    reportAtomics(capabilities, operations, count);
   });
 }
 
@@ -83,8 +119,21 @@ CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice device, CUdevice pee
 
 CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, CUdevice source,
                                  CUdevice destination) {
-  return forwardWithoutContext(cudaDeviceGetP2PAttribute, value,
-                               convertEnum<cudaDeviceP2PAttr>(attribute), source, destination);
+  return forwardWithoutContext(cudaDeviceGetP2PAttribute, value, attribute, source, destination);
+}
+
+CUresult cuDeviceGetP2PAtomicCapabilities(unsigned *capabilities,
+                                          const CUatomicOperation *operations, unsigned count,
+                                          CUdevice source, CUdevice destination) {
+  return forwardWithoutContext(cudaDeviceGetP2PAtomicCapabilities, capabilities, operations, count,
+                               source, destination);
+}
+
+CUresult cuDeviceGetHostAtomicCapabilities(unsigned *capabilities,
+                                           const CUatomicOperation *operations, unsigned count,
+                                           CUdevice device) {
+  return forwardWithoutContext(cudaDeviceGetHostAtomicCapabilities, capabilities, operations, count,
+                               device);
 }
 
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
@@ -96,6 +145,7 @@ CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
 
 CUresult cuCtxDisablePeerAccess(CUcontext peer) {
   return driverCall([&](Call &call) {
+    call.refuseDuringCapture();
     call.synchronizeDevice();
     call.contexts.disablePeerAccess(call.context, call.contexts.find(peer).context.get());
   });

@@ -20,6 +20,13 @@ struct Facts {
   uint64_t rangeStart = 0;
   uint64_t rangeSize = 0;
   uint64_t pool = 0;
+  uint64_t id = 0;
+  uint64_t mappingStart = 0;
+  uint64_t mappingSize = 0;
+  uint64_t access = 0;
+  bool synchronizesCopies = false;
+  bool suitsIpc = false;
+  bool isExportable = false;
 };
 
 Facts factsOf(Call &call, CUdeviceptr address) {
@@ -34,13 +41,21 @@ Facts factsOf(Call &call, CUdeviceptr address) {
               .ordinal = attributes.device};
   if (const Allocation *allocation = call.context.allocations.find(pointerTo(address))) {
     facts.context = addressOf(call.contexts.ownerOf(pointerTo(address))->handle);
-    facts.rangeStart = allocation->address;
-    facts.rangeSize = allocation->size;
+    facts.rangeStart = facts.mappingStart = allocation->address;
+    facts.rangeSize = facts.mappingSize = allocation->size;
     facts.pool = addressOf(allocation->pool.get());
+    facts.id = allocation->id;
+    facts.access = CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE;
+    facts.synchronizesCopies = allocation->synchronizesCopies;
+    facts.suitsIpc = allocation->kind == MemoryKind::Device && !allocation->pool;
+    facts.isExportable = allocation->pool && allocation->pool->sharing != Pool::Sharing::None;
   } else {
     const vx_address_info_t info = describeAddress(call.context.device, pointerTo(address));
     facts.rangeStart = info.reserved_address;
     facts.rangeSize = info.reserved_size;
+    facts.id = facts.mappingStart = info.mapped_address;
+    facts.mappingSize = info.mapped_size;
+    facts.access = info.flags;
   }
   return facts;
 }
@@ -60,7 +75,17 @@ void report(void *value, const CUpointer_attribute &attribute, const Facts &fact
       {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, {facts.rangeStart}},
       {CU_POINTER_ATTRIBUTE_RANGE_SIZE, {facts.rangeSize}},
       {CU_POINTER_ATTRIBUTE_MAPPED, {facts.type != 0, sizeof(bool)}},
-      {CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, {facts.pool}}};
+      {CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, {facts.pool}},
+      {CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, {facts.synchronizesCopies, sizeof(bool)}},
+      {CU_POINTER_ATTRIBUTE_BUFFER_ID, {facts.id}},
+      {CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID, {facts.id}},
+      {CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, {facts.suitsIpc, sizeof(bool)}},
+      {CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES, {facts.isExportable, sizeof(unsigned)}},
+      {CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, {facts.access, sizeof(unsigned)}},
+      {CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR, {facts.mappingStart}},
+      {CU_POINTER_ATTRIBUTE_MAPPING_SIZE, {facts.mappingSize}},
+      {CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE, {false, sizeof(bool)}},
+      {CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE, {false, sizeof(bool)}}};
   const Answer answer = lookUp(answers, numberOf(attribute));
   require(value != nullptr);
   std::memcpy(value, &answer.value, answer.bytes);
@@ -106,6 +131,17 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
       report(values[index], attributes[index], facts);
   };
   return driverCall(query, Needs::Initialization);
+}
+
+CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
+                               CUdeviceptr address) {
+  const auto set = [&](Call &call) {
+    call.refuseDuringCapture();
+    require(numberOf(attribute) == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS);
+    Allocation &allocation = required(call.context.allocations.find(pointerTo(address)));
+    allocation.synchronizesCopies = required(static_cast<const uint8_t *>(value)) != 0;
+  };
+  return driverCall(set, Needs::Initialization);
 }
 
 CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr address) {

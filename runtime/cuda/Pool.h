@@ -6,7 +6,11 @@
 #include <set>
 
 struct CUmemPoolHandle_st {
+  /// With other processes.
+  enum class Sharing { None, Exportable, Exported, Imported };
+
   uint64_t maxBytes = 0; ///< 0 for no limit.
+  Sharing sharing = Sharing::None;
   uint64_t usedBytes = 0;
   uint64_t usedHigh = 0;
   /// The whole buffers of those in use, and the kept ones.

@@ -21,6 +21,12 @@ void setPeerAccess(Context &context, Pool &pool, int peer, bool isAllowed) {
     context.poolPeers.extract(peer);
 }
 
+/// Only devices have pools.
+Context &contextAt(Call &call, const cudaMemLocation *location, const cudaMemAllocationType &type) {
+  require(numberOf(type) == cudaMemAllocationTypePinned);
+  return call.contextOn(ordinalAt(required(location)));
+}
+
 uint64_t freeBytes(const Context &context) {
   uint64_t bytes = 0;
   check(vx_device_memory_info(context.device, &bytes, nullptr));
@@ -32,9 +38,11 @@ void *allocateInOrder(Call &call, size_t size, cudaMemPool_t handle, cudaStream_
   Context &context = call.context.ownerOf(handle);
   const std::shared_ptr<Pool> pool = context.pools.share(handle);
   Stream &target = call.stream(stream);
+  require(pool->sharing != Pool::Sharing::Imported);
   if (size == 0)
     return nullptr;
   if (target.capture) {
+    require(pool->sharing == Pool::Sharing::None, cudaErrorNotSupported);
     require(&context == &call.context, cudaErrorNotSupported);
     const MemoryBirth birth = makeMemoryBirth(context, target.frontier.nodes(), size);
     call.submit(target, birth);
@@ -116,8 +124,11 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *props
     call.refuseDuringCapture();
     require(pool && props && props->allocType == cudaMemAllocationTypePinned);
     Context &context = call.contextOn(ordinalAt(props->location));
-    require(props->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
-    *pool = context.pools.add({.maxBytes = props->maxSize});
+    requireUpTo(props->handleTypes, cudaMemHandleTypePosixFileDescriptor, cudaErrorNotSupported);
+    const bool isShareable = props->handleTypes != cudaMemHandleTypeNone;
+    *pool = context.pools.add(
+        {.maxBytes = props->maxSize,
+         .sharing = isShareable ? Pool::Sharing::Exportable : Pool::Sharing::None});
   });
 }
 
@@ -198,6 +209,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *de
 cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
                                  cudaMemLocation *location) {
   return api([&](Call &call) {
+    call.refuseDuringCapture();
     const Pool &known = call.context.pools[pool];
     const int ordinal = ordinalAt(required(location));
     const bool isAllowed = ordinal == call.context.ordinal || known.peers.contains(ordinal);
@@ -210,13 +222,30 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
-  return api([&](Call &call) { required(pool) = call.contextOn(device).currentPool; });
+  cudaMemLocation location{cudaMemLocationTypeDevice, device};
+  return cudaMemGetMemPool(pool, &location, cudaMemAllocationTypePinned);
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
+  cudaMemLocation location{cudaMemLocationTypeDevice, device};
+  return cudaMemSetMemPool(&location, cudaMemAllocationTypePinned, pool);
+}
+
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, cudaMemLocation *location,
+                                     cudaMemAllocationType type) {
+  return api([&](Call &call) { required(pool) = contextAt(call, location, type).defaultPool; });
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, cudaMemLocation *location,
+                              cudaMemAllocationType type) {
+  return api([&](Call &call) { required(pool) = contextAt(call, location, type).currentPool; });
+}
+
+cudaError_t cudaMemSetMemPool(cudaMemLocation *location, cudaMemAllocationType type,
+                              cudaMemPool_t pool) {
   return api([&](Call &call) {
     call.refuseDuringCapture();
-    Context &context = call.contextOn(device);
+    Context &context = contextAt(call, location, type);
     context.currentPool = &context.pools[pool];
   });
 }
@@ -230,6 +259,18 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
     const bool isHigh =
         attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh;
     required(static_cast<uint64_t *>(value)) = isHigh ? pool.usedHigh : pool.usedBytes;
+  });
+}
+
+// Only the high-water marks can be set, and only reset.
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
+                                           void *value) {
+  return api([&](Call &call) {
+    Pool &pool = *call.contextOn(device).graphPool;
+    require(numberOf(attr) == cudaGraphMemAttrUsedMemHigh ||
+            numberOf(attr) == cudaGraphMemAttrReservedMemHigh);
+    require(required(static_cast<uint64_t *>(value)) == 0);
+    pool.usedHigh = pool.usedBytes;
   });
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/cuda/Programs.h"
 
+#include "runtime/cuda/Runtime.h"
 #include "support/Messages.h"
 
 #include <algorithm>
@@ -24,6 +25,28 @@ std::shared_ptr<Function> describe(KernelRef kernel) {
 
 } // namespace
 
+void Registry::add(FatBinary &binary, const void *key, const char *name) {
+  binary.symbols.push_back(key);
+  symbols.emplace(key, Registration{&binary, name});
+}
+
+void Registry::remove(const FatBinary &binary) {
+  for (const void *symbol : binary.symbols) {
+    auto [entry, last] = symbols.equal_range(symbol);
+    while (entry != last)
+      entry = entry->second.binary == &binary ? symbols.erase(entry) : ++entry;
+  }
+}
+
+std::span<const char> imageAt(const void *start) {
+  size_t size = 0;
+  if (vx_image_get_size(start, &size) != VX_SUCCESS) {
+    reportError("cannot load device code that vxcc did not build, such as PTX or a cubin");
+    throw Error{cudaErrorInvalidKernelImage};
+  }
+  return {static_cast<const char *>(start), size};
+}
+
 const std::shared_ptr<Function> &Programs::function(const void *entry) {
   if (const auto known = functions.find(entry); known != functions.end())
     return known->second;
@@ -36,6 +59,8 @@ const std::shared_ptr<Function> &Programs::function(const void *entry) {
       return functions[entry] = std::move(found);
     }
   }
+  const bool isRuntimeCall = !currentThread()->isInDriverCall;
+  require(entry || !isRuntimeCall, cudaErrorInvalidDeviceFunction);
   require(first != last, cudaErrorInvalidResourceHandle);
   reportError("the program's device code has no kernel '%s'", demangle(first->second.name).c_str());
   throw Error{cudaErrorInvalidDeviceFunction};
@@ -68,6 +93,7 @@ std::shared_ptr<Function> Programs::findFunction(const Module *handle, const cha
   if (vx_module_get_kernel(module.handle.get(), name, &kernel) != VX_SUCCESS)
     return nullptr;
   const std::shared_ptr<Function> function = describe({kernel, vx_kernel_release});
+  function->module = &module;
   module.keys.push_back(function.get());
   return module.functions[name] = functions[function.get()] = function;
 }
@@ -80,7 +106,7 @@ Module &Programs::moduleOf(const FatBinary &binary) {
   Module *&module = loaded[&binary];
   if (module)
     return *module;
-  Module &copy = loadImage(binary.image);
+  Module &copy = loadImage(imageAt(binary.image));
   try {
     registry.managed.noteLoaded(binary, copy.handle, *allocations.findOwn(copy.memory));
   } catch (const Error &) {
@@ -91,24 +117,11 @@ Module &Programs::moduleOf(const FatBinary &binary) {
   return copy;
 }
 
-Module &Programs::loadImage(const void *image) {
-  size_t size = 0;
-  if (vx_image_get_size(image, &size) != VX_SUCCESS) {
-    reportError("cannot load device code that vxcc did not build, such as PTX or a cubin");
-    throw Error{cudaErrorInvalidKernelImage};
-  }
-  vx_module_h handle = nullptr;
-  const vx_result_t result = vx_module_load_bytes(device, image, size, &handle);
-  return add(result, handle);
-}
-
-Module &Programs::loadFile(const char *path) {
-  vx_module_h handle = nullptr;
-  const vx_result_t result = vx_module_load_file(device, path, &handle);
-  return add(result, handle);
-}
-
-Module &Programs::add(vx_result_t result, vx_module_h loadedModule) {
+Module &Programs::loadImage(std::span<const char> image) {
+  require(!image.empty(), cudaErrorInvalidKernelImage);
+  vx_module_h loadedModule = nullptr;
+  const vx_result_t result =
+      vx_module_load_bytes(device, image.data(), image.size(), &loadedModule);
   require(result != VX_ERR_INVALID_VALUE, cudaErrorInvalidKernelImage);
   check(result);
   ModuleRef handle(loadedModule, vx_module_release);
@@ -130,6 +143,7 @@ void Programs::unload(const Module *handle) {
     functions.erase(key);
     variables.erase(key);
   }
+  std::erase_if(loaded, [&](const auto &entry) { return entry.second == handle; });
   allocations.remove(module.memory);
   modules.remove(handle);
 }

@@ -6,8 +6,11 @@
 
 #include "runtime/cuda/ManagedVariables.h"
 
+#include <span>
 #include <string>
 #include <vector>
+
+struct CUmod_st;
 
 struct CUfunc_st {
   struct Parameter {
@@ -16,6 +19,7 @@ struct CUfunc_st {
   };
 
   vx::cuda::KernelRef kernel;
+  CUmod_st *module = nullptr;
   vx_kernel_info_t info{};
   std::vector<Parameter> parameters;
   int maxDynamicSharedBytes = 0;
@@ -59,10 +63,16 @@ struct Registration {
 
 /// What outlasts a reset. The keys are the addresses of kernels' stubs and variables' shadows.
 struct Registry {
+  void add(FatBinary &binary, const void *key, const char *name);
+  void remove(const FatBinary &binary);
+
   /// Several units may define one template.
   std::unordered_multimap<const void *, Registration> symbols;
   ManagedVariables managed;
 };
+
+/// All of the image that starts there. Throws if vxcc did not build it.
+std::span<const char> imageAt(const void *start);
 
 class Programs {
 public:
@@ -76,8 +86,10 @@ public:
   void unload(const FatBinary &binary);
 
   /// For the driver API, in which the program holds modules itself.
-  Module &loadFile(const char *path);
-  Module &loadImage(const void *image);
+  Module &loadImage(std::span<const char> image);
+  /// Loads it, if need be.
+  Module &moduleOf(const FatBinary &binary);
+  const Module &find(const Module *module) const { return modules[module]; }
   void unload(const Module *module);
   bool holds(const Module *module) const { return modules.contains(module); }
   /// These give null, or a Variable without an address, if the module has no such name.
@@ -85,10 +97,6 @@ public:
   Variable findVariable(const Module *handle, const char *name);
 
 private:
-  Module &moduleOf(const FatBinary &binary);
-  /// Takes over what a vx_module_load_ function gave.
-  Module &add(vx_result_t result, vx_module_h loadedModule);
-
   vx_device_h device;
   Registry &registry;
   Allocations &allocations;

@@ -1,6 +1,7 @@
 #include "runtime/cuda/Runtime.h"
 
 #include "runtime/common/Process.h"
+#include "runtime/cuda/ErrorLog.h"
 
 namespace vx::cuda {
 namespace {
@@ -16,6 +17,7 @@ template <class Run> cudaError_t runGuarded(Run run) {
   try {
     return run(*theRuntime(), *thread);
   } catch (const Error &error) {
+    logError(error.code);
     return thread->lastError = error.code;
   } catch (const std::bad_alloc &) {
     return thread->lastError = cudaErrorMemoryAllocation;

@@ -1,9 +1,8 @@
 // Stream memory operations: a stream writes a word, or waits for one.
 
 #include "runtime/cuda/Driver.h"
+#include "runtime/cuda/NodeParams.h"
 #include "runtime/cuda/Transfers.h"
-
-#include <span>
 
 using namespace vx::cuda;
 
@@ -19,8 +18,8 @@ Location wordAt(Context &context, CUdeviceptr address, uint32_t bytes, uint32_t 
 
 WordOperation makeWait(Context &context, CUdeviceptr address, uint32_t bytes, uint64_t value,
                        unsigned flags) {
+  requireOnly(flags, CU_STREAM_WAIT_VALUE_FLUSH | CU_STREAM_WAIT_VALUE_NOR);
   require(!(flags & CU_STREAM_WAIT_VALUE_FLUSH), cudaErrorNotSupported);
-  require(flags <= CU_STREAM_WAIT_VALUE_NOR);
   return {wordAt(context, address, bytes, VX_MEM_READ), bytes, value,
           static_cast<vx_condition_e>(flags)};
 }
@@ -33,14 +32,6 @@ WordOperation makeWrite(Context &context, CUdeviceptr address, uint32_t bytes, u
 }
 
 using Make = WordOperation (*)(Context &, CUdeviceptr, uint32_t, uint64_t, unsigned);
-
-template <class Word>
-CUresult submitOne(Make make, CUstream stream, CUdeviceptr address, Word value, unsigned flags) {
-  return driverCall([&](Call &call) {
-    call.submit(call.stream(stream),
-                WordOperations{{make(call.context, address, sizeof value, value, flags)}});
-  });
-}
 
 WordOperation makeFrom(Context &context, const CUstreamBatchMemOpParams &params) {
   constexpr std::pair<int, std::pair<Make, uint32_t>> kOperations[] = {
@@ -56,38 +47,78 @@ WordOperation makeFrom(Context &context, const CUstreamBatchMemOpParams &params)
   return make(context, word.address, bytes, bytes == 4 ? word.value : word.value64, word.flags);
 }
 
+CUresult submitOne(CUstream stream, CUstreamBatchMemOpType type, CUdeviceptr address,
+                   uint64_t value, unsigned flags) {
+  CUstreamBatchMemOpParams params{type};
+  params.waitValue.address = address;
+  params.waitValue.value64 = value;
+  params.waitValue.flags = flags;
+  return cuStreamBatchMemOp(stream, 1, &params, 0);
+}
+
+Recipe batching(const CUDA_BATCH_MEM_OP_NODE_PARAMS *params) {
+  return [=](Context &context) { return makeBatch(context, required(params)); };
+}
+
 } // namespace
+
+WordOperations vx::cuda::makeBatch(Context &context, const CUDA_BATCH_MEM_OP_NODE_PARAMS &params) {
+  const auto &[named, count, operations, flags] = params;
+  require(flags == 0 && count <= kLargestBatch && (operations || count == 0));
+  WordOperations batch{{}, {operations, operations + count}};
+  // Every operation is ordered anyway, so a barrier adds nothing.
+  for (const CUstreamBatchMemOpParams &operation : batch.params)
+    if (numberOf(operation.operation) != CU_STREAM_MEM_OP_BARRIER)
+      batch.steps.push_back(makeFrom(context, operation));
+  return batch;
+}
 
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address, cuuint32_t value,
                              unsigned flags) {
-  return submitOne(makeWait, stream, address, value, flags);
+  return submitOne(stream, CU_STREAM_MEM_OP_WAIT_VALUE_32, address, value, flags);
 }
 
 CUresult cuStreamWaitValue64(CUstream stream, CUdeviceptr address, cuuint64_t value,
                              unsigned flags) {
-  return submitOne(makeWait, stream, address, value, flags);
+  return submitOne(stream, CU_STREAM_MEM_OP_WAIT_VALUE_64, address, value, flags);
 }
 
 CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t value,
                               unsigned flags) {
-  return submitOne(makeWrite, stream, address, value, flags);
+  return submitOne(stream, CU_STREAM_MEM_OP_WRITE_VALUE_32, address, value, flags);
 }
 
 CUresult cuStreamWriteValue64(CUstream stream, CUdeviceptr address, cuuint64_t value,
                               unsigned flags) {
-  return submitOne(makeWrite, stream, address, value, flags);
+  return submitOne(stream, CU_STREAM_MEM_OP_WRITE_VALUE_64, address, value, flags);
 }
 
 CUresult cuStreamBatchMemOp(CUstream stream, unsigned count, CUstreamBatchMemOpParams *operations,
                             unsigned flags) {
   return driverCall([&](Call &call) {
     Stream &target = call.stream(stream);
-    require(flags == 0 && count <= kLargestBatch && (operations || count == 0));
-    WordOperations batch;
-    // Every operation is ordered anyway, so a barrier adds nothing.
-    for (const CUstreamBatchMemOpParams &params : std::span(operations, count))
-      if (numberOf(params.operation) != CU_STREAM_MEM_OP_BARRIER)
-        batch.steps.push_back(makeFrom(call.context, params));
-    call.submit(target, std::move(batch));
+    call.submit(target, makeBatch(call.context, {nullptr, count, operations, flags}));
+  });
+}
+
+CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                                  size_t count, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params) {
+  return driverApi([&] { return addNode({node, graph, dependencies, count}, batching(params)); });
+}
+
+CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node,
+                                        const CUDA_BATCH_MEM_OP_NODE_PARAMS *params) {
+  return driverApi([&] { return setParams(node, batching(params)); });
+}
+
+CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec exec, CUgraphNode node,
+                                            const CUDA_BATCH_MEM_OP_NODE_PARAMS *params) {
+  return driverApi([&] { return setExecParams(exec, node, batching(params)); });
+}
+
+CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_NODE_PARAMS *params) {
+  return driverCall([&](Call &call) {
+    auto &given = taskOf<WordOperations>(call.context, node).params;
+    required(params) = {call.context.handle, static_cast<unsigned>(given.size()), given.data(), 0};
   });
 }

@@ -124,7 +124,7 @@ struct Enqueuer {
     const auto free = std::make_shared<Free>(Free{allocation.buffer, queue});
     holdUntilReached(queue, free);
     context.allocations.remove(death.pointer);
-    if (death.hold)
+    if (death.hold || allocation.isShared)
       return;
     free->reached = markEnd(queue);
     context.queuedFrees.add(free, allocation.size);

@@ -3,6 +3,8 @@
 
 #include "runtime/cuda/Programs.h"
 
+#include <cuda.h>
+
 #include <functional>
 #include <optional>
 #include <span>
@@ -36,6 +38,7 @@ struct Location {
   size_t rowPitch = 0;
   size_t slicePitch = 0;
   bool isOnDevice = false;
+  bool synchronizesCopies = false; ///< Even a plain call that stays on the device waits.
 };
 
 struct Copy {
@@ -62,6 +65,7 @@ struct WordOperation {
 
 struct WordOperations {
   std::vector<WordOperation> steps;
+  std::vector<CUstreamBatchMemOpParams> params; ///< As the program gave them.
 };
 
 struct HostCall {

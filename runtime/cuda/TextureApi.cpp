@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cmath>
+#include <span>
 
 using namespace vx::cuda;
 using vx::texture::AddressMode;
@@ -22,6 +23,7 @@ struct Storage {
   cudaExtent extent;
   size_t rowPitch;
   bool isCube = false;
+  size_t firstLayer = 0;
 };
 
 Storage storageOf(const cudaArray &array) {
@@ -32,10 +34,54 @@ Storage storageOf(const cudaArray &array) {
           (array.flags & cudaArrayCubemap) != 0};
 }
 
-Storage storageOf(Context &context, const cudaResourceDesc &resource) {
+/// The formats of views come in threes, for one, two and four channels.
+cudaChannelFormatDesc formatOf(const cudaResourceViewDesc &view) {
+  constexpr std::pair<int, cudaChannelFormatKind> kChannels[] = {
+      {8, cudaChannelFormatKindUnsigned},  {8, cudaChannelFormatKindSigned},
+      {16, cudaChannelFormatKindUnsigned}, {16, cudaChannelFormatKindSigned},
+      {32, cudaChannelFormatKindUnsigned}, {32, cudaChannelFormatKindSigned},
+      {16, cudaChannelFormatKindFloat},    {32, cudaChannelFormatKindFloat}};
+  requireUpTo(view.format, cudaResViewFormatUnsignedBlockCompressed7);
+  require(view.format <= cudaResViewFormatFloat4, cudaErrorNotSupported);
+  const auto [row, column] = std::div(view.format - cudaResViewFormatUnsignedChar1, 3);
+  const auto [bits, kind] = kChannels[row];
+  return {bits, column > 0 ? bits : 0, column > 1 ? bits : 0, column > 1 ? bits : 0, kind};
+}
+
+Storage storageOf(const cudaArray &array, const cudaResourceViewDesc *view) {
+  Storage storage = storageOf(array);
+  if (view && numberOf(view->format) != cudaResViewFormatNone) {
+    storage.format = formatOf(*view);
+    require(elementBytes(storage.format) == array.elementBytes);
+  }
+  if (view && array.flags & cudaArrayLayered) {
+    require(view->firstLayer <= view->lastLayer && view->lastLayer < array.slices());
+    storage.firstLayer = view->firstLayer;
+    storage.extent.depth = view->lastLayer - view->firstLayer + 1;
+  }
+  return storage;
+}
+
+/// Those of an array or a mipmapped array that a view leaves.
+std::span<const cudaArray_t> levelsIn(std::span<const cudaArray_t> levels,
+                                      const cudaResourceViewDesc *view) {
+  if (!view)
+    return levels;
+  const cudaExtent &extent = levels.front()->extent;
+  require(view->width == extent.width && view->height == extent.height &&
+          view->depth == extent.depth);
+  require(view->firstMipmapLevel <= view->lastMipmapLevel && view->lastMipmapLevel < levels.size());
+  return levels.subspan(view->firstMipmapLevel, view->lastMipmapLevel - view->firstMipmapLevel + 1);
+}
+
+Storage storageOf(Context &context, const cudaResourceDesc &resource,
+                  const cudaResourceViewDesc *view = nullptr) {
   const cudaDeviceProp &device = context.properties;
-  if (resource.resType == cudaResourceTypeArray)
-    return storageOf(context.arrays[resource.res.array.array]);
+  if (resource.resType == cudaResourceTypeArray) {
+    cudaArray_t array = &context.arrays[resource.res.array.array];
+    return storageOf(*levelsIn({&array, 1}, view).front(), view);
+  }
+  require(!view);
   if (resource.resType == cudaResourceTypeLinear) {
     const auto &[data, format, size] = resource.res.linear;
     const size_t width = size / elementBytes(format);
@@ -58,9 +104,9 @@ Descriptor describe(Context &context, const Storage &storage) {
   require(addressOf(storage.data) % context.properties.textureAlignment == 0);
 
   Descriptor descriptor{};
-  descriptor.data = addressOf(storage.data);
   descriptor.rowPitch = storage.rowPitch;
   descriptor.slicePitch = vx::cappedProduct(storage.rowPitch, height);
+  descriptor.data = addressOf(storage.data) + storage.firstLayer * descriptor.slicePitch;
   descriptor.axes[0].size = width;
   descriptor.axes[1].size = height;
   descriptor.axes[2].size = depth;
@@ -116,17 +162,18 @@ int32_t fixedLevel(float level, float least, float greatest) {
 }
 
 std::vector<Descriptor> describeLevels(Context &context, const cudaMipmappedArray &array,
-                                       cudaTextureDesc sampling) {
+                                       cudaTextureDesc sampling, const cudaResourceViewDesc *view) {
   requireUpTo(sampling.mipmapFilterMode, cudaFilterModeLinear);
   sampling.normalizedCoords = true;
   std::vector<Descriptor> descriptors(1);
-  for (cudaArray_t level : array.levels) {
-    const Storage storage = storageOf(*level);
+  const std::span<const cudaArray_t> levels = levelsIn(array.levels, view);
+  for (cudaArray_t level : levels) {
+    const Storage storage = storageOf(*level, view);
     addSampling(descriptors.emplace_back(describe(context, storage)), sampling, storage.isCube);
   }
 
   constexpr float kLargestBias = 32;
-  const auto last = static_cast<float>(array.levels.size() - 1);
+  const auto last = static_cast<float>(levels.size() - 1);
   const int32_t greatest = fixedLevel(sampling.maxMipmapLevelClamp, 0, last);
   const Descriptor::Mipmap mipmap{
       .isPresent = true,
@@ -173,18 +220,20 @@ cudaError_t destroy(unsigned long long handle, bool isSurface) {
 
 cudaTextureObject_t vx::cuda::createTextureObject(Context &context,
                                                   const cudaResourceDesc &resource,
-                                                  const cudaTextureDesc &desc) {
+                                                  const cudaTextureDesc &desc,
+                                                  const cudaResourceViewDesc *view) {
+  const TextureObject object{resource, desc, false, view ? std::optional(*view) : std::nullopt};
   if (resource.resType == cudaResourceTypeMipmappedArray) {
     const cudaMipmappedArray &array = context.mipmaps[resource.res.mipmap.mipmap];
-    return publish(context, describeLevels(context, array, desc), {resource, desc, false});
+    return publish(context, describeLevels(context, array, desc, view), object);
   }
-  const Storage storage = storageOf(context, resource);
+  const Storage storage = storageOf(context, resource, view);
   Descriptor descriptor = describe(context, storage);
   cudaTextureDesc sampling = desc;
   if (resource.resType == cudaResourceTypeLinear)
     sampling.filterMode = cudaFilterModePoint;
   addSampling(descriptor, sampling, storage.isCube);
-  return publish(context, {descriptor}, {resource, desc, false});
+  return publish(context, {descriptor}, object);
 }
 
 cudaSurfaceObject_t vx::cuda::createSurfaceObject(Context &context,
@@ -206,8 +255,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
   return api([&](Call &call) {
     call.refuseDuringCapture();
     require(texture && resource && desc);
-    require(!view, cudaErrorNotSupported);
-    *texture = createTextureObject(call.context, *resource, *desc);
+    *texture = createTextureObject(call.context, *resource, *desc, view);
   });
 }
 
@@ -222,6 +270,14 @@ cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc *resource,
 
 cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc *desc, cudaTextureObject_t texture) {
   return api([&](Call &call) { required(desc) = objectOf(call, texture, false).sampling; });
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc *view,
+                                                 cudaTextureObject_t texture) {
+  return api([&](Call &call) {
+    const std::optional<cudaResourceViewDesc> &known = objectOf(call, texture, false).view;
+    required(view) = required(known ? &*known : nullptr);
+  });
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,

@@ -18,10 +18,9 @@ cudaError_t copyBetweenPeers(void *to, int toDevice, const void *from, int fromD
   return api([&](Call &call) {
     requireDevice(toDevice);
     requireDevice(fromDevice);
-    if (asynchrony)
-      call.stream(*asynchrony).refuseIfCapturing();
-    submit(call, makeCopy(call.context, {to}, {from}, {count, 1, 1}, cudaMemcpyDeviceToDevice),
-           asynchrony);
+    submitBetweenPeers(
+        call, makeCopy(call.context, {to}, {from}, {count, 1, 1}, cudaMemcpyDeviceToDevice),
+        asynchrony);
   });
 }
 

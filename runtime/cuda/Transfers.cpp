@@ -14,6 +14,10 @@ uint64_t spanOf(const Location &at, const cudaExtent &bytes) {
   return pitchedSpan(bytes.width, bytes.height, bytes.depth, at.rowPitch, at.slicePitch);
 }
 
+bool makesPlainCallsWait(const Location &side) {
+  return !side.isOnDevice || side.synchronizesCopies;
+}
+
 /// One side of a cudaMemcpy3DParms.
 Pitched sideOf(Context &context, cudaArray_t array, const cudaPitchedPtr &memory, cudaPos origin,
                const cudaExtent &bytes) {
@@ -78,13 +82,15 @@ Location locate(Context &context, const Pitched &box, const cudaExtent &bytes, u
     location.buffer = allocation->buffer;
     location.offset = addressOf(box.pointer) - allocation->address;
     location.isOnDevice = allocation->isOnDevice();
+    location.synchronizesCopies = allocation->synchronizesCopies;
     require(fitsWithin(location.offset, span, allocation->size));
-  } else if (describeAddress(context.device, box.pointer).reserved_size != 0) {
+  } else if (const vx_address_info_t info = describeAddress(context.device, box.pointer);
+             info.reserved_size != 0) {
     location.buffer = acquire<BufferRef>(vx_buffer_release, vx_buffer_create_view, context.device,
                                          addressOf(box.pointer), span, access);
     location.isOnDevice = true;
   } else {
-    require(!mustBeKnown && span < kHugeSize);
+    require(!mustBeKnown && !info.is_in_pool && span < kHugeSize);
   }
   return location;
 }
@@ -152,7 +158,7 @@ void submit(Call &call, Copy copy, Asynchrony asynchrony) {
   Stream &stream = call.stream(asynchrony.value_or(nullptr));
   bool waits = false;
   if (!asynchrony)
-    waits = !copy.to.isOnDevice || !copy.from.isOnDevice;
+    waits = makesPlainCallsWait(copy.to) || makesPlainCallsWait(copy.from);
   else if (!stream.capture)
     waits = !copy.to.buffer || (!copy.from.buffer && !tryToStage(call.context, stream, copy));
   // A plain copy takes its turn on every device that it touches.
@@ -166,11 +172,17 @@ void submit(Call &call, Copy copy, Asynchrony asynchrony) {
     call.synchronize(stream);
 }
 
+void submitBetweenPeers(Call &call, Copy copy, Asynchrony asynchrony) {
+  if (asynchrony)
+    call.stream(*asynchrony).refuseIfCapturing();
+  submit(call, std::move(copy), asynchrony);
+}
+
 void submit(Call &call, Fill fill, Asynchrony asynchrony) {
   if (isEmpty(fill.bytes))
     return;
   Stream &stream = call.stream(asynchrony.value_or(nullptr));
-  const bool waits = !asynchrony && !fill.to.isOnDevice;
+  const bool waits = !asynchrony && makesPlainCallsWait(fill.to);
   call.submit(stream, std::move(fill));
   if (waits)
     call.synchronize(stream);

@@ -37,6 +37,8 @@ using Asynchrony = std::optional<cudaStream_t>;
 inline constexpr Asynchrony kPlainCall = std::nullopt;
 
 void submit(Call &call, Copy copy, Asynchrony asynchrony);
+/// A graph cannot hold such a copy.
+void submitBetweenPeers(Call &call, Copy copy, Asynchrony asynchrony);
 void submit(Call &call, Fill fill, Asynchrony asynchrony);
 
 } // namespace vx::cuda

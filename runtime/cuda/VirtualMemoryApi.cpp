@@ -164,6 +164,7 @@ CUresult cuMemExportToShareableHandle(void *shareable, CUmemGenericAllocationHan
 CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *shareable,
                                         CUmemAllocationHandleType type) {
   return memoryCall([&](Call &call) {
+    requireUpTo(type, CU_MEM_HANDLE_TYPE_FABRIC);
     require(numberOf(type) == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, cudaErrorNotSupported);
     const auto file = static_cast<int>(addressOf(shareable));
     struct stat status{};

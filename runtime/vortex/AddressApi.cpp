@@ -61,6 +61,8 @@ vx_result_t vx_address_set_access(vx_device_h device, uint64_t address, uint64_t
 }
 
 vx_result_t vx_address_get_info(vx_device_h device, uint64_t address, vx_address_info_t *info) {
-  return guarded(
-      [&] { sizedInfo(info) = VirtualMemory::ofProcess().describe(memoryOf(device), address); });
+  return guarded([&] {
+    sizedInfo(info) = VirtualMemory::ofProcess().describe(memoryOf(device), address);
+    info->is_in_pool = memoryOf(device).isInAnyDevicePool(address);
+  });
 }

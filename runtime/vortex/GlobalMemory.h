@@ -51,6 +51,7 @@ public:
   void shareWithAll(const Block &block);
   /// Whether peer access is all that its kernels lack to reach the address.
   bool lacksPeerAccessTo(uint64_t address) const;
+  bool isInAnyDevicePool(uint64_t address) const;
   /// Whether no other device has a buffer that a tool could take for a leak.
   bool isAloneInUse() const;
   /// Counted only if there is a tool.

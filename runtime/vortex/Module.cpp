@@ -57,6 +57,14 @@ vx_result_t vx_module_get_kernel(vx_module_h module, const char *name, vx_kernel
   });
 }
 
+vx_result_t vx_module_get_kernel_name(vx_module_h module, uint32_t index, const char **name) {
+  return guarded([&] {
+    const std::vector<isa::Kernel> &kernels = objectOf<Module>(module).image->metadata().kernels;
+    require(index < kernels.size());
+    required(name) = kernels[index].name.c_str();
+  });
+}
+
 vx_result_t vx_module_get_buffer(vx_module_h module, vx_buffer_h *out) {
   return guarded([&] {
     Ref<Buffer> buffer = objectOf<Module>(module).image->buffer();

@@ -27,6 +27,13 @@ bool GlobalMemory::lacksPeerAccessTo(uint64_t address) const {
   return !findOnOthers(address) && std::ranges::any_of(space.members, holds);
 }
 
+bool GlobalMemory::isInAnyDevicePool(uint64_t address) const {
+  const std::lock_guard lock(mutex);
+  return std::ranges::any_of(space.members, [&](const GlobalMemory *member) {
+    return address - member->devicePool.base() < member->devicePool.size();
+  });
+}
+
 bool GlobalMemory::isAloneInUse() const {
   const std::lock_guard lock(mutex);
   return std::ranges::all_of(space.members, [this](const GlobalMemory *member) {

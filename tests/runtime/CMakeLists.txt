@@ -15,6 +15,10 @@ vx_add_lit_suite(runtime.process runtime/process)
 vx_add_lit_suite(runtime.loader runtime/loader)
 vx_add_lit_suite(runtime.devices runtime/devices)
 
+add_test(NAME runtime.calls COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/calls/check" $<TARGET_FILE:vxcc>)
+set_tests_properties(runtime.calls PROPERTIES ENVIRONMENT VORTEX_DRIVER=simx)
+vx_set_tier(runtime.calls TRUE)
+
 add_test(NAME runtime.coverage
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-coverage" "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:vortex-shared>)
 vx_set_tier(runtime.coverage FALSE)

@@ -70,7 +70,34 @@ enum cudaDeviceP2PAttr {
   cudaDevP2PAttrPerformanceRank = 1,
   cudaDevP2PAttrAccessSupported = 2,
   cudaDevP2PAttrNativeAtomicSupported = 3,
-  cudaDevP2PAttrCudaArrayAccessSupported = 4
+  cudaDevP2PAttrCudaArrayAccessSupported = 4,
+  cudaDevP2PAttrOnlyPartialNativeAtomicSupported = 5
+};
+
+enum cudaAtomicOperation {
+  cudaAtomicOperationIntegerAdd,
+  cudaAtomicOperationIntegerMin,
+  cudaAtomicOperationIntegerMax,
+  cudaAtomicOperationIntegerIncrement,
+  cudaAtomicOperationIntegerDecrement,
+  cudaAtomicOperationAnd,
+  cudaAtomicOperationOr,
+  cudaAtomicOperationXOR,
+  cudaAtomicOperationExchange,
+  cudaAtomicOperationCAS,
+  cudaAtomicOperationFloatAdd,
+  cudaAtomicOperationFloatMin,
+  cudaAtomicOperationFloatMax
+};
+
+enum cudaAtomicOperationCapability {
+  cudaAtomicCapabilitySigned = 0x01,
+  cudaAtomicCapabilityUnsigned = 0x02,
+  cudaAtomicCapabilityReduction = 0x04,
+  cudaAtomicCapabilityScalar32 = 0x08,
+  cudaAtomicCapabilityScalar64 = 0x10,
+  cudaAtomicCapabilityScalar128 = 0x20,
+  cudaAtomicCapabilityVector32x4 = 0x40
 };
 
 struct cudaDeviceProp {
@@ -167,7 +194,21 @@ struct cudaDeviceProp {
   int ipcEventSupported;
   int clusterLaunch;
   int unifiedFunctionPointers;
-  int reserved[63];
+  int deviceNumaConfig;
+  int deviceNumaId;
+  int mpsEnabled;
+  int hostNumaId;
+  unsigned int gpuPciDeviceID;
+  unsigned int gpuPciSubsystemID;
+  int hostNumaMultinodeIpcSupported;
+  int reserved[56];
 };
+
+/* The log of errors */
+
+typedef enum CUDAlogLevel_enum { cudaLogLevelError, cudaLogLevelWarning } cudaLogLevel;
+typedef unsigned int cudaLogIterator;
+typedef struct CUlogsCallbackEntry_st *cudaLogsCallbackHandle;
+typedef void (*cudaLogsCallback_t)(void *data, cudaLogLevel level, char *message, size_t length);
 
 #endif

@@ -19,6 +19,8 @@ typedef enum cudaError_enum {
 #define VX_ERROR(number, name, driverName, message) CUDA_ERROR_##driverName = number,
 #define VX_RUNTIME_ERROR(number, name, message)
 #include <vxcc/errors.def>
+  CUDA_ERROR_CONTEXT_ALREADY_CURRENT = 202,
+  CUDA_ERROR_KEY_ROTATION = 916
 } CUresult;
 
 typedef int CUdevice;
@@ -33,6 +35,7 @@ typedef struct CUevent_st *CUevent;
 typedef struct CUarray_st *CUarray;
 typedef struct CUmipmappedArray_st *CUmipmappedArray;
 typedef void (*CUhostFn)(void *userData);
+typedef void (*CUstreamCallback)(CUstream stream, CUresult status, void *userData);
 typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 
 typedef enum CUdriverProcAddress_flags_enum {
@@ -53,6 +56,12 @@ typedef enum CUdevice_attribute_enum {
 #define VX_ATTRIBUTE(number, name, driverName, field) CU_DEVICE_ATTRIBUTE_##driverName = number,
 #include <vxcc/device_attributes.def>
   CU_DEVICE_ATTRIBUTE_MAX,
+  /* Retired names */
+  CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8,
+  CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12,
+  CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH = 27,
+  CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT = 28,
+  CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES = 29,
   CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102
 } CUdevice_attribute;
 
@@ -60,8 +69,58 @@ typedef enum CUdevice_P2PAttribute_enum {
   CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1,
   CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED = 2,
   CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3,
-  CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4
+  CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4,
+  CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED = 4,
+  CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED = 5
 } CUdevice_P2PAttribute;
+
+typedef enum CUatomicOperation_enum {
+  CU_ATOMIC_OPERATION_INTEGER_ADD,
+  CU_ATOMIC_OPERATION_INTEGER_MIN,
+  CU_ATOMIC_OPERATION_INTEGER_MAX,
+  CU_ATOMIC_OPERATION_INTEGER_INCREMENT,
+  CU_ATOMIC_OPERATION_INTEGER_DECREMENT,
+  CU_ATOMIC_OPERATION_AND,
+  CU_ATOMIC_OPERATION_OR,
+  CU_ATOMIC_OPERATION_XOR,
+  CU_ATOMIC_OPERATION_EXCHANGE,
+  CU_ATOMIC_OPERATION_CAS,
+  CU_ATOMIC_OPERATION_FLOAT_ADD,
+  CU_ATOMIC_OPERATION_FLOAT_MIN,
+  CU_ATOMIC_OPERATION_FLOAT_MAX,
+  CU_ATOMIC_OPERATION_MAX
+} CUatomicOperation;
+
+typedef enum CUatomicOperationCapability_enum {
+  CU_ATOMIC_CAPABILITY_SIGNED = 0x01,
+  CU_ATOMIC_CAPABILITY_UNSIGNED = 0x02,
+  CU_ATOMIC_CAPABILITY_REDUCTION = 0x04,
+  CU_ATOMIC_CAPABILITY_SCALAR_32 = 0x08,
+  CU_ATOMIC_CAPABILITY_SCALAR_64 = 0x10,
+  CU_ATOMIC_CAPABILITY_SCALAR_128 = 0x20,
+  CU_ATOMIC_CAPABILITY_VECTOR_32x4 = 0x40
+} CUatomicOperationCapability;
+
+typedef enum CUdeviceNumaConfig_enum {
+  CU_DEVICE_NUMA_CONFIG_NONE,
+  CU_DEVICE_NUMA_CONFIG_NUMA_NODE
+} CUdeviceNumaConfig;
+
+#define CU_DEVICE_CPU ((CUdevice)(-1))
+#define CU_DEVICE_INVALID ((CUdevice)(-2))
+
+typedef struct CUdevprop_st {
+  int maxThreadsPerBlock;
+  int maxThreadsDim[3];
+  int maxGridSize[3];
+  int sharedMemPerBlock;
+  int totalConstantMemory;
+  int SIMDWidth;
+  int memPitch;
+  int regsPerBlock;
+  int clockRate;
+  int textureAlign;
+} CUdevprop;
 
 typedef enum CUcomputemode_enum {
   CU_COMPUTEMODE_DEFAULT = 0,
@@ -78,64 +137,43 @@ typedef enum CUctx_flags_enum {
   CU_CTX_SCHED_MASK = 0x07,
   CU_CTX_MAP_HOST = 0x08,
   CU_CTX_LMEM_RESIZE_TO_MAX = 0x10,
+  CU_CTX_COREDUMP_ENABLE = 0x20,
+  CU_CTX_USER_COREDUMP_ENABLE = 0x40,
+  CU_CTX_SYNC_MEMOPS = 0x80,
   CU_CTX_FLAGS_MASK = 0xFF
 } CUctx_flags;
 
+typedef enum CUexecAffinityType_enum {
+  CU_EXEC_AFFINITY_TYPE_SM_COUNT,
+  CU_EXEC_AFFINITY_TYPE_MAX
+} CUexecAffinityType;
+
 typedef struct CUctxCreateParams_st {
-  void *execAffinityParams;
+  struct CUexecAffinityParam_st *execAffinityParams;
   int numExecAffinityParams;
-  void *cigParams;
+  struct CUctxCigParam_st *cigParams;
 } CUctxCreateParams;
 
 typedef enum CUlimit_enum {
   CU_LIMIT_STACK_SIZE = 0,
   CU_LIMIT_PRINTF_FIFO_SIZE = 1,
-  CU_LIMIT_MALLOC_HEAP_SIZE = 2
+  CU_LIMIT_MALLOC_HEAP_SIZE = 2,
+  CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH = 3,
+  CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT = 4,
+  CU_LIMIT_MAX_L2_FETCH_GRANULARITY = 5,
+  CU_LIMIT_PERSISTING_L2_CACHE_SIZE = 6,
+  CU_LIMIT_SHMEM_SIZE = 7,
+  CU_LIMIT_CIG_ENABLED = 8,
+  CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED = 9,
+  CU_LIMIT_MAX
 } CUlimit;
 
-/* Modules and kernels */
+/* The log of errors */
 
-/* An image is machine code already, so these have no effect but to leave the logs empty. */
-typedef enum CUjit_option_enum {
-  CU_JIT_MAX_REGISTERS = 0,
-  CU_JIT_THREADS_PER_BLOCK = 1,
-  CU_JIT_WALL_TIME = 2,
-  CU_JIT_INFO_LOG_BUFFER = 3,
-  CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4,
-  CU_JIT_ERROR_LOG_BUFFER = 5,
-  CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
-  CU_JIT_OPTIMIZATION_LEVEL = 7,
-  CU_JIT_TARGET_FROM_CUCONTEXT = 8,
-  CU_JIT_TARGET = 9,
-  CU_JIT_FALLBACK_STRATEGY = 10,
-  CU_JIT_GENERATE_DEBUG_INFO = 11,
-  CU_JIT_LOG_VERBOSE = 12,
-  CU_JIT_GENERATE_LINE_INFO = 13
-} CUjit_option;
-
-typedef enum CUfunction_attribute_enum {
-  CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
-  CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
-  CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2,
-  CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
-  CU_FUNC_ATTRIBUTE_NUM_REGS = 4,
-  CU_FUNC_ATTRIBUTE_PTX_VERSION = 5,
-  CU_FUNC_ATTRIBUTE_BINARY_VERSION = 6,
-  CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
-  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
-  CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9
-} CUfunction_attribute;
-
-typedef enum CUfunc_cache_enum {
-  CU_FUNC_CACHE_PREFER_NONE = 0,
-  CU_FUNC_CACHE_PREFER_SHARED = 1,
-  CU_FUNC_CACHE_PREFER_L1 = 2,
-  CU_FUNC_CACHE_PREFER_EQUAL = 3
-} CUfunc_cache;
-
-#define CU_LAUNCH_PARAM_END ((void *)0x00)
-#define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)0x01)
-#define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)0x02)
+typedef enum CUlogLevel_enum { CU_LOG_LEVEL_ERROR, CU_LOG_LEVEL_WARNING } CUlogLevel;
+typedef unsigned int CUlogIterator;
+typedef struct CUlogsCallbackEntry_st *CUlogsCallbackHandle;
+typedef void (*CUlogsCallback)(void *data, CUlogLevel level, char *message, size_t length);
 
 /* Streams and events */
 
@@ -154,6 +192,13 @@ typedef enum CUevent_flags_enum {
   CU_EVENT_INTERPROCESS = 4
 } CUevent_flags;
 
+typedef enum CUevent_sched_flags_enum {
+  CU_EVENT_SCHED_AUTO = 0,
+  CU_EVENT_SCHED_SPIN = 1,
+  CU_EVENT_SCHED_YIELD = 2,
+  CU_EVENT_SCHED_BLOCKING_SYNC = 4
+} CUevent_sched_flags;
+
 typedef enum CUevent_wait_flags_enum {
   CU_EVENT_WAIT_DEFAULT = 0,
   CU_EVENT_WAIT_EXTERNAL = 1
@@ -166,6 +211,7 @@ typedef enum CUevent_wait_flags_enum {
 #define CU_MEMHOSTALLOC_WRITECOMBINED 0x04
 #define CU_MEMHOSTREGISTER_PORTABLE 0x01
 #define CU_MEMHOSTREGISTER_DEVICEMAP 0x02
+#define CU_MEMHOSTREGISTER_IOMEMORY 0x04
 #define CU_MEMHOSTREGISTER_READ_ONLY 0x08
 
 typedef enum CUmemAttach_flags_enum {
@@ -183,16 +229,53 @@ typedef enum CUmemorytype_enum {
 
 typedef enum CUpointer_attribute_enum {
   CU_POINTER_ATTRIBUTE_CONTEXT = 1,
-  CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
-  CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
-  CU_POINTER_ATTRIBUTE_HOST_POINTER = 4,
-  CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
-  CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
-  CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
-  CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
-  CU_POINTER_ATTRIBUTE_MAPPED = 13,
-  CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17
+  CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+  CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+  CU_POINTER_ATTRIBUTE_HOST_POINTER,
+  CU_POINTER_ATTRIBUTE_P2P_TOKENS,
+  CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+  CU_POINTER_ATTRIBUTE_BUFFER_ID,
+  CU_POINTER_ATTRIBUTE_IS_MANAGED,
+  CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+  CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE,
+  CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+  CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+  CU_POINTER_ATTRIBUTE_MAPPED,
+  CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES,
+  CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE,
+  CU_POINTER_ATTRIBUTE_ACCESS_FLAGS,
+  CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE,
+  CU_POINTER_ATTRIBUTE_MAPPING_SIZE,
+  CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
+  CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID,
+  CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE
 } CUpointer_attribute;
+
+typedef enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum {
+  CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE = 0,
+  CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ = 1,
+  CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE = 3
+} CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS;
+
+typedef enum CUmem_advise_enum {
+  CU_MEM_ADVISE_SET_READ_MOSTLY = 1,
+  CU_MEM_ADVISE_UNSET_READ_MOSTLY,
+  CU_MEM_ADVISE_SET_PREFERRED_LOCATION,
+  CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION,
+  CU_MEM_ADVISE_SET_ACCESSED_BY,
+  CU_MEM_ADVISE_UNSET_ACCESSED_BY
+} CUmem_advise;
+
+typedef enum CUmem_range_attribute_enum {
+  CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY = 1,
+  CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION,
+  CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY,
+  CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION,
+  CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE,
+  CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID,
+  CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE,
+  CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID
+} CUmem_range_attribute;
 
 typedef struct CUDA_MEMCPY2D_st {
   size_t srcXInBytes;
@@ -245,104 +328,22 @@ typedef struct CUDA_MEMCPY3D_st {
   size_t Depth;
 } CUDA_MEMCPY3D;
 
-/* Arrays and textures */
-
-typedef enum CUarray_format_enum {
-  CU_AD_FORMAT_UNSIGNED_INT8 = 0x01,
-  CU_AD_FORMAT_UNSIGNED_INT16 = 0x02,
-  CU_AD_FORMAT_UNSIGNED_INT32 = 0x03,
-  CU_AD_FORMAT_SIGNED_INT8 = 0x08,
-  CU_AD_FORMAT_SIGNED_INT16 = 0x09,
-  CU_AD_FORMAT_SIGNED_INT32 = 0x0a,
-  CU_AD_FORMAT_HALF = 0x10,
-  CU_AD_FORMAT_FLOAT = 0x20
-} CUarray_format;
-
-typedef struct CUDA_ARRAY_DESCRIPTOR_st {
-  size_t Width;
-  size_t Height;
-  CUarray_format Format;
-  unsigned int NumChannels;
-} CUDA_ARRAY_DESCRIPTOR;
-
-#define CUDA_ARRAY3D_LAYERED 0x01
-#define CUDA_ARRAY3D_SURFACE_LDST 0x02
-#define CUDA_ARRAY3D_CUBEMAP 0x04
-#define CUDA_ARRAY3D_TEXTURE_GATHER 0x08
-
-typedef struct CUDA_ARRAY3D_DESCRIPTOR_st {
-  size_t Width;
-  size_t Height;
-  size_t Depth;
-  CUarray_format Format;
-  unsigned int NumChannels;
-  unsigned int Flags;
-} CUDA_ARRAY3D_DESCRIPTOR;
-
-typedef enum CUresourcetype_enum {
-  CU_RESOURCE_TYPE_ARRAY = 0,
-  CU_RESOURCE_TYPE_MIPMAPPED_ARRAY = 1,
-  CU_RESOURCE_TYPE_LINEAR = 2,
-  CU_RESOURCE_TYPE_PITCH2D = 3
-} CUresourcetype;
-
-typedef struct CUDA_RESOURCE_DESC_st {
-  CUresourcetype resType;
-  union {
-    struct {
-      CUarray hArray;
-    } array;
-    struct {
-      CUmipmappedArray hMipmappedArray;
-    } mipmap;
-    struct {
-      CUdeviceptr devPtr;
-      CUarray_format format;
-      unsigned int numChannels;
-      size_t sizeInBytes;
-    } linear;
-    struct {
-      CUdeviceptr devPtr;
-      CUarray_format format;
-      unsigned int numChannels;
-      size_t width;
-      size_t height;
-      size_t pitchInBytes;
-    } pitch2D;
-  } res;
-  unsigned int flags;
-} CUDA_RESOURCE_DESC;
-
-/* Views are not supported, so there is no way to make one. */
-typedef struct CUDA_RESOURCE_VIEW_DESC_st CUDA_RESOURCE_VIEW_DESC;
-
-typedef enum CUaddress_mode_enum {
-  CU_TR_ADDRESS_MODE_WRAP = 0,
-  CU_TR_ADDRESS_MODE_CLAMP = 1,
-  CU_TR_ADDRESS_MODE_MIRROR = 2,
-  CU_TR_ADDRESS_MODE_BORDER = 3
-} CUaddress_mode;
-
-typedef enum CUfilter_mode_enum {
-  CU_TR_FILTER_MODE_POINT = 0,
-  CU_TR_FILTER_MODE_LINEAR = 1
-} CUfilter_mode;
-
-#define CU_TRSF_READ_AS_INTEGER 0x01
-#define CU_TRSF_NORMALIZED_COORDINATES 0x02
-#define CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION 0x20
-
-typedef struct CUDA_TEXTURE_DESC_st {
-  CUaddress_mode addressMode[3];
-  CUfilter_mode filterMode;
-  unsigned int flags;
-  unsigned int maxAnisotropy;
-  CUfilter_mode mipmapFilterMode;
-  float mipmapLevelBias;
-  float minMipmapLevelClamp;
-  float maxMipmapLevelClamp;
-  float borderColor[4];
-  int reserved[12];
-} CUDA_TEXTURE_DESC;
+typedef struct CUDA_MEMCPY3D_PEER_st {
+  size_t srcXInBytes, srcY, srcZ, srcLOD;
+  CUmemorytype srcMemoryType;
+  const void *srcHost;
+  CUdeviceptr srcDevice;
+  CUarray srcArray;
+  CUcontext srcContext;
+  size_t srcPitch, srcHeight;
+  size_t dstXInBytes, dstY, dstZ, dstLOD;
+  CUmemorytype dstMemoryType;
+  void *dstHost;
+  CUdeviceptr dstDevice;
+  CUarray dstArray;
+  CUcontext dstContext;
+  size_t dstPitch, dstHeight;
+  size_t WidthInBytes, Height, Depth;
+} CUDA_MEMCPY3D_PEER;
 
 #endif

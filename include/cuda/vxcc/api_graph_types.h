@@ -140,8 +140,14 @@ struct cudaHostNodeParamsV2 {
   void *userData;
 };
 
+enum cudaGraphChildGraphNodeOwnership {
+  cudaGraphChildGraphOwnershipClone,
+  cudaGraphChildGraphOwnershipMove
+};
+
 struct cudaChildGraphNodeParams {
   cudaGraph_t graph;
+  enum cudaGraphChildGraphNodeOwnership ownership;
 };
 
 struct cudaEventWaitNodeParams {
@@ -183,6 +189,8 @@ struct cudaGraphNodeParams {
     struct cudaChildGraphNodeParams graph;
     struct cudaEventWaitNodeParams eventWait;
     struct cudaEventRecordNodeParams eventRecord;
+    struct cudaExternalSemaphoreSignalNodeParamsV2 extSemSignal;
+    struct cudaExternalSemaphoreWaitNodeParamsV2 extSemWait;
     struct cudaMemAllocNodeParamsV2 alloc;
     struct cudaMemFreeNodeParams free;
     struct cudaConditionalNodeParams conditional;
@@ -195,6 +203,15 @@ struct cudaGraphNodeParams {
 #define cudaKernelNodeAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
 #define cudaKernelNodeAttributeCooperative cudaLaunchAttributeCooperative
 #define cudaKernelNodeAttributePriority cudaLaunchAttributePriority
+#define cudaKernelNodeAttributeClusterDimension cudaLaunchAttributeClusterDimension
+#define cudaKernelNodeAttributeClusterSchedulingPolicyPreference                                   \
+  cudaLaunchAttributeClusterSchedulingPolicyPreference
+#define cudaKernelNodeAttributeMemSyncDomainMap cudaLaunchAttributeMemSyncDomainMap
+#define cudaKernelNodeAttributeMemSyncDomain cudaLaunchAttributeMemSyncDomain
+#define cudaKernelNodeAttributeDeviceUpdatableKernelNode                                           \
+  cudaLaunchAttributeDeviceUpdatableKernelNode
+#define cudaKernelNodeAttributeNvlinkUtilCentricScheduling                                         \
+  cudaLaunchAttributeNvlinkUtilCentricScheduling
 #define cudaKernelNodeAttributePreferredSharedMemoryCarveout                                       \
   cudaLaunchAttributePreferredSharedMemoryCarveout
 

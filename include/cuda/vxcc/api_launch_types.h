@@ -50,7 +50,8 @@ enum cudaFuncAttribute {
   cudaFuncAttributeRequiredClusterHeight = 12,
   cudaFuncAttributeRequiredClusterDepth = 13,
   cudaFuncAttributeNonPortableClusterSizeAllowed = 14,
-  cudaFuncAttributeClusterSchedulingPolicyPreference = 15
+  cudaFuncAttributeClusterSchedulingPolicyPreference = 15,
+  cudaFuncAttributeMax
 };
 
 enum cudaFuncCache {
@@ -99,6 +100,17 @@ enum cudaClusterSchedulingPolicy {
   cudaClusterSchedulingPolicyLoadBalancing = 2
 };
 
+typedef enum cudaLaunchMemSyncDomain {
+  cudaLaunchMemSyncDomainDefault,
+  cudaLaunchMemSyncDomainRemote
+} cudaLaunchMemSyncDomain;
+
+typedef struct cudaLaunchMemSyncDomainMap_st {
+  unsigned char default_, remote;
+} cudaLaunchMemSyncDomainMap;
+
+typedef struct CUgraphDeviceUpdatableNode_st *cudaGraphDeviceNode_t;
+
 typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeIgnore = 0,
   cudaLaunchAttributeAccessPolicyWindow = 1,
@@ -109,8 +121,13 @@ typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeProgrammaticStreamSerialization = 6,
   cudaLaunchAttributeProgrammaticEvent = 7,
   cudaLaunchAttributePriority = 8,
+  cudaLaunchAttributeMemSyncDomainMap = 9,
+  cudaLaunchAttributeMemSyncDomain = 10,
   cudaLaunchAttributePreferredClusterDimension = 11,
-  cudaLaunchAttributePreferredSharedMemoryCarveout = 14
+  cudaLaunchAttributeLaunchCompletionEvent = 12,
+  cudaLaunchAttributeDeviceUpdatableKernelNode = 13,
+  cudaLaunchAttributePreferredSharedMemoryCarveout = 14,
+  cudaLaunchAttributeNvlinkUtilCentricScheduling = 16
 } cudaLaunchAttributeID;
 
 typedef union cudaLaunchAttributeValue {
@@ -130,6 +147,17 @@ typedef union cudaLaunchAttributeValue {
   } programmaticEvent;
   int priority;
   unsigned int sharedMemCarveout;
+  cudaLaunchMemSyncDomainMap memSyncDomainMap;
+  cudaLaunchMemSyncDomain memSyncDomain;
+  struct {
+    cudaEvent_t event;
+    int flags;
+  } launchCompletionEvent;
+  struct {
+    int deviceUpdatable;
+    cudaGraphDeviceNode_t devNode;
+  } deviceUpdatableKernelNode;
+  unsigned int nvlinkUtilCentricScheduling;
 } cudaLaunchAttributeValue;
 
 typedef struct cudaLaunchAttribute_st {
@@ -152,5 +180,39 @@ typedef struct cudaLaunchConfig_st {
 #define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
 #define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
 #define cudaStreamAttributePriority cudaLaunchAttributePriority
+#define cudaStreamAttributeMemSyncDomainMap cudaLaunchAttributeMemSyncDomainMap
+#define cudaStreamAttributeMemSyncDomain cudaLaunchAttributeMemSyncDomain
+
+/* Libraries: images that every context loads when it needs them */
+
+typedef struct CUlib_st *cudaLibrary_t;
+typedef struct CUkern_st *cudaKernel_t;
+
+enum cudaJitOption {
+  cudaJitMaxRegisters,
+  cudaJitThreadsPerBlock,
+  cudaJitWallTime,
+  cudaJitInfoLogBuffer,
+  cudaJitInfoLogBufferSizeBytes,
+  cudaJitErrorLogBuffer,
+  cudaJitErrorLogBufferSizeBytes,
+  cudaJitOptimizationLevel,
+  cudaJitFallbackStrategy = 10,
+  cudaJitGenerateDebugInfo,
+  cudaJitLogVerbose,
+  cudaJitGenerateLineInfo,
+  cudaJitCacheMode,
+  cudaJitPositionIndependentCode = 30,
+  cudaJitMinCtaPerSm,
+  cudaJitMaxThreadsPerBlock,
+  cudaJitOverrideDirectiveValues
+};
+
+enum cudaJit_CacheMode { cudaJitCacheOptionNone, cudaJitCacheOptionCG, cudaJitCacheOptionCA };
+enum cudaJit_Fallback { cudaPreferPtx, cudaPreferBinary };
+enum cudaLibraryOption {
+  cudaLibraryHostUniversalFunctionAndDataTable,
+  cudaLibraryBinaryIsPreserved
+};
 
 #endif

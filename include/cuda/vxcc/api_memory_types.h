@@ -22,6 +22,9 @@
 #define cudaArraySurfaceLoadStore 0x02
 #define cudaArrayCubemap 0x04
 #define cudaArrayTextureGather 0x08
+#define cudaArrayColorAttachment 0x20
+#define cudaArraySparse 0x40
+#define cudaArrayDeferredMapping 0x80
 
 enum cudaMemcpyKind {
   cudaMemcpyHostToHost = 0,
@@ -54,6 +57,17 @@ enum cudaMemoryAdvise {
   cudaMemAdviseUnsetAccessedBy = 6
 };
 
+enum cudaMemRangeAttribute {
+  cudaMemRangeAttributeReadMostly = 1,
+  cudaMemRangeAttributePreferredLocation,
+  cudaMemRangeAttributeAccessedBy,
+  cudaMemRangeAttributeLastPrefetchLocation,
+  cudaMemRangeAttributePreferredLocationType,
+  cudaMemRangeAttributePreferredLocationId,
+  cudaMemRangeAttributeLastPrefetchLocationType,
+  cudaMemRangeAttributeLastPrefetchLocationId
+};
+
 /* Sharing between processes */
 
 #define CUDA_IPC_HANDLE_SIZE 64
@@ -78,7 +92,36 @@ enum cudaChannelFormatKind {
   cudaChannelFormatKindSigned = 0,
   cudaChannelFormatKindUnsigned = 1,
   cudaChannelFormatKindFloat = 2,
-  cudaChannelFormatKindNone = 3
+  cudaChannelFormatKindNone = 3,
+  /* No array can have the others. */
+  cudaChannelFormatKindNV12,
+  cudaChannelFormatKindUnsignedNormalized8X1,
+  cudaChannelFormatKindUnsignedNormalized8X2,
+  cudaChannelFormatKindUnsignedNormalized8X4,
+  cudaChannelFormatKindUnsignedNormalized16X1,
+  cudaChannelFormatKindUnsignedNormalized16X2,
+  cudaChannelFormatKindUnsignedNormalized16X4,
+  cudaChannelFormatKindSignedNormalized8X1,
+  cudaChannelFormatKindSignedNormalized8X2,
+  cudaChannelFormatKindSignedNormalized8X4,
+  cudaChannelFormatKindSignedNormalized16X1,
+  cudaChannelFormatKindSignedNormalized16X2,
+  cudaChannelFormatKindSignedNormalized16X4,
+  cudaChannelFormatKindUnsignedBlockCompressed1,
+  cudaChannelFormatKindUnsignedBlockCompressed1SRGB,
+  cudaChannelFormatKindUnsignedBlockCompressed2,
+  cudaChannelFormatKindUnsignedBlockCompressed2SRGB,
+  cudaChannelFormatKindUnsignedBlockCompressed3,
+  cudaChannelFormatKindUnsignedBlockCompressed3SRGB,
+  cudaChannelFormatKindUnsignedBlockCompressed4,
+  cudaChannelFormatKindSignedBlockCompressed4,
+  cudaChannelFormatKindUnsignedBlockCompressed5,
+  cudaChannelFormatKindSignedBlockCompressed5,
+  cudaChannelFormatKindUnsignedBlockCompressed6H,
+  cudaChannelFormatKindSignedBlockCompressed6H,
+  cudaChannelFormatKindUnsignedBlockCompressed7,
+  cudaChannelFormatKindUnsignedBlockCompressed7SRGB,
+  cudaChannelFormatKindUnsignedNormalized1010102
 };
 
 /* The bits in each channel. */
@@ -155,10 +198,55 @@ struct cudaResourceDesc {
       size_t pitchInBytes;
     } pitch2D;
   } res;
+  unsigned int flags;
 };
 
-/* Views are not supported, so there is no way to make one. */
-struct cudaResourceViewDesc;
+enum cudaResourceViewFormat {
+  cudaResViewFormatNone,
+  cudaResViewFormatUnsignedChar1,
+  cudaResViewFormatUnsignedChar2,
+  cudaResViewFormatUnsignedChar4,
+  cudaResViewFormatSignedChar1,
+  cudaResViewFormatSignedChar2,
+  cudaResViewFormatSignedChar4,
+  cudaResViewFormatUnsignedShort1,
+  cudaResViewFormatUnsignedShort2,
+  cudaResViewFormatUnsignedShort4,
+  cudaResViewFormatSignedShort1,
+  cudaResViewFormatSignedShort2,
+  cudaResViewFormatSignedShort4,
+  cudaResViewFormatUnsignedInt1,
+  cudaResViewFormatUnsignedInt2,
+  cudaResViewFormatUnsignedInt4,
+  cudaResViewFormatSignedInt1,
+  cudaResViewFormatSignedInt2,
+  cudaResViewFormatSignedInt4,
+  cudaResViewFormatHalf1,
+  cudaResViewFormatHalf2,
+  cudaResViewFormatHalf4,
+  cudaResViewFormatFloat1,
+  cudaResViewFormatFloat2,
+  cudaResViewFormatFloat4,
+  cudaResViewFormatUnsignedBlockCompressed1,
+  cudaResViewFormatUnsignedBlockCompressed2,
+  cudaResViewFormatUnsignedBlockCompressed3,
+  cudaResViewFormatUnsignedBlockCompressed4,
+  cudaResViewFormatSignedBlockCompressed4,
+  cudaResViewFormatUnsignedBlockCompressed5,
+  cudaResViewFormatSignedBlockCompressed5,
+  cudaResViewFormatUnsignedBlockCompressed6H,
+  cudaResViewFormatSignedBlockCompressed6H,
+  cudaResViewFormatUnsignedBlockCompressed7
+};
+
+/* Some levels and layers of an array, read in another format of the same size. */
+struct cudaResourceViewDesc {
+  enum cudaResourceViewFormat format;
+  size_t width, height, depth;
+  unsigned int firstMipmapLevel, lastMipmapLevel;
+  unsigned int firstLayer, lastLayer;
+  unsigned int reserved[16];
+};
 
 /* Stream-ordered allocation */
 
@@ -166,6 +254,7 @@ typedef struct CUmemPoolHandle_st *cudaMemPool_t;
 
 enum cudaMemLocationType {
   cudaMemLocationTypeInvalid = 0,
+  cudaMemLocationTypeNone = 0,
   cudaMemLocationTypeDevice = 1,
   cudaMemLocationTypeHost = 2,
   cudaMemLocationTypeHostNuma = 3,
@@ -188,7 +277,12 @@ struct cudaMemAccessDesc {
   enum cudaMemAccessFlags flags;
 };
 
-enum cudaMemAllocationType { cudaMemAllocationTypeInvalid = 0, cudaMemAllocationTypePinned = 1 };
+enum cudaMemAllocationType {
+  cudaMemAllocationTypeInvalid = 0,
+  cudaMemAllocationTypePinned = 1,
+  cudaMemAllocationTypeManaged = 2,
+  cudaMemAllocationTypeMax = 0x7FFFFFFF
+};
 
 enum cudaMemAllocationHandleType {
   cudaMemHandleTypeNone = 0,
@@ -217,6 +311,63 @@ enum cudaMemPoolAttr {
   cudaMemPoolAttrReservedMemHigh = 6,
   cudaMemPoolAttrUsedMemCurrent = 7,
   cudaMemPoolAttrUsedMemHigh = 8
+};
+
+#define cudaMemPoolCreateUsageHwDecompress 0x2
+
+struct cudaMemPoolPtrExportData {
+  unsigned char reserved[64];
+};
+
+/* Batches of copies */
+
+enum cudaMemcpyFlags { cudaMemcpyFlagDefault, cudaMemcpyFlagPreferOverlapWithCompute };
+
+enum cudaMemcpySrcAccessOrder {
+  cudaMemcpySrcAccessOrderInvalid,
+  cudaMemcpySrcAccessOrderStream,
+  cudaMemcpySrcAccessOrderDuringApiCall,
+  cudaMemcpySrcAccessOrderAny,
+  cudaMemcpySrcAccessOrderMax = 0x7FFFFFFF
+};
+
+struct cudaMemcpyAttributes {
+  enum cudaMemcpySrcAccessOrder srcAccessOrder;
+  struct cudaMemLocation srcLocHint, dstLocHint;
+  unsigned int flags;
+};
+
+enum cudaMemcpy3DOperandType {
+  cudaMemcpyOperandTypePointer = 1,
+  cudaMemcpyOperandTypeArray,
+  cudaMemcpyOperandTypeMax = 0x7FFFFFFF
+};
+
+struct cudaOffset3D {
+  size_t x, y, z;
+};
+
+/* Lengths count elements. A row length or a layer height of 0 is that of the copy. */
+struct cudaMemcpy3DOperand {
+  enum cudaMemcpy3DOperandType type;
+  union {
+    struct {
+      void *ptr;
+      size_t rowLength, layerHeight;
+      struct cudaMemLocation locHint;
+    } ptr;
+    struct {
+      cudaArray_t array;
+      struct cudaOffset3D offset;
+    } array;
+  } op;
+};
+
+struct cudaMemcpy3DBatchOp {
+  struct cudaMemcpy3DOperand src, dst;
+  struct cudaExtent extent;
+  enum cudaMemcpySrcAccessOrder srcAccessOrder;
+  unsigned int flags;
 };
 
 #endif

@@ -150,6 +150,22 @@ template <class T> static inline cudaError_t cudaFuncGetName(const char **name, 
   return ::cudaFuncGetName(name, (const void *)func);
 }
 
+template <class T> static inline cudaError_t cudaGetKernel(cudaKernel_t *kernel, T *func) {
+  return ::cudaGetKernel(kernel, (const void *)func);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int *count, T *func,
+                                                         const cudaLaunchConfig_t *config) {
+  return ::cudaOccupancyMaxActiveClusters(count, (const void *)func, config);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, T *func,
+                                                               const cudaLaunchConfig_t *config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(size, (const void *)func, config);
+}
+
 // Events
 
 static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned int flags) {
@@ -182,25 +198,37 @@ static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t 
 
 // As in CUDA 13
 
-namespace __vx {
-inline int deviceAt(cudaMemLocation location) {
-  if (location.type == cudaMemLocationTypeInvalid)
-    return cudaInvalidDeviceId;
-  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
-}
-} // namespace __vx
-
 static inline cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise advice,
                                         cudaMemLocation location) {
-  return ::cudaMemAdvise(devPtr, count, advice, __vx::deviceAt(location));
+  return ::cudaMemAdvise_v2(devPtr, count, advice, location);
 }
 
 static inline cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count,
                                                cudaMemLocation location, unsigned int flags,
                                                cudaStream_t stream = 0) {
-  if (flags != 0)
-    return cudaErrorInvalidValue;
-  return ::cudaMemPrefetchAsync(devPtr, count, __vx::deviceAt(location), stream);
+  return ::cudaMemPrefetchAsync_v2(devPtr, count, location, flags, stream);
+}
+
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T *const *dsts, U *const *srcs, const size_t *sizes,
+                                               size_t count, cudaMemcpyAttributes *attributes,
+                                               size_t *attributeStarts, size_t numAttributes,
+                                               cudaStream_t stream = 0) {
+  return ::cudaMemcpyBatchAsync((void *const *)dsts, (const void *const *)srcs, sizes, count,
+                                attributes, attributeStarts, numAttributes, 0, stream);
+}
+
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T *const *dsts, U *const *srcs, const size_t *sizes,
+                                               size_t count, cudaMemcpyAttributes attributes,
+                                               cudaStream_t stream = 0) {
+  size_t start = 0;
+  return ::cudaMemcpyBatchAsync(dsts, srcs, sizes, count, &attributes, &start, 1, stream);
+}
+
+static inline cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp *copies,
+                                                 unsigned long long flags, cudaStream_t stream) {
+  return ::cudaMemcpy3DBatchAsync(count, copies, 0, flags, stream);
 }
 
 #endif

@@ -1,0 +1,210 @@
+/* The types of cuda.h for arrays and textures. */
+#ifndef __VXCC_API_DRIVER_ARRAY_TYPES_H__
+#define __VXCC_API_DRIVER_ARRAY_TYPES_H__
+
+#include <vxcc/api_driver_types.h>
+
+typedef enum CUarray_format_enum {
+  CU_AD_FORMAT_UNSIGNED_INT8 = 0x01,
+  CU_AD_FORMAT_UNSIGNED_INT16 = 0x02,
+  CU_AD_FORMAT_UNSIGNED_INT32 = 0x03,
+  CU_AD_FORMAT_SIGNED_INT8 = 0x08,
+  CU_AD_FORMAT_SIGNED_INT16 = 0x09,
+  CU_AD_FORMAT_SIGNED_INT32 = 0x0a,
+  CU_AD_FORMAT_HALF = 0x10,
+  CU_AD_FORMAT_FLOAT = 0x20,
+  /* No array can have the others. */
+  CU_AD_FORMAT_UNORM_INT_101010_2 = 80,
+  CU_AD_FORMAT_BC1_UNORM = 145,
+  CU_AD_FORMAT_BC1_UNORM_SRGB,
+  CU_AD_FORMAT_BC2_UNORM,
+  CU_AD_FORMAT_BC2_UNORM_SRGB,
+  CU_AD_FORMAT_BC3_UNORM,
+  CU_AD_FORMAT_BC3_UNORM_SRGB,
+  CU_AD_FORMAT_BC4_UNORM,
+  CU_AD_FORMAT_BC4_SNORM,
+  CU_AD_FORMAT_BC5_UNORM,
+  CU_AD_FORMAT_BC5_SNORM,
+  CU_AD_FORMAT_BC6H_UF16,
+  CU_AD_FORMAT_BC6H_SF16,
+  CU_AD_FORMAT_BC7_UNORM,
+  CU_AD_FORMAT_BC7_UNORM_SRGB,
+  CU_AD_FORMAT_P010,
+  CU_AD_FORMAT_P016 = 161,
+  CU_AD_FORMAT_NV16,
+  CU_AD_FORMAT_P210,
+  CU_AD_FORMAT_P216,
+  CU_AD_FORMAT_YUY2,
+  CU_AD_FORMAT_Y210,
+  CU_AD_FORMAT_Y216,
+  CU_AD_FORMAT_AYUV,
+  CU_AD_FORMAT_Y410,
+  CU_AD_FORMAT_NV12 = 176,
+  CU_AD_FORMAT_Y416,
+  CU_AD_FORMAT_Y444_PLANAR8,
+  CU_AD_FORMAT_Y444_PLANAR10,
+  CU_AD_FORMAT_YUV444_8bit_SemiPlanar,
+  CU_AD_FORMAT_YUV444_16bit_SemiPlanar,
+  CU_AD_FORMAT_UNORM_INT8X1 = 192,
+  CU_AD_FORMAT_UNORM_INT8X2,
+  CU_AD_FORMAT_UNORM_INT8X4,
+  CU_AD_FORMAT_UNORM_INT16X1,
+  CU_AD_FORMAT_UNORM_INT16X2,
+  CU_AD_FORMAT_UNORM_INT16X4,
+  CU_AD_FORMAT_SNORM_INT8X1,
+  CU_AD_FORMAT_SNORM_INT8X2,
+  CU_AD_FORMAT_SNORM_INT8X4,
+  CU_AD_FORMAT_SNORM_INT16X1,
+  CU_AD_FORMAT_SNORM_INT16X2,
+  CU_AD_FORMAT_SNORM_INT16X4,
+  CU_AD_FORMAT_MAX = 0x7FFFFFFF
+} CUarray_format;
+
+typedef struct CUDA_ARRAY_DESCRIPTOR_st {
+  size_t Width;
+  size_t Height;
+  CUarray_format Format;
+  unsigned int NumChannels;
+} CUDA_ARRAY_DESCRIPTOR;
+
+#define CUDA_ARRAY3D_LAYERED 0x01
+#define CUDA_ARRAY3D_SURFACE_LDST 0x02
+#define CUDA_ARRAY3D_CUBEMAP 0x04
+#define CUDA_ARRAY3D_TEXTURE_GATHER 0x08
+#define CUDA_ARRAY3D_DEPTH_TEXTURE 0x10
+#define CUDA_ARRAY3D_COLOR_ATTACHMENT 0x20
+#define CUDA_ARRAY3D_SPARSE 0x40
+#define CUDA_ARRAY3D_DEFERRED_MAPPING 0x80
+#define CUDA_ARRAY3D_VIDEO_ENCODE_DECODE 0x100
+#define CUDA_ARRAY3D_2DARRAY CUDA_ARRAY3D_LAYERED
+
+typedef enum CUarray_cubemap_face_enum {
+  CU_CUBEMAP_FACE_POSITIVE_X,
+  CU_CUBEMAP_FACE_NEGATIVE_X,
+  CU_CUBEMAP_FACE_POSITIVE_Y,
+  CU_CUBEMAP_FACE_NEGATIVE_Y,
+  CU_CUBEMAP_FACE_POSITIVE_Z,
+  CU_CUBEMAP_FACE_NEGATIVE_Z
+} CUarray_cubemap_face;
+
+typedef struct CUDA_ARRAY3D_DESCRIPTOR_st {
+  size_t Width;
+  size_t Height;
+  size_t Depth;
+  CUarray_format Format;
+  unsigned int NumChannels;
+  unsigned int Flags;
+} CUDA_ARRAY3D_DESCRIPTOR;
+
+typedef enum CUresourcetype_enum {
+  CU_RESOURCE_TYPE_ARRAY = 0,
+  CU_RESOURCE_TYPE_MIPMAPPED_ARRAY = 1,
+  CU_RESOURCE_TYPE_LINEAR = 2,
+  CU_RESOURCE_TYPE_PITCH2D = 3
+} CUresourcetype;
+
+typedef struct CUDA_RESOURCE_DESC_st {
+  CUresourcetype resType;
+  union {
+    struct {
+      CUarray hArray;
+    } array;
+    struct {
+      CUmipmappedArray hMipmappedArray;
+    } mipmap;
+    struct {
+      CUdeviceptr devPtr;
+      CUarray_format format;
+      unsigned int numChannels;
+      size_t sizeInBytes;
+    } linear;
+    struct {
+      CUdeviceptr devPtr;
+      CUarray_format format;
+      unsigned int numChannels;
+      size_t width;
+      size_t height;
+      size_t pitchInBytes;
+    } pitch2D;
+  } res;
+  unsigned int flags;
+} CUDA_RESOURCE_DESC;
+
+typedef enum CUresourceViewFormat_enum {
+  CU_RES_VIEW_FORMAT_NONE,
+  CU_RES_VIEW_FORMAT_UINT_1X8,
+  CU_RES_VIEW_FORMAT_UINT_2X8,
+  CU_RES_VIEW_FORMAT_UINT_4X8,
+  CU_RES_VIEW_FORMAT_SINT_1X8,
+  CU_RES_VIEW_FORMAT_SINT_2X8,
+  CU_RES_VIEW_FORMAT_SINT_4X8,
+  CU_RES_VIEW_FORMAT_UINT_1X16,
+  CU_RES_VIEW_FORMAT_UINT_2X16,
+  CU_RES_VIEW_FORMAT_UINT_4X16,
+  CU_RES_VIEW_FORMAT_SINT_1X16,
+  CU_RES_VIEW_FORMAT_SINT_2X16,
+  CU_RES_VIEW_FORMAT_SINT_4X16,
+  CU_RES_VIEW_FORMAT_UINT_1X32,
+  CU_RES_VIEW_FORMAT_UINT_2X32,
+  CU_RES_VIEW_FORMAT_UINT_4X32,
+  CU_RES_VIEW_FORMAT_SINT_1X32,
+  CU_RES_VIEW_FORMAT_SINT_2X32,
+  CU_RES_VIEW_FORMAT_SINT_4X32,
+  CU_RES_VIEW_FORMAT_FLOAT_1X16,
+  CU_RES_VIEW_FORMAT_FLOAT_2X16,
+  CU_RES_VIEW_FORMAT_FLOAT_4X16,
+  CU_RES_VIEW_FORMAT_FLOAT_1X32,
+  CU_RES_VIEW_FORMAT_FLOAT_2X32,
+  CU_RES_VIEW_FORMAT_FLOAT_4X32,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC1,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC2,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC3,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC4,
+  CU_RES_VIEW_FORMAT_SIGNED_BC4,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC5,
+  CU_RES_VIEW_FORMAT_SIGNED_BC5,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC6H,
+  CU_RES_VIEW_FORMAT_SIGNED_BC6H,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC7
+} CUresourceViewFormat;
+
+typedef struct CUDA_RESOURCE_VIEW_DESC_st {
+  CUresourceViewFormat format;
+  size_t width, height, depth;
+  unsigned int firstMipmapLevel, lastMipmapLevel;
+  unsigned int firstLayer, lastLayer;
+  unsigned int reserved[16];
+} CUDA_RESOURCE_VIEW_DESC;
+
+typedef enum CUaddress_mode_enum {
+  CU_TR_ADDRESS_MODE_WRAP = 0,
+  CU_TR_ADDRESS_MODE_CLAMP = 1,
+  CU_TR_ADDRESS_MODE_MIRROR = 2,
+  CU_TR_ADDRESS_MODE_BORDER = 3
+} CUaddress_mode;
+
+typedef enum CUfilter_mode_enum {
+  CU_TR_FILTER_MODE_POINT = 0,
+  CU_TR_FILTER_MODE_LINEAR = 1
+} CUfilter_mode;
+
+#define CU_TRSF_READ_AS_INTEGER 0x01
+#define CU_TRSF_NORMALIZED_COORDINATES 0x02
+#define CU_TRSF_SRGB 0x10
+#define CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION 0x20
+#define CU_TRSF_SEAMLESS_CUBEMAP 0x40
+
+typedef struct CUDA_TEXTURE_DESC_st {
+  CUaddress_mode addressMode[3];
+  CUfilter_mode filterMode;
+  unsigned int flags;
+  unsigned int maxAnisotropy;
+  CUfilter_mode mipmapFilterMode;
+  float mipmapLevelBias;
+  float minMipmapLevelClamp;
+  float maxMipmapLevelClamp;
+  float borderColor[4];
+  int reserved[12];
+} CUDA_TEXTURE_DESC;
+
+#endif
