@@ -224,7 +224,7 @@ std::optional<Lanes<unsigned>> Inference::shuffleSources(Action action, const Fo
   return sources;
 }
 
-Plan Inference::planShuffle(const State &state, const Step &step) const {
+Plan Inference::planShuffle(const State &state, const Step &step) {
   const Form value = formIn(state, step.a);
   if (value.isUniform())
     return {value, Plan::Copy};
@@ -234,6 +234,17 @@ Plan Inference::planShuffle(const State &state, const Step &step) const {
   const auto sources = shuffleSources(step.operation.action, formIn(state, step.b));
   if (!sources)
     return {result, Plan::Routine};
+  if (!value.hasVector() && value.steps == kNoPattern && hasAllLanes(state)) {
+    const LanePattern &offsets = forms.pattern(value.offsets);
+    const uint64_t ofFirst = offsets[sources->front()];
+    Form moved = value;
+    moved.constant += ofFirst;
+    if (moved.anchor == Anchor::Held)
+      moved.constant &= lowBits(moved.knownBits);
+    moved.offsets =
+        forms.intern(patternOf([&](unsigned lane) { return offsets[(*sources)[lane]] - ofFirst; }));
+    return {moved, Plan::Reordered};
+  }
   // A broadcast, on the bet that its source is active.
   if (std::ranges::count(*sources, sources->front()) == kLanes && step.caution == Caution::None)
     return {scalarForm(result.lowest, result.highest)};

@@ -39,6 +39,7 @@ struct Plan {
     StackRow,       ///< At one height in each lane's stack.
     ScatteredStack, ///< At any height in each lane's stack.
     Code,           ///< At the constant offset `place` in the code's region.
+    Reordered,      ///< A shuffle of a pattern, which gives another.
   };
 
   Form result;
@@ -81,7 +82,7 @@ private:
   Plan planFloat(const State &state, const Step &step) const;
   bool givesTidySingle(const State &state, const Step &step) const;
   Plan planCsr(const State &state, const Step &step);
-  Plan planShuffle(const State &state, const Step &step) const;
+  Plan planShuffle(const State &state, const Step &step);
   Plan planAccess(const State &state, const Step &step);
   void chooseRoute(Plan &plan, const Step &step, const Form &address) const;
   Plan::Route routeInStack(const Step &step, const Form &address) const;

@@ -45,7 +45,8 @@ std::string listingOf(Analysis &analysis) {
                                      " (frame)",
                                      " (stack row)",
                                      " (scattered in the stack)",
-                                     " (code)"};
+                                     " (code)",
+                                     ""};
   Inference &inference = analysis.inference;
   std::string text;
   llvm::raw_string_ostream out(text);

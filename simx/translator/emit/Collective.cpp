@@ -7,6 +7,32 @@ namespace vx::simx::jit {
 
 using llvm::Value;
 
+namespace {
+
+Pick pickOf(const Streams &streams, const Bundle &lanes, unsigned lane) {
+  return {lanes[lane / streams.chunkLanes], lane % streams.chunkLanes};
+}
+
+/// It cuts the chunks' streams only if one needs what another has just made.
+Bundle permuted(Streams &streams, const Bundle &lanes, llvm::ArrayRef<unsigned> sources) {
+  const unsigned width = streams.chunkLanes;
+  const auto crosses = [&](unsigned lane) { return sources[lane] / width != lane / width; };
+  const bool cuts = streams.isPending(lanes) && llvm::any_of(llvm::seq(kLanes), crosses);
+  if (cuts)
+    streams.sync();
+  const auto chunkAt = [&](Builder &at, unsigned first) {
+    return assemble(at, llvm::map_to_vector(sources.slice(first, width), [&](unsigned source) {
+                      return pickOf(streams, lanes, source);
+                    }));
+  };
+  if (sources.drop_front(width) == sources.drop_back(width))
+    return Bundle(streams.chunkCount, chunkAt(streams.scalar, 0));
+  return streams.generate(
+      [&](Builder &own, unsigned first) { return chunkAt(cuts ? streams.scalar : own, first); });
+}
+
+} // namespace
+
 Datum Emitter::emitCsr(const Plan &plan) {
   using isa::Csr;
   const Csr csr{step->instruction.csr};
@@ -45,12 +71,17 @@ Datum Emitter::emitVote(const Plan &plan) {
 
 Datum Emitter::emitShuffle(const Plan &plan) {
   const Datum value = read(step->a);
+  const auto sources =
+      inference.shuffleSources(step->operation.action, inference.formIn(place.state, step->b));
+  if (sources && plan.route == Plan::Reordered) {
+    const int64_t ofFirst = inference.forms.pattern(value.form.offsets)[sources->front()];
+    return {plan.result, builder.CreateAdd(value.base, builder.getInt64(ofFirst)), value.step};
+  }
+
   const Form held = vectorForm(plan.result.lowest, plan.result.highest);
   const bool isWide = held.vector == VectorKind::Wide;
   const Type type = isWide ? Type::I64 : (held.vector == VectorKind::Words ? Type::I32 : Type::U32);
   const Bundle lanes = streams.spread(isWide ? values.wide(value) : values.words(value));
-  const auto sources =
-      inference.shuffleSources(step->operation.action, inference.formIn(place.state, step->b));
   if (!sources) {
     passOperand(0, lanes);
     passOperand(1, values.words(read(step->b)));
@@ -60,19 +91,13 @@ Datum Emitter::emitShuffle(const Plan &plan) {
     return resultOfRoutine(plan.result, type);
   }
 
-  streams.sync();
-  const auto pickOf = [&](unsigned lane) {
-    const unsigned source = (*sources)[lane];
-    return Pick{lanes[source / streams.chunkLanes], source % streams.chunkLanes};
-  };
   if (plan.result.isUniform()) {
+    streams.sync();
     require(builder.CreateIsNotNull(builder.CreateAnd(mask(), uint64_t{1} << sources->front())));
-    return values.make(plan.result,
-                       {builder.CreateExtractElement(pickOf(0).vector, pickOf(0).index)}, type);
+    const Pick pick = pickOf(streams, lanes, sources->front());
+    return values.make(plan.result, {builder.CreateExtractElement(pick.vector, pick.index)}, type);
   }
-  Bundle result = streams.generate([&](Builder &at, unsigned first) {
-    return assemble(at, llvm::map_to_vector(llvm::seq(first, first + streams.chunkLanes), pickOf));
-  });
+  Bundle result = permuted(streams, lanes, *sources);
   if (!hasAllLanes()) {
     // A lane whose source is inactive keeps its own value.
     const Bundle bits =

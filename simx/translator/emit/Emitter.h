@@ -108,6 +108,7 @@ private:
 
   // Scattered.cpp.
   std::optional<Datum> accessScattered(const Plan &plan);
+  std::optional<Bundle> loadCommonRows();
   CheckedLanes checkLanesInMemory();
   CheckedLanes checkLanesInStack();
   Value *requireIndicesInWindow(Site site, Value *base, const Indices &indices, Value *isRegular);

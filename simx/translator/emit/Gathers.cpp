@@ -45,7 +45,7 @@ Value *updated(Builder &builder, Action action, Value *old, llvm::ArrayRef<Value
 
 int64_t Indices::reach(unsigned bytes) const {
   const unsigned rest = shift - scaleOf(shift, bytes);
-  return (int64_t{1} << (bytes >= kWordBytes ? 31 : 30) >> rest) - 1;
+  return (int64_t{1} << (bytes >= kWordBytes ? 31 : 30) >> rest) - 1 - overshoot;
 }
 
 Bundle gather(Streams &streams, const CheckedLanes &lanes, unsigned bytes, Value *mask) {

@@ -10,6 +10,8 @@ namespace vx::simx::jit {
 struct Indices {
   Bundle vector;
   unsigned shift = 0;
+  /// The words are sums that may have wrapped round by up to this much.
+  int64_t overshoot = 0;
 
   bool areWide() const { return vector.front()->getType()->isIntOrIntVectorTy(64); }
   /// How far from zero a word may be for an access of this size.

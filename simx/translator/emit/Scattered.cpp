@@ -1,6 +1,7 @@
 // Accesses whose addresses have no pattern to speak of. The lanes' indices are checked against the
 // site's window, once for a whole group, and then gathered or walked.
 #include "isa/model/AddressSpace.h"
+#include "simx/translator/emit/CommonRows.h"
 #include "simx/translator/emit/Emitter.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -80,6 +81,7 @@ CheckedLanes Emitter::checkLanesInMemory() {
   const Datum address = read(step->a);
   const Form &form = address.form;
   const unsigned bytes = bytesOf(step->operation.type);
+  const LanePattern &offsets = inference.forms.pattern(form.offsets);
   Datum varying = address;
   varying.base = builder.getInt64(0);
 
@@ -87,8 +89,10 @@ CheckedLanes Emitter::checkLanesInMemory() {
   Value *isRegular = builder.getTrue();
   if (hasWordIndices(form) && form.offsets == kNoPattern) {
     lanes.indices = {address.vector, form.shift};
-  } else if (!form.hasVector() &&
-             magnitudeOf(inference.forms.pattern(form.offsets)) < kLargestPart) {
+  } else if (hasWordIndices(form) && form.vector == VectorKind::Words && form.shift == 0 &&
+             magnitudeOf(offsets) < kLargestPart) {
+    lanes.indices = {.vector = values.words(varying), .overshoot = magnitudeOf(offsets)};
+  } else if (!form.hasVector() && magnitudeOf(offsets) < kLargestPart) {
     lanes.indices = {streams.spread(values.words(varying))};
     const int64_t bound = kLargestPart / (magnitudeOf(inference.forms.pattern(form.steps)) + 1);
     isRegular = builder.CreateICmpULE(builder.CreateAdd(address.step, builder.getInt64(bound)),
@@ -142,8 +146,35 @@ CheckedLanes Emitter::checkLanesInStack() {
   return {stackRows(), {offsets}};
 }
 
+/// Nothing unless it is such a load.
+std::optional<Bundle> Emitter::loadCommonRows() {
+  if (!step->is(Action::Load) || bytesOf(step->operation.type) != sizeof(uint32_t) ||
+      step->caution != Caution::None || !hasAllLanes())
+    return std::nullopt;
+  const Datum address = read(step->a);
+  const auto rows = CommonRows::find(address, inference.forms.pattern(address.form.offsets));
+  if (!rows)
+    return std::nullopt;
+
+  commitStores();
+  auto starts = rows->addresses(
+      streams, builder.CreateAdd(address.base, builder.getInt64(step->instruction.immediate)));
+  Site site = siteOf(Site::Direct);
+  site.provenance = address.form.provenance;
+  site.spanBytes = CommonRows::kRowBytes;
+  site.afterMisses = Caution::Careful;
+  Value *toHost = requireInWindow(site, starts, builder.getTrue());
+  for (Value *&start : starts)
+    start = builder.CreateAdd(start, toHost);
+  return rows->load(streams, starts);
+}
+
 std::optional<Datum> Emitter::accessScattered(const Plan &plan) {
   const Operation operation = step->operation;
+  if (plan.route == Plan::Scattered)
+    if (const std::optional<Bundle> words = loadCommonRows())
+      return values.make(plan.result, *words, operation.type);
+
   CheckedLanes lanes;
   if (plan.route == Plan::ScatteredStack) {
     lanes = checkLanesInStack();

@@ -62,6 +62,14 @@ void Streams::sync() {
   appendInterleaved(*scalar.GetInsertBlock(), llvm::map_to_vector(builders, blockOf), host);
 }
 
+bool Streams::isPending(const Bundle &bundle) const {
+  return llvm::any_of(llvm::zip(bundle, builders), [](const auto &pair) {
+    const auto *instruction = llvm::dyn_cast<Instruction>(std::get<0>(pair));
+    return instruction != nullptr &&
+           instruction->getParent() == std::get<1>(pair)->GetInsertBlock();
+  });
+}
+
 Streams::Mark Streams::mark() const {
   Mark result;
   for (const std::unique_ptr<Builder> &builder : builders) {

@@ -48,6 +48,8 @@ public:
 
   /// Appends the chunks' streams to the scalar one.
   void sync();
+  /// Whether any of it has been made since the last sync, so that only its own chunk can use it.
+  bool isPending(const Bundle &bundle) const;
   /// Counts the syncs that had anything to append.
   unsigned epoch() const { return syncs; }
 

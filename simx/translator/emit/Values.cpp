@@ -31,8 +31,10 @@ llvm::Type *Values::typeOf(Type type) const {
 Bundle Values::withCanonicalNans(const Bundle &numbers) {
   return streams.map(
       [](Builder &builder, Value *number) {
+        // Unfrozen, a value that is mended where it lies would get a masked store, which is slow.
         return builder.CreateSelect(builder.CreateFCmpUNO(number, number),
-                                    llvm::ConstantFP::getQNaN(number->getType()), number);
+                                    llvm::ConstantFP::getQNaN(number->getType()),
+                                    builder.CreateFreeze(number));
       },
       numbers);
 }

@@ -236,8 +236,8 @@ private:
     else if (choice < 21)
       freshFloat(anyFloatRegister());
     else if (choice < 27)
-      (this->*pick({&Generator::selectSingle, &Generator::spillSingle,
-                    &Generator::accessByIndex}))();
+      (this->*pick({&Generator::selectSingle, &Generator::spillSingle, &Generator::accessByIndex,
+                    &Generator::loadMatrix}))();
     else if (choice < 52)
       instructionWhere([](Operation operation) { return operation.isIntegerArithmetic(); });
     else if (choice < 66)
@@ -344,7 +344,7 @@ private:
     code.registers(Opcode::FmvWX, reg, T0);
   }
 
-  // The next three are idioms of compiled code, which chance would not put together.
+  // The next four are idioms of compiled code, which chance would not put together.
 
   /// Returns the register of its result, which is often a NaN.
   uint8_t computeSingle() {
@@ -385,6 +385,30 @@ private:
     code.registers(Opcode::Add, access.rs1 = T0, T0, T1);
     access.immediate = 0;
     code.emit(access);
+  }
+
+  /// As ldmatrix does, or nearly, from rows at random places or in a pattern.
+  void loadMatrix() {
+    constexpr int32_t kWholeWarp = 31 << 6;
+    constexpr int32_t kRowStarts = kSharedBytes / 2 - 16;
+    const auto field = [&](uint8_t reg, bool isQuad) {
+      code.readCsr(reg, Csr::LaneId);
+      if (isQuad)
+        code.immediate(Opcode::Srli, reg, reg, 2);
+      else
+        code.immediate(Opcode::Andi, reg, reg, 3);
+    };
+    code.readCsr(T1, Csr::LaneId);
+    code.registers(oneIn(2) ? Opcode::Xor : Opcode::Sll, T0, T1, source());
+    code.immediate(Opcode::Andi, T0, oneIn(4) ? T1 : T0, kRowStarts);
+    field(T1, /*isQuad=*/!oneIn(8));
+    code.immediate(Opcode::Addi, T1, T1, kWholeWarp + 8 * below(4));
+    code.registers(Opcode::ShflIdx, T0, T0, T1);
+    field(T1, /*isQuad=*/oneIn(8));
+    code.immediate(Opcode::Slli, T1, T1, 2);
+    code.registers(Opcode::Add, T1, T1, pick({Gp, Tp}));
+    code.registers(Opcode::Add, T0, T0, T1);
+    code.immediate(Opcode::Lw, destination(), T0, 4 * below(32));
   }
 
   void chooseCsr(isa::Instruction &instruction) {

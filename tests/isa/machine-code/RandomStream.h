@@ -23,6 +23,7 @@ struct StreamOptions {
   bool readsFloatFlags = true;
   /// Whether it has sc, which hardware may fail for no reason that the program can see.
   bool hasStoreConditional = true;
+  /// Whether it has warp products, each of which takes some hundred instructions to set up.
   bool hasWarpProducts = false;
   /// One instruction in this many has unchecked operands and will probably fault; 0 for none.
   unsigned faultRarity = 0;
