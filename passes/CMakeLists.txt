@@ -34,7 +34,6 @@ add_library(vx-passes STATIC
   lower/MathCalls.cpp
   lower/MemoryCopies.cpp
   lower/NvvmCalls.cpp
-  lower/PackProducts.cpp
   lower/Remainders.cpp
   lower/Retarget.cpp
   lower/SharedIndices.cpp
@@ -46,6 +45,8 @@ add_library(vx-passes STATIC
   notes/MarkGuards.cpp
   notes/MarkIr.cpp
   notes/Marks.cpp
+  products/PackProducts.cpp
+  products/Tiles.cpp
   software/Atomics.cpp
   software/Barriers.cpp
   software/HalfConversions.cpp

@@ -55,7 +55,9 @@ constexpr Primitive kPrimitives[] = {
     {"__vx_shfl_down",  Opcode::ShflDown,   Effect::Warp,    NeverUniform},
     {"__vx_shfl_bfly",  Opcode::ShflBfly,   Effect::Warp,    NeverUniform},
     {kShuffleIndex,     Opcode::ShflIdx,    Effect::Warp,    NeverUniform},
-    {kProductStep,      Opcode::MmaF16,     Effect::Warp,    NeverUniform}, // Or another format.
+    // These never become instructions by themselves.
+    {kProductStep,      Opcode::MmaF16,     Effect::Warp,    NeverUniform},
+    {kSoftwareStep,     Opcode::MmaF16,     Effect::Warp,    NeverUniform},
 };
 // clang-format on
 

@@ -20,8 +20,9 @@ class Value;
 
 namespace vx {
 
-/// The step pack-products leaves no call of this one.
+/// The step pack-products leaves no call of these.
 inline constexpr llvm::StringLiteral kProductStep = "__vx_product_step";
+inline constexpr llvm::StringLiteral kSoftwareStep = "__vx_software_step";
 
 bool isPrimitive(const llvm::Function &function);
 

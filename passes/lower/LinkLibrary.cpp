@@ -89,6 +89,22 @@ bool needsAnythingFrom(const Module &library, const Module &program) {
   });
 }
 
+/// The linker may give a result's struct the name of another with the same members. The calls that
+/// were made before then no longer fit, and could not be inlined.
+void refitCalls(Function &function) {
+  FunctionType *type = function.getFunctionType();
+  const auto *result = dyn_cast<StructType>(type->getReturnType());
+  for (User *user : function.users()) {
+    auto *call = dyn_cast<CallInst>(user);
+    auto *expected = call ? dyn_cast<StructType>(call->getType()) : nullptr;
+    if (result && expected && result->isLayoutIdentical(expected) &&
+        call->getCalledOperand() == &function &&
+        call->getFunctionType()->params() == type->params() &&
+        all_of(call->users(), IsaPred<ExtractValueInst>))
+      call->mutateFunctionType(type);
+  }
+}
+
 /// Returns whether anything came in.
 bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which) {
   StringSet<> linked;
@@ -108,8 +124,10 @@ bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which
     if (!object || object->isDeclaration() || object->hasAppendingLinkage())
       continue;
     object->setComdat(nullptr);
-    // Copies and fills in device code launch kernels of the library.
     auto *function = dyn_cast<Function>(object);
+    if (function)
+      refitCalls(*function);
+    // Copies and fills in device code launch kernels of the library.
     if (function && function->getCallingConv() == CallingConv::PTX_Kernel)
       markKernel(*function);
     else

@@ -3,6 +3,8 @@
 
 #include "passes/ptx/BoundOp.h"
 
+#include "llvm/IR/Module.h"
+
 using namespace llvm;
 
 namespace vx::ptx {
@@ -68,28 +70,15 @@ Value *doubleMma(BoundOp &op) {
   return op.callIntrinsic(isDirected ? op.callee() : "nvvm.mma.m8n8k4.row.col.f64", {});
 }
 
-/// vxcc's own form, for front ends: the product is software here, so tf32 would save nothing.
+/// vxcc's own form, for front ends: the tf32 product with all the bits of its operands. NVVM has no
+/// such intrinsic, so one is made up.
 Value *singleMma(BoundOp &op) {
-  IRBuilderBase &builder = op.builder;
-  const std::pair<unsigned, Type *> fragments[] = {
-      {4, builder.getInt32Ty()}, {2, builder.getInt32Ty()}, {4, builder.getFloatTy()}};
-  const auto fits = [&](const Operand &operand, const auto &fragment) {
-    return op.elements(operand).size() == fragment.first;
-  };
-  if (!std::ranges::equal(op.unread, fragments, fits)) {
-    op.fail("expected sources of 4, 2 and 4 registers");
-    return nullptr;
-  }
-  for (const auto [operand, fragment] : zip(op.unread, fragments))
-    for (const Operand &element : op.elements(operand))
-      op.sources.push_back(op.read(element, fragment.second));
-
-  auto *type = FixedVectorType::get(builder.getFloatTy(), 4);
-  Value *sums = op.callLibrary(op.callee(), type, op.sources);
-  SmallVector<Value *> members;
-  for (unsigned i = 0; i < type->getNumElements(); ++i)
-    members.push_back(builder.CreateExtractElement(sums, i));
-  return op.makeStruct(members);
+  auto *call = cast_or_null<CallInst>(op.callIntrinsic("nvvm.mma.m16n8k8.row.col.tf32", {}));
+  if (call)
+    call->setCalledFunction(
+        call->getModule()->getOrInsertFunction("llvm." + op.callee(), call->getFunctionType(),
+                                               call->getCalledFunction()->getAttributes()));
+  return call;
 }
 
 /// The stride is the last operand, if there is one.
@@ -139,7 +128,7 @@ constexpr Form kForms[] = {
     {"mma.sync.aligned.m8n8k4|m16n8k8|m16n8k16.LAYOUT.LAYOUT.f16|f32.f16.f16.f16|f32", "*=*", intrinsic, "nvvm.mma.$3.$4.$5.$6.$9"},
     {"mma.sync.aligned.m16n8k8|m16n8k16.LAYOUT.LAYOUT.f32.bf16.bf16.f32",              "*=*", intrinsic, "nvvm.mma.$3.$4.$5.bf16"},
     {"mma.sync.aligned.m16n8k4|m16n8k8.LAYOUT.LAYOUT.f32.tf32.tf32.f32",               "*=*", intrinsic, "nvvm.mma.$3.$4.$5.tf32"},
-    {"mma.sync.aligned.m16n8k8.row.col.f32.f32.f32.f32",                               "*=*", singleMma, "mma_m16n8k8_f32"},
+    {"mma.sync.aligned.m16n8k8.row.col.f32.f32.f32.f32",                               "*=*", singleMma, "nvvm.mma.m16n8k8.row.col.f32"},
     {"mma.sync.aligned.m8n8k4.row.col{.ROUND}.f64.f64.f64.f64",                        "*=*", doubleMma, "nvvm.wmma.m8n8k4.mma.row.col.$6.f64"},
     {"mma.sync.aligned.m8n8k16|m16n8k16|m16n8k32.LAYOUT.LAYOUT{.satfinite}.s32.s8|u8.s8|u8.s32", "*=*", anyMma, "nvvm.mma.$3.$4.$5.$6.$S"},
     {"mma.sync.aligned.m8n8k32|m16n8k32|m16n8k64.LAYOUT.LAYOUT{.satfinite}.s32.s4|u4.s4|u4.s32", "*=*", anyMma, "nvvm.mma.$3.$4.$5.$6.$S"},

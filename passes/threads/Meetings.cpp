@@ -1,6 +1,7 @@
 #include "passes/threads/Meetings.h"
 
 #include "passes/Attributes.h"
+#include "passes/Primitives.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
@@ -49,6 +50,8 @@ std::optional<Meeting> meetingOf(const Function &callee) {
   const bool isOurs = callee.isTargetIntrinsic() || callee.hasFnAttribute(kFromLibrary);
   const StringRef name = callee.getName();
   if (isOurs && callee.isConvergent() && (name.contains("mma") || name.contains("matrix")))
+    return Meeting::WholeWarp;
+  if (name == kProductStep || name == kSoftwareStep)
     return Meeting::WholeWarp;
   return std::nullopt;
 }

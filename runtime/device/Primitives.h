@@ -42,6 +42,13 @@ struct __vx_sums {
 __vx_sums __vx_product_step(uint32_t product, uint32_t upper, uint32_t lower, uint32_t b, float s0,
                             float s1, float s2, float s3);
 
+/// The same for a product that `routine` does. The compiler packs a run of such calls, of any
+/// length, into one of that. It updates 16 x 16 sums, with a B for each half of their columns.
+using __vx_tile_routine = void(float *sums, const int32_t *a, const int32_t *left,
+                               const int32_t *right, uint32_t steps);
+__vx_sums __vx_software_step(__vx_tile_routine *routine, uint32_t upper, uint32_t lower, uint32_t b,
+                             float s0, float s1, float s2, float s3);
+
 /// Whether the target has the feature, which must be a constant. The answer is filled in when the
 /// caller is linked, and the code that it rules out is dropped even without optimisation.
 [[gnu::const]] bool __vx_has_feature(vx::isa::Feature feature);

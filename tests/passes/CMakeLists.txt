@@ -1,3 +1,3 @@
-foreach(folder codegen divergence inspection lower software threads)
+foreach(folder codegen divergence inspection lower products software threads)
   vx_add_lit_suite(passes.${folder} passes/${folder})
 endforeach()

@@ -21,11 +21,6 @@ struct tf32 {
   VX_INLINE static float widen(uint32_t bits) { return bitCast<float>(bits & 0xFFFFE000); }
 };
 
-struct f32 {
-  static constexpr int kBits = 32;
-  VX_INLINE static float widen(uint32_t bits) { return bitCast<float>(bits); }
-};
-
 template <int kWidth, bool kIsSigned> struct Integer {
   static constexpr int kBits = kWidth;
   static constexpr int32_t kSignBit = kIsSigned << (kBits - 1);

@@ -133,12 +133,3 @@ auto VX_NVVM(mma_m8n8k4_row_col_f64)(double a, double b, double c0, double c1) {
   return multiplyAddDoubles<Rounding::Nearest>(a, b, c0, c1);
 }
 }
-
-using FourFloats [[clang::ext_vector_type(4)]] = float;
-
-/// The tf32 product with all the bits of its operands. NVVM has no intrinsic for it.
-VX_PTX(FourFloats, mma_m16n8k8_f32)(VX_PARAMETERS(uint32_t, 4, a), VX_PARAMETERS(uint32_t, 2, b),
-                                    VX_PARAMETERS(float, 4, c), Modifiers) {
-  const auto d = accumulate(multiply<element::f32>(VX_FACTORS(4, 2)), VX_FRAGMENT(float, 4, c));
-  return {d[0], d[1], d[2], d[3]};
-}

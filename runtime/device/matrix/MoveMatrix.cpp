@@ -16,25 +16,29 @@ public:
   VX_INLINE explicit Rows(const void *row)
       : offset(requireAlignment<int32_t>(reinterpret_cast<uint64_t>(row) - base, kRowBytes)) {}
 
-  template <class T> VX_INLINE T load(uint32_t row, uint32_t index) const {
-    const auto *start = reinterpret_cast<const char *>(base + index * sizeof(T));
-    return loadAt<T>(start + fromLane(offset, row), 0);
+  VX_INLINE uint32_t load(uint32_t row, uint32_t word) const {
+    const auto *start = reinterpret_cast<const char *>(base + word * sizeof(uint32_t));
+    return loadAt<uint32_t>(start + fromLane(offset, row), 0);
   }
 
 private:
   uint64_t base = __vx_csr(Csr::BlockSharedBase);
-  int32_t offset;
+  int64_t offset;
 };
 
 template <int kMatrices> VX_INLINE auto loadRows(Rows rows) {
-  return asResult(generate<kMatrices>(
-      [rows](int i) { return rows.load<uint32_t>(i * kRows + quad(), placeInQuad()); }));
+  return asResult(
+      generate<kMatrices>([rows](int i) { return rows.load(i * kRows + quad(), placeInQuad()); }));
 }
 
+/// Two neighbouring quads load a word from each of their two rows. Each keeps the half that is of
+/// its column, and sends the other.
 template <int kMatrices> VX_INLINE auto loadColumns(Rows rows) {
-  return asResult(generate<kMatrices>([rows](int i) {
-    const uint32_t first = i * kRows + 2 * placeInQuad();
-    return packHalves(rows.load<uint16_t>(first, quad()), rows.load<uint16_t>(first + 1, quad()));
+  const uint32_t keptShift = quad() % 2 * 16;
+  return asResult(generate<kMatrices>([=](int i) {
+    const uint32_t word = rows.load(i * kRows + 2 * placeInQuad() + quad() % 2, quad() / 2);
+    const uint32_t sent = word >> (16 - keptShift) << keptShift;
+    return (word & 0xFFFFU << keptShift) | fromLane(sent, laneId() ^ kQuadLanes);
   }));
 }
 

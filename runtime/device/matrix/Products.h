@@ -3,7 +3,7 @@
 // for lane t of quad g.
 //
 // The tensor core does those that it can. The others are software, and out of line, since a GEMM
-// kernel has hundreds of them. The scheduling of independent threads knows them by the word
+// kernel has hundreds of them. The scheduling of independent threads knows those by the word
 // "matrix" in their names, and gathers the warp first.
 #pragma once
 

@@ -23,9 +23,9 @@ define void @wmma(ptr %matrix) {
   ret void
 }
 
-; The product of whole floats has no intrinsic, and its fragments are those of tf32.
+; The product of whole floats has a made-up intrinsic, and its fragments are those of tf32.
 ; CHECK-LABEL: @whole_floats(
-; CHECK: call <4 x float> @__vx_ptx_mma_m16n8k8_f32(i32 %a, i32 1, i32 2, i32 3, i32 %b, i32 4, float %c, float 0.0{{.*}}, i32 0)
+; CHECK: @llvm.nvvm.mma.m16n8k8.row.col.f32(i32 %a, i32 1, i32 2, i32 3, i32 %b, i32 4, float %c, float 0.0
 define float @whole_floats(i32 %a, i32 %b, float %c) {
   %d = call float asm sideeffect "mma.sync.aligned.m16n8k8.row.col.f32.f32.f32.f32 {$0, _, _, _}, {$1, 1, 2, 3}, {$2, 4}, {$3, 0, 0, 0};", "=f,r,r,f"(i32 %a, i32 %b, float %c)
   ret float %d
