@@ -819,11 +819,13 @@ TEST_P(InAnyLayout, LayerNorm) {
 }
 
 TEST_P(InAnyLayout, GemmOnBothBackends) {
-  const std::pair<Dims, const char *> cases[] = {{{2, 33, 21, 66}, "tiled"},
-                                                 {{3, 4, 5, 6}, "inner_products"},
-                                                 {{1, 2, 70, 1}, "inner_products"}};
-  for (const auto &[sizes, kernel] : cases) {
-    const DType dtype = sizes[0] == 2 ? DType::Float32 : DType::Float16;
+  const std::tuple<Dims, DType, const char *> cases[] = {
+      {{2, 33, 21, 66}, DType::Float32, "tiled"},
+      {{1, 33, 45, 66}, DType::Float16, "tiled"},
+      {{2, 64, 7, 19}, DType::BFloat16, "tiled"},
+      {{3, 4, 5, 6}, DType::Float16, "inner_products"},
+      {{1, 2, 70, 1}, DType::Float16, "inner_products"}};
+  for (const auto &[sizes, dtype, kernel] : cases) {
     const Dims shape = {sizes[0], sizes[1], sizes[3]};
     const Sample a = sample(dtype, {sizes[0], sizes[1], sizes[2]});
     const Sample b = sample(dtype, {sizes[2], sizes[3]}), c = sample(dtype, shape);

@@ -3,7 +3,7 @@
 
 #include "Gemm.h"
 
-#include "TiledKernel.cuh"
+#include "TensorKernel.cuh"
 
 #include <vxops/Definition.h>
 #include <vxops/Team.cuh>
@@ -158,9 +158,9 @@ template <class Op> void launchTiles(const Op &op, const Launch &launch) {
   case DType::Int8:
     return start(tiled::multiply<int8_t, int64_t>);
   case DType::Float16:
-    return start(tiled::multiply<__half, float>);
+    return start(tiled::multiplyHalves<__half>);
   case DType::BFloat16:
-    return start(tiled::multiply<__nv_bfloat16, float>);
+    return start(tiled::multiplyHalves<__nv_bfloat16>);
   case DType::Float32:
     return start(tiled::multiply<float, float>);
   default:

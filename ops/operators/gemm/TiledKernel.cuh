@@ -20,8 +20,8 @@ inline constexpr int kUnrolled = 4;                   ///< Steps along the depth
 
 /// Part of a factor in shared memory. `line` is a row of a, or a column of b. The padding spreads
 /// the elements over the banks whichever way a warp takes them.
-template <class T, bool kIsByLines> struct Panel {
-  T values[kIsByLines ? kTile : kDepth][(kIsByLines ? kDepth : kTile) + 1];
+template <class T, bool kIsByLines, int kPadding = 1> struct Panel {
+  T values[kIsByLines ? kTile : kDepth][(kIsByLines ? kDepth : kTile) + kPadding];
 
   __device__ T &at(int64_t line, int64_t step) {
     return kIsByLines ? values[line][step] : values[step][line];
@@ -92,12 +92,43 @@ private:
   int64_t outerStride, innerStride;
 };
 
+/// The tile of the result that a block has, and what is to be done with it.
+template <class T> struct Target {
+  const Problem &problem;
+  Elements c;
+  Weights<T> weights;
+  int64_t firstRow, firstColumn;
+
+  /// `placeOf` takes the number of a sum, and gives its column and row in the tile.
+  template <int kCount, class PlaceOf>
+  __device__ void update(const T (&sums)[kCount], PlaceOf placeOf) const {
+    // A copy that may be indexed at run time keeps the update from being repeated 16 times.
+    T copy[kCount];
+#pragma unroll
+    for (int own = 0; own < kCount; ++own)
+      copy[own] = sums[own];
+#pragma unroll 1
+    for (uint32_t own = 0; own < kCount; ++own) {
+      const uint2 place = placeOf(own);
+      const int64_t row = firstRow + place.y;
+      const int64_t column = firstColumn + place.x;
+      if (row < problem.rows && column < problem.columns)
+        weights.update(c, problem.c.offsetOf(row, column), copy[own]);
+    }
+  }
+};
+
 /// A thread's elements of the result.
-template <class T> struct Sums {
-  T values[kRows][kColumns] = {};
+template <class Factor, class T> struct Sums {
+  using Stored = Factor;
+  using Sum = T;
+  using APanel = Panel<T, true>;
+  using BPanel = Panel<T, false>;
+
+  T values[kRows * kColumns] = {};
 
   /// Adds `depth` steps, and perhaps a few of the zeros after them.
-  __device__ void accumulate(Panel<T, true> &a, Panel<T, false> &b, int64_t depth) {
+  __device__ void accumulate(APanel &a, BPanel &b, int64_t depth) {
 #pragma unroll 1
     for (int64_t first = 0; first < depth; first += kUnrolled) {
 #pragma unroll
@@ -106,12 +137,12 @@ template <class T> struct Sums {
     }
   }
 
-  __device__ void addStep(Panel<T, true> &a, Panel<T, false> &b, int64_t step) {
+  __device__ void addStep(APanel &a, BPanel &b, int64_t step) {
 #pragma unroll
     for (int row = 0; row < kRows; ++row)
 #pragma unroll
       for (int column = 0; column < kColumns; ++column)
-        values[row][column] += a.at(int64_t{threadIdx.y} * kRows + row, step) *
+        values[row * kColumns + column] += a.at(int64_t{threadIdx.y} * kRows + row, step) *
                                b.at(int64_t{threadIdx.x} + column * kWarpThreads, step);
   }
 
@@ -123,28 +154,30 @@ template <class T> struct Sums {
         continue;
 #pragma unroll
       for (int row = 0; row < kRows; ++row)
-        first[row * rowStride + column * kWarpThreads] = alpha * values[row][column];
+        first[row * rowStride + column * kWarpThreads] = alpha * values[row * kColumns + column];
     }
   }
 
-  /// Calls action(row, column, sum), with the place counted from the thread's first element.
-  template <class Action> __device__ void forEach(Action action) const {
-    // A copy that may be indexed at run time keeps the action from being repeated 16 times.
-    T copy[kRows * kColumns];
-#pragma unroll
-    for (int own = 0; own < kRows * kColumns; ++own)
-      copy[own] = values[own / kColumns][own % kColumns];
-#pragma unroll 1
-    for (uint32_t own = 0; own < kRows * kColumns; ++own)
-      action(own / kColumns, own % kColumns * kWarpThreads, copy[own]);
+  __device__ void store(const Target<T> &target) const {
+    const Problem &problem = target.problem;
+    const int64_t ownRow = target.firstRow + int64_t{threadIdx.y} * kRows;
+    const int64_t ownColumn = target.firstColumn + threadIdx.x;
+    if (target.c.dtype == kDTypeOf<T> && problem.c.innerStride == 1 && target.weights.beta == 0 &&
+        target.weights.alpha != 0 && ownRow + kRows <= problem.rows)
+      return overwrite(&target.c.template at<T>(ownRow * problem.c.outerStride + ownColumn),
+                       problem.c.outerStride, problem.columns - ownColumn, target.weights.alpha);
+    target.update(values, [](uint32_t own) {
+      return make_uint2(own % kColumns * kWarpThreads + threadIdx.x, threadIdx.y * kRows + own / kColumns);
+    });
   }
 };
 
-template <class Stored, class T>
-__global__ void multiply(const __grid_constant__ Problem problem, Source<T> alpha, Source<T> beta,
-                         Divisor tilesAcross, Divisor tilesDown) {
-  __shared__ Panel<T, true> aPanel;
-  __shared__ Panel<T, false> bPanel;
+/// `Sums` is the class above, or another that shares out the tile in its own way.
+template <class Sums, class T = typename Sums::Sum>
+__device__ void multiplyTile(const Problem &problem, Source<T> alpha, Source<T> beta, Divisor tilesAcross, Divisor tilesDown) {
+  using Stored = typename Sums::Stored;
+  __shared__ typename Sums::APanel aPanel;
+  __shared__ typename Sums::BPanel bPanel;
   uint32_t batch = blockIdx.x;
   const uint32_t firstColumn = tilesAcross.takeRemainder(batch) * kTile;
   const uint32_t firstRow = tilesDown.takeRemainder(batch) * kTile;
@@ -152,7 +185,7 @@ __global__ void multiply(const __grid_constant__ Problem problem, Source<T> alph
 
   Strip<Stored> a(problem.a, batch, firstRow, problem.rows);
   Strip<Stored> b(problem.b, batch, firstColumn, problem.columns);
-  Sums<T> sums;
+  Sums sums;
 #pragma unroll 1
   for (int64_t depth = weights.depth; depth > 0; depth -= kDepth) {
     if (depth < kDepth || (depth == weights.depth && !(a.isWhole() && b.isWhole()))) {
@@ -167,19 +200,13 @@ __global__ void multiply(const __grid_constant__ Problem problem, Source<T> alph
     __syncthreads();
   }
 
-  const Elements c = problem.c[batch];
-  const int64_t ownRow = firstRow + int64_t{threadIdx.y} * kRows;
-  const int64_t ownColumn = int64_t{firstColumn} + threadIdx.x;
-  if (c.dtype == kDTypeOf<T> && problem.c.innerStride == 1 && weights.beta == 0 &&
-      weights.alpha != 0 && ownRow + kRows <= problem.rows) {
-    sums.overwrite(&c.at<T>(ownRow * problem.c.outerStride + ownColumn), problem.c.outerStride,
-                   problem.columns - ownColumn, weights.alpha);
-    return;
-  }
-  sums.forEach([&](uint32_t row, uint32_t column, T sum) {
-    if (ownRow + row < problem.rows && ownColumn + column < problem.columns)
-      weights.update(c, problem.c.offsetOf(ownRow + row, ownColumn + column), sum);
-  });
+  sums.store({problem, problem.c[batch], weights, firstRow, firstColumn});
+}
+
+template <class Stored, class T>
+__global__ void multiply(const __grid_constant__ Problem problem, Source<T> alpha, Source<T> beta,
+                         Divisor tilesAcross, Divisor tilesDown) {
+  multiplyTile<Sums<Stored, T>>(problem, alpha, beta, tilesAcross, tilesDown);
 }
 
 } // namespace vx::ops::tiled
