@@ -106,7 +106,7 @@ void collectDiagnostic(const DiagnosticInfo *diagnostic, void *errors) {
 DeviceOptions deviceOptions(const Invocation &invocation) {
   DeviceOptions options;
   options.library = invocation.installation.file("lib/vxcc/device.bc");
-  options.features = *isa::featuresOfTarget(invocation.options.target);
+  options.features = isa::featuresOfTarget(invocation.options.target).value_or(isa::kAllFeatures);
   options.optLevel = deviceOptLevel(invocation.options);
   options.keepLines = invocation.options.hasDebugInfo || invocation.options.debugsDevice ||
                       invocation.options.hasLineInfo;

@@ -13,6 +13,7 @@ using namespace vx::cuda;
 namespace {
 
 constexpr int kKhzPerMhz = 1000;
+constexpr cudaDeviceAttr kVirtualMemoryAttribute = cudaDevAttrReserved102;
 
 template <size_t kSize> void assign(int (&field)[kSize], const int (&values)[kSize]) {
   std::ranges::copy(values, field);
@@ -172,7 +173,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int device) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int device) {
   return bareApi([&](BareCall &call) {
-    required(value) = attributeOf(call.contexts.device(device).properties, numberOf(attr));
+    const DeviceEntry &known = call.contexts.device(device);
+    const bool isWithheld = attr == kVirtualMemoryAttribute && isUpstream(known.handle);
+    required(value) = isWithheld ? 0 : attributeOf(known.properties, numberOf(attr));
   });
 }
 

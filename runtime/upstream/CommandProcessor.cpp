@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
@@ -23,6 +25,12 @@ constexpr uint64_t kStagingBytes = uint64_t{1} << 20;
 constexpr uint64_t kZeroSeedBytes = 1024;
 /// For any command but a launch.
 constexpr std::chrono::seconds kPatience{120};
+
+/// A simulator's destructors would free what the thread of its running kernel uses.
+void skipDriversDestructors(int status, void * /*unused*/) {
+  std::fflush(nullptr);
+  std::_Exit(status);
+}
 
 void check(int status, const char *what) {
   if (status != 0)
@@ -77,8 +85,10 @@ CommandProcessor::CommandProcessor(const std::string &libraryPath)
 }
 
 CommandProcessor::~CommandProcessor() {
-  if (isLaunching)
+  if (isLaunching) {
+    on_exit(skipDriversDestructors, nullptr);
     return;
+  }
   for (const HostMemory &memory : {staging, slots, ring})
     driver.free(context, memory.address);
   driver.close(context);

@@ -61,7 +61,7 @@ private:
     if (!narrow(Register::Control) || !narrow(Register::QueueControl) ||
         head == wide(Register::Tail))
       return;
-    Command command{};
+    Command command;
     const uint64_t ringBytes = uint64_t{1} << narrow(Register::RingLog2);
     std::memcpy(&command, hostLine(wide(Register::RingAddress) + head % ringBytes), sizeof command);
     if (perform(command.opcode, command.arguments[0], command.arguments[1], command.arguments[2]))

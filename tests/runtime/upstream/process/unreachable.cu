@@ -28,6 +28,11 @@ int main() {
   // CHECK-NEXT: cudaErrorInvalidValue
   report(cudaDeviceSynchronize());
 
+  // CHECK-NEXT: virtual memory 0
+  int isSupported = 1;
+  cuDeviceGetAttribute(&isSupported, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 0);
+  fprintf(stderr, "virtual memory %d\n", isSupported);
+
   // CHECK-NEXT: cannot map memory at reserved addresses
   // CHECK-NEXT: refused
   CUdeviceptr range;
