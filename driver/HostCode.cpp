@@ -17,6 +17,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Host.h"
@@ -94,6 +95,18 @@ void defineLibraryDirectory(Module &module, const Installation &installation) {
   variable->setComdat(module.getOrInsertComdat(kName));
 }
 
+/// NVIDIA's runtime has all the other functions, and would take the image for a damaged one.
+void requireOwnRuntime(Module &module) {
+  Function *registration = module.getFunction("__cudaRegisterFatBinary");
+  if (!registration)
+    return;
+  const FunctionCallee marker = module.getOrInsertFunction(
+      "__cudaRegister_this_object_of_vxcc_needs_its_libcudart_not_NVIDIAs",
+      Type::getVoidTy(module.getContext()));
+  for (User *call : registration->users())
+    CallInst::Create(marker, "", cast<Instruction>(call)->getIterator());
+}
+
 /// Clang registers the kernels after the file's own constructors, which may well launch one.
 void registerBeforeConstructors(Module &module) {
   constexpr unsigned kBeforeAnyUserPriority = 100;
@@ -160,6 +173,7 @@ Error embedBitcode(Module &module, const HostCodeJob &job, MemoryBufferRef bitco
 
 Error writeModule(const Invocation &invocation, Module &module, const std::string &output) {
   defineLibraryDirectory(module, invocation.installation);
+  requireOwnRuntime(module);
   std::string bitcode;
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(module, stream);
@@ -188,6 +202,9 @@ Error finishHostCode(const Invocation &invocation, const HostCodeJob &job) {
       return error;
     registerBeforeConstructors(module);
     bindOpenMpCalls(module);
+    // Its directives would clash with those of the compiler that takes the assembly.
+    if (invocation.options.wrapsObjectInCxx)
+      StripDebugInfo(module);
     if (job.deviceCode.empty())
       return Error::success();
     auto file = readFile(job.deviceCode);

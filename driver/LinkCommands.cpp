@@ -61,6 +61,18 @@ std::vector<Input> withLibrariesLast(llvm::ArrayRef<Input> inputs) {
   return files;
 }
 
+/// Where the order is left alone, an archive may still come before the files that need it. Groups
+/// do not nest.
+bool needsGroup(llvm::ArrayRef<Input> inputs) {
+  bool hasFlags = false;
+  for (const Input &input : inputs) {
+    hasFlags |= input.kind == InputKind::LinkerFlag;
+    if (input.text == "--start-group" || input.text == "-(")
+      return false;
+  }
+  return hasFlags;
+}
+
 void addInput(Command &command, const Invocation &invocation, const Input &input) {
   if (input.kind == InputKind::LinkerFlag)
     return append(command, {"-Xlinker", input.text});
@@ -119,8 +131,13 @@ Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inpu
   // Clang's code needs LLVM's OpenMP library. That one serves GCC's code too if it comes first.
   if (usesOpenMp(options, inputs))
     command.emplace_back("-lomp");
+  const bool isGroup = needsGroup(inputs);
+  if (isGroup)
+    command.emplace_back("-Wl,--start-group");
   for (const Input &input : withLibrariesLast(inputs))
     addInput(command, invocation, input);
+  if (isGroup)
+    command.emplace_back("-Wl,--end-group");
   append(command, runtimeFlags(invocation, inputs));
   append(command, {"-lrt", "-lpthread", "-ldl"});
   // Unless vxcc has compiled one of its files, a program finds libvortex.so along the run path.

@@ -4,6 +4,7 @@
 #include "driver/LinkCommands.h"
 #include "driver/OptionTable.h"
 #include "driver/Plan.h"
+#include "frontend/cuda/CompileCommands.h"
 #include "frontend/cuda/CudaVersion.h"
 #include "support/tool/Report.h"
 
@@ -35,6 +36,15 @@ void answer(Query query) {
       << kCudaMajor << '.' << kCudaMinor << '.' << kCudaBuild << '\n';
 }
 
+Error askHostCompiler(const Options &options, const char *argv0) {
+  Command command = {hostCompiler({options, Installation(argv0), ""})};
+  append(command, options.hostFlags);
+  // Clang has only the one, which gives the full version.
+  if (options.hostCompiler.empty())
+    std::ranges::replace(command, "-dumpfullversion", "-dumpversion");
+  return runCommand(command);
+}
+
 /// CMake reads these, even from a run that then fails.
 void printSettings(const Installation &installation) {
   printStep("TOP=" + installation.file("cuda"));
@@ -62,6 +72,8 @@ Error run(const char *argv0, const Arguments &arguments) {
   llvm::Expected<Options> options = parseOptions(arguments);
   if (!options)
     return options.takeError();
+  if (options->query == Query::HostCompiler)
+    return askHostCompiler(*options, argv0);
   if (options->query != Query::None) {
     answer(options->query);
     return Error::success();

@@ -118,6 +118,12 @@ constexpr OptionRow kSteps[] = {
      "Put outputs that -o does not name in DIR"},
     {"-x* --x", One, "cu|cuda|c|c++|ir", setLanguage, "The language of every source file"},
     {"-c --compile -dw --device-w", None, "", stop<Goal::Object>, "Compile to an object file"},
+    {"-cuda --cuda", None, "",
+     [](Options &options, Value) {
+       stop<Goal::Object>(options);
+       options.wrapsObjectInCxx = true;
+     },
+     "Write C++ that any compiler turns into that object file"},
     {"-dc --device-c", None, "", compileRelocatable, "The same as -c -rdc=true"},
     {"-dlink --device-link", None, "", stop<Goal::DeviceLink>,
      "Link relocatable device code into one host object"},
@@ -312,7 +318,9 @@ constexpr OptionRow kWithoutEffect[] = {
      "-static-global-template-stub --static-global-template-stub "
      "-device-entity-has-hidden-visibility --device-entity-has-hidden-visibility "
      "-device-stack-protector --device-stack-protector -ldir --libdevice-directory "
-     "-target-dir --target-directory -arbin --archiver-binary",
+     "-target-dir --target-directory -arbin --archiver-binary -idp --input-drive-prefix "
+     "-ddp --dependency-drive-prefix -dp --drive-prefix -e --entries -qpp-config --qpp-config "
+     "-fdevice-time-trace --fdevice-time-trace",
      One, "", ignore, ""},
     {"-m --machine", One, "|64", ignore, ""},
     {"-m64 --m64 -link --link -lto --lto -dlto --dlink-time-opt "
@@ -323,7 +331,9 @@ constexpr OptionRow kWithoutEffect[] = {
      "-allow-unsupported-compiler --allow-unsupported-compiler -use-local-env --use-local-env "
      "-noprof --dont-use-profile -err-no --display-error-number -no-err-no "
      "--no-display-error-number -nohdinitlist --no-host-device-initializer-list "
-     "-nohdmoveforward --no-host-device-move-forward",
+     "-nohdmoveforward --no-host-device-move-forward -force-cl-env-setup --force-cl-env-setup "
+     "-fdevice-syntax-only --fdevice-syntax-only --no-align-double -astoolspatch "
+     "--compile-as-tools-patch -reloc-ptx --relocatable-ptx",
      None, "", ignore, ""},
     {"-Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -Wdefault-stream-launch "
      "--Wdefault-stream-launch -Wmissing-launch-bounds --Wmissing-launch-bounds "
@@ -349,7 +359,9 @@ struct Refusal {
 
 constexpr Refusal kRefusals[] = {
     {"-m32 --m32", "Vortex programs are 64-bit"},
-    {"-cuda --cuda", "CUDA is not translated to C++; -c makes an object file"},
+    {"-sanitize --sanitize", "vxcheck checks any program, built with no flag"},
+    {"-hls --host-linker-script -aug-hls --augment-host-linker-script",
+     "the host link needs no script"},
     {"-optix-ir --optix-ir", "Vortex has no OptiX"},
     {"-ltoir --ltoir", "-dc puts the device code's IR in an object file"},
     {"-r --relocatable-link", "run 'ld -r' on the object files"},

@@ -37,6 +37,10 @@ constexpr std::pair<StringRef, InputKind> kSuffixes[] = {
 constexpr StringRef kHostFlagPrefixes[] = {
     "-f", "-W", "-m", "-g", "-pthread", "-pedantic", "-static", "-rdynamic", "--coverage"};
 
+/// Builds ask for the host compiler's version through nvcc, and name a file that does not exist.
+constexpr StringRef kHostQueries[] = {"--version", "-dumpversion", "-dumpfullversion",
+                                      "-dumpmachine"};
+
 InputKind kindOfFile(StringRef path, std::optional<InputKind> language) {
   InputKind kind = InputKind::Unknown;
   if (llvm::sys::path::filename(path).contains(".so."))
@@ -142,6 +146,9 @@ public:
     if (!unknownOptions.empty() && !options.forwardsUnknownOptions)
       return unknownOption(unknownOptions.front());
     append(options.hostFlags, unknownOptions);
+    if (options.query == Query::None &&
+        std::ranges::find_first_of(options.hostFlags, kHostQueries) != options.hostFlags.end())
+      options.query = Query::HostCompiler;
     for (Input &input : options.inputs)
       if (input.kind == InputKind::Unknown)
         input.kind = kindOfFile(input.text, options.language);

@@ -23,7 +23,7 @@ struct Input {
 /// The last step to take. Of several asked for, the earliest here wins.
 enum class Goal { Dependencies, Preprocess, DeviceCode, Object, DeviceLink, Archive, Run, Link };
 
-enum class Query { None, Help, Version, ListArchitectures, ListCodes, ListSteps };
+enum class Query { None, Help, Version, HostCompiler, ListArchitectures, ListCodes, ListSteps };
 
 /// Where Goal::DeviceCode stops.
 enum class DeviceOutput { Nvvm, Ir, Assembly, Image };
@@ -52,6 +52,7 @@ struct Options : SourceOptions {
   // The host side.
   bool isHostOnly = false;
   std::string deviceImage;
+  bool wrapsObjectInCxx = false;
 
   // Linking.
   Arguments libraryDirectories;
@@ -60,7 +61,6 @@ struct Options : SourceOptions {
   bool skipsDeviceLink = false;
 
   // The driver itself.
-  bool isVerbose = false;
   bool isDryRun = false;
   bool keepsFiles = false;
   std::string keepDirectory;

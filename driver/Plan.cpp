@@ -158,7 +158,9 @@ private:
   };
 
   std::string outputSuffix() const {
-    return options.goal == Goal::DeviceCode ? deviceOutputSuffix(options) : ".o";
+    if (options.goal == Goal::DeviceCode)
+      return deviceOutputSuffix(options);
+    return options.wrapsObjectInCxx ? ".cu.cpp.ii" : ".o";
   }
 
   Unit makeUnit(const std::string &source) {
@@ -294,13 +296,33 @@ private:
     std::erase(inputs, "");
     jobs.addStep("finish-host", inputs, host.output,
                  [&invocation = invocation, host] { return finishHostCode(invocation, host); });
-    generateHostCode(host.output, unit.output);
+    if (options.wrapsObjectInCxx)
+      generateCxx(host.output, unit);
+    else
+      generateHostCode(host.output, unit.output);
+  }
+
+  /// nvcc would leave the host's code as source. Ours is compiled already, so it goes as assembly.
+  void generateCxx(const std::string &bitcode, const Unit &unit) {
+    const std::string assembly = unit.stem + ".s";
+    Command command = hostCodeCommand(invocation.compileSetup());
+    append(command, {"-S", "-fno-integrated-as", "-fno-addrsig", "-fno-verbose-asm", "-x", "ir",
+                     bitcode, "-o", assembly});
+    jobs.addCommand(command);
+    jobs.addStep("wrap-assembly", {assembly}, unit.output,
+                 [assembly, output = unit.output]() -> Error {
+                   auto text = readFile(assembly);
+                   if (!text)
+                     return text.takeError();
+                   return writeFile(output, ("asm(R\"vxcc-assembly(\n" + (*text)->getBuffer() +
+                                             "\t.text\n)vxcc-assembly\");\n")
+                                                .str());
+                 });
   }
 
   void addVariableMatching(const Unit &unit, const VariablesJob &job, FrontEndPass devicePass) {
-    // The warnings have been shown, but those about shifts still call for their repair.
-    append(devicePass.flags, {"-fkeep-persistent-storage-variables", "-Wno-everything",
-                              "-Wshift-count-overflow", "-Wshift-count-negative"});
+    // The warnings have been shown.
+    append(devicePass.flags, {"-fkeep-persistent-storage-variables", "-w"});
     const FrontEndJob again{unit.source, unit.stem, {std::move(devicePass)}};
     const Arguments files = job.isHostOnly ? Arguments{job.host} : Arguments{job.host, job.device};
     jobs.add({"(match-variables) " + formatCommand(files)}, [&invocation = invocation, job, again] {

@@ -12,6 +12,9 @@ inline constexpr llvm::StringLiteral kArchitectureAttribute = "vx-architecture";
 /// would fold one that overflows to poison.
 inline constexpr llvm::StringLiteral kSaturatingCastsAttribute = "vx-saturating-casts";
 
+/// The value of "dontcall-warn" on a host function that __host__ __device__ code calls.
+inline constexpr llvm::StringLiteral kHostFunctionMark = "vx-host-function";
+
 /// It came from the device library. The library's variables have this too.
 inline constexpr llvm::StringLiteral kFromLibrary = "vx-library";
 

@@ -28,6 +28,7 @@ void stripUnwantedLines(Module &module, const DeviceOptions &options) {
 constexpr NamedPass kPipeline[] = {
     {"lower-built-ins", lowerBuiltInVariables},
     {"export", exportSymbols},
+    {"refuse-host-calls", refuseHostCalls},
     {"mark-flushes", markFlushes},
     {"lower-ptx", lowerPtx},
     {"return-in-memory", returnLargeResultsInMemory},

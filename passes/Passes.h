@@ -13,6 +13,7 @@ using PassFunction = void(llvm::Module &module, const DeviceOptions &options);
 
 PassFunction lowerBuiltInVariables;
 PassFunction exportSymbols;
+PassFunction refuseHostCalls;
 PassFunction markFlushes;
 PassFunction lowerPtx;
 PassFunction returnLargeResultsInMemory;

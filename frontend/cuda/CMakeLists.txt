@@ -1,15 +1,29 @@
+add_library(vx-pass-report STATIC PassReport.cpp)
+target_link_libraries(vx-pass-report PUBLIC vx::llvm)
+
 add_library(vx-cuda-front-end STATIC
   CompileCommands.cpp
   DeviceVariables.cpp
-  Diagnostics.cpp
-  Dialect.cpp
   ForeignToolkit.cpp
   FrontEnd.cpp
   HeaderCache.cpp
   ManagedVariables.cpp
-  PreludeSources.cpp
-  Repairs.cpp
-  SourceText.cpp)
-target_link_libraries(vx-cuda-front-end PRIVATE vx-support PUBLIC vx-tool-support)
-
+  PreludeSources.cpp)
+target_link_libraries(vx-cuda-front-end PRIVATE vx-pass-report vx-support PUBLIC vx-tool-support)
 vx_ship_directory(vx-cuda-resources "${CMAKE_CURRENT_SOURCE_DIR}/resources" lib/vxcc)
+
+# What runs inside Clang.
+add_library(vx-repairs STATIC plugin/Repairs.cpp plugin/SourceText.cpp)
+target_link_libraries(vx-repairs PUBLIC vx::clang)
+
+add_library(vx-clang-plugin MODULE
+  plugin/DeviceBodies.cpp
+  plugin/ExecutionSpaces.cpp
+  plugin/Mender.cpp
+  plugin/Plugin.cpp
+  plugin/Recorder.cpp)
+target_link_libraries(vx-clang-plugin PRIVATE vx-pass-report vx-repairs)
+set_target_properties(vx-clang-plugin PROPERTIES
+  PREFIX "" OUTPUT_NAME clang-plugin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vxcc")
+install(TARGETS vx-clang-plugin LIBRARY DESTINATION lib/vxcc)
+add_dependencies(vx-cuda-resources vx-clang-plugin)

@@ -76,7 +76,9 @@ void acceptGccDialect(Command &command, const Installation &installation, Langua
     append(command,
            {"-fno-strict-return", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-invalid-constexpr",
             "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension", "-Wno-c99-designator",
-            "-Wno-missing-template-arg-list-after-template-kw"});
+            "-Wno-missing-template-arg-list-after-template-kw",
+            "-Wno-c++11-narrowing-const-reference", "-Wno-elaborated-enum-base",
+            "-Wno-elaborated-enum-class", "-Wno-static-float-init"});
 }
 
 void addPreprocessorFlags(Command &command, const SourceOptions &options,
@@ -139,13 +141,6 @@ void addDeviceFlags(Command &command, const SourceOptions &options) {
   append(command, languageFlags(options.hostFlags));
 }
 
-/// Nothing else shows where Clang has folded a shift that a GPU defines, and a repair needs to
-/// know.
-void keepShiftWarnings(Command &command) {
-  std::ranges::replace(command, "-w", "-Wno-everything");
-  append(command, {"-Wshift-count-overflow", "-Wshift-count-negative"});
-}
-
 } // namespace
 
 void tolerateGccFlags(Command &command) {
@@ -172,6 +167,7 @@ Command cudaPassCommand(const SourceOptions &options, const Installation &instal
       "-Xclang",
       "-disable-llvm-passes",
       "-D__CUDACC__",
+      "-fplugin=" + installation.clangPlugin(),
   };
   if (options.isRelocatable)
     append(command, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
@@ -189,10 +185,10 @@ Command cudaPassCommand(const SourceOptions &options, const Installation &instal
   }
   // These follow the user's -Wall, which would turn them on again.
   acceptGccDialect(command, installation, Language::Cuda);
-  append(command, {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat"});
+  append(command, {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat",
+                   "-Wno-error=return-mismatch", "-Wno-error=parentheses"});
   append(command, options.warningFlags);
-  if (side == Side::Device)
-    keepShiftWarnings(command);
+
   return command;
 }
 

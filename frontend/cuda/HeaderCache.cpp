@@ -64,6 +64,7 @@ public:
         command(cudaPassCommand(preludeOptions(setup.options), setup.installation, side)) {
     Arguments key = command;
     key.push_back(describeVersion(command.front()));
+    key.push_back(describeVersion(setup.installation.clangPlugin()));
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
       key.push_back(Process::GetEnv(variable).value_or(""));
     // LLVM prunes only files whose names start like this.

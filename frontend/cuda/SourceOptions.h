@@ -27,6 +27,7 @@ struct SourceOptions {
   std::optional<std::string> optLevel;
   bool hasDebugInfo = false;
   bool isQuiet = false;
+  bool isVerbose = false;
 
   // Both passes over CUDA source.
   Arguments cudaFlags;

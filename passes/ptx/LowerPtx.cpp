@@ -10,20 +10,58 @@
 #include "passes/ptx/BoundOp.h"
 #include "passes/ptx/RawInstructions.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+#include <map>
 
 using namespace llvm;
 
 namespace vx::ptx {
 namespace {
 
+/// The blocks that enclose a statement, each by the number of its opening brace.
+using Path = SmallVector<unsigned>;
+
+struct Branch {
+  BasicBlock *from;
+  std::string label;
+  Path path;
+};
+
+struct Labels {
+  /// Returns false if it leads to none of these.
+  bool resolve(const Branch &branch) const {
+    for (const unsigned block : reverse(branch.path)) {
+      if (const auto found = targets.find({block, branch.label}); found != targets.end()) {
+        branch.from->getTerminator()->setSuccessor(0, found->second);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::map<std::pair<unsigned, std::string>, BasicBlock *> targets;
+};
+
+/// What a function's asm statements leave to those after them.
+struct Flow {
+  Path path{0};
+  unsigned bracesOpened = 0;
+  Labels labels;
+  /// Those whose label is not in their own statement.
+  std::vector<Branch> farBranches;
+};
+
 class AsmLowering {
 public:
-  AsmLowering(CallInst &call, Registers &registers)
+  AsmLowering(CallInst &call, Registers &registers, Flow &flow)
       : call(call), assembly(*cast<InlineAsm>(call.getCalledOperand())), builder(&call),
-        registers(registers) {}
+        registers(registers), flow(flow) {}
 
   void run(unsigned serial) {
     if (Error error = lowerText(serial))
@@ -34,15 +72,6 @@ public:
   }
 
 private:
-  /// The blocks that enclose a statement, each by the number of its opening brace.
-  using Path = SmallVector<unsigned>;
-
-  struct Branch {
-    BasicBlock *from;
-    StringRef label;
-    Path path;
-  };
-
   Error lowerText(unsigned serial) {
     if (Error error = bindOperands())
       return error;
@@ -58,7 +87,11 @@ private:
     for (const Statement &statement : *statements)
       if (Error error = std::visit([&](const auto &kind) { return lower(kind); }, statement))
         return error;
-    return resolveBranches();
+    for (const Branch &branch : branches)
+      if (!labels.resolve(branch))
+        flow.farBranches.push_back(branch);
+    flow.labels.targets.merge(labels.targets);
+    return Error::success();
   }
 
   /// LLVM numbers the outputs first and then the inputs. An input tied to an output shares its
@@ -86,17 +119,26 @@ private:
       else
         outputs.push_back(slot);
       slots.push_back(slot);
-      immediates.push_back(code == "n" || code == "i" ? constantValue(input) : std::nullopt);
+      immediates.push_back(textOf(code, input));
     }
     registers.setOperands(slots);
     return Error::success();
   }
 
-  static std::optional<int64_t> constantValue(const Value *value) {
-    const auto *constant = dyn_cast_or_null<ConstantInt>(value);
-    if (!constant)
+  /// What stands for an operand in the PTX, if that is no register.
+  static std::optional<std::string> textOf(StringRef constraint, const Value *value) {
+    // Clang lets the host change any constant variable, which would hide its text from LLVM's
+    // helper.
+    const auto *string =
+        dyn_cast_or_null<GlobalVariable>(value ? value->stripPointerCasts() : nullptr);
+    if (constraint == "X" && string && string->hasInitializer()) {
+      const auto *text = dyn_cast<ConstantDataArray>(string->getInitializer());
+      return text && text->isCString() ? text->getAsCString().str() : "";
+    }
+    const auto *number = dyn_cast_or_null<ConstantInt>(value);
+    if (!number || (constraint != "n" && constraint != "i"))
       return std::nullopt;
-    return constant->getBitWidth() == 1 ? constant->isOne() : constant->getValue().trySExtValue();
+    return toString(number->getValue(), 10, /*Signed=*/number->getBitWidth() > 1);
   }
 
   Type *outputType(unsigned index) const {
@@ -130,13 +172,13 @@ private:
 
   Error lower(const OpenBlock &) {
     registers.openBlock();
-    path.push_back(++bracesOpened);
+    flow.path.push_back(++flow.bracesOpened);
     return Error::success();
   }
 
   Error lower(const CloseBlock &) {
-    if (path.size() > 1)
-      path.pop_back();
+    if (flow.path.size() > 1)
+      flow.path.pop_back();
     return registers.closeBlock() ? Error::success() : createStringError("'}' closes no block");
   }
 
@@ -150,7 +192,7 @@ private:
 
   Error lower(const Label &label) {
     finishBlock();
-    if (!labels.try_emplace({path.back(), label.name}, finishBlock()).second)
+    if (!labels.targets.try_emplace({flow.path.back(), label.name.str()}, finishBlock()).second)
       return createStringError("the label '" + label.name + "' is defined twice");
     return Error::success();
   }
@@ -179,41 +221,40 @@ private:
     const bool namesLabel =
         branch.operands.size() == 1 && branch.operands[0].kind == Operand::Kind::Name;
     if (namesLabel && is_contained({"bra", "bra.uni"}, branch.spelling()))
-      branches.push_back({finishBlock(), branch.operands[0].name, path});
+      branches.push_back({finishBlock(), branch.operands[0].name.str(), flow.path});
     else
       op.fail("expected 'bra' or 'bra.uni' and a label");
-  }
-
-  BasicBlock *findLabel(const Branch &branch) const {
-    for (const unsigned block : reverse(branch.path))
-      if (BasicBlock *target = labels.lookup({block, branch.label}))
-        return target;
-    return nullptr;
-  }
-
-  Error resolveBranches() {
-    for (const Branch &branch : branches)
-      if (!findLabel(branch))
-        return createStringError("this asm statement has no label '" + branch.label + "'");
-    for (const Branch &branch : branches)
-      branch.from->getTerminator()->setSuccessor(0, findLabel(branch));
-    return Error::success();
   }
 
   CallInst &call;
   const InlineAsm &assembly;
   IRBuilder<> builder;
   Registers &registers;
+  Flow &flow;
 
   SmallVector<AllocaInst *> outputs;
-  SmallVector<std::optional<int64_t>> immediates;
+  SmallVector<std::optional<std::string>> immediates;
   bool clobbersMemory = false;
 
-  Path path{0};
-  unsigned bracesOpened = 0;
-  DenseMap<std::pair<unsigned, StringRef>, BasicBlock *> labels;
+  Labels labels;
   SmallVector<Branch, 0> branches;
 };
+
+void resolveFarBranches(Function &function, const Flow &flow) {
+  for (const Branch &branch : flow.farBranches) {
+    IRBuilder<> builder(branch.from->getTerminator());
+    if (!flow.labels.resolve(branch))
+      deferError(builder, "invalid inline PTX: this function has no label '" + branch.label + "'");
+  }
+  // The jump may pass the place where a value is made that is used after the label.
+  const DominatorTree dominators(function);
+  SmallVector<llvm::Instruction *> passed;
+  for (llvm::Instruction &value : instructions(function))
+    if (any_of(value.uses(), [&](const Use &use) { return !dominators.dominates(&value, use); }))
+      passed.push_back(&value);
+  for (llvm::Instruction *value : passed)
+    DemoteRegToStack(*value);
+}
 
 /// Front ends lay blocks out in the order of the source, which is the order in which PTX declares.
 void lowerFunction(Function &function) {
@@ -231,12 +272,15 @@ void lowerFunction(Function &function) {
     return;
 
   Registers registers(function);
+  Flow flow;
   for (const auto [serial, call] : enumerate(statements)) {
     if (holdsRawInstructions(*call))
       lowerRawInstructions(*call);
     else
-      AsmLowering(*call, registers).run(serial);
+      AsmLowering(*call, registers, flow).run(serial);
   }
+  if (!flow.farBranches.empty())
+    resolveFarBranches(function, flow);
   registers.promote();
 }
 

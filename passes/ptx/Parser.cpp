@@ -350,8 +350,8 @@ std::string Instruction::spelling() const {
   return text;
 }
 
-Expected<std::string> expandTemplate(StringRef text, ArrayRef<std::optional<int64_t>> immediates,
-                                     unsigned serial) {
+Expected<std::string>
+expandTemplate(StringRef text, ArrayRef<std::optional<std::string>> immediates, unsigned serial) {
   std::string expanded;
   while (!text.empty()) {
     if (!text.consume_front("$") || text.starts_with("$")) {
@@ -369,8 +369,7 @@ Expected<std::string> expandTemplate(StringRef text, ArrayRef<std::optional<int6
       return createStringError("'$' is not followed by the number of an operand");
     if (isBraced)
       text = text.split('}').second;
-    const std::optional<int64_t> &immediate = immediates[number];
-    expanded += immediate ? std::to_string(*immediate) : "%" + std::to_string(number);
+    expanded += immediates[number].value_or("%" + std::to_string(number));
   }
   return expanded;
 }

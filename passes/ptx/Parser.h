@@ -67,7 +67,7 @@ using Statement = std::variant<Instruction, Declaration, Label, OpenBlock, Close
 /// Turns LLVM's template for an asm statement into PTX. Operand N becomes its value if
 /// `immediates` has one, and otherwise %N. `serial` is the number that %= stands for.
 llvm::Expected<std::string> expandTemplate(llvm::StringRef text,
-                                           llvm::ArrayRef<std::optional<int64_t>> immediates,
+                                           llvm::ArrayRef<std::optional<std::string>> immediates,
                                            unsigned serial);
 
 /// The statements refer to `text`.

@@ -35,6 +35,8 @@ void **__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper) {
   return theRuntime() ? reinterpret_cast<void **>(new FatBinary{wrapper->image}) : nullptr;
 }
 
+void __cudaRegister_this_object_of_vxcc_needs_its_libcudart_not_NVIDIAs() {}
+
 // Nothing is loaded until it is used, and separately compiled objects register after this call.
 void __cudaRegisterFatBinaryEnd(void **) {}
 

@@ -15,6 +15,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 void **__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper);
+/// Does nothing. Where another runtime is linked, the linker's error gives this name.
+void __cudaRegister_this_object_of_vxcc_needs_its_libcudart_not_NVIDIAs();
 void __cudaRegisterFatBinaryEnd(void **handle);
 void __cudaUnregisterFatBinary(void **handle);
 

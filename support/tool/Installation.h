@@ -18,6 +18,7 @@ public:
   std::string tool(llvm::StringRef name) const;
 
   std::string prelude() const { return file("lib/vxcc/prelude.h"); }
+  std::string clangPlugin() const { return file("lib/vxcc/clang-plugin.so"); }
   std::string cudaIncludeDirectory() const { return file("cuda/include"); }
   std::string ccclDirectory() const { return file("deps/cccl/include"); }
   std::string cudaLibraryDirectory() const { return file("cuda/lib64"); }

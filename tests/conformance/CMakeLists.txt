@@ -20,4 +20,5 @@ set(behaviour "${CMAKE_CURRENT_SOURCE_DIR}/behaviour")
 vx_add_program_tests(conformance.behaviour "${behaviour}")
 vx_add_program_tests(conformance.behaviour-G "${behaviour}" SLOW FLAGS -G)
 
+vx_add_program_tests(conformance.dialect "${CMAKE_CURRENT_SOURCE_DIR}/dialect")
 vx_add_program_tests(conformance.launches "${CMAKE_CURRENT_SOURCE_DIR}/launches")

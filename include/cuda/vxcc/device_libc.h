@@ -26,6 +26,7 @@ __VX_DEVICE __no_return__ void __assert_fail(const char *__condition, const char
 }
 
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <new>

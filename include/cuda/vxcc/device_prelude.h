@@ -16,5 +16,6 @@
 #include "device_memory.h"
 #include "device_variables.h"
 #include "device_warp.h"
+#include "dialect.h"
 #include "host_math.h"
 #include "shifts.h"

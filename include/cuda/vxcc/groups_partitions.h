@@ -249,6 +249,12 @@ __VX_DEVICE coalesced_group binary_partition(const details::__within_warp<_Group
   return coalesced_group(__side ? __ayes : __noes, __split && __side, 1 + __split);
 }
 
+template <unsigned _Size, class _Parent>
+__VX_DEVICE coalesced_group binary_partition(const thread_block_tile<_Size, _Parent> &__parent,
+                                             bool __side) {
+  return binary_partition<details::__lane_tile<_Size>>(__parent, __side);
+}
+
 template <class _Group, class _Label>
 __VX_DEVICE coalesced_group labeled_partition(const details::__within_warp<_Group> &__parent,
                                               _Label __label) {

@@ -1,3 +1,3 @@
 vx_add_lit_suite(cuda-front-end.compile frontend/cuda/compile)
 vx_add_lit_suite(cuda-front-end.run frontend/cuda/run)
-vx_add_unit_test(repairs-test SOURCES RepairsTest.cpp LIBRARIES vx-cuda-front-end)
+vx_add_unit_test(repairs-test SOURCES RepairsTest.cpp LIBRARIES vx-repairs)

@@ -82,7 +82,7 @@ TEST(Parser, RefusesDeepNesting) {
 }
 
 TEST(Template, NamesOperandsAndWritesImmediates) {
-  EXPECT_EQ(cantFail(expandTemplate("$$L${:uid}: a $0, [${0:x}+$1];", {std::nullopt, -4}, 7)),
+  EXPECT_EQ(cantFail(expandTemplate("$$L${:uid}: a $0, [${0:x}+$1];", {std::nullopt, "-4"}, 7)),
             "$L7: a %0, [%0+-4];");
   EXPECT_EQ(toString(expandTemplate("a $1;", {std::nullopt}, 0).takeError()),
             "'$' is not followed by the number of an operand");
