@@ -15,6 +15,7 @@ add_library(vx-driver STATIC
   OptionTable.cpp
   Options.cpp
   Plan.cpp
+  Preprocessed.cpp
   RelocatableCode.cpp
   Workspace.cpp)
 target_link_libraries(vx-driver

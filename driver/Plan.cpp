@@ -13,6 +13,7 @@
 #include "driver/HostCode.h"
 #include "driver/ImagePacker.h"
 #include "driver/LinkCommands.h"
+#include "driver/Preprocessed.h"
 #include "driver/RelocatableCode.h"
 #include "frontend/cuda/CompileCommands.h"
 #include "frontend/cuda/CudaVersion.h"
@@ -225,12 +226,15 @@ private:
   }
 
   void preprocessCuda(const Unit &unit) {
-    // Like nvcc, -E shows what the device pass sees. A make rule needs both passes.
-    const Side shown = options.isHostOnly ? Side::Host : Side::Device;
-    std::vector<FrontEndPass> passes = {{shown, {"-E", "-o", unit.output}}};
-    if (!unit.ruleFile.empty() && !options.isHostOnly)
-      passes.push_back({Side::Host, {"-E", "-o", "/dev/null"}});
-    runPasses(unit, passes);
+    if (options.isHostOnly)
+      return runPasses(unit, {{Side::Host, {"-E", "-o", unit.output}}});
+    const std::string device = sidePath(unit.stem, Side::Device, ".ii");
+    const std::string host = sidePath(unit.stem, Side::Host, ".ii");
+    runPasses(unit, {{Side::Device, {"-E", "-o", device}}, {Side::Host, {"-E", "-o", host}}});
+    if (options.goal == Goal::Preprocess)
+      jobs.addStep(
+          "join-preprocessed", {device, host}, unit.output,
+          [device, host, output = unit.output] { return joinPreprocessed(device, host, output); });
   }
 
   void runPasses(const Unit &unit, std::vector<FrontEndPass> passes) {
