@@ -129,7 +129,8 @@ module vx_gpu
     );
 
     assign requests[2*core+:2] = {request[1], request[0]};
-    assign counters_o[core]    = core == 0 ? counter + uncore_counter : counter;
+    // No counter counts in both a core and the uncore.
+    assign counters_o[core] = core == 0 ? counter | uncore_counter : counter;
   end
 
 endmodule

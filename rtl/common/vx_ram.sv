@@ -24,7 +24,7 @@ module vx_ram #(
   input  row_t                 write_data_i
 );
 
-  row_t rows_q[Depth];
+  row_t ram_q[Depth];
 
   // Synthesis turns this feedback into enables. A process for each part would say so directly, but
   // would cost simulation time in every cycle.
@@ -37,9 +37,9 @@ module vx_ram #(
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (read_i) read_data_o <= rows_q[read_index_i];
+    if (read_i) read_data_o <= ram_q[read_index_i];
     if (write_i) begin
-      rows_q[write_index_i] <= merge(rows_q[write_index_i], write_data_i, write_strobes_i);
+      ram_q[write_index_i] <= merge(ram_q[write_index_i], write_data_i, write_strobes_i);
     end
   end
 

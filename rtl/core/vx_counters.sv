@@ -44,7 +44,7 @@ module vx_counters
     assign counts[i] = count_q;
   end
 
-  assign value_o        = counts[select_i] + (events_i[select_i] ? missed : '0);
+  assign value_o        = events_i[select_i] ? counts[select_i] + missed : counts[select_i];
   assign cycles_o       = counts[CounterCycles];
   assign instructions_o = counts[CounterInstructions];
 

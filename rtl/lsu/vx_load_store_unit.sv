@@ -335,7 +335,11 @@ module vx_load_store_unit
 
   assign moves_o = forms || sends || has_answer;
 
-  assign idle_o = (pending == '0 || fault_o.kind != FaultNone) && !pass_valid && !awaits_cache &&
+  logic has_faulted_q;
+
+  always_ff @(posedge clk_i) has_faulted_q <= fault_o.kind != FaultNone;
+
+  assign idle_o = (pending == '0 || has_faulted_q) && !pass_valid && !awaits_cache &&
                   !shared_answers;
 
   `VX_ASSERT(PassIncludesItsLeader, is_allowed -> threads[leader])

@@ -41,7 +41,8 @@ module vx_region_walker
   typedef enum logic [1:0] {Idle, Probe, AwaitEntry, Done} state_e;
 
   state_e             state_d, state_q;
-  logic [Clients-1:0] client_q;
+  // A miss is known late in its cycle, and so arrives through a register.
+  logic [Clients-1:0] walks_q, client_q;
   word_address_t      word_q;
   // The entries from low_q up to, but not including, high_q may still hold the address.
   logic [31:0]        low_d, low_q, high_d, high_q;
@@ -53,7 +54,7 @@ module vx_region_walker
 
   vx_arbiter #(.Count(Clients)) u_arbiter (
     .clk_i, .rst_ni,
-    .request_i(walk_i), .valid_o(has_client), .ready_i(idle_o), .index_o(client), .grant_o(grant)
+    .request_i(walks_q), .valid_o(has_client), .ready_i(idle_o), .index_o(client), .grant_o(grant)
   );
 
   logic [31:0]           middle;
@@ -108,8 +109,10 @@ module vx_region_walker
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       state_q <= Idle;
+      walks_q <= '0;
     end else begin
       state_q <= state_d;
+      walks_q <= walk_i & ~done_o;
     end
   end
 

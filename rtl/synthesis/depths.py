@@ -43,6 +43,8 @@ UNITS = {
     "u_uncore": "Launch control and dispatcher",
 }
 NO_UNIT = "Top module"
+# The arrays that are read with a clock. Yosys would take very long to find that out.
+RAMS = (".registers_q", ".ram_q")
 CONSTANTS = ("$false", "$true", "$undef")
 
 
@@ -74,18 +76,18 @@ class Netlist:
             sys.exit(f"a cell of the kind {cell.kind} has not been mapped to gates")
 
     def add_array(self, cell: Cell) -> None:
-        ends = cell.nets("WR_ADDR", "WR_EN", "WR_DATA", "RD_EN", "RD_SRST")
+        name = cell.parameters["MEMID"].strip('"\\')
+        ends = cell.nets("WR_ADDR", "WR_EN", "WR_DATA")
         addresses, words = cell.nets("RD_ADDR"), cell.nets("RD_DATA")
-        address_bits, word_bits = (int(cell.parameters[name], 2) for name in ("ABITS", "WIDTH"))
-        for port, has_clock in enumerate(reversed(cell.parameters["RD_CLK_ENABLE"])):
+        address_bits, word_bits = (int(cell.parameters[key], 2) for key in ("ABITS", "WIDTH"))
+        for port in range(len(words) // word_bits):
             address = addresses[port * address_bits :][:address_bits]
             address = [net for net in address if net not in CONSTANTS]
-            if has_clock == "1":
+            if name.endswith(RAMS):
                 ends += address
             else:
                 word = words[port * word_bits :][:word_bits]
-                self.drivers.update(dict.fromkeys(word, (address_bits, address)))
-        name = cell.parameters["MEMID"].strip('"\\')
+                self.drivers.update(dict.fromkeys(word, (len(address), address)))
         self.ends += [(name, net) for net in ends]
 
 
