@@ -14,6 +14,8 @@ enum Form { kPlain, kConjugated };
 /// Whether a rank update adds its product's transpose too.
 enum Products { kOneProduct, kTwoProducts };
 
+enum Packing { kPack, kUnpack };
+
 /// What an inversion starts from.
 enum Given { kFactors, kMatrices };
 
@@ -32,6 +34,11 @@ struct Batch {
 
 inline Batch strided(int64_t count, int64_t a, int64_t b, int64_t c) { return {count, {a, b, c}}; }
 inline Batch listed(int64_t count) { return {.count = count, .isListed = true}; }
+
+/// The pointer if it has the type, and else one that is refused.
+inline Pointer alike(Pointer pointer, cudaDataType type) {
+  return {pointer.data, pointer.dtype == dtypeOf(type) ? pointer.dtype : DType::None};
+}
 
 struct Triangular {
   cublasFillMode_t uplo;
@@ -63,7 +70,13 @@ void swap(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t inc
 void scal(Call &call, int64_t n, Pointer alpha, Pointer x, int64_t incx);
 void rot(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy, Pointer c,
          Pointer s);
+void rotm(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy, Pointer param);
+
+// Rotations.cpp
+
+void makeModified(Call &call, Pointer d1, Pointer d2, Pointer x1, Pointer y1, Pointer param);
 void rotg(Call &call, Pointer a, Pointer b, Pointer c, Pointer s);
+void rotmg(Call &call, Pointer d1, Pointer d2, Pointer x1, Pointer y1, Pointer param);
 
 // General.cpp
 
@@ -117,6 +130,31 @@ void trsm(Call &call, cublasSideMode_t side, Triangular shape, int64_t m, int64_
 void trsmBatched(Call &call, cublasSideMode_t side, Triangular shape, int64_t m, int64_t n,
                  Pointer alpha, Pointer a, int64_t lda, Pointer b, int64_t ldb, int64_t batchCount);
 
+// Banded.cpp
+
+void gbmv(Call &call, cublasOperation_t trans, int64_t m, int64_t n, int64_t kl, int64_t ku,
+          Pointer alpha, Pointer a, int64_t lda, Pointer x, int64_t incx, Pointer beta, Pointer y,
+          int64_t incy);
+void sbmv(Call &call, Form form, cublasFillMode_t uplo, int64_t n, int64_t k, Pointer alpha,
+          Pointer a, int64_t lda, Pointer x, int64_t incx, Pointer beta, Pointer y, int64_t incy);
+void tbmv(Call &call, Triangular shape, int64_t n, int64_t k, Pointer a, int64_t lda, Pointer x,
+          int64_t incx);
+void tbsv(Call &call, Triangular shape, int64_t n, int64_t k, Pointer a, int64_t lda, Pointer x,
+          int64_t incx);
+
+// Packed.cpp
+
+void spmv(Call &call, Form form, cublasFillMode_t uplo, int64_t n, Pointer alpha, Pointer ap,
+          Pointer x, int64_t incx, Pointer beta, Pointer y, int64_t incy);
+void spr(Call &call, Form form, cublasFillMode_t uplo, int64_t n, Pointer alpha, Pointer x,
+         int64_t incx, Pointer ap);
+void spr2(Call &call, Form form, cublasFillMode_t uplo, int64_t n, Pointer alpha, Pointer x,
+          int64_t incx, Pointer y, int64_t incy, Pointer ap);
+void tpmv(Call &call, Triangular shape, int64_t n, Pointer ap, Pointer x, int64_t incx);
+void tpsv(Call &call, Triangular shape, int64_t n, Pointer ap, Pointer x, int64_t incx);
+void repack(Call &call, Packing packing, cublasFillMode_t uplo, int64_t n, Pointer ap, Pointer a,
+            int64_t lda);
+
 // Factorisations.cpp
 
 void getrf(Call &call, int64_t n, Pointer a, int64_t lda, int *pivots, int *info,
@@ -125,5 +163,12 @@ void getrs(Call &call, cublasOperation_t trans, int64_t n, int64_t nrhs, Pointer
            const int *pivots, Pointer b, int64_t ldb, int *info, int64_t batchSize);
 void invert(Call &call, Given given, int64_t n, Pointer a, int64_t lda, const int *pivots,
             Pointer c, int64_t ldc, int *info, int64_t batchSize);
+
+// LeastSquares.cpp
+
+void geqrf(Call &call, int64_t m, int64_t n, Pointer a, int64_t lda, Pointer taus, int *info,
+           int64_t batchSize);
+void gels(Call &call, cublasOperation_t trans, int64_t m, int64_t n, int64_t nrhs, Pointer a,
+          int64_t lda, Pointer c, int64_t ldc, int *info, int *zeros, int64_t batchSize);
 
 } // namespace vx::blas

@@ -67,28 +67,6 @@ Tensor copyOf(Call &call, const Tensor &vector) {
   return copy;
 }
 
-template <class T>
-void makeRotation(Call &call, Pointer aPlace, Pointer bPlace, Pointer cPlace, Pointer sPlace) {
-  T a, b, c, s;
-  call.readScalar("a", aPlace, &a);
-  call.readScalar("b", bPlace, &b);
-  call.readScalar("c", cPlace, &c); // So that nothing is written if these two are wrong.
-  call.readScalar("s", sPlace, &s);
-
-  const bool aIsLarger = std::abs(a) > std::abs(b);
-  const T r = std::copysign(std::hypot(a, b), aIsLarger ? a : b);
-  c = r == 0 ? 1 : a / r;
-  s = r == 0 ? 0 : b / r;
-  T z = s;
-  if (!aIsLarger && r != 0)
-    z = c == 0 ? 1 : 1 / c;
-
-  call.writeScalar("a", aPlace, &r);
-  call.writeScalar("b", bPlace, &z);
-  call.writeScalar("c", cPlace, &c);
-  call.writeScalar("s", sPlace, &s);
-}
-
 } // namespace
 
 void findPosition(Call &call, Reduce::Function function, int64_t n, Pointer x, int64_t incx,
@@ -195,8 +173,34 @@ void rot(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy
   call.run(Copy{newFirst, first});
 }
 
-void rotg(Call &call, Pointer a, Pointer b, Pointer c, Pointer s) {
-  (a.dtype == DType::Float32 ? makeRotation<float> : makeRotation<double>)(call, a, b, c, s);
+void rotm(Call &call, int64_t n, Pointer x, int64_t incx, Pointer y, int64_t incy, Pointer param) {
+  if (n <= 0)
+    return;
+  const auto parameter = [&](size_t index) -> double {
+    const Pointer source(static_cast<char *>(param.data) + index * sizeOf(x.dtype), x.dtype);
+    float narrow = 0;
+    double wide = 0;
+    call.readScalar("param", source,
+                    x.dtype == DType::Float32 ? static_cast<void *>(&narrow) : &wide);
+    return x.dtype == DType::Float32 ? narrow : wide;
+  };
+  // The flag says which of the matrix's elements are implied.
+  constexpr double kIdentity = -2;
+  const double flag = parameter(0);
+  if (flag == kIdentity)
+    return;
+  const double h11 = flag == 0 ? 1 : parameter(1);
+  const double h21 = flag > 0 ? -1 : parameter(2);
+  const double h12 = flag > 0 ? 1 : parameter(3);
+  const double h22 = flag == 0 ? 1 : parameter(4);
+  if (n > 1)
+    requireNonZero("incx", incx);
+  const Tensor first = call.vector("x", x, n, incx);
+  const Tensor second = call.vector("y", y, n, incy);
+  const Tensor oldFirst = copyOf(call, first);
+  const Tensor oldSecond = copyOf(call, second);
+  call.run(Axpby{h21, oldFirst, h22, oldSecond, second});
+  call.run(Axpby{h11, oldFirst, h12, oldSecond, first});
 }
 
 } // namespace vx::blas

@@ -37,7 +37,7 @@ protected:
   void TearDown() override { cublasLtDestroy(handle); }
 
   template <class Value> void set(cublasLtMatmulDescAttributes_t attribute, Value value) {
-    ASSERT_EQ(cublasLtMatmulDescSetAttribute(&desc, attribute, &value, sizeof value), 0);
+    ASSERT_EQ(cublasLtMatmulDescSetAttribute(&desc, attribute, &value, sizeof(Value)), 0);
   }
 
   /// Eighths, so that the sums are exact and no sign is in doubt.

@@ -207,6 +207,11 @@ protected:
   void checkVectorRankUpdates();
   void checkMatrixRankUpdates();
   void checkTriangularVectors();
+  void checkBands();
+  void checkMakingRotations();
+  void checkLeastSquares();
+  void checkPackedTriangles();
+  void checkModifiedRotationsAndUntypedCopies();
   void checkTriangularMatrices();
   void checkFactorisations();
 
@@ -233,6 +238,10 @@ BLAS_TEST(Searches) {
   const auto iamin = DEVICE4(Isamin_64, Idamin_64, Icamin_64, Izamin_64);
   const int largest = n ? HOST4(isamax, idamax, icamax, izamax)(n, x.host(), x.step) + 1 : 0;
   EXPECT_EQ(resultOf<int>([&](int *at) { return iamax(handle, n, x.device(), x.step, at); })[0],
+            largest);
+  EXPECT_EQ(resultOf<int>([&](int *at) {
+              return cublasIamaxEx(handle, n, x.device(), kType<T>, x.step, at);
+            })[0],
             largest);
 
   const auto magnitude = [&](int index) {
@@ -594,6 +603,169 @@ BLAS_TEST(TriangularVectors) {
   };
   check(DEVICE(trmv), HOST(trmv));
   check(DEVICE(trsv), HOST(trsv));
+}
+
+BLAS_TEST(MakingRotations) {
+  EXPECT_OK(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));
+  if constexpr (kIsComplex<T>) {
+    // The rotation takes (a, b) to (r, 0).
+    const std::vector<T> given = numbers(4);
+    const DeviceArray<T> made(given);
+    T *at = made.data();
+    EXPECT_OK(DEVICE4(Crotg, Zrotg, Crotg, Zrotg)(handle, at, at + 1, &at[2].x, at + 3));
+    Array<T> &pair = add({given[0], given[1]}, 1);
+    EXPECT_OK(DEVICE4(Crot, Zrot, Crot, Zrot)(handle, 1, pair.device(), 1, pair.device() + 1, 1,
+                                              &at[2].x, at + 3));
+    pair.values = {made.read()[0], T{}};
+  } else {
+    std::vector<T> values = numbers(9);
+    values[0] += 0.7;
+    values[1] += 0.7;
+    // The reference BLAS loses part of the matrix if it rescales twice.
+    values[between(0, 1)] *= std::array{1.0, 1e-9, 1e9}[between(0, 2)];
+    Array<T> &parts = add(values, 1);
+    T *at = parts.device();
+    EXPECT_OK(pick<T>(cublasSrotmg, cublasDrotmg)(handle, at, at + 1, at + 2, at + 3, at + 4));
+    at = parts.host();
+    pick<T>(cblas_srotmg, cblas_drotmg)(at, at + 1, at + 2, at[3], at + 4);
+  }
+}
+
+BLAS_TEST(LeastSquares) {
+  const int columns = n % 9 + 1, rows = columns + m % 5, sides = k % 3 + 1;
+  const T one = number<T>(0, 1), zero = {};
+  std::vector<T> a = numbers(rows * columns, 1.0 / rows), b(rows * sides);
+  for (int index = 0; index < columns; ++index)
+    a[index * (rows + 1)] = number<T>(0.5, between(0, 1) ? 2 : -2);
+  const std::vector<T> x = numbers(columns * sides);
+  const auto multiply = [&](CBLAS_TRANSPOSE trans, int height, int width, int depth,
+                            const std::vector<T> &left, const std::vector<T> &right, int leading) {
+    std::vector<T> product(height * width);
+    HOST(gemm)(kColumns, trans, CblasNoTrans, height, width, depth, Weight<T>{one, nullptr}.host(),
+               left.data(), rows, right.data(), leading, Weight<T>{zero, nullptr}.host(),
+               product.data(), height);
+    return product;
+  };
+
+  // The equations have the exact solution x.
+  const DeviceArray<T> solved(a), factorised(a), taus(numbers(columns));
+  const DeviceArray<T> c(multiply(CblasNoTrans, rows, sides, columns, a, x, columns));
+  const DeviceArray<T *> lists({solved.data(), c.data(), factorised.data(), taus.data()});
+  const DeviceArray<int> zeros(std::vector{9});
+  int info = 9;
+  EXPECT_OK(DEVICE(gelsBatched)(handle, CUBLAS_OP_N, rows, columns, sides, lists.data(), rows,
+                                lists.data() + 1, rows, &info, zeros.data(), 1));
+  for (int side = 0; side < sides; ++side)
+    std::copy_n(&x[side * columns], columns, &b[side * rows]);
+  expectClose(c.read(), b);
+  EXPECT_EQ(zeros.read()[0], 0);
+
+  // R' R = A' A, and a reflection's tau is 1 - a / r.
+  EXPECT_OK(DEVICE(geqrfBatched)(handle, rows, columns, lists.data() + 2, rows, lists.data() + 3,
+                                 &info, 1));
+  EXPECT_EQ(info, 0);
+  std::vector<T> r = factorised.read();
+  expectClose(solved.read(), r);
+  for (int column = 0; column < columns; ++column)
+    std::fill_n(r.begin() + column * (rows + 1) + 1, rows - column - 1, zero);
+  expectClose(multiply(CblasConjTrans, columns, columns, rows, r, r, rows),
+              multiply(CblasConjTrans, columns, columns, rows, a, a, rows));
+  const auto realOf = [](const T &value) { return reinterpret_cast<const Real<T> &>(value); };
+  EXPECT_NEAR(realOf(taus.read()[0]), 1 - realOf(a[0]) / realOf(r[0]), 1e-5);
+}
+
+BLAS_TEST(Bands) {
+  const auto uplo = triangle();
+  const auto trans = operation();
+  const auto diag = diagonal();
+  const int below = between(0, 5), above = between(0, 5);
+  const Weight<T> alpha = weight(), beta = weight();
+  const bool isPlain = trans.device == CUBLAS_OP_N;
+  Array<T> &a = matrix(below + above + 1, n);
+  Array<T> &x = vector(isPlain ? n : m), &y = vector(isPlain ? m : n);
+  EXPECT_OK(DEVICE(gbmv)(handle, trans.device, m, n, below, above, alpha.pointer, a.device(),
+                         a.step, x.device(), x.step, beta.pointer, y.device(), y.step));
+  HOST(gbmv)(kColumns, trans.host, m, n, below, above, alpha.host(), a.host(), a.step, x.host(),
+             x.step, beta.host(), y.host(), y.step);
+
+  Array<T> &u = vector(n), &v = vector(n);
+  EXPECT_OK(DEVICE2(sbmv, hbmv)(handle, uplo.device, n, above, alpha.pointer, a.device(), a.step,
+                                u.device(), u.step, beta.pointer, v.device(), v.step));
+  HOST2(sbmv, hbmv)(kColumns, uplo.host, n, above, alpha.host(), a.host(), a.step, u.host(), u.step,
+                    beta.host(), v.host(), v.step);
+
+  const int leading = above + 2;
+  std::vector<T> values = numbers(leading * n + 1, 0.5 / leading);
+  for (int column = 0; column < n; ++column)
+    values[column * leading + (uplo.host == CblasUpper ? above : 0)] = number<T>(0.5, 2);
+  Array<T> &band = add(values, leading);
+  const auto check = [&](auto device, auto host) {
+    Array<T> &w = vector(n);
+    EXPECT_OK(device(handle, uplo.device, trans.device, diag.device, n, above, band.device(),
+                     leading, w.device(), w.step));
+    host(kColumns, uplo.host, trans.host, diag.host, n, above, band.host(), leading, w.host(),
+         w.step);
+  };
+  check(DEVICE(tbmv), HOST(tbmv));
+  check(DEVICE(tbsv), HOST(tbsv));
+}
+
+BLAS_TEST(PackedTriangles) {
+  const auto uplo = triangle();
+  const auto trans = operation();
+  const auto diag = diagonal();
+  Array<T> &whole = dominant(n), &again = dominant(n), &a = add(numbers(n * (n + 1) / 2 + 1), 1);
+  EXPECT_OK(DEVICE(trttp)(handle, uplo.device, n, whole.device(), whole.step, a.device()));
+  EXPECT_OK(DEVICE(tpttr)(handle, uplo.device, n, a.device(), again.device(), again.step));
+  for (int column = 0, place = 0; column < n; ++column)
+    for (int row = 0; row < n; ++row)
+      if (const int at = column * whole.step + row;
+          uplo.host == CblasUpper ? row <= column : row >= column)
+        a.values[place++] = again.values[at] = whole.values[at];
+
+  const auto check = [&](auto device, auto host) {
+    Array<T> &w = vector(n);
+    EXPECT_OK(
+        device(handle, uplo.device, trans.device, diag.device, n, a.device(), w.device(), w.step));
+    host(kColumns, uplo.host, trans.host, diag.host, n, a.host(), w.host(), w.step);
+  };
+  check(DEVICE(tpmv), HOST(tpmv));
+  check(DEVICE(tpsv), HOST(tpsv));
+
+  const Weight<T> alpha = weight(), beta = weight();
+  const Weight<Real<T>> factor = weight<Real<T>>();
+  Array<T> &x = vector(n), &y = vector(n);
+  EXPECT_OK(DEVICE2(spmv, hpmv)(handle, uplo.device, n, alpha.pointer, a.device(), x.device(),
+                                x.step, beta.pointer, y.device(), y.step));
+  HOST2(spmv, hpmv)(kColumns, uplo.host, n, alpha.host(), a.host(), x.host(), x.step, beta.host(),
+                    y.host(), y.step);
+  // With a weight of zero on the device, a Hermitian diagonal would still be made real.
+  if (factor.value == 0 || reinterpret_cast<const Real<T> &>(alpha.value) == 0)
+    return;
+  EXPECT_OK(
+      DEVICE2(spr, hpr)(handle, uplo.device, n, factor.pointer, x.device(), x.step, a.device()));
+  HOST2(spr, hpr)(kColumns, uplo.host, n, factor.value, x.host(), x.step, a.host());
+  EXPECT_OK(DEVICE2(spr2, hpr2)(handle, uplo.device, n, alpha.pointer, x.device(), x.step,
+                                y.device(), y.step, a.device()));
+  HOST2(spr2, hpr2)(kColumns, uplo.host, n, alpha.host(), x.host(), x.step, y.host(), y.step,
+                    a.host());
+}
+
+BLAS_TEST(ModifiedRotationsAndUntypedCopies) {
+  Array<T> &x = vector(n), &y = vector(n), &z = vector(n);
+  if constexpr (!kIsComplex<T>) {
+    std::vector<T> values = numbers(5);
+    values[0] = between(-2, 1);
+    Array<T> &parameters = add(values, 1);
+    EXPECT_OK(
+        DEVICE4(Srotm, Drotm, Srotm, Drotm)(handle, n, x.device(), x.step, y.device(), y.step,
+                                            isOnDevice ? parameters.device() : parameters.host()));
+    HOST4(srotm, drotm, srotm, drotm)(n, x.host(), x.step, y.host(), y.step, parameters.host());
+  }
+  EXPECT_OK(cublasSwapEx(handle, n, x.device(), kType<T>, x.step, y.device(), kType<T>, y.step));
+  HOST(swap)(n, x.host(), x.step, y.host(), y.step);
+  EXPECT_OK(cublasCopyEx(handle, n, x.device(), kType<T>, x.step, z.device(), kType<T>, z.step));
+  HOST(copy)(n, x.host(), x.step, z.host(), z.step);
 }
 
 BLAS_TEST(TriangularMatrices) {

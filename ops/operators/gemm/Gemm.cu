@@ -1,8 +1,9 @@
-// Large products go to the tiled kernel. All others, matrix-vector products and complex numbers
+// Large products go to the tiled kernel. All others, matrix-vector products and small complex ones
 // among them, take one inner product for each element of the result.
 
 #include "Gemm.h"
 
+#include "ByParts.cuh"
 #include "TensorKernel.cuh"
 
 #include <vxops/Definition.h>
@@ -190,6 +191,8 @@ template <class Op> std::vector<Kernel<Op>> kernels() {
 } // namespace
 
 VXOPS_DEFINE(Gemm) {
+  std::vector<Kernel<Gemm>> choices = kernels<Gemm>();
+  choices.insert(choices.begin(), {"by_parts", byParts::applies, byParts::tile, byParts::launch});
   return {.name = "gemm",
           .summary = "c = alpha * a b + beta * c, for matrices or batches of them",
           .parameters = {input("a", &Gemm::a), input("b", &Gemm::b), updated("c", &Gemm::c),
@@ -197,7 +200,7 @@ VXOPS_DEFINE(Gemm) {
                          attribute("conjugate_a", &Gemm::conjugateA),
                          attribute("conjugate_b", &Gemm::conjugateB)},
           .infer = check,
-          .kernels = kernels<Gemm>()};
+          .kernels = choices};
 }
 
 const Operator &GemmOnLists::definition() {

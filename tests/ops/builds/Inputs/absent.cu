@@ -1,3 +1,3 @@
 #include <cublas_v2.h>
 
-int main() { return cublasSgbmv(nullptr); }
+int main() { return cublasXtCreate(nullptr); }
