@@ -44,7 +44,18 @@ module vx_counters
     assign counts[i] = count_q;
   end
 
-  assign value_o        = events_i[select_i] ? counts[select_i] + missed : counts[select_i];
+  // Those of the last cycle with a clock. A core that has never had one has no warp.
+  events_t events_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      events_q <= events_t'(1) << CounterCycles | events_t'(1) << CounterStallNoWarp;
+    end else begin
+      events_q <= events_i;
+    end
+  end
+
+  assign value_o        = counts[select_i] + (events_q[select_i] ? missed : '0);
   assign cycles_o       = counts[CounterCycles];
   assign instructions_o = counts[CounterInstructions];
 
