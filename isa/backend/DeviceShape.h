@@ -16,7 +16,7 @@ struct DeviceShape {
   uint32_t barriersPerBlock = 16;
   uint32_t sharedBytesPerCore = kSharedWindowBytes;
   uint32_t cacheLineBytes = 64;
-  uint32_t clockMhz = 400;
+  uint32_t clockMhz = 150; ///< What the RTL's slowest path allows; see docs/rtl.md.
 };
 
 } // namespace vx::isa
