@@ -41,13 +41,19 @@ template <class T, bool kIsByLines, int kPadding = 1> struct Panel {
 template <class Stored> class Strip {
 public:
   __device__ Strip(const Matrices &factor, uint32_t batch, uint32_t first, uint32_t size)
-      : start(static_cast<const Stored *>(factor[batch].data) + factor.offsetOf(first, 0)),
+      : factor(factor),
+        start(static_cast<const Stored *>(factor[batch].data) + factor.offsetOf(first, 0)),
         lines(size - first), outerStride(factor.outerStride), innerStride(factor.innerStride) {}
 
   __device__ bool isWhole() const { return lines >= kTile; }
 
   /// Copies the calling thread's share of the next panel. `depth` steps are left in all.
   template <class Panel> __device__ void fetch(Panel &panel, int64_t depth) {
+    // Read anew, or all their multiples that unrolled copies need would be kept on the stack.
+    if constexpr (kUnrolls) {
+      outerStride = static_cast<const volatile int64_t &>(factor.outerStride);
+      innerStride = static_cast<const volatile int64_t &>(factor.innerStride);
+    }
     if (innerStride == 1)
       fetchAlongLines(panel, depth);
     else if (outerStride == 1)
@@ -59,6 +65,8 @@ public:
 
 private:
   static constexpr int kShare = kTile * kDepth / (kWarps * kWarpThreads);
+  /// The tensor core, which takes bare bits, is so quick that loads must not wait for each other.
+  static constexpr bool kUnrolls = std::is_same_v<Stored, uint16_t>;
 
   template <class Panel> __device__ void fetchAlongLines(Panel &panel, int64_t depth) const {
     const int64_t line = threadIdx.y * kShare;
@@ -81,12 +89,23 @@ private:
   template <class T>
   __device__ static void copy(const Stored *source, int64_t sourceStride, T *target,
                               int64_t targetStride, int64_t present) {
+    if (kUnrolls && present >= kShare) {
+      Stored share[kShare];
+#pragma unroll
+      for (int i = 0; i < kShare; ++i)
+        share[i] = source[i * sourceStride];
+#pragma unroll
+      for (int i = 0; i < kShare; ++i)
+        target[i * targetStride] = share[i];
+      return;
+    }
     const T *end = target + max(min(present, int64_t{kShare}), int64_t{0}) * targetStride;
 #pragma unroll 1
     for (; target < end; target += targetStride, source += sourceStride)
       *target = *source;
   }
 
+  const Matrices &factor;
   const Stored *start;
   int64_t lines;
   int64_t outerStride, innerStride;
@@ -99,22 +118,10 @@ template <class T> struct Target {
   Weights<T> weights;
   int64_t firstRow, firstColumn;
 
-  /// `placeOf` takes the number of a sum, and gives its column and row in the tile.
-  template <int kCount, class PlaceOf>
-  __device__ void update(const T (&sums)[kCount], PlaceOf placeOf) const {
-    // A copy that may be indexed at run time keeps the update from being repeated 16 times.
-    T copy[kCount];
-#pragma unroll
-    for (int own = 0; own < kCount; ++own)
-      copy[own] = sums[own];
-#pragma unroll 1
-    for (uint32_t own = 0; own < kCount; ++own) {
-      const uint2 place = placeOf(own);
-      const int64_t row = firstRow + place.y;
-      const int64_t column = firstColumn + place.x;
-      if (row < problem.rows && column < problem.columns)
-        weights.update(c, problem.c.offsetOf(row, column), copy[own]);
-    }
+  /// The row and the column are counted within the tile.
+  __device__ void update(int64_t row, int64_t column, T sum) const {
+    if (firstRow + row < problem.rows && firstColumn + column < problem.columns)
+      weights.update(c, problem.c.offsetOf(firstRow + row, firstColumn + column), sum);
   }
 };
 
@@ -143,7 +150,7 @@ template <class Factor, class T> struct Sums {
 #pragma unroll
       for (int column = 0; column < kColumns; ++column)
         values[row * kColumns + column] += a.at(int64_t{threadIdx.y} * kRows + row, step) *
-                               b.at(int64_t{threadIdx.x} + column * kWarpThreads, step);
+                                           b.at(int64_t{threadIdx.x} + column * kWarpThreads, step);
   }
 
   /// The usual case: contiguous rows of T, all of which exist and lose their old values.
@@ -166,15 +173,23 @@ template <class Factor, class T> struct Sums {
         target.weights.alpha != 0 && ownRow + kRows <= problem.rows)
       return overwrite(&target.c.template at<T>(ownRow * problem.c.outerStride + ownColumn),
                        problem.c.outerStride, problem.columns - ownColumn, target.weights.alpha);
-    target.update(values, [](uint32_t own) {
-      return make_uint2(own % kColumns * kWarpThreads + threadIdx.x, threadIdx.y * kRows + own / kColumns);
-    });
+
+    // A copy that may be indexed at run time keeps the update from being repeated 16 times.
+    T copy[kRows * kColumns];
+#pragma unroll
+    for (int own = 0; own < kRows * kColumns; ++own)
+      copy[own] = values[own];
+#pragma unroll 1
+    for (uint32_t own = 0; own < kRows * kColumns; ++own)
+      target.update(threadIdx.y * kRows + own / kColumns,
+                    own % kColumns * kWarpThreads + threadIdx.x, copy[own]);
   }
 };
 
 /// `Sums` is the class above, or another that shares out the tile in its own way.
 template <class Sums, class T = typename Sums::Sum>
-__device__ void multiplyTile(const Problem &problem, Source<T> alpha, Source<T> beta, Divisor tilesAcross, Divisor tilesDown) {
+__device__ void multiplyTile(const Problem &problem, Source<T> alpha, Source<T> beta,
+                             Divisor tilesAcross, Divisor tilesDown) {
   using Stored = typename Sums::Stored;
   __shared__ typename Sums::APanel aPanel;
   __shared__ typename Sums::BPanel bPanel;
