@@ -193,6 +193,7 @@ private:
     array = newArray(words.size());
     for (const auto [index, word] : enumerate(words)) {
       auto *definition = dyn_cast<Instruction>(word);
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): no terminator has a result here
       builder.SetInsertPoint(*(definition ? definition : array)->getInsertionPointAfterDef());
       builder.CreateStore(word, wordOf(array, index));
     }

@@ -248,7 +248,7 @@ private:
   }
 
   VX_ALWAYS_INLINE void storeSums(size_t half, size_t row, Sums sums) const {
-    if constexpr (kFormat.isFloat())
+    if constexpr (kFormat.isFloat()) // NOLINTNEXTLINE(misc-redundant-expression): finds NaNs
       sums = sums != sums ? Sums(std::numeric_limits<float>::quiet_NaN()) : sums + 0.0F;
     const auto quads = __builtin_bit_cast(std::array<Quad, 2 * kColumnHalves>, sums);
     unroll<2 * kColumnHalves>(

@@ -50,9 +50,9 @@ __host__ __device__ void cases(Results results) {
   INTEGERS("m16n8k32", "8", 2, 0)  INTEGERS("m16n8k32", "8", 2, 1)  INTEGERS("m16n8k64", "8", 4, 0)
   INTEGERS("m16n8k64", "4", 2, 0)  INTEGERS("m16n8k64", "4", 2, 1)  INTEGERS("m16n8k128", "4", 4, 0)
 }
-// clang-format on
 
 __global__ void run(uint64_t *table) { cases(Results(table)); }
+// clang-format on
 
 int main(int argc, char **) {
   cases({});
