@@ -35,10 +35,12 @@ def softmax(x: tl.tensor, y: tl.tensor, columns: int, BLOCK: tl.constexpr) -> No
 
 
 @triton.jit
-def multiply(a: tl.tensor, b: tl.tensor, c: tl.tensor, SIZE: tl.constexpr) -> None:
-    row = tl.program_id(0) * 64 + tl.arange(0, 64)[:, None]
-    column = tl.program_id(1) * 64 + tl.arange(0, 64)[None, :]
-    total = tl.zeros((64, 64), tl.float32)
+def multiply(
+    a: tl.tensor, b: tl.tensor, c: tl.tensor, SIZE: tl.constexpr, TILE: tl.constexpr
+) -> None:
+    row = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
+    column = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
+    total = tl.zeros((TILE, TILE), tl.float32)
     for start in range(0, SIZE, 32):
         step = start + tl.arange(0, 32)
         left = tl.load(a + row * SIZE + step[None, :])
@@ -66,12 +68,19 @@ def row_softmax(rows: int, columns: int) -> Workload:
     return Workload(launch, y, x.softmax(1))
 
 
-def product(size: int, dtype: torch.dtype) -> Workload:
+def product(size: int, dtype: torch.dtype, tile: int = 64) -> Workload:
     a, b = torch.randn(2, size, size).to(dtype)
     c = torch.empty(size, size, device=DEVICE)
-    kernel = multiply[(size // 64, size // 64)]
-    launch = functools.partial(kernel, a.to(DEVICE), b.to(DEVICE), c, size)
+    kernel = multiply[(size // tile, size // tile)]
+    launch = functools.partial(kernel, a.to(DEVICE), b.to(DEVICE), c, size, tile)
     return Workload(launch, c, a.float() @ b.float())
+
+
+def sgemm(size: int) -> Workload:
+    """PyTorch's product on Vortex is the kernel of cublasSgemm."""
+    a, b = torch.randn(2, size, size)
+    c = torch.empty(size, size, device=DEVICE)
+    return Workload(functools.partial(torch.mm, a.to(DEVICE), b.to(DEVICE), out=c), c, a @ b)
 
 
 def processor_seconds() -> float:
@@ -89,6 +98,7 @@ def milliseconds(workload: Workload, clock: Callable[[], float]) -> float:
 
 def measure(workload: Workload, clock: Callable[[], float]) -> dict[str, float]:
     first = milliseconds(workload, clock)
+    milliseconds(workload, clock)  # A short kernel may be translated only now.
     times: list[float] = []
     while len(times) < FEWEST_RUNS or sum(times) < SECONDS_EACH * 1000:
         times.append(milliseconds(workload, clock))
@@ -96,15 +106,28 @@ def measure(workload: Workload, clock: Callable[[], float]) -> dict[str, float]:
     return {"first": first, "warm": sorted(times)[len(times) // 2]}
 
 
-def main() -> None:
-    clock = processor_seconds if sys.argv[1] == "cpu" else time.perf_counter
-    workloads = {
+def kernels() -> dict[str, Workload]:
+    return {
         "Addition of 10 floats": addition(10),
         "Addition of 1,000,000 floats": addition(1_000_000),
         "Softmax of 512 x 781": row_softmax(512, 781),
         "Product of 256 x 256 x 256, fp32": product(256, torch.float32),
         "Product of 256 x 256 x 256, fp16": product(256, torch.float16),
     }
+
+
+def products() -> dict[str, Workload]:
+    dtypes = {"fp16": torch.float16, "fp32": torch.float32}
+    return {"SGEMM": sgemm(512)} | {
+        f"`tl.dot` on {name}, tiles of {tile} x {tile} x 32": product(512, dtype, tile)
+        for name, dtype in dtypes.items()
+        for tile in (64, 128)
+    }
+
+
+def main() -> None:
+    clock = processor_seconds if sys.argv[1] == "cpu" else time.perf_counter
+    workloads = products() if sys.argv[2] == "products" else kernels()
     print(json.dumps({name: measure(workload, clock) for name, workload in workloads.items()}))
 
 
