@@ -155,7 +155,7 @@ void Epilogue::saveSigns(Call &call, const Tensor &product) const {
   const Tensor bits = spreadBits(call, aux);
   const Tensor bytes = call.scratch(DType::Int64, aux.shape);
   call.run(Copy{0, bits});
-  call.run(Binary{Binary::Function::Gt, product, 0, asTruths(bits, product)});
+  call.run(Binary{Binary::Function::Ge, product, 0, asTruths(bits, product)});
   call.run(Binary{Binary::Function::ShiftLeft, bits, bitNumbers(call), bits});
   call.run(Reduce{Reduce::Function::Sum, bits, bytes, {3}, true});
   call.run(Copy{bytes, aux});

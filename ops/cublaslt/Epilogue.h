@@ -24,6 +24,7 @@ public:
   /// Checks all that does not depend on addresses. The tensors are [batch, rows, columns].
   Epilogue(const MatmulDescription &description, const Tensor &a, const Tensor &b, const Tensor &d);
 
+  bool hasBias() const { return steps.bias != Bias::Unused; }
   bool changesProduct() const {
     return steps.activation != Activation::None || steps.bias == Bias::Added;
   }

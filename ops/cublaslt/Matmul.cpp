@@ -68,6 +68,8 @@ public:
       requireReachable("C", c);
     requireReachable("D", d);
     epilogue.checkMemory();
+    if (description.bias && !epilogue.hasBias())
+      refuse("BIAS_POINTER", "is set, but the epilogue has no bias");
 
     const Tensor sum = dtype == d.dtype && !hasVectors() ? d : call.scratchLike(d, dtype);
     compute(call, productWeight, c.data ? addendWeight : 0, sum);
@@ -90,8 +92,8 @@ private:
              Code::Unsupported);
     requireDType("Cdesc", c.dtype, d.dtype);
     const auto computeType = static_cast<cublasComputeType_t>(description.computeType);
-    requireDType("SCALE_TYPE", scaleType(),
-                 scalarTypeFor(computeType, a.matrix.dtype, b.matrix.dtype, d.dtype));
+    if (scaleType() != scalarTypeFor(computeType, a.matrix.dtype, b.matrix.dtype, d.dtype))
+      refuse("SCALE_TYPE", "does not go with 'COMPUTE_TYPE' and the matrices' types");
   }
 
   /// alpha and beta, for operators on the dtype.

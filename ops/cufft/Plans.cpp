@@ -76,7 +76,7 @@ Description basic(const Dims &sizes, cufftType type, int batch = 1) {
 template <class Int> Description many(__VX_FFT_MANY(Int)) {
   return [=] {
     if (rank < 1 || rank > kMostAxes)
-      refuseWith(CUFFT_INVALID_SIZE, "rank", "is " + std::to_string(rank) + ", but must be 1 to 3");
+      refuse("rank", "is " + std::to_string(rank) + ", but must be 1 to 3");
     requireNonNull("n", n);
     const auto listed = [&](const Int *items) {
       Dims dims;
@@ -84,8 +84,14 @@ template <class Int> Description many(__VX_FFT_MANY(Int)) {
         dims.append(items[axis]);
       return dims;
     };
-    if (!inembed || !onembed)
+    if (!inembed && !onembed)
       return Transform{listed(n), type, batch};
+    if (!inembed || !onembed)
+      refuse("inembed", "and 'onembed' must both be null, or neither");
+    requireAtLeast("istride", istride, 1);
+    requireAtLeast("ostride", ostride, 1);
+    requireAtLeast("idist", idist, 1);
+    requireAtLeast("odist", odist, 1);
     return Transform{listed(n),
                      type,
                      batch,
@@ -129,7 +135,7 @@ cufftResult measure(const char *routine, std::optional<cufftHandle> handle,
 }
 
 cufftResult execute(const char *routine, cufftHandle handle, std::optional<cufftType> type,
-                    void *in, void *out, int direction = 0) {
+                    void *in, void *out, int direction) {
   return kResults.of(routine, [&] {
     const FftPlan &plan = plans()[handle];
     if (type && type != plan.made().type)
@@ -228,11 +234,11 @@ cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *idata, cufftComplex *od
 }
 
 cufftResult cufftExecR2C(cufftHandle plan, cufftReal *idata, cufftComplex *odata) {
-  return execute(__func__, plan, CUFFT_R2C, idata, odata);
+  return execute(__func__, plan, CUFFT_R2C, idata, odata, CUFFT_FORWARD);
 }
 
 cufftResult cufftExecC2R(cufftHandle plan, cufftComplex *idata, cufftReal *odata) {
-  return execute(__func__, plan, CUFFT_C2R, idata, odata);
+  return execute(__func__, plan, CUFFT_C2R, idata, odata, CUFFT_INVERSE);
 }
 
 cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *idata, cufftDoubleComplex *odata,
@@ -241,11 +247,11 @@ cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *idata, cufftDoubl
 }
 
 cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal *idata, cufftDoubleComplex *odata) {
-  return execute(__func__, plan, CUFFT_D2Z, idata, odata);
+  return execute(__func__, plan, CUFFT_D2Z, idata, odata, CUFFT_FORWARD);
 }
 
 cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex *idata, cufftDoubleReal *odata) {
-  return execute(__func__, plan, CUFFT_Z2D, idata, odata);
+  return execute(__func__, plan, CUFFT_Z2D, idata, odata, CUFFT_INVERSE);
 }
 
 cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int direction) {

@@ -24,7 +24,6 @@ struct Kind {
   Element input, output;
 
   bool isReal() const { return input.isReal() || output.isReal(); }
-  Element complex() const { return input.isReal() ? output : input; }
 };
 
 constexpr Kind kKinds[] = {{CUFFT_C2C, kC, kC}, {CUFFT_R2C, kR, kC}, {CUFFT_C2R, kC, kR},
@@ -100,10 +99,6 @@ size_t Transform::check() const {
   for (const int64_t size : sizes)
     requireSize("n", size);
   requireSize("batch", batch);
-  requireSize("istride", input.stride);
-  requireSize("ostride", output.stride);
-  requireSize("idist", input.distance, 0);
-  requireSize("odist", output.distance, 0);
 
   const Fft op = operatorFor(*this, nullptr, nullptr, CUFFT_FORWARD);
   for (int axis = 1; axis < input.embedding.size(); ++axis) {
@@ -119,8 +114,10 @@ size_t Transform::check() const {
 void Transform::execute(void *in, void *out, int direction, cudaStream_t stream,
                         Workspace area) const {
   const Kind &kind = kindOf(type);
-  if (!kind.isReal() && direction != CUFFT_FORWARD && direction != CUFFT_INVERSE)
+  if (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE)
     refuse("direction", noneOfItsValues(direction));
+  if (kind.input.isReal() && direction != CUFFT_FORWARD)
+    refuse("direction", "must be CUFFT_FORWARD for real input");
   requireDeviceMemory("idata", in, sizeOf(kind.input.dtype));
   requireDeviceMemory("odata", out, sizeOf(kind.output.dtype));
 
@@ -142,7 +139,8 @@ cufftType typeFor(cudaDataType input, cudaDataType output, cudaDataType executio
     refuse("executiontype", "is a 16-bit float, which Vortex does not transform",
            Code::Unsupported);
   for (const Kind &kind : kKinds)
-    if (kind.input.name == input && kind.output.name == output && kind.complex().name == execution)
+    if (kind.input.name == input && kind.output.name == output &&
+        (execution == input || execution == output))
       return kind.type;
   refuseWith(CUFFT_INVALID_TYPE, "executiontype", "does not go with 'inputtype' and 'outputtype'");
 }

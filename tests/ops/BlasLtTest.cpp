@@ -87,6 +87,11 @@ protected:
   }
 
   static bool has(int epilogue, int part) { return (epilogue & part) == part; }
+  static bool hasBias(int epilogue) {
+    return epilogue &
+           ~(CUBLASLT_EPILOGUE_RELU_AUX | CUBLASLT_EPILOGUE_DRELU | CUBLASLT_EPILOGUE_GELU_AUX |
+             CUBLASLT_EPILOGUE_DGELU | CUBLASLT_EPILOGUE_DEFAULT);
+  }
   static bool hasMask(int epilogue) {
     return has(epilogue, CUBLASLT_EPILOGUE_RELU_AUX) || has(epilogue, CUBLASLT_EPILOGUE_DRELU);
   }
@@ -97,7 +102,7 @@ protected:
     if (has(epilogue, CUBLASLT_EPILOGUE_BIAS))
       value += static_cast<float>(bias.at(batch, row, 0));
     if (has(epilogue, CUBLASLT_EPILOGUE_RELU_AUX))
-      byte = (row % 8 ? byte : 0) | (value > 0) << row % 8;
+      byte = (row % 8 ? byte : 0) | (value >= 0) << row % 8;
     if (has(epilogue, CUBLASLT_EPILOGUE_GELU_AUX))
       aux.at(batch, row, column) = static_cast<float>(value);
     if (has(epilogue, CUBLASLT_EPILOGUE_DRELU))
@@ -161,7 +166,8 @@ protected:
     const DeviceArray<T> onD = isInPlace ? onC : DeviceArray<T>(d.values);
     const DeviceArray<uint8_t> onMask(mask);
     set(CUBLASLT_MATMUL_DESC_POINTER_MODE, mode);
-    set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, onBias.data());
+    if (hasBias(epilogue))
+      set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, onBias.data());
     set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER,
         hasMask(epilogue) ? static_cast<void *>(onMask.data()) : onAux.data());
 

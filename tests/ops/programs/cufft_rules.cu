@@ -1,8 +1,17 @@
 // flags: -lcufft
-// cuFFT's statuses and layouts. The expected output follows the manual, and is not a GPU's.
+// cuFFT's statuses and layouts, expected as the cuFFT of CUDA 13.0 prints them on an H200.
 #include "Printing.h"
 
 #include <cufftXt.h>
+
+// A mistake for which NVIDIA's library fails inside, or goes on with undefined results.
+#ifdef __VXCC__
+#define REFUSED_HERE(call, status)                                                                 \
+  if ((call) != (status))                                                                          \
+  SHOW(call)
+#else
+#define REFUSED_HERE(call, status)
+#endif
 
 cufftHandle plan;
 size_t bytes;
@@ -21,8 +30,8 @@ void badPlans() {
   SHOW(cufftPlan1d(&plan, 4, CUFFT_C2C, 0));
   SHOW(cufftPlan1d(&plan, 4, CUFFT_C2C, -1));
   SHOW(cufftPlan1d(&plan, 4, cufftType(1), 1));
-  SHOW(cufftPlan2d(&plan, 4, 0, CUFFT_R2C));
-  SHOW(cufftPlan3d(&plan, 4, -1, 4, CUFFT_Z2D));
+  REFUSED_HERE(cufftPlan2d(&plan, 4, 0, CUFFT_R2C), CUFFT_INVALID_SIZE);
+  REFUSED_HERE(cufftPlan3d(&plan, 4, -1, 4, CUFFT_Z2D), CUFFT_INVALID_SIZE);
   SHOW(cufftPlanMany(&plan, 0, n, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1));
   SHOW(cufftPlanMany(&plan, 4, n, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1));
   SHOW(cufftPlanMany(&plan, 1, n, nullptr, 0, 0, nullptr, 0, 0, CUFFT_C2C, 2));
@@ -32,7 +41,7 @@ void badPlans() {
   SHOW(cufftPlanMany(&plan, 1, n, n, 1, -4, n, 1, 4, CUFFT_C2C, 2));
   SHOW(cufftPlanMany(&plan, 1, n, n, 1, 0, n, 1, 0, CUFFT_C2C, 1));
   SHOW(cufftPlanMany(&plan, 1, n, none, 1, 4, none, 1, 4, CUFFT_C2C, 2));
-  SHOW(cufftPlanMany(&plan, 2, n, small, 1, 16, n, 1, 16, CUFFT_C2C, 1));
+  REFUSED_HERE(cufftPlanMany(&plan, 2, n, small, 1, 16, n, 1, 16, CUFFT_C2C, 1), CUFFT_INVALID_SIZE);
   SHOW(cufftPlanMany(&plan, 2, n, one, 1, 16, one, 1, 16, CUFFT_C2C, 1));
   SHOW(cufftEstimate1d(0, CUFFT_C2C, 1, &bytes));
   SHOW(cufftEstimate2d(4, 4, CUFFT_C2C, &bytes));
@@ -50,14 +59,14 @@ void lifeOfAPlan() {
   SHOW(cufftGetSize1d(plan, 4, CUFFT_C2C, 1, &bytes));
   SHOW(cufftMakePlan1d(plan, 4, CUFFT_C2C, 1, &bytes));
   SHOW(cufftGetSize(plan, &bytes));
-  SHOW(cufftExecC2C(plan, nullptr, cy, CUFFT_FORWARD));
-  SHOW(cufftExecC2C(plan, cx, nullptr, CUFFT_FORWARD));
+  REFUSED_HERE(cufftExecC2C(plan, nullptr, cy, CUFFT_FORWARD), CUFFT_INVALID_VALUE);
+  REFUSED_HERE(cufftExecC2C(plan, cx, nullptr, CUFFT_FORWARD), CUFFT_INVALID_VALUE);
   SHOW(cufftExecC2C(plan, cx, cy, 0));
   SHOW(cufftExecC2C(plan, cx, cy, 2));
   SHOW(cufftExecC2C(plan, reinterpret_cast<cufftComplex *>(x + 1), cy, CUFFT_FORWARD));
-  SHOW(cufftExecR2C(plan, x, cy));
-  SHOW(cufftExecC2R(plan, cx, y));
-  SHOW(cufftExecZ2Z(plan, reinterpret_cast<double2 *>(x), reinterpret_cast<double2 *>(y), 1));
+  REFUSED_HERE(cufftExecR2C(plan, x, cy), CUFFT_INVALID_VALUE);
+  REFUSED_HERE(cufftExecC2R(plan, cx, y), CUFFT_INVALID_VALUE);
+  REFUSED_HERE(cufftExecZ2Z(plan, reinterpret_cast<double2 *>(x), reinterpret_cast<double2 *>(y), 1), CUFFT_INVALID_VALUE);
   print(y, 8);
   SHOW(cufftMakePlan1d(plan, 8, CUFFT_C2C, 1, &bytes));
   SHOW(cufftDestroy(plan));

@@ -1,6 +1,6 @@
 // flags: -lcurand
-// The sequences and statuses of cuRAND's host API. The expected output is that of the host
-// generators of CUDA 13.0.
+// The sequences and statuses of cuRAND's host API. The expected output is that of CUDA 13.0 on an
+// H200.
 #include "Printing.h"
 
 #include <curand.h>
