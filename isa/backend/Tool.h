@@ -1,6 +1,6 @@
 // The interface between libvortex and a tool, such as vxcheck or vxprof. If VORTEX_TOOL names a
-// library, libvortex loads it when it opens the first device, and tells it all that the program does.
-// Otherwise each event costs one test of a pointer.
+// library, libvortex loads it when it opens the first device, and tells it all that the program
+// does. Otherwise each event costs one test of a pointer.
 #pragma once
 
 #include "isa/backend/Backend.h"
@@ -48,8 +48,8 @@ struct Transfer {
 /// object is never destroyed.
 class Tool {
 public:
-  /// Comes for each device, before all that concerns it. To hear of its launches, those from kernels
-  /// too, the tool returns a backend of its own, which may wrap this.
+  /// Comes for each device, before all that concerns it. To hear of its launches, those from
+  /// kernels too, the tool returns a backend of its own, which may wrap this.
   virtual std::unique_ptr<Backend> deviceOpened(const char *backendName,
                                                 std::unique_ptr<Backend> backend) = 0;
   /// As cudaDeviceReset begins to free the program's memory, unless another device still has some.

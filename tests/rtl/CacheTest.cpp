@@ -21,7 +21,8 @@ protected:
   }
 
   /// A host thread and the kernel pass a count to and fro, with no fence. The kernel learns of each
-  /// round through `poll`, which reads the word at s0 into a0, and then reads a word of another line.
+  /// round through `poll`, which reads the word at s0 into a0, and then reads a word of another
+  /// line.
   template <class Poll> void exchangeWithHost(Poll poll) {
     constexpr uint64_t kRounds = 6;
     constexpr int32_t kMessage = kLineBytes, kReply = 2 * kLineBytes;

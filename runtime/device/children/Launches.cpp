@@ -64,7 +64,7 @@ extern "C" {
     return nullptr;
   // A launch that is sure to be refused takes no room.
   if (__atomic_load_n(&list->attempts, __ATOMIC_RELAXED) >= list->allowed &&
- !readThreadState(*list).hasPlace)
+      !readThreadState(*list).hasPlace)
     return refuse(cudaErrorLaunchPendingCountExceeded);
   if (size > list->capacity)
     return refuse(cudaErrorLaunchOutOfResources);
@@ -120,12 +120,14 @@ void *__vx_cudaGetParameterBufferV2(void *func, dim3 gridDim, dim3 blockDim, uns
   const uint32_t argumentBytes = kernel ? kernel->argumentBytes : 0;
   void *buffer = __vx_cudaGetParameterBuffer(1, argumentBytes);
   if (buffer)
-    recordOf(buffer) = {.previous = 0, .kernel = reinterpret_cast<uint64_t>(func),
+    recordOf(buffer) = {.previous = 0,
+                        .kernel = reinterpret_cast<uint64_t>(func),
                         .grid = {gridDim.x, gridDim.y, gridDim.z},
                         .block = {blockDim.x, blockDim.y, blockDim.z},
                         .sharedBytes = sharedMem,
                         .isTail = false,
-                        .argumentBytes = argumentBytes, .sharesPlace = false};
+                        .argumentBytes = argumentBytes,
+                        .sharesPlace = false};
   return buffer;
 }
 

@@ -104,7 +104,9 @@ cudaError_t __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, c
 }
 
 // As on a GPU, any flags pass.
-cudaError_t __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize, size_t dynamicBytes, unsigned) {
-  return __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize, dynamicBytes);
+cudaError_t __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int *numBlocks, const void *func, int blockSize, size_t dynamicBytes, unsigned) {
+  return __vx_cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize,
+                                                            dynamicBytes);
 }
 }

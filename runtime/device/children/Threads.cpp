@@ -1,5 +1,5 @@
-// Threads have no storage of their own that outlasts a call. So what the runtime keeps for each lies
-// in a table of the launch, which costs nothing until it is written.
+// Threads have no storage of their own that outlasts a call. So what the runtime keeps for each
+// lies in a table of the launch, which costs nothing until it is written.
 
 #include "runtime/device/children/Children.h"
 
@@ -29,7 +29,8 @@ uint64_t threadNumber() {
 [[gnu::noinline]] ThreadState vx::device::readThreadState(const isa::LaunchList &list) {
   const uint64_t thread = threadNumber();
   const Slot slot = reinterpret_cast<const Slot *>(list.errors)[thread % isa::kErrorSlots];
-  return slot.round == static_cast<uint16_t>(thread / isa::kErrorSlots) ? slot.state : ThreadState{};
+  return slot.round == static_cast<uint16_t>(thread / isa::kErrorSlots) ? slot.state
+                                                                        : ThreadState{};
 }
 
 [[gnu::noinline]] void vx::device::writeThreadState(isa::LaunchList &list, ThreadState state) {

@@ -1,4 +1,5 @@
-// MRG32k3a gives NVIDIA's sequence. The expected output is CUDA 13.0's, with `draw` run on the host.
+// MRG32k3a gives NVIDIA's sequence. The expected output is CUDA 13.0's, with `draw` run on the
+// host.
 #include <cstdio>
 #include <curand_kernel.h>
 

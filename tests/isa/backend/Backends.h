@@ -43,7 +43,11 @@ struct Target {
 inline std::vector<Target> rtlTargets() {
 #ifdef VX_RTLSIM_LIBRARY
   return {{"rtlsim", VX_RTLSIM_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}}},
-          {"rtlsim_two_cores", VX_TWO_CORE_LIBRARY, {{"VORTEX_RTLSIM_LOCKSTEP", "1"}, {"VORTEX_RTLSIM_SCHEDULER", "greedy"}, {"VORTEX_RTLSIM_DRAM_BANKS", "4"}}}};
+          {"rtlsim_two_cores",
+           VX_TWO_CORE_LIBRARY,
+           {{"VORTEX_RTLSIM_LOCKSTEP", "1"},
+            {"VORTEX_RTLSIM_SCHEDULER", "greedy"},
+            {"VORTEX_RTLSIM_DRAM_BANKS", "4"}}}};
 #else
   return {};
 #endif

@@ -41,7 +41,8 @@ void badPlans() {
   SHOW(cufftPlanMany(&plan, 1, n, n, 1, -4, n, 1, 4, CUFFT_C2C, 2));
   SHOW(cufftPlanMany(&plan, 1, n, n, 1, 0, n, 1, 0, CUFFT_C2C, 1));
   SHOW(cufftPlanMany(&plan, 1, n, none, 1, 4, none, 1, 4, CUFFT_C2C, 2));
-  REFUSED_HERE(cufftPlanMany(&plan, 2, n, small, 1, 16, n, 1, 16, CUFFT_C2C, 1), CUFFT_INVALID_SIZE);
+  REFUSED_HERE(cufftPlanMany(&plan, 2, n, small, 1, 16, n, 1, 16, CUFFT_C2C, 1),
+               CUFFT_INVALID_SIZE);
   SHOW(cufftPlanMany(&plan, 2, n, one, 1, 16, one, 1, 16, CUFFT_C2C, 1));
   SHOW(cufftEstimate1d(0, CUFFT_C2C, 1, &bytes));
   SHOW(cufftEstimate2d(4, 4, CUFFT_C2C, &bytes));
@@ -66,7 +67,9 @@ void lifeOfAPlan() {
   SHOW(cufftExecC2C(plan, reinterpret_cast<cufftComplex *>(x + 1), cy, CUFFT_FORWARD));
   REFUSED_HERE(cufftExecR2C(plan, x, cy), CUFFT_INVALID_VALUE);
   REFUSED_HERE(cufftExecC2R(plan, cx, y), CUFFT_INVALID_VALUE);
-  REFUSED_HERE(cufftExecZ2Z(plan, reinterpret_cast<double2 *>(x), reinterpret_cast<double2 *>(y), 1), CUFFT_INVALID_VALUE);
+  REFUSED_HERE(
+      cufftExecZ2Z(plan, reinterpret_cast<double2 *>(x), reinterpret_cast<double2 *>(y), 1),
+      CUFFT_INVALID_VALUE);
   print(y, 8);
   SHOW(cufftMakePlan1d(plan, 8, CUFFT_C2C, 1, &bytes));
   SHOW(cufftDestroy(plan));
