@@ -65,12 +65,6 @@ void requireUpTo(const char *name, int value, int last) {
     refuse(name, noneOfItsValues(value));
 }
 
-void requireAtLeast(const char *name, int64_t value, int64_t least, Code code) {
-  if (value < least)
-    refuse(name, "is " + std::to_string(value) + ", but must be at least " + std::to_string(least),
-           code);
-}
-
 void requireNonZero(const char *name, int64_t increment) {
   if (increment == 0)
     refuse(name, "must not be 0");

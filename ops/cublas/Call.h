@@ -49,8 +49,6 @@ struct Factor {
 
 /// Requires an enum's value to be from 0 to `last`.
 void requireUpTo(const char *name, int value, int last);
-void requireAtLeast(const char *name, int64_t value, int64_t least,
-                    Code code = Code::InvalidArgument);
 void requireNonZero(const char *name, int64_t increment);
 
 bool isUpper(cublasFillMode_t uplo);

@@ -12,7 +12,7 @@ namespace {
 
 void requireAtLeast(const char *name, int64_t value, int64_t least, int *info, int position) {
   *info = value < least ? -position : 0;
-  blas::requireAtLeast(name, value, least);
+  ops::requireAtLeast(name, value, least);
 }
 
 } // namespace

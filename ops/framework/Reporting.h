@@ -47,6 +47,13 @@ template <class Result> struct Results {
   }
 };
 
+inline void requireAtLeast(const char *name, int64_t value, int64_t least,
+                           Code code = Code::InvalidArgument) {
+  if (value < least)
+    refuse(name, "is " + std::to_string(value) + ", but must be at least " + std::to_string(least),
+           code);
+}
+
 inline void requireNonNull(const char *name, const void *pointer) {
   if (!pointer)
     refuse(name, "is a null pointer");

@@ -137,7 +137,7 @@ void Recorder::begin(Level level, const Diagnostic &diagnostic) {
 
   for (const auto &[advised, advice] : kAdvice)
     if (advised == id)
-      report[*latest].text += ("vxcc: note: " + advice + "\n").str();
+      report.back().text += ("vxcc: note: " + advice + "\n").str();
   if (id == diag::err_pp_file_not_found)
     report.push_back({Kind::MissingHeader, diagnostic.getArgStdStr(0)});
   if (lacksReferences(diagnostic, compiler.getPreprocessor()))
