@@ -23,7 +23,7 @@ std::vector<Range> runsOf(const std::bitset<kSize> &bits, Range range) {
 }
 
 TEST(RangeSet, AgreesWithABitmap) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): failures must repeat
   const auto anyRange = [&] {
     const uint64_t begin = random() % kSize;
     return Range{begin, std::min(begin + random() % 12, kSize)};
