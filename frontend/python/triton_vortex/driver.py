@@ -12,9 +12,9 @@ from vxcc import versions
 from . import arguments, device, selection
 from .compiler import TARGET
 
-# Together some 20 ms on rtlsim.
+# Together some 20 ms on rtlsim, whose clock is 150 MHz.
 _FILLER_BYTES = 16 << 20
-_FILLS = 32
+_FILLS = 12
 
 
 def _torch() -> Any:
