@@ -1,8 +1,8 @@
 // What the runtime in kernels asks of a source file, and what it must not take from one.
 
 // RUN: not vxcc -DLAUNCHES -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=LAUNCH
-// LAUNCH: error: kernel launch from __device__ or __global__ functions requires separate
-// LAUNCH-SAME: compilation mode (-rdc=true)
+// LAUNCH: error: kernel launch from __device__ or __global__ function requires relocatable
+// LAUNCH: note: a launch from a kernel needs separate compilation mode (-rdc=true)
 // RUN: not vxcc -DCALLS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CALL
 // CALL: undefined device function 'cudaFree'
 // CALL: -rdc=true

@@ -8,7 +8,8 @@
 // LOG: [VXDRV] launch idle(): grid=(3,1,1) block=(5,1,1)
 
 // RUN: env VORTEX_DRIVER=../simx %t 2>&1 | FileCheck %s --implicit-check-not={{.}}
-// CHECK: vortex: error: unknown VORTEX_DRIVER '../simx'; the valid names are simx, rtlsim
+// CHECK: vortex: error: unknown VORTEX_DRIVER '../simx'; the valid names are simx, rtlsim,
+// CHECK-SAME: {{ }}upstream:PATH
 // CHECK: cudaErrorNoDevice
 
 // The reservations shrink to fit a limit on address space.
