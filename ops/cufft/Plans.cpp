@@ -103,6 +103,7 @@ template <class Int> Description many(__VX_FFT_MANY(Int)) {
 cufftResult create(const char *routine, cufftHandle *handle, const Description &describe) {
   return kResults.of(routine, [&] {
     requireNonNull("plan", handle);
+    *handle = 0; // No plan has it, so a refused plan cannot be taken for an earlier one.
     FftPlan plan;
     if (describe)
       plan.area.bytes = plan.transform.emplace(describe()).check();

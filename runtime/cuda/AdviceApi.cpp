@@ -188,8 +188,9 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t l
     call.stream(stream).refuseIfCapturing();
     call.refuseDuringCapture();
     requireOnly(flags, cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle);
-    const bool isLegacy = &call.stream(stream) == &call.context.streams.legacy();
-    require(!isLegacy || flags != cudaMemAttachSingle);
+    // A GPU takes the legacy stream by its name, but not as null.
+    const bool isNullStream = !stream && &call.stream(stream) == &call.context.streams.legacy();
+    require(!isNullStream || flags != cudaMemAttachSingle);
     // A managed variable is only a part of its module's allocation.
     const Allocation &whole = managedAllocation(call, devPtr, length);
     require(whole.kind != MemoryKind::Managed ||

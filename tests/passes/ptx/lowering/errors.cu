@@ -30,7 +30,7 @@ __global__ void malformed(int x) {
                "{%0, %0, %0, %0}, {%0, %0}, {%0, %0}, {%0, %0, %0, %0}, %0, 2;" : "+r"(x));
   // CHECK-DAG: error: invalid inline PTX: expected ';' before '1;'
   asm volatile("bar.sync 0 1;");
-  // CHECK-DAG: error: invalid inline PTX: this asm statement has no label 'elsewhere'
+  // CHECK-DAG: error: invalid inline PTX: this function has no label 'elsewhere'
   asm volatile("bra elsewhere;");
   // CHECK-DAG: error: invalid inline PTX: '}' closes no block
   asm volatile("}");
