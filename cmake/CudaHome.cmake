@@ -4,6 +4,8 @@ set(cuda_home "${PROJECT_BINARY_DIR}/cuda")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
      "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm/libdevice")
 file(CREATE_LINK ../../bin/vxcc "${cuda_home}/bin/nvcc" SYMBOLIC)
+# Makefiles ask this for the compute capability of the machine's GPU.
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/package/__nvcc_device_query" DESTINATION "${cuda_home}/bin")
 
 # The names that a linker looks for are scripts that lead to the runtime's loader, which makes a
 # program independent of LD_LIBRARY_PATH. Host code from Clang needs LLVM's OpenMP library if it
@@ -15,8 +17,9 @@ endfunction()
 find_library(VXCC_OPENMP_LIBRARY omp HINTS "${VXCC_LLVM_ROOT}/lib" REQUIRED)
 set(runtime "../../lib/libvortex.a -lstdc++ -lm")
 set(openmp "AS_NEEDED(\"${VXCC_OPENMP_LIBRARY}\")")
-vx_add_linker_script(libcuda.so "${runtime}")
-vx_add_linker_script(libcudart_static.a "${runtime}")
+foreach(name IN ITEMS cuda.so cudart_static.a nvidia-ml.so)
+  vx_add_linker_script(lib${name} "${runtime}")
+endforeach()
 vx_add_linker_script(libcudart.so "${runtime} ${openmp}")
 vx_add_linker_script(libcudadevrt.a "${openmp}")
 foreach(name IN ITEMS cublas.so cublas_static.a cublasLt.so cublasLt_static.a curand.so curand_static.a
@@ -28,12 +31,12 @@ endforeach()
 # by name at the link, and CMake does not go on to find NVIDIA's.
 foreach(name IN ITEMS cufftw cufile culibos cupti cusolver cusparse
                       nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps
-                      nvJitLink nvidia-ml nvjpeg nvrtc nvToolsExt)
+                      nvJitLink nvjpeg nvrtc nvToolsExt)
   file(CONFIGURE OUTPUT "${cuda_home}/lib64/lib${name}.so" CONTENT "/* Vortex has no ${name}. */\n")
 endforeach()
 
 # The names that dlopen looks for are the shared libraries.
-foreach(name IN ITEMS libcudart.so.12 libcuda.so.1)
+foreach(name IN ITEMS libcudart.so.12 libcuda.so.1 libnvidia-ml.so.1)
   file(CREATE_LINK ../../lib/libvortex.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()
 foreach(name IN ITEMS libcublas.so.12 libcublasLt.so.12 libcufft.so.11 libcurand.so.10)
@@ -44,4 +47,5 @@ endforeach()
 file(CREATE_LINK libvortex.so "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" DESTINATION lib)
 
-install(DIRECTORY "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm" DESTINATION cuda)
+install(DIRECTORY "${cuda_home}/bin" "${cuda_home}/lib64" "${cuda_home}/nvvm" DESTINATION cuda
+        USE_SOURCE_PERMISSIONS)

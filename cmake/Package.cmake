@@ -13,7 +13,6 @@ configure_file(cmake/package/vortex.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/v
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig"
         DESTINATION lib)
-install(DIRECTORY "${PROJECT_BINARY_DIR}/deps/cccl" DESTINATION deps OPTIONAL)
 install(FILES LICENSE NOTICE DESTINATION share/doc/vxcc)
 install(DIRECTORY docs examples DESTINATION share/doc/vxcc)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/deps/cccl" "${PROJECT_BINARY_DIR}/deps/cutlass"

@@ -16,7 +16,7 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr StringRef kRuntimeNames[] = {"cuda", "cudadevrt", "cudart", "cudart_static"};
+constexpr StringRef kRuntimeNames[] = {"cuda", "cudadevrt", "cudart", "cudart_static", "nvidia-ml"};
 
 /// NAME for -lNAME, -l:libNAME.a or a path that ends in libNAME.so.12; otherwise "".
 StringRef libraryName(const Input &input) {

@@ -185,8 +185,9 @@ Command cudaPassCommand(const SourceOptions &options, const Installation &instal
   }
   // These follow the user's -Wall, which would turn them on again.
   acceptGccDialect(command, installation, Language::Cuda);
-  append(command, {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat",
-                   "-Wno-error=return-mismatch", "-Wno-error=parentheses"});
+  append(command,
+         {"-Wno-unknown-cuda-version", "-Wno-unknown-pragmas", "-Wno-cuda-compat",
+          "-Wno-error=return-mismatch", "-Wno-error=parentheses", "-Wno-c++98-compat-extra-semi"});
   append(command, options.warningFlags);
 
   return command;

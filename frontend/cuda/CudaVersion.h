@@ -6,7 +6,7 @@
 namespace vx {
 
 inline constexpr llvm::StringLiteral kCudaMajor = "12";
-inline constexpr llvm::StringLiteral kCudaMinor = "8";
+inline constexpr llvm::StringLiteral kCudaMinor = "9";
 inline constexpr llvm::StringLiteral kCudaBuild = "0";
 inline constexpr unsigned kComputeCapability = 80;
 

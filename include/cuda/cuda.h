@@ -3,7 +3,7 @@
 #define __cuda_cuda_h__
 
 #ifndef CUDA_VERSION
-#define CUDA_VERSION 12080
+#define CUDA_VERSION 12090
 #endif
 
 #include <vxcc/api_driver_graph_types.h>

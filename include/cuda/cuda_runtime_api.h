@@ -2,7 +2,7 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
-#define CUDART_VERSION 12080
+#define CUDART_VERSION 12090
 #define __CUDART_API_VERSION CUDART_VERSION
 
 #include <driver_types.h>

@@ -5,6 +5,7 @@
 
 #include "runtime/common/ErrorTexts.h"
 
+#include <nvml.h>
 #include <vortex2.h>
 
 #include <atomic>
@@ -39,6 +40,11 @@ vx_result_t failVortexCall() {
   return VX_ERR_DEVICE_LOST;
 }
 
+nvmlReturn_t failManagementCall() {
+  explain();
+  return NVML_ERROR_DRIVER_NOT_LOADED;
+}
+
 /// Constructors register every kernel. A run that launches none has nothing to be told.
 void *ignoreRegistration() { return nullptr; }
 
@@ -57,6 +63,7 @@ cudaError_t countNoDevices(int *count) {
 const char *errorName(int error) { return (error ? kNoDevice : kSuccess).name; }
 const char *errorMessage(int error) { return (error ? kNoDevice : kSuccess).message; }
 const char *driverErrorName(int error) { return error ? "CUDA_ERROR_NO_DEVICE" : "CUDA_SUCCESS"; }
+const char *managementMessage(int result) { return result ? "Driver Not Loaded" : "Success"; }
 const char *resultName(int result) { return result ? "VX_ERR_DEVICE_LOST" : "VX_SUCCESS"; }
 
 template <auto kTextOf> cudaError_t storeText(int error, const char **text) {
@@ -98,6 +105,8 @@ void *standInFor(const char *name) {
       {"cuDeviceGetCount", erase(countNoDevices)},
       {"cuGetErrorName", erase(storeText<driverErrorName>)},
       {"cuGetErrorString", erase(storeText<errorMessage>)},
+      {"nvmlErrorString", erase(managementMessage)},
+      {"nvml", erase(failManagementCall)},
       {"vx_result_string", erase(resultName)},
       {"vx_", erase(failVortexCall)}};
   for (const auto &[prefix, standIn] : byPrefix)

@@ -22,6 +22,12 @@ typedef enum nvtxMessageType_t {
   NVTX_MESSAGE_TYPE_REGISTERED = 3
 } nvtxMessageType_t;
 
+typedef union nvtxMessageValue_t {
+  const char *ascii;
+  const wchar_t *unicode;
+  nvtxStringHandle_t registered;
+} nvtxMessageValue_t;
+
 typedef enum nvtxPayloadType_t {
   NVTX_PAYLOAD_UNKNOWN,
   NVTX_PAYLOAD_TYPE_UNSIGNED_INT64,
@@ -40,7 +46,7 @@ typedef struct nvtxEventAttributes_v2 {
   uint32_t color;
   int32_t payloadType;
   int32_t reserved0;
-  union {
+  union payload_t {
     uint64_t ullValue;
     int64_t llValue;
     double dValue;
@@ -49,11 +55,7 @@ typedef struct nvtxEventAttributes_v2 {
     float fValue;
   } payload;
   int32_t messageType;
-  union {
-    const char *ascii;
-    const wchar_t *unicode;
-    nvtxStringHandle_t registered;
-  } message;
+  nvtxMessageValue_t message;
 } nvtxEventAttributes_t;
 
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
