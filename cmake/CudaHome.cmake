@@ -43,6 +43,15 @@ foreach(name IN ITEMS libcublas.so.12 libcublasLt.so.12 libcufft.so.11 libcurand
   file(CREATE_LINK ../../lib/libvxops.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()
 
+# Builds look for CCCL's headers and CMake packages inside the toolkit.
+file(MAKE_DIRECTORY "${cuda_home}/include")
+foreach(name IN ITEMS cub cuda nv thrust)
+  file(CREATE_LINK ../../deps/cccl/include/${name} "${cuda_home}/include/${name}" SYMBOLIC)
+  install(CODE "file(INSTALL \"${cuda_home}/include/${name}\"
+                     DESTINATION \"\${CMAKE_INSTALL_PREFIX}/cuda/include\")")
+endforeach()
+file(CREATE_LINK ../../deps/cccl/cmake "${cuda_home}/lib64/cmake" SYMBOLIC)
+
 # CCCL opens the driver by this name, and lib/ is on a program's run path.
 file(CREATE_LINK libvortex.so "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/lib/libcuda.so.1" DESTINATION lib)

@@ -88,8 +88,8 @@ void addPreprocessorFlags(Command &command, const SourceOptions &options,
                    ("-D__CUDACC_VER_MINOR__=" + kCudaMinor).str(),
                    ("-D__CUDACC_VER_BUILD__=" + kCudaBuild).str()});
   append(command, options.preprocessorFlags);
-  append(command, {"-isystem", installation.cudaIncludeDirectory(), "-isystem",
-                   installation.ccclDirectory(), "-isystem", installation.file("include")});
+  append(command, {"-isystem", installation.ccclDirectory(), "-isystem",
+                   installation.cudaIncludeDirectory(), "-isystem", installation.file("include")});
 }
 
 void addStandard(Command &command, const SourceOptions &options, Language language) {
