@@ -1,15 +1,20 @@
 #include "driver/Jobs.h"
 
+#include "support/tool/Files.h"
 #include "support/tool/Report.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace vx {
 namespace {
 
 namespace fs = llvm::sys::fs;
 using llvm::Error;
+
+constexpr unsigned kShortestTracedMicroseconds = 500;
 
 Error checkOutput(const Options &options, const std::string &output) {
   for (const Input &input : options.inputs)
@@ -28,6 +33,16 @@ void removeOutputs(const Arguments &outputs) {
   for (const std::string &output : outputs)
     if (fs::get_file_type(output, /*Follow=*/false) == fs::file_type::regular_file)
       std::ignore = fs::remove(output);
+}
+
+/// As with nvcc, "-" names it after the output.
+Error writeTimeTrace(const Options &options) {
+  const bool isNamed = options.timeTrace != "-";
+  const std::string name = isNamed ? options.timeTrace : options.output;
+  llvm::SmallString<0> text;
+  llvm::raw_svector_ostream stream(text);
+  llvm::timeTraceProfilerWrite(stream);
+  return writeFile((name.empty() ? "trace" : name) + ".json", text);
 }
 
 } // namespace
@@ -56,7 +71,11 @@ Error JobList::run(const Options &options) const {
     if (Error error = options.isDryRun ? Error::success() : checkOutput(options, output))
       return error;
 
+  const bool isTraced = !options.timeTrace.empty() && !options.isDryRun;
+  if (isTraced)
+    llvm::timeTraceProfilerInitialize(kShortestTracedMicroseconds, "vxcc");
   for (const Job &job : jobs) {
+    const llvm::TimeTraceScope scope("job", job.lines.empty() ? "" : job.lines.front());
     if (options.isVerbose || options.isDryRun)
       llvm::for_each(job.lines, printStep);
     if (Error error = options.isDryRun ? Error::success() : job.work()) {
@@ -64,7 +83,7 @@ Error JobList::run(const Options &options) const {
       return error;
     }
   }
-  return Error::success();
+  return isTraced ? writeTimeTrace(options) : Error::success();
 }
 
 void printStep(const llvm::Twine &line) { llvm::errs() << "#$ " << line << '\n'; }

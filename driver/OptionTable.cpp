@@ -283,6 +283,8 @@ constexpr OptionRow kInspection[] = {
     {"--verify-each", None, "",
      [](Options &options, Value) { options.inspection.verifiesEach = true; },
      "Verify the device code after each step"},
+    {"-fdevice-time-trace --fdevice-time-trace", One, "NAME", store<&Options::timeTrace>,
+     "Write the time of each step and pass to NAME.json, for Perfetto"},
 };
 
 constexpr OptionRow kDriver[] = {
@@ -319,8 +321,7 @@ constexpr OptionRow kWithoutEffect[] = {
      "-device-entity-has-hidden-visibility --device-entity-has-hidden-visibility "
      "-device-stack-protector --device-stack-protector -ldir --libdevice-directory "
      "-target-dir --target-directory -arbin --archiver-binary -idp --input-drive-prefix "
-     "-ddp --dependency-drive-prefix -dp --drive-prefix -e --entries -qpp-config --qpp-config "
-     "-fdevice-time-trace --fdevice-time-trace",
+     "-ddp --dependency-drive-prefix -dp --drive-prefix -e --entries -qpp-config --qpp-config",
      One, "", ignore, ""},
     {"-m --machine", One, "|64", ignore, ""},
     {"-m64 --m64 -link --link -lto --lto -dlto --dlink-time-opt "

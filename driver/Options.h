@@ -48,6 +48,7 @@ struct Options : SourceOptions {
   bool hasLineInfo = false;
   bool reportsResources = false;
   Inspection inspection;
+  std::string timeTrace;
 
   // The host side.
   bool isHostOnly = false;

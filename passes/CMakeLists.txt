@@ -27,6 +27,7 @@ add_library(vx-passes STATIC
   lower/Export.cpp
   lower/FloatAdds.cpp
   lower/FlushSubnormals.cpp
+  lower/HalfChains.cpp
   lower/HostCalls.cpp
   lower/KernelArguments.cpp
   lower/LargeResults.cpp

@@ -8,6 +8,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -54,7 +55,10 @@ void inspect(StringRef step, const Code &code, LLVMContext &context, const Inspe
              function_ref<void()> work) {
   if (isNamed(step, inspection.printBefore))
     print(code, "Before " + step, inspection);
-  work();
+  {
+    const TimeTraceScope scope(step);
+    work();
+  }
   if (isNamed(step, inspection.printAfter))
     print(code, "After " + step, inspection);
   // A step that has refused the program need not finish its work.

@@ -4,6 +4,7 @@
 
 #include "passes/Passes.h"
 #include "passes/Target.h"
+#include "passes/lower/HalfChains.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -12,6 +13,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 
 using namespace llvm;
@@ -53,6 +55,7 @@ void defineOverrunsBefore(StringRef pass, Any unit) {
 struct PassEnvironment {
   explicit PassEnvironment(const Module &module) {
     callbacks.registerBeforeNonSkippedPassCallback(defineOverrunsBefore);
+    timeTrace.registerCallbacks(callbacks);
     TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
     noLibrary.disableAllFunctions();
     functions.registerPass([&] { return TargetLibraryAnalysis(noLibrary); });
@@ -64,6 +67,7 @@ struct PassEnvironment {
     builder.crossRegisterProxies(loops, functions, callGraph, modules);
   }
 
+  TimeProfilingPassesHandler timeTrace;
   PassInstrumentationCallbacks callbacks;
   PassBuilder builder{nullptr, withoutVectorizers(), std::nullopt, &callbacks};
   LoopAnalysisManager loops;
@@ -92,10 +96,14 @@ void optimize(Module &module, const DeviceOptions &options) {
   // Even unoptimised code is put in SSA form and loses its dead branches: the later steps look
   // for loops that wait, and refuse unsupported instructions wherever they remain.
   if (options.optLevel == 0)
-    runLlvmPasses(module, "always-inline,cgscc(function-attrs),"
-                          "function(sroa,instsimplify,simplifycfg,dce),globaldce");
-  else
-    runLlvmPasses(module, "default<O" + std::to_string(std::min(options.optLevel, 3U)) + ">");
+    return runLlvmPasses(module, "always-inline,cgscc(function-attrs),"
+                                 "function(sroa,instsimplify,simplifycfg,dce),globaldce");
+  // Asking for this pipeline by its name would turn the vectorisers on again.
+  PassEnvironment environment(module);
+  environment.builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(ShortenHalfChains()); });
+  environment.builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+      .run(module, environment.modules);
 }
 
 void tidy(Module &module, const DeviceOptions &options) {
