@@ -17,7 +17,8 @@ endfunction()
 find_library(VXCC_OPENMP_LIBRARY omp HINTS "${VXCC_LLVM_ROOT}/lib" REQUIRED)
 set(runtime "../../lib/libvortex.a -lstdc++ -lm")
 set(openmp "AS_NEEDED(\"${VXCC_OPENMP_LIBRARY}\")")
-foreach(name IN ITEMS cuda.so cudart_static.a nvidia-ml.so)
+foreach(name IN ITEMS cuda.so cudart_static.a nvidia-ml.so nvrtc.so nvrtc_static.a nvJitLink.so
+                      nvJitLink_static.a)
   vx_add_linker_script(lib${name} "${runtime}")
 endforeach()
 vx_add_linker_script(libcudart.so "${runtime} ${openmp}")
@@ -31,13 +32,19 @@ endforeach()
 # by name at the link, and CMake does not go on to find NVIDIA's.
 foreach(name IN ITEMS cufftw cufile culibos cupti cusolver cusparse
                       nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps
-                      nvJitLink nvjpeg nvrtc nvToolsExt)
+                      nvjpeg nvrtc-builtins nvToolsExt)
   file(CONFIGURE OUTPUT "${cuda_home}/lib64/lib${name}.so" CONTENT "/* Vortex has no ${name}. */\n")
 endforeach()
 
-# The names that dlopen looks for are the shared libraries.
-foreach(name IN ITEMS libcudart.so.12 libcuda.so.1 libnvidia-ml.so.1)
-  file(CREATE_LINK ../../lib/libvortex.so "${cuda_home}/lib64/${name}" SYMBOLIC)
+# The names that dlopen looks for. Those of the runtime are empty libraries that need libvortex.so. As
+# each has its own name inside, a process that has loaded one by its path finds it again by name.
+file(CONFIGURE OUTPUT Empty.c CONTENT "typedef int Nothing;\n")
+foreach(name IN ITEMS libcuda.so.1 libcudart.so.12 libnvidia-ml.so.1 libnvJitLink.so.12 libnvrtc.so.12)
+  add_library(${name} MODULE "${CMAKE_CURRENT_BINARY_DIR}/Empty.c")
+  target_link_libraries(${name} PRIVATE vortex-shared)
+  target_link_options(${name} PRIVATE LINKER:--no-as-needed LINKER:-soname,${name})
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY "${cuda_home}/lib64"
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../../lib")
 endforeach()
 foreach(name IN ITEMS libcublas.so.12 libcublasLt.so.12 libcufft.so.11 libcurand.so.10)
   file(CREATE_LINK ../../lib/libvxops.so "${cuda_home}/lib64/${name}" SYMBOLIC)

@@ -28,12 +28,15 @@ function(vx_add_lit_suite name folder)
 endfunction()
 
 # vx_add_program_tests(PREFIX FOLDER [SLOW] [BACKEND name] [FLAGS ...] [EXCEPT name...]
-#                      [ENVIRONMENT name=value...]): one test for each NAME.cu in the folder, which
-# must exit with 0 and print NAME.expected.
+#                      [COMPILER path] [ENVIRONMENT name=value...]): one test for each NAME.cu in the
+# folder, which must exit with 0 and print NAME.expected.
 function(vx_add_program_tests prefix folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SLOW" "BACKEND" "FLAGS;EXCEPT;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SLOW" "BACKEND;COMPILER" "FLAGS;EXCEPT;ENVIRONMENT")
   if(NOT arg_BACKEND)
     set(arg_BACKEND simx)
+  endif()
+  if(NOT arg_COMPILER)
+    set(arg_COMPILER "${PROJECT_BINARY_DIR}/bin/vxcc")
   endif()
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cu")
   foreach(source IN LISTS sources)
@@ -42,7 +45,7 @@ function(vx_add_program_tests prefix folder)
       continue()
     endif()
     add_test(NAME ${prefix}.${name}
-      COMMAND "${PROJECT_SOURCE_DIR}/tests/check-program" "${PROJECT_BINARY_DIR}/bin/vxcc"
+      COMMAND "${PROJECT_SOURCE_DIR}/tests/check-program" "${arg_COMPILER}"
               "${source}" ${arg_FLAGS})
     set_tests_properties(${prefix}.${name} PROPERTIES
       ENVIRONMENT "VORTEX_DRIVER=${arg_BACKEND};${arg_ENVIRONMENT}")

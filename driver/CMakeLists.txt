@@ -8,6 +8,7 @@ add_library(vx-driver STATIC
   ForeignLibraries.cpp
   HostCode.cpp
   HostFlags.cpp
+  ImageCache.cpp
   ImageNeeds.cpp
   ImagePacker.cpp
   Jobs.cpp
@@ -15,6 +16,7 @@ add_library(vx-driver STATIC
   OptionTable.cpp
   Options.cpp
   Plan.cpp
+  PortableCode.cpp
   Preprocessed.cpp
   RelocatableCode.cpp
   Workspace.cpp)

@@ -2,7 +2,9 @@
 
 #include "driver/DeviceCode.h"
 
+#include "driver/PortableCode.h"
 #include "isa/image/FeatureNames.h"
+#include "passes/ptx/Modules.h"
 #include "support/tool/Report.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -13,9 +15,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace vx {
 namespace {
@@ -35,13 +35,9 @@ void mendRenamedStatics(Module &module) {
 
 Expected<std::unique_ptr<Module>> readModule(MemoryBufferRef file, LLVMContext &context) {
   const StringRef name = file.getBufferIdentifier();
-  SMDiagnostic problem;
-  std::unique_ptr<Module> module = parseIR(file, problem, context);
-  if (!module && problem.getLineNo() > 0)
-    return failure(name + ":" + Twine(problem.getLineNo()) + ":" +
-                   Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage());
-  if (!module)
-    return failure(name + ": " + problem.getMessage());
+  std::unique_ptr<Module> module;
+  if (Error error = readDeviceModule(file, context).moveInto(module))
+    return error;
 
   const Triple &triple = module->getTargetTriple();
   if (!triple.empty() && triple.getArch() != Triple::nvptx64)
@@ -87,6 +83,7 @@ Expected<std::unique_ptr<Module>> linkModules(ArrayRef<MemoryBufferRef> files,
   }
   if (!program)
     return std::make_unique<Module>("empty", context);
+  ptx::refitCalls(*program);
   return program;
 }
 
@@ -119,8 +116,10 @@ DeviceOptions deviceOptions(const Invocation &invocation) {
   return options;
 }
 
-Expected<DeviceCode> compileModule(Module &module, const DeviceOptions &options,
-                                   DeviceOutput output) {
+Expected<DeviceCode> compileModule(Module &module, DeviceOptions options, DeviceOutput output) {
+  if (output == DeviceOutput::Portable)
+    return DeviceCode{writePortableCode(module, options), {}};
+  applyPortableOptions(module, options);
   if (output != DeviceOutput::Nvvm)
     if (Error error = lowerToVortex(module, options))
       return error;

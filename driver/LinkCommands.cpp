@@ -16,7 +16,10 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr StringRef kRuntimeNames[] = {"cuda", "cudadevrt", "cudart", "cudart_static", "nvidia-ml"};
+constexpr StringRef kRuntimeNames[] = {"cuda",          "cudadevrt",       "cudart",
+                                       "cudart_static", "nvidia-ml",       "nvrtc",
+                                       "nvrtc_static",  "nvrtc-builtins",  "nvrtc-builtins_static",
+                                       "nvJitLink",     "nvJitLink_static"};
 
 /// NAME for -lNAME, -l:libNAME.a or a path that ends in libNAME.so.12; otherwise "".
 StringRef libraryName(const Input &input) {

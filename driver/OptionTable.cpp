@@ -87,9 +87,14 @@ void compileRelocatable(Options &options, Value) {
   options.isRelocatable = true;
 }
 
-void writeImageForPtx(Options &options, Value value) {
-  warn("Vortex has no PTX, so -ptx writes a kernel image, which cuModuleLoad takes in its place");
-  writeImageAs<".ptx">(options, value);
+void writePortableCode(Options &options, Value) {
+  stop<Goal::DeviceCode>(options);
+  options.deviceOutput = DeviceOutput::Portable;
+}
+
+void linkDeviceCode(Options &options, Value) {
+  stop<Goal::DeviceLink>(options);
+  options.joinsDeviceCode = true;
 }
 
 /// The newest that the program was written for counts, as far as the device goes.
@@ -125,7 +130,7 @@ constexpr OptionRow kSteps[] = {
      },
      "Write C++ that any compiler turns into that object file"},
     {"-dc --device-c", None, "", compileRelocatable, "The same as -c -rdc=true"},
-    {"-dlink --device-link", None, "", stop<Goal::DeviceLink>,
+    {"-dlink --device-link", None, "", linkDeviceCode,
      "Link relocatable device code into one host object"},
     {"-lib --lib", None, "", stop<Goal::Archive>, "Make a static library"},
     {"-shared --shared", None, "", set<&Options::isShared>, "Make a shared library"},
@@ -144,7 +149,10 @@ constexpr OptionRow kSteps[] = {
      "The same as --emit=ir"},
     {"-cubin --cubin", None, "", writeImageAs<".cubin">, "Write a kernel image named .cubin"},
     {"-fatbin --fatbin", None, "", writeImageAs<".fatbin">, "Write a kernel image named .fatbin"},
-    {"-ptx --ptx", None, "", writeImageForPtx, "Write a kernel image named .ptx"},
+    {"-ptx --ptx", None, "", writePortableCode,
+     "Write text that cuModuleLoad and cuLink take as PTX"},
+    {"--cache-image", None, "", set<&Options::cachesImage>,
+     "With -dlink -cubin, keep the image in the cache"},
     {"--host-only -fvortex-launch", None, "", set<&Options::isHostOnly>, "Run the host pass alone"},
     {"--device-image", One, "FILE", store<&Options::deviceImage>,
      "The kernel image that --host-only embeds"},

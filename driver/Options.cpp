@@ -31,6 +31,7 @@ constexpr std::pair<StringRef, InputKind> kSuffixes[] = {
     {".ll", InputKind::Ir},        {".bc", InputKind::Ir},        {".o", InputKind::Linkable},
     {".obj", InputKind::Linkable}, {".lo", InputKind::Linkable},  {".cu_o", InputKind::Linkable},
     {".a", InputKind::Linkable},   {".lib", InputKind::Linkable}, {".so", InputKind::Linkable},
+    {".ptx", InputKind::Ir},
 };
 
 /// nvcc wants these behind -Xcompiler, but their meaning is plain without it.
@@ -253,10 +254,17 @@ Error checkInput(const Options &options, const Input &input) {
                    "  note: -x cu says that it is CUDA");
 
   const bool hasDeviceCode = input.kind == InputKind::Cuda || input.kind == InputKind::Ir;
+  if (options.goal == Goal::DeviceCode && options.joinsDeviceCode) {
+    const bool isCompiled = input.kind == InputKind::Ir || input.kind == InputKind::Linkable;
+    return isCompiled
+               ? Error::success()
+               : failure("'" + path + "' must be compiled with -dc or -ptx before this link");
+  }
   if (options.goal == Goal::DeviceCode && !hasDeviceCode)
-    return failure("'" + path + "' is neither CUDA nor LLVM IR, so it has no device code");
+    return failure("'" + path + "' is neither CUDA, PTX nor LLVM IR, so it has no device code");
   if (options.goal != Goal::DeviceCode && input.kind == InputKind::Ir)
-    return failure("'" + path + "' is LLVM IR, which needs --device-only");
+    return failure("'" + path + "' is " + (path.ends_with(".ptx") ? "PTX" : "LLVM IR") +
+                   ", which needs --device-only");
   if (options.goal <= Goal::Object && input.kind == InputKind::Linkable)
     warn("'" + path + "' is unused, since nothing is linked");
   return Error::success();
@@ -294,7 +302,8 @@ Error checkOptions(const Options &options) {
   const auto sources = count(isSource);
   const auto objects = count([](InputKind kind) { return kind == InputKind::Linkable; });
   const auto libraries = count([](InputKind kind) { return kind == InputKind::Library; });
-  const bool linksNothing = options.goal <= Goal::Object;
+  const bool makesOneImage = options.goal == Goal::DeviceCode && options.joinsDeviceCode;
+  const bool linksNothing = options.goal <= Goal::Object && !makesOneImage;
   if (sources == 0 && (linksNothing || objects + libraries == 0))
     return failure("no input files\n  note: vxcc --help lists the options");
   if (linksNothing && sources > 1 && !options.output.empty())

@@ -26,7 +26,7 @@ enum class Goal { Dependencies, Preprocess, DeviceCode, Object, DeviceLink, Arch
 enum class Query { None, Help, Version, HostCompiler, ListArchitectures, ListCodes, ListSteps };
 
 /// Where Goal::DeviceCode stops.
-enum class DeviceOutput { Nvvm, Ir, Assembly, Image };
+enum class DeviceOutput { Portable, Nvvm, Ir, Assembly, Image };
 
 enum class RuntimeLibrary { Static, Shared, None };
 
@@ -42,6 +42,9 @@ struct Options : SourceOptions {
   // The device side.
   DeviceOutput deviceOutput = DeviceOutput::Image;
   std::string imageSuffix = ".vxbin";
+  /// With Goal::DeviceCode, all inputs make one image.
+  bool joinsDeviceCode = false;
+  bool cachesImage = false;
   std::string target = "native";
   std::string independentThreads = "auto";
   bool optimisesDebugCode = false;

@@ -11,6 +11,7 @@
 
 #include "driver/DeviceCode.h"
 #include "driver/HostCode.h"
+#include "driver/ImageCache.h"
 #include "driver/ImagePacker.h"
 #include "driver/LinkCommands.h"
 #include "driver/Preprocessed.h"
@@ -87,6 +88,8 @@ public:
   Error plan() {
     if (options.goal > Goal::Archive)
       return link();
+    if (options.goal == Goal::DeviceCode && options.joinsDeviceCode)
+      return joinDeviceCode();
     const std::vector<Input> inputs = compileSources();
     if (options.goal == Goal::Archive)
       planArchive(invocation, jobs, inputs, jobs.claim(outputPath(options, "a.a")));
@@ -380,24 +383,61 @@ private:
     });
   }
 
+  /// Of whole modules, and of the relocatable code in objects, whose ids go to `ids`.
+  DeviceCompilation linkOf(const Arguments &modules, const Arguments &objects,
+                           const std::shared_ptr<Arguments> &ids) const {
+    return [&invocation = invocation, modules, objects, ids]() -> Expected<DeviceCode> {
+      auto units = readUnlinkedUnits(objects);
+      if (!units)
+        return units.takeError();
+      for (const std::string &module : modules) {
+        auto file = readFile(module);
+        if (!file)
+          return file.takeError();
+        units->push_back({"", module, (*file)->getBuffer().str()});
+      }
+      std::vector<llvm::MemoryBufferRef> buffers;
+      for (const RelocatableUnit &unit : *units) {
+        buffers.emplace_back(unit.bitcode, unit.origin);
+        ids->push_back(unit.id);
+      }
+      return compileDeviceCode(invocation, buffers, DeviceOutput::Image);
+    };
+  }
+
+  Error joinDeviceCode() {
+    const std::string image = jobs.claim(outputPath(options, "a_dlink" + options.imageSuffix));
+    const Arguments objects = findStaticInputs(options, options.inputs);
+    Arguments modules;
+    for (const Input &input : options.inputs)
+      if (input.kind == InputKind::Ir)
+        modules.push_back(input.text);
+    Arguments files = modules;
+    append(files, objects);
+
+    std::string entry;
+    if (options.cachesImage && !options.isDryRun)
+      if (Error error = cachedImagePath(invocation, files).moveInto(entry))
+        return error;
+    if (!entry.empty() && takeCachedImage(entry, image))
+      return Error::success();
+    buildImage(files, linkOf(modules, objects, std::make_shared<Arguments>()),
+               invocation.workspace.reserveStem("device-link"), image);
+    if (!entry.empty())
+      jobs.addStep("cache-image", {image}, entry, [image, entry] {
+        cacheImage(image, entry);
+        return Error::success();
+      });
+    return Error::success();
+  }
+
   void linkDeviceCode(llvm::ArrayRef<Input> inputs, const std::string &object) {
     const Arguments files = findStaticInputs(options, inputs);
     const std::string stem = invocation.workspace.reserveStem("device-link");
     const std::string image = stem + ".vxbin";
     const std::string bitcode = stem + ".bc";
-    auto ids = std::make_shared<Arguments>();
-    auto compilation = [&invocation = invocation, files, ids]() -> Expected<DeviceCode> {
-      auto units = readUnlinkedUnits(files);
-      if (!units)
-        return units.takeError();
-      std::vector<llvm::MemoryBufferRef> modules;
-      for (const RelocatableUnit &unit : *units) {
-        modules.emplace_back(unit.bitcode, unit.origin);
-        ids->push_back(unit.id);
-      }
-      return compileDeviceCode(invocation, modules, DeviceOutput::Image);
-    };
-    buildImage(files, compilation, stem, image);
+    const auto ids = std::make_shared<Arguments>();
+    buildImage(files, linkOf({}, files, ids), stem, image);
     jobs.addStep("register-image", {image}, bitcode,
                  [&invocation = invocation, image, ids, bitcode] {
                    return writeDeviceLinkCode(invocation, image, *ids, bitcode);
@@ -471,6 +511,8 @@ void planArchive(Invocation &invocation, JobList &jobs, llvm::ArrayRef<Input> in
 std::string deviceOutputSuffix(const Options &options) {
   if (options.deviceOutput == DeviceOutput::Image)
     return options.imageSuffix;
+  if (options.deviceOutput == DeviceOutput::Portable)
+    return ".ptx";
   return options.deviceOutput == DeviceOutput::Assembly ? ".s" : ".ll";
 }
 

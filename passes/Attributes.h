@@ -18,6 +18,13 @@ inline constexpr llvm::StringLiteral kHostFunctionMark = "vx-host-function";
 /// It came from the device library. The library's variables have this too.
 inline constexpr llvm::StringLiteral kFromLibrary = "vx-library";
 
+/// On a variable: it is in PTX's constant space, or the host may ask for it whatever its linkage.
+inline constexpr llvm::StringLiteral kConstantAttribute = "vx-constant";
+inline constexpr llvm::StringLiteral kHostMayNameAttribute = "vx-host-may-name";
+
+/// On a function or a call: its types are those of PTX, which knows only the sizes of values.
+inline constexpr llvm::StringLiteral kPtxTypesAttribute = "vx-ptx-types";
+
 /// What our headers put a __managed__ variable in. Unlike an annotation, a section reaches the IR
 /// for a mere declaration too.
 inline constexpr llvm::StringLiteral kManagedSection = "vx.managed";

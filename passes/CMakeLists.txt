@@ -73,11 +73,18 @@ add_library(vx-passes STATIC
   ptx/Carry.cpp
   ptx/CollectiveForms.cpp
   ptx/Constants.cpp
+  ptx/ForeignCalls.cpp
   ptx/Forms.cpp
   ptx/LowerPtx.cpp
   ptx/MemoryForms.cpp
+  ptx/Modules.cpp
   ptx/Parser.cpp
   ptx/RawInstructions.cpp
   ptx/Registers.cpp
+  ptx/Routines.cpp
+  ptx/Scanner.cpp
+  ptx/Statements.cpp
+  ptx/TextureForms.cpp
+  ptx/Variables.cpp
   ptx/VideoForms.cpp)
 target_link_libraries(vx-passes PRIVATE vx-assembly PUBLIC vx::llvm)

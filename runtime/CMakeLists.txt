@@ -1,6 +1,7 @@
 # libvortex.so, with both Vortex APIs and the CUDA APIs.
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp vortex/*.cpp cuda/*.cpp ../support/Messages.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp compile/*.cpp cuda/*.cpp vortex/*.cpp
+     ../support/Messages.cpp)
 add_library(vx-runtime OBJECT ${sources})
 set_target_properties(vx-runtime PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -18,7 +18,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -30,8 +29,6 @@ namespace {
 namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 using llvm::sys::Process;
-
-constexpr uint64_t kMaxCacheBytes = uint64_t{512} << 20;
 
 /// The options that can change the prelude's meaning: no include folders, and no -include.
 SourceOptions preludeOptions(SourceOptions options) {
@@ -67,8 +64,7 @@ public:
     key.push_back(describeVersion(setup.installation.clangPlugin()));
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
       key.push_back(Process::GetEnv(variable).value_or(""));
-    // LLVM prunes only files whose names start like this.
-    stem = joinPath(directory, "llvmcache-" + digest(key));
+    stem = prunablePath(directory, key);
     load();
   }
 
@@ -159,10 +155,7 @@ void buildMissing(std::vector<Entry> &entries, const std::string &directory) {
   for (Entry *entry : missing)
     entry->publish(wereBuilt);
 
-  llvm::CachePruningPolicy policy;
-  policy.Interval = std::chrono::seconds(0);
-  policy.MaxSizeBytes = kMaxCacheBytes;
-  llvm::pruneCache(directory, policy);
+  pruneCache(directory);
 }
 
 } // namespace

@@ -20,7 +20,9 @@
 #include <vxcc/device_textures.h>
 
 /* Programs rely on nvcc's headers to bring these in. */
+#ifndef __CUDACC_RTC__
 #include <utility>
+#endif
 #if __cplusplus >= 201103L
 #include <initializer_list>
 #endif

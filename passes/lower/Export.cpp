@@ -3,6 +3,7 @@
 //
 // __constant__ variables are also gathered in one part of the image, for __isConstant to know.
 
+#include "passes/Attributes.h"
 #include "passes/KernelInfo.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"
@@ -19,6 +20,8 @@ namespace vx {
 namespace {
 
 bool isVisibleToHost(const GlobalVariable &variable) {
+  if (variable.hasAttribute(kHostMayNameAttribute))
+    return true;
   if (variable.getAddressSpace() == kSharedAddressSpace || variable.hasLocalLinkage())
     return false;
   return variable.isExternallyInitialized() || variable.getAddressSpace() != 0;
@@ -36,22 +39,28 @@ void exportVariable(GlobalVariable &variable) {
     setExported(variable, isVisibleToHost(variable));
 }
 
-/// Returns their size. The address space does not tell them, since Clang gives it to every const
-/// variable; so our __constant__ also stands for an annotation.
-uint64_t gatherConstantVariables(const GlobalVariable &annotations) {
-  SmallPtrSet<const GlobalVariable *, 8> seen;
-  uint64_t bytes = 0;
+/// The address space does not tell them, since Clang gives it to every const variable; so our
+/// __constant__ also stands for an annotation.
+void markConstantVariables(const GlobalVariable &annotations) {
   for (const Use &entry : annotations.getInitializer()->operands()) {
     const auto &fields = *cast<Constant>(entry);
     auto *variable = dyn_cast<GlobalVariable>(fields.getOperand(0)->stripPointerCasts());
     StringRef text;
     getConstantStringInfo(fields.getOperand(1), text);
-    if (text != "vx.constant" || !variable || variable->isDeclaration() ||
-        !seen.insert(variable).second)
+    if (text == "vx.constant" && variable)
+      variable->addAttribute(kConstantAttribute);
+  }
+}
+
+/// Returns their size.
+uint64_t gatherConstantVariables(Module &module) {
+  uint64_t bytes = 0;
+  for (GlobalVariable &variable : module.globals()) {
+    if (!variable.hasAttribute(kConstantAttribute) || variable.isDeclaration())
       continue;
-    variable->setSection((".vx_constant." + variable->getName()).str());
-    bytes = alignTo(bytes, variable->getAlign().valueOrOne()) +
-            variable->getDataLayout().getTypeAllocSize(variable->getValueType());
+    variable.setSection((".vx_constant." + variable.getName()).str());
+    bytes = alignTo(bytes, variable.getAlign().valueOrOne()) +
+            variable.getDataLayout().getTypeAllocSize(variable.getValueType());
   }
   return bytes;
 }
@@ -60,11 +69,11 @@ uint64_t gatherConstantVariables(const GlobalVariable &annotations) {
 
 void exportSymbols(Module &module, const DeviceOptions &) {
   removeFromUsedLists(module, [](Constant *) { return true; });
-  uint64_t constantBytes = 0;
   if (GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations")) {
-    constantBytes = gatherConstantVariables(*annotations);
+    markConstantVariables(*annotations);
     annotations->eraseFromParent();
   }
+  const uint64_t constantBytes = gatherConstantVariables(module);
 
   for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
     alias.replaceAllUsesWith(alias.getAliasee());

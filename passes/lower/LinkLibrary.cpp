@@ -13,6 +13,7 @@
 #include "passes/Passes.h"
 #include "passes/Primitives.h"
 #include "passes/lower/Library.h"
+#include "passes/ptx/Modules.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstIterator.h"
@@ -133,6 +134,7 @@ bool linkLibrary(Module &program, const DeviceOptions &options, Intrinsics which
     else
       object->setLinkage(GlobalValue::InternalLinkage);
   }
+  ptx::refitCalls(program);
   annotatePrimitives(program);
   return !linked.empty();
 }

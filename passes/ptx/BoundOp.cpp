@@ -185,7 +185,7 @@ Value *BoundOp::readName(const Operand &operand) {
     return builder.CreateLoad(slot->getAllocatedType(), slot);
   if (Value *special = readSpecialRegister(operand))
     return special;
-  if (Value *variable = builder.GetInsertBlock()->getModule()->getNamedGlobal(operand.name))
+  if (Value *variable = registers.findVariable(operand.name))
     return variable;
   const StringRef dot = operand.selector.empty() ? "" : ".";
   fail("there is no register '" + operand.name + dot + operand.selector + "'");
@@ -282,7 +282,7 @@ Value *BoundOp::pointerIn(StringRef space, Value *address) {
   const bool isPointer = address->getType()->isPointerTy();
   if (isShared && address->getType() == generic)
     return callLibrary("shared_pointer", generic, address);
-  if ((space == "local" || space == "const") && !llvm::isa<GlobalVariable>(address))
+  if ((space == "local" || space == "const") && !llvm::isa<GlobalVariable, AllocaInst>(address))
     return callLibrary(space + "_pointer", generic,
                        reinterpret(builder, address, builder.getInt64Ty()));
 

@@ -27,6 +27,7 @@ public:
   /// The modifier chosen from a group of the row, counted from 1.
   llvm::StringRef choice(unsigned group) const { return match.choices[group - 1]; }
   const DataType &type(unsigned index = 0) const { return *types[index]; }
+  unsigned vectorLength() const { return has("v4") ? 4 : 1 + has("v2"); }
   bool isPacked() const { return !types.empty() && type().count > 1; }
   llvm::Type *irType(unsigned index = 0) const { return type(index).inIr(builder.getContext()); }
   llvm::Type *resultType() const { return typeFor(match.form->signature.front()); }

@@ -31,6 +31,7 @@ constexpr std::pair<StringLiteral, StringLiteral> kSets[] = {
     {"FLOATTEST", "RELATION|equ|neu|ltu|leu|gtu|geu|num|nan"},
     {"SHARED", "shared|shared::cta"},
     {"SPACE", "global|SHARED|local|const"},
+    {"PARAM", "param|param::entry|param::func"},
     {"SPARSE", "sp|sp::ordered_metadata"},
     {"SCOPE", "cta|gpu|sys"},
     {"ORDER", "relaxed|acquire|release|acq_rel"},
@@ -108,7 +109,7 @@ ArrayRef<Pattern> patterns() {
   static const std::vector<Pattern> kPatterns = [] {
     std::vector<Pattern> all;
     for (const ArrayRef<Form> table :
-         {arithmeticForms(), memoryForms(), collectiveForms(), videoForms()})
+         {arithmeticForms(), memoryForms(), collectiveForms(), textureForms(), videoForms()})
       for (const Form &form : table)
         compile(form, all);
     return all;

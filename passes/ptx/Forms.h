@@ -18,7 +18,7 @@
 // $1, $2 ... the modifiers that were chosen from the groups.
 #pragma once
 
-#include "passes/ptx/Parser.h"
+#include "passes/ptx/Syntax.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -43,6 +43,7 @@ struct Form {
 llvm::ArrayRef<Form> arithmeticForms();
 llvm::ArrayRef<Form> memoryForms();
 llvm::ArrayRef<Form> collectiveForms();
+llvm::ArrayRef<Form> textureForms();
 llvm::ArrayRef<Form> videoForms();
 
 /// A form's syntax, taken apart.

@@ -1,14 +1,15 @@
 // Replaces inline PTX with plain IR, NVVM's intrinsics and calls to the device library.
 //
-// This file binds an asm statement's operands to registers, and handles its blocks, labels,
-// branches and guards. The instructions are rows of the tables that Forms.h describes. Errors are
+// This file binds an asm statement's operands to registers, and lets its blocks and branches reach
+// into other statements. The instructions are rows of the tables that Forms.h describes. Errors are
 // deferred, because libraries hold instructions of newer GPUs behind conditions that fold only
 // after inlining.
 
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
-#include "passes/ptx/BoundOp.h"
+#include "passes/ptx/Parser.h"
 #include "passes/ptx/RawInstructions.h"
+#include "passes/ptx/Statements.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Dominators.h"
@@ -17,51 +18,28 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-#include <map>
-
 using namespace llvm;
 
 namespace vx::ptx {
 namespace {
 
-/// The blocks that enclose a statement, each by the number of its opening brace.
-using Path = SmallVector<unsigned>;
-
-struct Branch {
-  BasicBlock *from;
-  std::string label;
-  Path path;
-};
-
-struct Labels {
-  /// Returns false if it leads to none of these.
-  bool resolve(const Branch &branch) const {
-    for (const unsigned block : reverse(branch.path)) {
-      if (const auto found = targets.find({block, branch.label}); found != targets.end()) {
-        branch.from->getTerminator()->setSuccessor(0, found->second);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  std::map<std::pair<unsigned, std::string>, BasicBlock *> targets;
-};
-
 /// What a function's asm statements leave to those after them.
 struct Flow {
-  Path path{0};
-  unsigned bracesOpened = 0;
+  Nesting nesting;
   Labels labels;
   /// Those whose label is not in their own statement.
   std::vector<Branch> farBranches;
 };
 
-class AsmLowering {
+const InlineAsm &assemblyOf(const CallInst &call) {
+  return *cast<InlineAsm>(call.getCalledOperand());
+}
+
+class AsmLowering : private Statements {
 public:
   AsmLowering(CallInst &call, Registers &registers, Flow &flow)
-      : call(call), assembly(*cast<InlineAsm>(call.getCalledOperand())), builder(&call),
-        registers(registers), flow(flow) {}
+      : Statements(call, registers, flow.nesting, assemblyOf(call).hasSideEffects()), call(call),
+        assembly(assemblyOf(call)), flow(flow) {}
 
   void run(unsigned serial) {
     if (Error error = lowerText(serial))
@@ -85,7 +63,7 @@ private:
     if (statements->empty() && clobbersMemory)
       keepAccessesInOrder();
     for (const Statement &statement : *statements)
-      if (Error error = std::visit([&](const auto &kind) { return lower(kind); }, statement))
+      if (Error error = std::visit([&](const auto &kind) { return take(kind); }, statement))
         return error;
     for (const Branch &branch : branches)
       if (!labels.resolve(branch))
@@ -163,81 +141,25 @@ private:
         ->setDoesNotThrow();
   }
 
-  /// Makes a basic block of what has been emitted since the last one. It jumps to what comes next.
-  BasicBlock *finishBlock() {
-    BasicBlock *finished = call.getParent()->splitBasicBlockBefore(&call, "ptx");
-    builder.SetInsertPoint(&call);
-    return finished;
-  }
-
-  Error lower(const OpenBlock &) {
-    registers.openBlock();
-    flow.path.push_back(++flow.bracesOpened);
+  Error take(const Instruction &instruction) {
+    lower(instruction);
     return Error::success();
   }
 
-  Error lower(const CloseBlock &) {
-    if (flow.path.size() > 1)
-      flow.path.pop_back();
-    return registers.closeBlock() ? Error::success() : createStringError("'}' closes no block");
-  }
-
-  Error lower(const Declaration &declaration) {
-    const DataType *type = findType(declaration.type);
-    if (!type)
-      return createStringError("'." + declaration.type + "' is not a type");
-    registers.declare(declaration, *type);
-    return Error::success();
-  }
-
-  Error lower(const Label &label) {
-    finishBlock();
-    if (!labels.targets.try_emplace({flow.path.back(), label.name.str()}, finishBlock()).second)
-      return createStringError("the label '" + label.name + "' is defined twice");
-    return Error::success();
-  }
-
-  Error lower(const Instruction &instruction) {
-    BoundOp op(builder, registers, instruction, assembly.hasSideEffects());
-    Value *guard = instruction.guard ? op.read(*instruction.guard, builder.getInt1Ty()) : nullptr;
-    BasicBlock *before = guard ? finishBlock() : nullptr;
-    if (instruction.opcode == "bra")
-      lowerBranch(op);
+  template <class Kind> Error take(const Kind &statement) {
+    if constexpr (requires { lower(statement); })
+      return lower(statement);
     else
-      op.lower();
-    if (!guard)
-      return Error::success();
-
-    if (before->getSingleSuccessor() == call.getParent())
-      finishBlock();
-    BasicBlock *guarded = before->getSingleSuccessor();
-    before->getTerminator()->eraseFromParent();
-    BranchInst::Create(guarded, call.getParent(), guard, before)->setDebugLoc(call.getDebugLoc());
-    return Error::success();
-  }
-
-  void lowerBranch(BoundOp &op) {
-    const Instruction &branch = op.instruction;
-    const bool namesLabel =
-        branch.operands.size() == 1 && branch.operands[0].kind == Operand::Kind::Name;
-    if (namesLabel && is_contained({"bra", "bra.uni"}, branch.spelling()))
-      branches.push_back({finishBlock(), branch.operands[0].name.str(), flow.path});
-    else
-      op.fail("expected 'bra' or 'bra.uni' and a label");
+      return createStringError("only a module can declare variables, prototypes and targets");
   }
 
   CallInst &call;
   const InlineAsm &assembly;
-  IRBuilder<> builder;
-  Registers &registers;
   Flow &flow;
 
   SmallVector<AllocaInst *> outputs;
   SmallVector<std::optional<std::string>> immediates;
   bool clobbersMemory = false;
-
-  Labels labels;
-  SmallVector<Branch, 0> branches;
 };
 
 void resolveFarBranches(Function &function, const Flow &flow) {

@@ -31,14 +31,13 @@ bool isVolatile(const BoundOp &op) {
          (op.has("cg") && op.isInVolatileAsm);
 }
 
-unsigned vectorLength(const BoundOp &op) { return op.has("v4") ? 4 : op.has("v2") ? 2 : 1; }
-
 /// Vortex has no vector accesses, so each element gets its own. But programs publish a status and a
 /// value in one volatile or ordered vector, and NVIDIA's devices never show half of it.
 unsigned elementsPerAccess(const BoundOp &op) {
   const bool synchronizes =
       op.has("volatile") || isStrongerThanUnordered(orderingOf(op, AtomicOrdering::NotAtomic));
-  return synchronizes && vectorLength(op) * op.type().bits <= kWidestAccess ? vectorLength(op) : 1;
+  return synchronizes && op.vectorLength() * op.type().bits <= kWidestAccess ? op.vectorLength()
+                                                                             : 1;
 }
 
 Value *partAddress(BoundOp &op, Type *type, unsigned index) {
@@ -49,7 +48,7 @@ Align alignmentOf(const Type *type) { return Align(type->getPrimitiveSizeInBits(
 
 /// The first part has the alignment of the whole vector, which check-alignment holds it to.
 Align partAlignment(const BoundOp &op, const Type *type, unsigned index) {
-  const Align whole(std::min(vectorLength(op) * op.type().bits, kWidestAccess) / 8);
+  const Align whole(std::min(op.vectorLength() * op.type().bits, kWidestAccess) / 8);
   return commonAlignment(whole, index * alignmentOf(type).value());
 }
 
@@ -77,17 +76,17 @@ Value *load(BoundOp &op) {
   const unsigned together = elementsPerAccess(op);
   Type *type = together == 1 ? op.irType() : op.builder.getIntNTy(together * op.type().bits);
   SmallVector<Value *> values;
-  for (unsigned i = 0; i < vectorLength(op) / together; ++i)
+  for (unsigned i = 0; i < op.vectorLength() / together; ++i)
     append_range(values, op.unpack(loadPart(op, type, i), together));
   return values.size() == 1 ? values.front() : op.makeStruct(values);
 }
 
 Value *store(BoundOp &op) {
-  const std::vector<Operand> operands = op.unread.size() == 1 && vectorLength(op) > 1
+  const std::vector<Operand> operands = op.unread.size() == 1 && op.vectorLength() > 1
                                             ? op.elements(op.unread.front())
                                             : op.unread.vec();
-  if (operands.size() != vectorLength(op) || op.unread.size() != 1) {
-    op.fail("expected an address and " + Twine(vectorLength(op)) + " values");
+  if (operands.size() != op.vectorLength() || op.unread.size() != 1) {
+    op.fail("expected an address and " + Twine(op.vectorLength()) + " values");
     return nullptr;
   }
   const unsigned together = elementsPerAccess(op);
@@ -95,7 +94,7 @@ Value *store(BoundOp &op) {
   SmallVector<Value *> values;
   for (const Operand &operand : operands)
     values.push_back(op.read(operand, type));
-  for (unsigned i = 0; i < vectorLength(op) / together; ++i)
+  for (unsigned i = 0; i < op.vectorLength() / together; ++i)
     storePart(op, op.pack(ArrayRef(values).slice(i * together, together)), i);
   return nullptr;
 }
@@ -151,7 +150,7 @@ Value *fence(BoundOp &op) {
 Value *convertAddress(BoundOp &op) {
   IRBuilderBase &builder = op.builder;
   const StringRef space = op.choice(2);
-  if (space == "global")
+  if (space == "global" || space.starts_with("param"))
     return op[0];
   if (!op.has("to"))
     return builder.CreateAddrSpaceCast(op.pointerIn(space, op[0]), builder.getPtrTy());
@@ -203,6 +202,8 @@ constexpr Form kForms[] = {
     {"ld{.weak|volatile}{.SPACE}{.ca|cg|cs|lu|cv}{.nc}{.EVICT}{.PRIORITY}{.HINT}{.PREFETCH}{.v2|v4}.STORED", "T=a", load},
     {"ld{.mmio}.relaxed|acquire.SCOPE{.SPACE}{.EVICT}{.HINT}{.PREFETCH}{.v2|v4}.STORED",                     "T=a", load},
     {"ldu{.global}{.v2|v4}.STORED",                                                                          "T=a", load},
+    {"ld.PARAM{.v2|v4}.STORED",                                                                              "T=a", load},
+    {"st.PARAM{.v2|v4}.STORED",                                                                              "=a*", store},
     {"st{.weak|volatile}{.SPACE}{.wb|cg|cs|wt}{.EVICT}{.PRIORITY}{.HINT}{.v2|v4}.STORED",                    "=a*", store},
     {"st{.mmio}.relaxed|release.SCOPE{.SPACE}{.EVICT}{.HINT}{.v2|v4}.STORED",                                "=a*", store},
 
@@ -220,6 +221,7 @@ constexpr Form kForms[] = {
     {"fence{.sc|acq_rel|acquire|release}.SCOPE", "=", fence},
 
     {"cvta{.to}.SPACE.u32|u64",     "T=T", convertAddress},
+    {"cvta{.to}.PARAM.u64",         "T=T", convertAddress},
     {"isspacep.global|local|const", "p=l", intrinsic, "nvvm.isspacep.$1"},
     {"isspacep.param",              "p=l", library,   "is_parameter"},
     {"isspacep.SHARED",             "p=l", intrinsic, "nvvm.isspacep.shared"},

@@ -21,4 +21,6 @@ enum ModifierBits : uint32_t {
   kApproximate = 1 << 9,
 };
 
+enum class TextureShape : uint32_t { Flat, Solid, Cube };
+
 } // namespace vx::ptx

@@ -1,6 +1,7 @@
 #include "passes/ptx/Registers.h"
 
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -97,6 +98,13 @@ void Registers::declare(const Declaration &declaration, const DataType &type) {
     std::ignore = define(blocks.back(), declaration.name, shape);
 }
 
+Value *Registers::findVariable(StringRef name) const {
+  for (const Block &block : reverse(blocks))
+    if (Value *address = block.variables.lookup(name))
+      return address;
+  return function.getParent()->getNamedValue(name);
+}
+
 ArrayRef<AllocaInst *> Registers::find(StringRef name) {
   const StringRef stem = name.rtrim("0123456789");
   uint64_t number = 0;
@@ -105,6 +113,8 @@ ArrayRef<AllocaInst *> Registers::find(StringRef name) {
     return operands[number];
 
   for (Block &block : reverse(blocks)) {
+    if (block.variables.contains(name))
+      return {};
     if (const auto named = block.named.find(name); named != block.named.end())
       return named->second;
     const auto numbered = block.numbered.find(stem);

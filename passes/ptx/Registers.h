@@ -2,7 +2,7 @@
 // is done, so that predicates, labels and later asm statements need no thought about SSA form.
 #pragma once
 
-#include "passes/ptx/Parser.h"
+#include "passes/ptx/Syntax.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/IRBuilder.h"
@@ -52,6 +52,13 @@ public:
   bool closeBlock();
   void declare(const Declaration &declaration, const DataType &type);
 
+  /// Names something in memory, until the block closes.
+  void declareVariable(llvm::StringRef name, llvm::Value *address) {
+    blocks.back().variables[name] = address;
+  }
+  /// Its address, or null.
+  llvm::Value *findVariable(llvm::StringRef name) const;
+
   /// One slot, or one for each element of a vector register. None if the name is not declared.
   llvm::ArrayRef<llvm::AllocaInst *> find(llvm::StringRef name);
 
@@ -65,6 +72,7 @@ private:
   struct Block {
     llvm::StringMap<llvm::SmallVector<llvm::AllocaInst *, 1>> named;
     llvm::StringMap<Shape> numbered; ///< These get their slots when first used.
+    llvm::StringMap<llvm::Value *> variables;
   };
 
   llvm::ArrayRef<llvm::AllocaInst *> define(Block &block, llvm::StringRef name, const Shape &shape);

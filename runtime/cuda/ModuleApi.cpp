@@ -2,19 +2,15 @@
 // as a translation unit's image is, so that every context loads it when it needs it.
 
 #include "runtime/cuda/Driver.h"
+#include "runtime/cuda/Jit.h"
 
-#include <fstream>
-#include <iterator>
 #include <ranges>
 #include <set>
-#include <span>
-
-#include <unistd.h>
 
 using namespace vx::cuda;
 
 struct CUlib_st : FatBinary {
-  std::vector<char> bytes;
+  std::string bytes;
   /// The address of a name is its key in the registry, and for a kernel the CUkernel too.
   std::set<std::string, std::less<>> kernels;
   std::set<std::string, std::less<>> variables;
@@ -30,27 +26,6 @@ HandleTable<Library> &libraries() {
   return *all;
 }
 
-/// Nothing is compiled, so there is nothing to log.
-void takeJitOptions(const CUjit_option *given, void **values, unsigned count) {
-  require(count == 0 || (given && values));
-  const std::span options(given, count);
-  for (const auto &[buffer, size] :
-       {std::pair(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES),
-        std::pair(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)}) {
-    const size_t bufferIndex = std::ranges::find(options, buffer) - options.begin();
-    const size_t sizeIndex = std::ranges::find(options, size) - options.begin();
-    if (std::max(bufferIndex, sizeIndex) < options.size() &&
-        std::exchange(values[sizeIndex], nullptr))
-      reportIfAsked(static_cast<char *>(values[bufferIndex]), '\0');
-  }
-}
-
-std::vector<char> readImage(const char *path) {
-  require(access(&required(path), F_OK) == 0, cudaErrorFileNotFound);
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
 std::vector<const char *> kernelNames(const Module &module) {
   std::vector<const char *> names;
   for (const char *name = nullptr;
@@ -63,7 +38,7 @@ cudaKernel_t kernelNamed(const std::string &name) {
   return reinterpret_cast<cudaKernel_t>(const_cast<std::string *>(&name));
 }
 
-cudaLibrary_t addLibrary(Call &call, std::vector<char> bytes) {
+cudaLibrary_t addLibrary(Call &call, std::string bytes) {
   const auto library = std::make_shared<Library>();
   library->bytes = std::move(bytes);
   library->image = library->bytes.data();
@@ -76,6 +51,37 @@ cudaLibrary_t addLibrary(Call &call, std::vector<char> bytes) {
   for (const std::string &name : library->kernels)
     call.contexts.registry.add(*library, &name, name.c_str());
   return libraries().add(library);
+}
+
+/// Gets the image before it takes the lock, and gives it to `load` under the lock.
+template <class Get, class Load> cudaError_t loadCode(const void *result, Get get, Load load) {
+  std::string image;
+  std::optional<Error> failure;
+  try {
+    require(result != nullptr);
+    image = get();
+  } catch (const Error &error) {
+    failure = error;
+  }
+  return api([&](Call &call) {
+    if (failure)
+      throw Error{*failure};
+    load(call, image);
+  });
+}
+
+template <class Get> CUresult loadModule(CUmodule *module, Get get) {
+  return driverApi([&] {
+    return loadCode(module, get, [&](Call &call, const std::string &image) {
+      *module = &call.context.programs.loadImage(image);
+    });
+  });
+}
+
+template <class Get> cudaError_t loadLibrary(cudaLibrary_t *library, Get get) {
+  return loadCode(library, get, [&](Call &call, const std::string &image) {
+    *library = addLibrary(call, image);
+  });
 }
 
 /// Gives its key in the registry.
@@ -97,19 +103,13 @@ const void *findVariable(Call &call, cudaLibrary_t handle, const char *name) {
 // Modules
 
 CUresult cuModuleLoad(CUmodule *module, const char *path) {
-  return driverCall([&](Call &call) {
-    require(module != nullptr);
-    *module = &call.context.programs.loadImage(readImage(path));
-  });
+  return loadModule(module, [&] { return imageOfFile(path, {nullptr, nullptr, 0}); });
 }
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
                             CUjit_option *options, void **optionValues) {
-  return driverCall([&](Call &call) {
-    require(module && image);
-    takeJitOptions(options, optionValues, numOptions);
-    *module = &call.context.programs.loadImage(imageAt(image));
-  });
+  return loadModule(module,
+                    [&] { return imageOfData(image, {options, optionValues, numOptions}); });
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
@@ -171,11 +171,8 @@ CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode) {
 cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image,
                                 cudaJitOption *jitOptions, void **jitValues, unsigned numJitOptions,
                                 cudaLibraryOption *, void **, unsigned) {
-  return api([&](Call &call) {
-    require(library && image);
-    takeJitOptions(alike<CUjit_option *>(jitOptions), jitValues, numJitOptions);
-    const std::span<const char> bytes = imageAt(image);
-    *library = addLibrary(call, {bytes.begin(), bytes.end()});
+  return loadLibrary(library, [&] {
+    return imageOfData(image, {alike<CUjit_option *>(jitOptions), jitValues, numJitOptions});
   });
 }
 
@@ -183,10 +180,8 @@ cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
                                     cudaJitOption *jitOptions, void **jitValues,
                                     unsigned numJitOptions, cudaLibraryOption *, void **,
                                     unsigned) {
-  return api([&](Call &call) {
-    require(library != nullptr);
-    takeJitOptions(alike<CUjit_option *>(jitOptions), jitValues, numJitOptions);
-    *library = addLibrary(call, readImage(path));
+  return loadLibrary(library, [&] {
+    return imageOfFile(path, {alike<CUjit_option *>(jitOptions), jitValues, numJitOptions});
   });
 }
 

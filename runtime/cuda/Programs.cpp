@@ -41,7 +41,7 @@ void Registry::remove(const FatBinary &binary) {
 std::span<const char> imageAt(const void *start) {
   size_t size = 0;
   if (vx_image_get_size(start, &size) != VX_SUCCESS) {
-    reportError("cannot load device code that vxcc did not build, such as PTX or a cubin");
+    reportError("cannot load device code that vxcc did not build");
     throw Error{cudaErrorInvalidKernelImage};
   }
   return {static_cast<const char *>(start), size};

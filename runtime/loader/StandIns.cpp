@@ -64,6 +64,7 @@ const char *errorName(int error) { return (error ? kNoDevice : kSuccess).name; }
 const char *errorMessage(int error) { return (error ? kNoDevice : kSuccess).message; }
 const char *driverErrorName(int error) { return error ? "CUDA_ERROR_NO_DEVICE" : "CUDA_SUCCESS"; }
 const char *managementMessage(int result) { return result ? "Driver Not Loaded" : "Success"; }
+const char *compilerMessage(int result) { return result ? "NVRTC_ERROR unknown" : "NVRTC_SUCCESS"; }
 const char *resultName(int result) { return result ? "VX_ERR_DEVICE_LOST" : "VX_SUCCESS"; }
 
 template <auto kTextOf> cudaError_t storeText(int error, const char **text) {
@@ -107,6 +108,7 @@ void *standInFor(const char *name) {
       {"cuGetErrorString", erase(storeText<errorMessage>)},
       {"nvmlErrorString", erase(managementMessage)},
       {"nvml", erase(failManagementCall)},
+      {"nvrtcGetErrorString", erase(compilerMessage)},
       {"vx_result_string", erase(resultName)},
       {"vx_", erase(failVortexCall)}};
   for (const auto &[prefix, standIn] : byPrefix)

@@ -1,5 +1,6 @@
 #include "runtime/vortex/BackendLoader.h"
 
+#include "runtime/common/OwnFolder.h"
 #include "runtime/vortex/Failure.h"
 #include "support/Messages.h"
 
@@ -34,14 +35,6 @@ const char *chosenName() {
   reportError("unknown VORTEX_DRIVER '%s'; the valid names are %s, %s:PATH", setting, valid.c_str(),
               kUpstream);
   throw Failure{VX_ERR_DEVICE_LOST};
-}
-
-/// Follows links, since the library may have been opened as cuda/lib64/libcudart.so.12.
-std::filesystem::path ownFolder() {
-  Dl_info self{};
-  std::error_code ignored;
-  dladdr(static_cast<const void *>(kBackendNames), &self);
-  return std::filesystem::canonical(self.dli_fname, ignored).parent_path();
 }
 
 /// The backend beside libvortex.so, or else the one that the dynamic loader finds.

@@ -1,6 +1,7 @@
 #include "support/tool/CacheKeys.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
@@ -19,6 +20,18 @@ std::string describeVersion(const std::string &file) {
     return "";
   return std::to_string(status.getSize()) + " " +
          std::to_string(status.getLastModificationTime().time_since_epoch().count());
+}
+
+// LLVM prunes only files whose names start like this.
+std::string prunablePath(const std::string &directory, const Arguments &key) {
+  return directory + "/llvmcache-" + digest(key);
+}
+
+void pruneCache(const std::string &directory) {
+  llvm::CachePruningPolicy policy;
+  policy.Interval = std::chrono::seconds(0);
+  policy.MaxSizeBytes = uint64_t{512} << 20;
+  llvm::pruneCache(directory, policy);
 }
 
 } // namespace vx

@@ -22,3 +22,4 @@ vx_add_program_tests(conformance.behaviour-G "${behaviour}" SLOW FLAGS -G)
 
 vx_add_program_tests(conformance.dialect "${CMAKE_CURRENT_SOURCE_DIR}/dialect")
 vx_add_program_tests(conformance.launches "${CMAKE_CURRENT_SOURCE_DIR}/launches")
+vx_add_program_tests(conformance.modules "${CMAKE_CURRENT_SOURCE_DIR}/modules")

@@ -90,6 +90,18 @@ typedef enum CUjit_target_enum {
   CU_TARGET_COMPUTE_121F = CU_COMPUTE_FAMILY_TARGET_BASE + 121
 } CUjit_target;
 
+typedef struct CUlinkState_st *CUlinkState;
+
+typedef enum CUjitInputType_enum {
+  CU_JIT_INPUT_CUBIN,
+  CU_JIT_INPUT_PTX,
+  CU_JIT_INPUT_FATBINARY,
+  CU_JIT_INPUT_OBJECT,
+  CU_JIT_INPUT_LIBRARY,
+  CU_JIT_INPUT_NVVM,
+  CU_JIT_NUM_INPUT_TYPES
+} CUjitInputType;
+
 typedef enum CUjit_fallback_enum { CU_PREFER_PTX, CU_PREFER_BINARY } CUjit_fallback;
 
 typedef enum CUjit_cacheMode_enum {

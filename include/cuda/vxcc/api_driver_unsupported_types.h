@@ -66,20 +66,6 @@ typedef enum CUtensorMapIm2ColWideMode_enum {
   CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128
 } CUtensorMapIm2ColWideMode;
 
-/* Linking at run time */
-
-typedef struct CUlinkState_st *CUlinkState;
-
-typedef enum CUjitInputType_enum {
-  CU_JIT_INPUT_CUBIN,
-  CU_JIT_INPUT_PTX,
-  CU_JIT_INPUT_FATBINARY,
-  CU_JIT_INPUT_OBJECT,
-  CU_JIT_INPUT_LIBRARY,
-  CU_JIT_INPUT_NVVM,
-  CU_JIT_NUM_INPUT_TYPES
-} CUjitInputType;
-
 typedef struct CUlibraryHostUniversalFunctionAndDataTable_st {
   void *functionTable;
   size_t functionWindowSize;

@@ -25,6 +25,9 @@ __VX_DEVICE __no_return__ void __assert_fail(const char *__condition, const char
 }
 }
 
+#ifdef __CUDACC_RTC__
+#include "freestanding.h"
+#else
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
@@ -34,6 +37,7 @@ __VX_DEVICE __no_return__ void __assert_fail(const char *__condition, const char
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#endif
 
 // Clang's <new> has the other forms.
 #ifdef __cpp_aligned_new

@@ -123,7 +123,22 @@ namespace std {
 using ::pow;
 }
 
+#if defined(__CUDACC_RTC__) && !defined(FP_NAN)
+// The C library makes an enum of the same names, so these must not last.
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
 #include <__clang_cuda_cmath.h>
+#undef FP_NAN
+#undef FP_INFINITE
+#undef FP_ZERO
+#undef FP_SUBNORMAL
+#undef FP_NORMAL
+#else
+#include <__clang_cuda_cmath.h>
+#endif
 #include <__clang_cuda_complex_builtins.h>
 
 // Clang has min and max for int on the device only. With mixed signs the result is unsigned.

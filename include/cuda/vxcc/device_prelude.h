@@ -17,5 +17,8 @@
 #include "device_variables.h"
 #include "device_warp.h"
 #include "dialect.h"
-#include "host_math.h"
 #include "shifts.h"
+
+#ifndef __CUDACC_RTC__
+#include "host_math.h"
+#endif

@@ -5,6 +5,8 @@
 
 #include <initializer_list>
 #include <stddef.h>
+
+#ifndef __CUDACC_RTC__
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,6 +15,7 @@
   fputs("vortex: error: host code called a __device__ function\n", stderr);
   exit(1);
 }
+#endif
 
 namespace __vx {
 

@@ -3,11 +3,9 @@
 
 #include "runtime/device/Float.h"
 #include "runtime/device/texture/Filter.h"
+#include "runtime/device/texture/Lookups.h"
 
 using namespace vx::texture;
-
-using Channels = uint32_t __attribute__((ext_vector_type(4)));
-using Floats = float __attribute__((ext_vector_type(4)));
 
 namespace {
 

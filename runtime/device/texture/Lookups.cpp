@@ -3,12 +3,11 @@
 // A lookup gives four channels of 32 bits, of which the caller keeps those of its type. Channels
 // that the texture lacks are 0.
 
+#include "runtime/device/texture/Lookups.h"
 #include "runtime/device/Float.h"
 #include "runtime/device/texture/Filter.h"
 
 using namespace vx::texture;
-
-using Channels = uint32_t __attribute__((ext_vector_type(4)));
 
 namespace {
 

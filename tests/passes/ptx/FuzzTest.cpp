@@ -5,6 +5,7 @@
 #include "passes/Diagnostics.h"
 #include "passes/Passes.h"
 #include "passes/ptx/Forms.h"
+#include "passes/ptx/Modules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -28,6 +29,7 @@ constexpr const char *kScalars[] = {"$0", "$1", "$2",  "$3", "$4", "$5",        
 constexpr const char *kOddities[] = {"_",    "v",       "!$4",   "-$0",    "$0|$4",
                                      "[$5]", "[$0+$1]", "[r9]",  "{$0}",   "{$0,{$1,v}}",
                                      "L",    "%tid.q",  "$1.b2", "$0.h01", "$2.b7419"};
+constexpr StringLiteral kImageOpcodes[] = {"tex", "tld4", "suld", "sust"};
 constexpr const char *kOtherStatements[] = {
     "{", "}", "L:", "M:", "bra L;", "@$4 bra.uni M;", ".reg .pred r1;"};
 constexpr StringLiteral kPreamble = ".reg .b32 r<4>; .reg .v4 .f32 v; ";
@@ -48,6 +50,8 @@ public:
       if (!group.isOptional || oneIn(2))
         text += "." + pick(group.alternatives).str();
     const char *separator = " ";
+    if (is_contained(kImageOpcodes, pattern.opcode))
+      return text + imageOperands(pattern.opcode == "sust");
     for (const auto [index, letter] : enumerate(pattern.form->signature)) {
       if (letter == '?' && oneIn(2))
         break;
@@ -81,12 +85,29 @@ public:
     return text;
   }
 
+  /// Puts one name or number in the place of another, which mostly leaves the syntax whole.
+  std::string swapWords(std::string text) {
+    SmallVector<StringRef> words;
+    SplitString(text, words, " \n.,;[](){}");
+    const StringRef old = pick(words);
+    return text.replace(old.data() - text.data(), old.size(), pick(words).str());
+  }
+
 private:
   unsigned below(size_t limit) { return random() % limit; }
   bool oneIn(unsigned count) { return below(count) == 0; }
   template <class Range>
   std::decay_t<decltype(*std::begin(std::declval<const Range &>()))> pick(const Range &range) {
     return range[below(std::size(range))];
+  }
+
+  std::string imageOperands(bool isStore) {
+    const std::string data = oneIn(2) ? "v" : operand('*', !isStore);
+    const std::string place = "[$1, " + (oneIn(2) ? "v" : operand('*', false)) + "]";
+    std::string text = " " + (isStore ? place + ", " + data : data + ", " + place);
+    for (unsigned count = oneIn(2) ? 0 : below(3); count > 0; --count)
+      text += oneIn(2) ? ", v" : ", $2";
+    return text + ";";
   }
 
   std::string operand(char letter, bool isResult) {
@@ -176,6 +197,23 @@ TEST_F(Fuzz, DamagedStatementsLeaveValidIr) {
     refused += !lowers(generator.damage(generator.statements()));
   }
   EXPECT_GT(refused, seedCount() / 2);
+}
+
+TEST_F(Fuzz, DamagedModulesAreRefusedByLineOrLeaveValidIr) {
+  const std::string sample = (*MemoryBuffer::getFile(VX_SAMPLE_MODULE))->getBuffer().str();
+  unsigned accepted = 0;
+  for (unsigned seed = 0; seed < seedCount(); ++seed) {
+    Generator generator(seed);
+    const std::string text = seed % 2 ? generator.damage(sample) : generator.swapWords(sample);
+    LLVMContext own;
+    Expected<std::unique_ptr<Module>> module = readModule({text, "m.ptx"}, own);
+    accepted += static_cast<bool>(module);
+    if (module)
+      ASSERT_FALSE(verifyModule(**module, &errs())) << text;
+    else
+      ASSERT_TRUE(StringRef(toString(module.takeError())).starts_with("m.ptx:")) << text;
+  }
+  EXPECT_GT(accepted, seedCount() / 50);
 }
 
 } // namespace

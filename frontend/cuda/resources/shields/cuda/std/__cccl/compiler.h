@@ -1,4 +1,4 @@
-// CCCL takes __NVCC__ to mean nvcc's own front end, so it must not see the macro as it chooses.
+// CCCL takes these macros to mean NVIDIA's own front end, so it must not see them as it chooses.
 // Once it has chosen Clang, it wants the version from cuda.h.
 #pragma clang system_header
 #if defined(__CUDACC__) && !defined(CUDA_VERSION)
@@ -11,6 +11,9 @@
 #endif
 
 #pragma push_macro("__NVCC__")
+#pragma push_macro("__CUDACC_RTC__")
 #undef __NVCC__
+#undef __CUDACC_RTC__
 #include_next <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__CUDACC_RTC__")
 #pragma pop_macro("__NVCC__")
