@@ -4,7 +4,7 @@ target_link_libraries(vx-sections PUBLIC vx::llvm)
 
 # All of vxcc but its main function; vxrustc builds on it too.
 add_library(vx-driver STATIC
-  DeviceCode.cpp
+  DebugFile.cpp DeviceCode.cpp
   ForeignLibraries.cpp
   HostCode.cpp
   HostFlags.cpp

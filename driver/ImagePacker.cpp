@@ -5,6 +5,7 @@
 
 #include "driver/ImagePacker.h"
 
+#include "driver/DebugFile.h"
 #include "driver/ImageNeeds.h"
 #include "isa/image/ImageHeader.h"
 #include "isa/image/Notes.h"
@@ -246,7 +247,12 @@ Expected<isa::Image> packImage(MemoryBufferRef elf, const DeviceProgram &program
   auto object = ObjectFile::createELFObjectFile(elf);
   if (!object)
     return object.takeError();
-  return Packer(cast<ELFObjectFileBase>(**object)).pack(program);
+  auto &linked = cast<ELFObjectFileBase>(**object);
+  Expected<isa::Image> image = Packer(linked).pack(program);
+  if (image && !image->lines.empty())
+    if (Error error = extractDebugFile(linked).moveInto(image->debugFile))
+      return error;
+  return image;
 }
 
 } // namespace vx

@@ -29,6 +29,6 @@ SECTIONS {
   .init_array : { KEEP(*(.init_array .init_array.* .ctors)) }
   ASSERT(SIZEOF(.init_array) == 0, "device variables cannot have constructors")
 
-  /* Nothing unwinds a device stack, and the tables for it cannot hold addresses this high. */
-  /DISCARD/ : { *(.eh_frame .debug_frame .note.*) }
+  /* Only tools unwind a device stack, with .debug_frame. This cannot hold addresses so high. */
+  /DISCARD/ : { *(.eh_frame .note.*) }
 }

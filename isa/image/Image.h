@@ -114,6 +114,9 @@ struct Image {
   std::vector<Note> notes;
   std::vector<std::string> noteNames;
   Features needs = kUnstatedNeeds;
+  /// An ELF file with the DWARF and the symbols, and without code or data. Empty unless the image
+  /// was built with lines.
+  std::string debugFile;
 
   bool operator==(const Image &) const = default;
 };

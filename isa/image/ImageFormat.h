@@ -74,9 +74,10 @@ template <class Stream> void transfer(Stream &stream, MaybeConst<Note> auto &not
 inline constexpr std::string_view kNotesTag = "NOTE";
 inline constexpr std::string_view kCudaTag = "CUDA";
 inline constexpr std::string_view kNeedsTag = "NEED";
+inline constexpr std::string_view kDebugTag = "DBUG";
 
 constexpr bool isOptional(std::string_view tag) {
-  return tag == kNotesTag || tag == kCudaTag || tag == kNeedsTag;
+  return tag == kNotesTag || tag == kCudaTag || tag == kNeedsTag || tag == kDebugTag;
 }
 
 /// Calls `section(tag, fields...)` for each metadata section. A released section never changes;
@@ -92,6 +93,7 @@ template <class Visitor> void forEachSection(MaybeConst<Image> auto &image, Visi
   const CudaFields<std::remove_reference_t<decltype((image.kernels))>> cudaFields{image.kernels};
   section(kCudaTag, cudaFields);
   section(kNeedsTag, image.needs.bits);
+  section(kDebugTag, image.debugFile);
 }
 
 } // namespace vx::isa::format

@@ -46,7 +46,8 @@ private:
 void writeMetadata(const Image &image, Writer &file) {
   auto writeSection = [&](std::string_view tag, const auto &...fields) {
     if ((tag == format::kNotesTag && image.noteNames.empty()) ||
-        (tag == format::kNeedsTag && image.needs == kUnstatedNeeds))
+        (tag == format::kNeedsTag && image.needs == kUnstatedNeeds) ||
+        (tag == format::kDebugTag && image.debugFile.empty()))
       return;
     Writer body;
     body(fields...);

@@ -17,7 +17,10 @@
         .option norelax
         .section .text.start, "ax"
         .globl  _start, __vx_has_descriptors, __vx_printing_has_descriptors, __vx_heap_has_descriptors
+        .cfi_sections .debug_frame
 _start:
+        .cfi_startproc
+        .cfi_undefined ra               # a debugger's backtrace ends here
         j       plain_start
         .zero   56                      # filled in by the image writer
 __vx_has_descriptors:
@@ -41,6 +44,7 @@ set_stack:
         read_csr sp, local_mem_base     # the stacks end where shared memory begins
         sub     sp, sp, t0
         jr      s11
+        .cfi_endproc
 
 # The software form of a trap ends here. Without a descriptor the host cannot be told of it, and the
 # warp goes where upstream's ebreak would send it.
