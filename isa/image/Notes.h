@@ -78,13 +78,33 @@ enum class NoteKind : uint32_t {
   /// The load stands for nothing in the source. It is misaligned if a vector of `size` bytes is,
   /// of which `name` says whether it is a "load" or a "store".
   AlignmentCheck = 25,
+
+  /// An NVIDIA GPU would make the access as part of one vector of `size` bytes.
+  VectorPart = 26,
+  /// The access plainly lies inside a local variable, and so is no spill.
+  InsideLocalVariable = 27,
+
+  // These two happen before the instruction, and have the line of the declaration.
+
+  /// The register `base` holds a value that the source never gave. `size` is an UnsetKind.
+  UnsetValue = 28,
+  /// A local variable of `size` bytes begins its life at the address in the register `base`.
+  /// `value` is an UnsetKind.
+  UnsetVariable = 29,
+};
+
+enum class UnsetKind : uint8_t {
+  Scalar,     ///< Or an array of scalars.
+  Member,     ///< Of an object that may be copied while only a part of it is set.
+  MaskedLane, ///< Of a load in Triton that has no `other`.
 };
 
 /// Whether the note tells of something that happens before its instruction, not of that itself.
 constexpr bool isEvent(NoteKind kind) {
   return (NoteKind::WarpMeeting <= kind && kind <= NoteKind::HeapReturn) ||
          kind == NoteKind::AsyncCommit || kind == NoteKind::AsyncWait ||
-         kind == NoteKind::BarrierGuard;
+         kind == NoteKind::BarrierGuard || kind == NoteKind::UnsetValue ||
+         kind == NoteKind::UnsetVariable;
 }
 
 } // namespace vx::isa

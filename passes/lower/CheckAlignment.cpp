@@ -178,6 +178,10 @@ void checkFunction(Function &function) {
   Planner planner(function);
   for (const auto &[width, accesses] : byWidth)
     planner.plan(accesses);
+  for (const auto &[width, accesses] : byWidth)
+    for (const VectorAccess &access : accesses)
+      for (Instruction *part : access.parts)
+        markAccess(*part, isa::NoteKind::VectorPart, width.value());
   for_each(planner.checks, emit);
 }
 

@@ -80,8 +80,10 @@ private:
       const APInt everyByte = APInt::getSplat(type->getBitWidth(), APInt(8, 1));
       value = builder.CreateMul(builder.CreateZExt(source, type), builder.getInt(everyByte));
     }
-    builder.CreateAlignedStore(value, builder.CreatePtrAdd(operation.getRawDest(), offset), bytes,
-                               operation.isVolatile());
+    builder
+        .CreateAlignedStore(value, builder.CreatePtrAdd(operation.getRawDest(), offset), bytes,
+                            operation.isVolatile())
+        ->copyMetadata(operation, LLVMContext::MD_alias_scope);
   }
 
   /// Emits body(i) for each i below `count`, unrolled if that is small and constant.

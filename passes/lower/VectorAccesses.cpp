@@ -79,8 +79,8 @@ private:
     if (!length || widthOf(length->getZExtValue(), alignment) < kWidestVector)
       return;
     if (copy)
-      found.push_back({copy, copy->getRawSource(), kWidestVector, false});
-    found.push_back({&operation, operation.getRawDest(), kWidestVector, true});
+      found.push_back({copy, copy->getRawSource(), kWidestVector, false, {}});
+    found.push_back({&operation, operation.getRawDest(), kWidestVector, true, {&operation}});
   }
 
   void finish(Run &run) {
@@ -88,10 +88,12 @@ private:
       for (auto first = parts.begin(); first != parts.end();) {
         const auto [offset, access] = *first;
         const Align width = vectorAt(parts, offset, *access);
+        const auto end = parts.lower_bound(offset + width.value());
         if (width > checkedByDevice(*access))
-          found.push_back(
-              {access, getLoadStorePointerOperand(access), width, llvm::isa<StoreInst>(access)});
-        first = parts.lower_bound(offset + width.value());
+          found.push_back({access, getLoadStorePointerOperand(access), width,
+                           llvm::isa<StoreInst>(access),
+                           to_vector<4>(make_second_range(make_range(first, end)))});
+        first = end;
       }
     }
     run.clear();

@@ -17,6 +17,7 @@ struct VectorAccess {
   llvm::Value *address;
   llvm::Align width; ///< Its size, to which a GPU wants the address aligned.
   bool isStore;
+  llvm::SmallVector<llvm::Instruction *, 4> parts;
 };
 
 /// In the order of the block.

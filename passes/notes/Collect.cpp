@@ -124,7 +124,8 @@ private:
       add(instruction, std::move(*variable));
   }
 
-  /// The local or global variable that the access is meant for, unless it plainly lies inside.
+  /// The local or global variable that the access is meant for. One that plainly lies inside needs
+  /// no bounds.
   std::optional<LabelledNote> variableOf(const MachineMemOperand &access) const {
     const Value *pointer = access.getValue();
     SmallVector<const Value *, 2> objects;
@@ -138,9 +139,11 @@ private:
     int64_t offset = 0;
     const bool isFixed = GetPointerBaseWithConstantOffset(
                              pointer, offset, module.getDataLayout()) == objects.front();
-    if (isFixed && static_cast<uint64_t>(offset + access.getOffset()) < variable->note.size)
-      return std::nullopt;
-    return variable;
+    if (!isFixed || static_cast<uint64_t>(offset + access.getOffset()) >= variable->note.size)
+      return variable;
+    if (variable->note.is(NoteKind::InLocalVariable))
+      return makeNote(NoteKind::InsideLocalVariable);
+    return std::nullopt;
   }
 
   std::optional<LabelledNote> describe(const Value &object) const {

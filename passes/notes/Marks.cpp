@@ -82,7 +82,9 @@ LabelledNote makeNote(NoteKind kind, StringRef name) {
   return made;
 }
 
-void markAccess(Instruction &access, NoteKind kind) { addScope(access, encode(kind, 0, 0, "")); }
+void markAccess(Instruction &access, NoteKind kind, uint64_t size) {
+  addScope(access, encode(kind, 0, size, ""));
+}
 
 void markAccess(Instruction &access, GlobalVariable &sharedVariable) {
   const StringRef name = sharedVariable.getName();
@@ -139,8 +141,9 @@ void markPlace(Instruction &before, const Instruction &source, NoteKind kind, St
     call->setConvergent();
 }
 
-std::string markAssembly(StringRef instruction, NoteKind kind, uint64_t size, StringRef name) {
-  return (instruction + kNoteComment + encode(kind, 0, size, name)).str();
+std::string markAssembly(StringRef instruction, NoteKind kind, uint64_t size, StringRef name,
+                         uint64_t value) {
+  return (instruction + kNoteComment + encode(kind, value, size, name)).str();
 }
 
 std::optional<LabelledNote> readPlaceMark(StringRef assembly) {

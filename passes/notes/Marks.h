@@ -34,7 +34,7 @@ llvm::AtomicOrdering orderingOfUpdate(const llvm::Instruction &update);
 
 LabelledNote makeNote(isa::NoteKind kind, llvm::StringRef name = "");
 
-void markAccess(llvm::Instruction &access, isa::NoteKind kind);
+void markAccess(llvm::Instruction &access, isa::NoteKind kind, uint64_t size = 0);
 void markAccess(llvm::Instruction &access, llvm::GlobalVariable &sharedVariable);
 /// From an access's list of alias scopes, which may be null.
 std::vector<LabelledNote> readAccessMarks(const llvm::MDNode *scopes, const llvm::Module &module);
@@ -44,7 +44,7 @@ void markPlace(llvm::Instruction &before, const llvm::Instruction &source, isa::
                llvm::StringRef name, llvm::Value *operand);
 /// Inline assembly of one instruction, to which the note belongs.
 std::string markAssembly(llvm::StringRef instruction, isa::NoteKind kind, uint64_t size,
-                         llvm::StringRef name);
+                         llvm::StringRef name, uint64_t value = 0);
 /// Nothing for other assembly. An operand that is no constant is the assembly's own.
 std::optional<LabelledNote> readPlaceMark(llvm::StringRef assembly);
 

@@ -1,15 +1,16 @@
-add_library(vx-prof-memory-model STATIC library/AccessMeter.cpp library/MemoryModel.cpp)
+add_library(vx-prof-memory-model STATIC
+  library/AccessMeter.cpp library/MemoryModel.cpp library/NvidiaModel.cpp)
 target_link_libraries(vx-prof-memory-model PUBLIC vx-model)
 
 add_library(vxprof-library MODULE
   library/LaunchCounter.cpp library/ProfiledBackend.cpp library/Tool.cpp)
-target_link_libraries(vxprof-library PRIVATE vx-prof-memory-model vx-support vx-tool-records)
+target_link_libraries(vxprof-library PRIVATE vx-isa vx-prof-memory-model vx-support vx-tool-records)
 target_link_options(vxprof-library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(vxprof-library PROPERTIES OUTPUT_NAME vxprof CXX_VISIBILITY_PRESET hidden)
 
 add_library(vx-prof-reports STATIC
-  Collector.cpp HtmlReport.cpp JsonReport.cpp Names.cpp Profile.cpp Table.cpp TextReport.cpp
-  TimelineReport.cpp Totals.cpp)
+  Collector.cpp Comparison.cpp Findings.cpp HtmlReport.cpp JsonReport.cpp Names.cpp Profile.cpp
+  Table.cpp TextReport.cpp TimelineReport.cpp Totals.cpp)
 target_link_libraries(vx-prof-reports PUBLIC vx-instructions vx-tool-common)
 
 add_executable(vxprof Main.cpp)

@@ -13,6 +13,7 @@ using tools::Process;
 void addCounts(Site &sum, const Site &site) {
   sum.offset = site.offset;
   sum.word = site.word;
+  sum.facts = site.facts;
   sum.instructions += site.instructions;
   sum.threadInstructions += site.threadInstructions;
   sum.cycles += site.cycles;

@@ -1,5 +1,6 @@
 #include "isa/instructions/Disassembler.h"
 #include "tools/common/Sources.h"
+#include "tools/vxprof/Findings.h"
 #include "tools/vxprof/Reports.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -137,6 +138,12 @@ private:
     if (profile.hasCycles())
       json.attribute("cycles", line.totals.cycles);
     writeTotals(line.totals, /*withZeros=*/false);
+    writeObjects("findings", findingsOn(line.totals), [&](const Finding &finding) {
+      json.attribute("cause", StringRef(finding.cause));
+      json.attribute("holdsOn", StringRef(finding.reachName()));
+      json.attribute("weight", finding.weight);
+      json.attribute("detail", finding.detail);
+    });
     if (withCode)
       writeArray("code", line.sites, [&](const Site &site) { writeSite(kernel, site); });
   }

@@ -4,6 +4,7 @@
 #include "tools/common/CommandLine.h"
 #include "tools/common/Outputs.h"
 #include "tools/vxprof/Collector.h"
+#include "tools/vxprof/Comparison.h"
 #include "tools/vxprof/Reports.h"
 
 namespace vx::prof {
@@ -27,11 +28,52 @@ struct Flags {
                               cl::value_desc("TEXT"), cl::cat(category)};
   cl::opt<unsigned> lines{"lines", cl::desc("List so many source lines; 10 by default"),
                           cl::value_desc("N"), cl::init(10), cl::cat(category)};
+  cl::opt<std::string> baseline{"baseline", cl::desc("Compare with a run that --json has written"),
+                                cl::value_desc("FILE"), cl::cat(category)};
+  cl::opt<bool> diff{"diff", cl::desc("Run nothing, and compare two files of --json: BEFORE AFTER"),
+                     cl::cat(category)};
+  cl::opt<double> maxGrowth{
+      "max-growth", cl::desc("Fail if a kernel's instructions or cycles have grown by more"),
+      cl::value_desc("PERCENT"), cl::cat(category)};
+  cl::opt<uint64_t> maxInstructions{
+      "max-instructions", cl::desc("Fail if the kernels take more warp instructions in all"),
+      cl::value_desc("N"), cl::cat(category)};
+  cl::opt<uint64_t> maxCycles{"max-cycles",
+                              cl::desc("Fail if the kernels take more cycles in all, on rtlsim"),
+                              cl::value_desc("N"), cl::cat(category)};
 
   bool usesStandardOutput() const {
     return llvm::any_of(std::array<std::string, 3>{json, html, timeline}, tools::isStandardOutput);
   }
 };
+
+bool isGiven(const cl::Option &option) { return option.getNumOccurrences() != 0; }
+
+Error checkFlags(const std::vector<std::string> &command, const Flags &flags) {
+  if (!(flags.maxGrowth >= 0))
+    return failure("--max-growth must be a percentage of 0 or more");
+  if (isGiven(flags.maxGrowth) && !isGiven(flags.baseline) && !flags.diff)
+    return failure("--max-growth needs --baseline or --diff");
+  if (!flags.diff)
+    return Error::success();
+  for (const cl::Option *option : std::initializer_list<const cl::Option *>{
+           &flags.json, &flags.html, &flags.timeline, &flags.kernel, &flags.baseline})
+    if (isGiven(*option))
+      return failure("--diff runs no program, and so cannot take --" + option->ArgStr);
+  return command.size() == 2
+             ? Error::success()
+             : failure("--diff takes two files, after all options: BEFORE.json AFTER.json");
+}
+
+Error checkLimits(const std::optional<Summary> &baseline, const Summary &run, const Flags &flags) {
+  Error errors = baseline && isGiven(flags.maxGrowth) ? checkGrowth(*baseline, run, flags.maxGrowth)
+                                                      : Error::success();
+  if (isGiven(flags.maxInstructions))
+    errors = joinErrors(std::move(errors), checkBudget(run, Instructions, flags.maxInstructions));
+  if (isGiven(flags.maxCycles))
+    errors = joinErrors(std::move(errors), checkBudget(run, Cycles, flags.maxCycles));
+  return errors;
+}
 
 llvm::Expected<Profile> measure(const std::vector<std::string> &command, const Flags &flags) {
   Collector collector;
@@ -52,14 +94,14 @@ llvm::Expected<Profile> measure(const std::vector<std::string> &command, const F
 }
 
 /// One report that fails does not cost the user the others.
-Error writeReports(const Profile &profile, const Flags &flags) {
+Error writeReports(const Profile &profile, const std::string &comparison, const Flags &flags) {
   Error errors = Error::success();
   const auto write = [&](const std::string &path, llvm::Expected<std::string> contents) {
     Error error = contents ? tools::writeOutput(path, *contents) : contents.takeError();
     errors = joinErrors(std::move(errors), std::move(error));
   };
 
-  const std::string text = textReport(profile, flags.lines);
+  const std::string text = textReport(profile, flags.lines) + comparison;
   if (!flags.json.empty())
     write(flags.json, jsonReport(profile));
   if (!flags.timeline.empty())
@@ -74,17 +116,53 @@ Error writeReports(const Profile &profile, const Flags &flags) {
   return errors;
 }
 
-/// Gives the program's exit status.
-llvm::Expected<int> run(const std::vector<std::string> &command, const Flags &flags) {
-  if (Error error =
-          tools::checkOutputs({flags.text, flags.json, flags.html, flags.timeline}, command))
+Error compareFiles(const std::string &beforePath, const std::string &afterPath,
+                   const Flags &flags) {
+  std::optional<Summary> before;
+  if (Error error = Summary::load(beforePath).moveInto(before))
     return error;
+  llvm::Expected<Summary> after = Summary::load(afterPath);
+  if (!after)
+    return after.takeError();
+  Error written = tools::writeOutput(flags.text.empty() ? "-" : flags.text.getValue(),
+                                     comparisonReport(*before, *after).substr(1));
+  return joinErrors(std::move(written), checkLimits(before, *after, flags));
+}
+
+/// Gives the program's exit status.
+llvm::Expected<int> profileProgram(const std::vector<std::string> &command, const Flags &flags) {
+  // It is read first, since --json may replace it.
+  std::optional<Summary> baseline;
+  if (isGiven(flags.baseline))
+    if (Error error = Summary::load(flags.baseline).moveInto(baseline))
+      return error;
   llvm::Expected<Profile> profile = measure(command, flags);
   if (!profile)
     return profile.takeError();
-  if (Error error = writeReports(*profile, flags))
-    return error;
+
+  const bool isJudged = baseline || isGiven(flags.maxInstructions) || isGiven(flags.maxCycles);
+  const Summary summary = isJudged ? cantFail(Summary::parse(jsonReport(*profile), "")) : Summary();
+  Error errors =
+      writeReports(*profile, baseline ? comparisonReport(*baseline, summary) : "", flags);
+  // The figures of a program that has failed prove nothing, and its status says more.
+  if (profile->outcome.exitStatus == 0)
+    errors = joinErrors(std::move(errors), checkLimits(baseline, summary, flags));
+  if (errors)
+    return errors;
   return profile->outcome.exitStatus;
+}
+
+llvm::Expected<int> run(const std::vector<std::string> &command, const Flags &flags) {
+  if (Error error = checkFlags(command, flags))
+    return error;
+  if (Error error =
+          tools::checkOutputs({flags.text, flags.json, flags.html, flags.timeline}, command))
+    return error;
+  if (!flags.diff)
+    return profileProgram(command, flags);
+  if (Error error = compareFiles(command[0], command[1], flags))
+    return error;
+  return 0;
 }
 
 } // namespace

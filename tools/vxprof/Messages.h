@@ -25,6 +25,21 @@ enum class Space : uint8_t {
 };
 inline constexpr size_t kSpaceCount = 4;
 
+/// The same accesses by NVIDIA's rules: sectors of global memory, or passes of shared memory.
+struct NvidiaCost {
+  uint64_t taken = 0;
+  uint64_t fewest = 0;
+
+  static auto fields(auto &self) { return std::tie(self.taken, self.fewest); }
+
+  NvidiaCost &operator+=(const NvidiaCost &other) {
+    taken += other.taken;
+    fewest += other.fewest;
+    return *this;
+  }
+  bool operator==(const NvidiaCost &) const = default;
+};
+
 /// The work that memory instructions have made for one space.
 struct Traffic {
   uint64_t accesses = 0; ///< One for a whole warp.
@@ -32,9 +47,11 @@ struct Traffic {
   /// What would have sufficed, had the bytes of each access lain together.
   uint64_t fewestTransactions = 0;
   uint64_t bytes = 0;
+  NvidiaCost nvidia = {};
 
   static auto fields(auto &self) {
-    return std::tie(self.accesses, self.transactions, self.fewestTransactions, self.bytes);
+    return std::tie(self.accesses, self.transactions, self.fewestTransactions, self.bytes,
+                    self.nvidia);
   }
 
   Traffic &operator+=(const Traffic &other) {
@@ -42,11 +59,21 @@ struct Traffic {
     transactions += other.transactions;
     fewestTransactions += other.fewestTransactions;
     bytes += other.bytes;
+    nvidia += other.nvidia;
     return *this;
   }
   bool operator==(const Traffic &) const = default;
 
   uint64_t excess() const { return transactions - fewestTransactions; }
+};
+
+/// What the image's notes say of a memory instruction.
+struct AccessFacts {
+  /// Of the vector that it is a part of, or 0.
+  uint8_t vectorBytes = 0;
+  bool isToLocalVariable = false;
+
+  static auto fields(auto &self) { return std::tie(self.vectorBytes, self.isToLocalVariable); }
 };
 
 /// One instruction of a kernel, and what running it has cost.
@@ -57,10 +84,11 @@ struct Site {
   uint64_t threadInstructions = 0;
   uint64_t cycles = 0;
   std::array<Traffic, kSpaceCount> traffic{};
+  AccessFacts facts = {};
 
   static auto fields(auto &self) {
     return std::tie(self.offset, self.word, self.instructions, self.threadInstructions, self.cycles,
-                    self.traffic);
+                    self.traffic, self.facts);
   }
 };
 

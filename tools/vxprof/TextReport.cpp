@@ -1,4 +1,5 @@
 #include "tools/common/Sources.h"
+#include "tools/vxprof/Findings.h"
 #include "tools/vxprof/Names.h"
 #include "tools/vxprof/Reports.h"
 #include "tools/vxprof/Table.h"
@@ -68,6 +69,7 @@ public:
       printCaches();
     }
     printHottestLines();
+    printFindings();
     printWastefulLines();
     printCopies();
     printFullNames();
@@ -234,6 +236,23 @@ private:
       table.add(row);
     }
     table.print(out, "Hottest lines");
+  }
+
+  void printFindings() {
+    std::vector<std::pair<const Place *, Finding>> findings;
+    for (const auto &[place, line] : lines)
+      for (const Finding &finding : findingsOn(line.totals))
+        if (place.function != kStartUpCode)
+          findings.emplace_back(&place, finding);
+    std::ranges::sort(findings, {}, [](const auto &entry) {
+      return std::tuple<uint64_t, const Place &, std::string_view>(
+          ~entry.second.weight, *entry.first, entry.second.cause);
+    });
+    Table table({"Line", "Holds on", "Finding"}, /*endsInProse=*/true);
+    for (const auto &[place, finding] : llvm::ArrayRef(findings).take_front(maxLines))
+      table.add({labelOf(*place), std::string(finding.reachName()),
+                 std::string(finding.cause) + ": " + finding.detail});
+    table.print(out, "Findings, and the GPUs on which they hold");
   }
 
   void printWastefulLines() {

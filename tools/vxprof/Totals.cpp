@@ -61,6 +61,10 @@ void Totals::add(const Site &site) {
   threadInstructions += site.threadInstructions;
   flops += site.threadInstructions * flopsOf(operation);
   cycles += site.cycles;
+  if (site.facts.isToLocalVariable)
+    localAccesses += site.traffic[static_cast<size_t>(Space::Stack)].accesses;
+  if (site.facts.vectorBytes != 0)
+    vectorParts += site.instructions;
   mix[static_cast<size_t>(classOf(operation))] += site.instructions;
   for (size_t space = 0; space < kSpaceCount; ++space)
     memory[space][static_cast<size_t>(accessKindOf(operation))] += site.traffic[space];

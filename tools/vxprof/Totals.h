@@ -43,6 +43,9 @@ struct Totals {
   uint64_t cycles = 0;
   std::array<uint64_t, kClassNames.size()> mix{};
   std::array<std::array<Traffic, kAccessNames.size()>, kSpaceCount> memory;
+  /// The accesses to the stack that are to a variable, and all those that are part of a vector.
+  uint64_t localAccesses = 0;
+  uint64_t vectorParts = 0;
 
   void add(const Site &site);
 

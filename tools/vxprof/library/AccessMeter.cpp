@@ -9,7 +9,7 @@ namespace vx::prof {
 
 using model::LaneMask;
 
-AccessMeter::AccessMeter(uint32_t instructionWord) {
+AccessMeter::AccessMeter(uint32_t instructionWord, uint8_t vectorBytes) : vectorBytes(vectorBytes) {
   if (const std::optional<isa::Instruction> instruction = isa::decode(instructionWord)) {
     const model::Operation operation = model::operationOf(instruction->opcode);
     bytes = model::bytesOf(operation.type);
@@ -39,12 +39,12 @@ void AccessMeter::takePattern(LaneMask mask, const uint64_t *addresses, uint64_t
     leastDistance = std::min(leastDistance, distances[lane]);
     greatestDistance = std::max(greatestDistance, distances[lane]);
   }
-  knownTransactions.fill(0);
+  byPosition = {};
 }
 
 void AccessMeter::charge(const MemoryModel &model, LaneMask mask, const uint64_t *addresses,
                          TrafficBySpace &traffic) {
-  const Access access{bytes, isAtomic, mask, addresses};
+  const Access access{bytes, isAtomic, mask, addresses, vectorBytes};
   const uint64_t base = addresses[model::lowestLane(mask)];
   if (!repeatsPattern(mask, addresses, base))
     takePattern(mask, addresses, base);
@@ -55,17 +55,20 @@ void AccessMeter::charge(const MemoryModel &model, LaneMask mask, const uint64_t
     return model.charge(access, traffic);
   if (*space != knownSpace) {
     knownSpace = *space;
-    knownTransactions.fill(0);
+    byPosition = {};
   }
 
-  uint8_t &transactions = knownTransactions[base % MemoryModel::kLineBytes];
-  if (transactions == 0) {
+  Placed &placed = byPosition[base % MemoryModel::kLineBytes];
+  if (placed.transactions == 0) {
     knownCost = model.costOf(access, *space, mask);
-    transactions = std::exchange(knownCost.transactions, 0);
+    placed.transactions = std::exchange(knownCost.transactions, 0);
+    placed.nvidiaTaken = std::exchange(knownCost.nvidia.taken, 0);
+    placed.nvidiaFewest = std::exchange(knownCost.nvidia.fewest, 0);
   }
   Traffic &sum = traffic[static_cast<size_t>(*space)];
   sum += knownCost;
-  sum.transactions += transactions;
+  sum.transactions += placed.transactions;
+  sum.nvidia += {placed.nvidiaTaken, placed.nvidiaFewest};
 }
 
 } // namespace vx::prof

@@ -11,7 +11,7 @@ namespace vx::prof {
 
 class AccessMeter {
 public:
-  explicit AccessMeter(uint32_t instructionWord);
+  explicit AccessMeter(uint32_t instructionWord, uint8_t vectorBytes = 0);
 
   /// The same as MemoryModel::charge.
   void charge(const MemoryModel &model, model::LaneMask mask, const uint64_t *addresses,
@@ -22,6 +22,7 @@ private:
   void takePattern(model::LaneMask mask, const uint64_t *addresses, uint64_t base);
 
   uint8_t bytes = 0;
+  uint8_t vectorBytes;
   bool isAtomic = false;
 
   model::LaneMask patternMask = 0;
@@ -30,11 +31,17 @@ private:
   int64_t leastDistance = 0;
   int64_t greatestDistance = 0;
 
-  /// What the pattern costs in this space, apart from its transactions.
+  /// The part of a cost that depends on the position in a line.
+  struct Placed {
+    uint8_t transactions = 0; ///< 0 where not known yet.
+    uint8_t nvidiaTaken = 0;
+    uint8_t nvidiaFewest = 0;
+  };
+
+  /// What the pattern costs in this space, apart from that.
   Space knownSpace = Space::Global;
   Traffic knownCost;
-  /// By the position in a line; 0 where not known yet.
-  std::array<uint8_t, MemoryModel::kLineBytes> knownTransactions{};
+  std::array<Placed, MemoryModel::kLineBytes> byPosition{};
 };
 
 } // namespace vx::prof

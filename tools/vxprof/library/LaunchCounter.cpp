@@ -1,5 +1,7 @@
 #include "tools/vxprof/library/LaunchCounter.h"
 
+#include "isa/image/Image.h"
+#include "isa/image/Notes.h"
 #include "isa/instructions/Instruction.h"
 
 #include <utility>
@@ -10,6 +12,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kFlushInterval{200};
+constexpr uint8_t kWidestVector = 16;
 
 /// Images of format 1 start at a jump over their header. A warp slot takes it on its first use
 /// only, so how often it runs says how the device placed the blocks, and nothing about the kernel.
@@ -18,6 +21,20 @@ uint64_t headerJumpOf(const isa::Launch &launch) {
 }
 
 } // namespace
+
+FactsByOffset readAccessFacts(std::span<const uint8_t> imageFile) {
+  using isa::NoteKind;
+  std::string problem;
+  const isa::Image image = isa::readImage(imageFile, problem).value_or(isa::Image());
+  FactsByOffset facts;
+  for (const isa::Note &note : image.notes) {
+    if (note.is(NoteKind::VectorPart) && std::has_single_bit(static_cast<uint8_t>(note.size)))
+      facts[note.address - image.begin].vectorBytes = std::min<uint8_t>(note.size, kWidestVector);
+    else if (note.is(NoteKind::InLocalVariable) || note.is(NoteKind::InsideLocalVariable))
+      facts[note.address - image.begin].isToLocalVariable = true;
+  }
+  return facts;
+}
 
 isa::StepObserver &LaunchCounter::forThread(unsigned /*number*/) {
   const std::lock_guard lock(mutex);
@@ -30,9 +47,9 @@ void LaunchCounter::finish() {
 }
 
 LaunchCounter::ThreadCounter::ThreadCounter(const LaunchCounter &owner)
-    : writer(owner.writer), memory(owner.launch, owner.banks), queue(owner.launch.queue),
-      imageAddress(owner.launch.imageAddress), uncountedPc(headerJumpOf(owner.launch)),
-      nextFlush(Clock::now() + kFlushInterval) {}
+    : writer(owner.writer), facts(*owner.facts), memory(owner.launch, owner.banks),
+      queue(owner.launch.queue), imageAddress(owner.launch.imageAddress),
+      uncountedPc(headerJumpOf(owner.launch)), nextFlush(Clock::now() + kFlushInterval) {}
 
 void LaunchCounter::ThreadCounter::executed(const isa::Step &step) {
   if (step.pc == uncountedPc)
@@ -44,8 +61,11 @@ void LaunchCounter::ThreadCounter::executed(const isa::Step &step) {
   entry.site.threadInstructions += activeLanes;
   entry.site.cycles += step.cycles;
   if (step.addresses != nullptr) {
-    if (!entry.meter) [[unlikely]]
-      entry.meter = std::make_unique<AccessMeter>(step.word);
+    if (!entry.meter) [[unlikely]] {
+      if (const auto known = facts.find(entry.site.offset); known != facts.end())
+        entry.site.facts = known->second;
+      entry.meter = std::make_unique<AccessMeter>(step.word, entry.site.facts.vectorBytes);
+    }
     entry.meter->charge(memory, step.mask, step.addresses, entry.site.traffic);
   }
 

@@ -13,10 +13,16 @@
 
 namespace vx::prof {
 
+/// By the instruction's offset in its image.
+using FactsByOffset = std::unordered_map<uint64_t, AccessFacts>;
+
+FactsByOffset readAccessFacts(std::span<const uint8_t> imageFile);
+
 class LaunchCounter final : public isa::LaunchObserver {
 public:
-  LaunchCounter(tools::RecordWriter &writer, const isa::Launch &launch)
-      : writer(writer), launch(launch) {}
+  LaunchCounter(tools::RecordWriter &writer, const isa::Launch &launch,
+                std::shared_ptr<const FactsByOffset> facts)
+      : writer(writer), launch(launch), facts(std::move(facts)) {}
 
   void setSharedBanks(unsigned count) override { banks = count; }
   isa::StepObserver &forThread(unsigned number) override;
@@ -42,6 +48,7 @@ private:
     Entry &findOrAdd(uint64_t offset, const isa::Step &step);
 
     tools::RecordWriter &writer;
+    const FactsByOffset &facts;
     const MemoryModel memory;
     const uint64_t queue;
     const uint64_t imageAddress;
@@ -55,6 +62,7 @@ private:
 
   tools::RecordWriter &writer;
   const isa::Launch &launch;
+  const std::shared_ptr<const FactsByOffset> facts;
   unsigned banks = MemoryModel::kMaxBanks;
   std::mutex mutex;
   std::deque<ThreadCounter> threads;

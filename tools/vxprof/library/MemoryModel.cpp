@@ -1,6 +1,7 @@
 #include "tools/vxprof/library/MemoryModel.h"
 
 #include "isa/model/Grid.h"
+#include "tools/vxprof/library/NvidiaModel.h"
 
 #include <algorithm>
 
@@ -12,14 +13,6 @@ using model::LaneMask;
 using model::SetBits;
 
 constexpr uint64_t kStackWordBytes = 8;
-
-/// How many different pieces of the given size the addresses fall in.
-unsigned countPieces(std::span<const uint64_t> sortedAddresses, uint64_t pieceBytes) {
-  unsigned count = 1;
-  for (size_t index = 1; index < sortedAddresses.size(); ++index)
-    count += (sortedAddresses[index] ^ sortedAddresses[index - 1]) >= pieceBytes;
-  return count;
-}
 
 } // namespace
 
@@ -83,39 +76,20 @@ Traffic MemoryModel::costOf(const Access &access, Space space, LaneMask lanes) c
     return cost;
   }
 
-  model::Lanes<uint64_t> storage;
-  size_t count = 0;
-  for (const unsigned lane : SetBits(lanes)) {
-    const uint64_t address = access.addresses[lane];
-    storage[count++] = space == Space::Stack ? interleaved(address) : address;
-  }
-  const std::span sorted(storage.data(), count);
-  if (!std::ranges::is_sorted(sorted))
-    std::ranges::sort(sorted);
+  const SortedAddresses sorted(lanes, [&](unsigned lane) {
+    return space == Space::Stack ? interleaved(access.addresses[lane]) : access.addresses[lane];
+  });
+  cost.nvidia = nvidiaCostOf(access, space, lanes, sorted);
 
   const bool isShared = space == Space::Shared;
-  cost.transactions = isShared ? busiestBank(sorted) : countPieces(sorted, kLineBytes);
+  cost.transactions = isShared ? sorted.busiestBank(banks) : sorted.countPieces(kLineBytes);
 
   // No program can make a lane's stack lie closer to its neighbour's than a word.
   const uint64_t unitBytes = space == Space::Stack ? kStackWordBytes : access.bytes;
-  const uint64_t distinctBytes = countPieces(sorted, unitBytes) * unitBytes;
+  const uint64_t distinctBytes = sorted.countPieces(unitBytes) * unitBytes;
   const uint64_t passBytes = isShared ? banks * kBankBytes : kLineBytes;
   cost.fewestTransactions = (distinctBytes + passBytes - 1) / passBytes;
   return cost;
-}
-
-/// An access of 8 bytes uses two banks alike, so the first stands for both.
-unsigned MemoryModel::busiestBank(std::span<const uint64_t> sortedAddresses) const {
-  std::array<uint8_t, kMaxBanks> rows{};
-  uint8_t most = 0;
-  uint64_t previousCell = UINT64_MAX;
-  for (const uint64_t address : sortedAddresses) {
-    const uint64_t cell = address / kBankBytes;
-    if (cell != previousCell)
-      most = std::max(most, ++rows[cell & (banks - 1)]);
-    previousCell = cell;
-  }
-  return most;
 }
 
 } // namespace vx::prof

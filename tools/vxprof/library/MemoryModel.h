@@ -5,6 +5,7 @@
 #include "isa/backend/Backend.h"
 #include "isa/model/Lanes.h"
 #include "tools/vxprof/Messages.h"
+#include "tools/vxprof/library/SortedAddresses.h"
 
 #include <optional>
 
@@ -18,13 +19,13 @@ struct Access {
   bool isAtomic = false;
   model::LaneMask mask = 0;
   const uint64_t *addresses = nullptr; ///< By lane.
+  uint8_t vectorBytes = 0;             ///< See AccessFacts.
 };
 
 class MemoryModel {
 public:
   static constexpr unsigned kLineBytes = isa::DeviceShape{}.cacheLineBytes;
-  static constexpr unsigned kBankBytes = 4;
-  static constexpr unsigned kMaxBanks = 64;
+  static constexpr unsigned kMaxBanks = SortedAddresses::kMaxBanks;
 
   MemoryModel() = default;
   /// `banks` is a power of two.
@@ -50,7 +51,6 @@ private:
 
   Space spaceOf(uint64_t address) const;
   uint64_t interleaved(uint64_t stackAddress) const;
-  unsigned busiestBank(std::span<const uint64_t> sortedAddresses) const;
 
   unsigned banks = kMaxBanks;
   unsigned stackLog2 = 0;

@@ -51,7 +51,8 @@ void Recording::advanceTo(uint64_t cycles) {
 
 void Recording::addImage(uint64_t address, std::span<const uint8_t> file) {
   const std::lock_guard lock(mutex);
-  images[address] = writer.writeImage(file);
+  images[address] = {writer.writeImage(file),
+                     std::make_shared<FactsByOffset>(readAccessFacts(file))};
 }
 
 void Recording::removeImage(uint64_t address) {
@@ -59,10 +60,10 @@ void Recording::removeImage(uint64_t address) {
   images.erase(address);
 }
 
-uint32_t Recording::imageAt(uint64_t address) {
+Recording::Image Recording::imageAt(uint64_t address) {
   const std::lock_guard lock(mutex);
   const auto found = images.find(address);
-  return found != images.end() ? found->second : LaunchBegan::kNoImage;
+  return found != images.end() ? found->second : Image();
 }
 
 ProfiledBackend::ProfiledBackend(std::unique_ptr<isa::Backend> device, Recording &recording)
@@ -106,9 +107,10 @@ void ProfiledBackend::start(const isa::Launch &launch) {
     ownCycles = recording.cycles();
   }
   const bool isCounted = isChosen(launch.kernelName);
-  send(recording.writer, LaunchBegan{launch.kernelName, recording.imageAt(launch.imageAddress),
-                                     shapeOf(launch), isCounted, launch.queue, now()});
-  Running &started = running.emplace_back(launch, recording.writer);
+  const Recording::Image image = recording.imageAt(launch.imageAddress);
+  send(recording.writer, LaunchBegan{launch.kernelName, image.number, shapeOf(launch), isCounted,
+                                     launch.queue, now()});
+  Running &started = running.emplace_back(launch, recording.writer, image);
   started.observed.observer = isCounted ? &started.counter : nullptr;
   device->submit(started.observed);
 }

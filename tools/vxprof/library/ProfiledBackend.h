@@ -27,14 +27,19 @@ public:
   uint64_t cycles() const { return deviceCycles; }
   void advanceTo(uint64_t cycles);
 
+  struct Image {
+    uint32_t number = LaunchBegan::kNoImage;
+    std::shared_ptr<const FactsByOffset> facts = std::make_shared<FactsByOffset>();
+  };
+
   void addImage(uint64_t address, std::span<const uint8_t> file);
   void removeImage(uint64_t address);
-  uint32_t imageAt(uint64_t address);
+  Image imageAt(uint64_t address);
 
 private:
   std::atomic<uint64_t> deviceCycles = 0;
   std::mutex mutex;
-  std::map<uint64_t, uint32_t> images; ///< Their numbers, by address.
+  std::map<uint64_t, Image> images; ///< By address.
 };
 
 class ProfiledBackend final : public isa::Backend {
@@ -55,8 +60,8 @@ public:
 
 private:
   struct Running {
-    Running(const isa::Launch &launch, tools::RecordWriter &writer)
-        : original(launch), observed(launch), counter(writer, launch) {}
+    Running(const isa::Launch &launch, tools::RecordWriter &writer, const Recording::Image &image)
+        : original(launch), observed(launch), counter(writer, launch, image.facts) {}
 
     const isa::Launch &original;
     isa::Launch observed;

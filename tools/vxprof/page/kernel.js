@@ -13,46 +13,17 @@ function describeLaunches(kernel) {
   return parts.join(" · ");
 }
 
-/** Each has a `weight`: roughly, the issue slots or passes that a cure would save. */
-function findingsOn(line) {
-  const findings = trafficOf(line)
-    .filter((traffic) => traffic.space !== "stack" && isWasteful(traffic))
-    .map((traffic) => {
-      const cause =
-        traffic.space === "shared"
-          ? "Lanes meet in the same banks."
-          : "The lanes' addresses lie apart.";
-      return {
-        weight: traffic.transactions - traffic.fewestTransactions,
-        text:
-          `${traffic.space} ${traffic.kind}s take ${brief(perAccess(traffic))} transactions each, ` +
-          `where ${brief(fewestPerAccess(traffic))} could do. ${cause}`,
-      };
-    });
-  if (line.activeLanes < WARP_LANES / 2) {
-    findings.push({
-      weight: line.instructions * (1 - line.activeLanes / WARP_LANES),
-      text: `only ${line.activeLanes.toFixed(1)} of ${WARP_LANES} lanes are active.`,
-    });
-  }
-  if (line.spills > 0) {
-    findings.push({
-      weight: line.spills,
-      text: `${counted(line.spills, "access", "accesses")} to the stack, for spilled registers or local arrays.`,
-    });
-  }
-  return findings.map((finding) => ({ ...finding, line }));
-}
-
 function findingsCard(kernel, linkTo) {
   const MOST = 5;
   const LEAST_SHARE = 0.03;
   const items = kernel.lines
-    .flatMap(findingsOn)
+    .flatMap((line) => line.findings.map((finding) => ({ ...finding, line })))
     .filter((finding) => finding.weight >= LEAST_SHARE * kernel.instructions)
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST)
-    .map((finding) => element("li", {}, linkTo(finding.line), `: ${finding.text}`));
+    .map(({ line, cause, holdsOn, detail }) =>
+      element("li", {}, linkTo(line), `: ${cause}, on ${holdsOn}`, muted(` · ${detail}`)),
+    );
   return items.length > 0 && card("Worth a look", "", element("ul", { class: "findings" }, items));
 }
 
