@@ -37,14 +37,14 @@ public:
   Contents(const Variable &variable, Module &module)
       : variable(variable), type(*findType(variable.type)), module(module) {}
 
-  Error place(const Operand &value, ArrayRef<uint64_t> extents, uint64_t offset) {
+  /// NVIDIA's assembler does not pad a short row, whatever the manual says.
+  Error place(const Operand &value, ArrayRef<uint64_t> extents) {
     if (extents.empty())
-      return placeScalar(value, offset);
+      return placeScalar(value, bytes.size());
     if (value.kind != Kind::Vector || value.parts.size() > extents.front())
       return refuse("does not have the shape of the variable");
-    const uint64_t stride = product_of(extents.drop_front(), uint64_t{type.bits / 8});
-    for (const auto [index, part] : enumerate(value.parts))
-      if (Error error = place(part, extents.drop_front(), offset + index * stride))
+    for (const Operand &part : value.parts)
+      if (Error error = place(part, extents.drop_front()))
         return error;
     return Error::success();
   }
@@ -203,7 +203,7 @@ Error initialize(GlobalVariable &global, const Variable &variable) {
   if (!variable.initializer)
     return Error::success();
   Contents contents(variable, *global.getParent());
-  if (Error error = contents.place(*variable.initializer, extentsOf(variable), 0))
+  if (Error error = contents.place(*variable.initializer, extentsOf(variable)))
     return error;
   Expected<Constant *> value =
       contents.finish(global.getDataLayout().getTypeAllocSize(global.getValueType()));

@@ -12,7 +12,6 @@ constexpr unsigned char kNvidiaMachine = 190;
 constexpr std::string_view kFatBinaries[] = {"\x50\xED\x55\xBA", "\xB1\x43\x62\x46"};
 /// The libcudadevrt.a of our toolkit is a linker script, which holds no device code.
 constexpr std::string_view kArchives[] = {"!<arch>\n", "INPUT("};
-constexpr std::string_view kPtxWords[] = {".version", ".target", ".entry", ".func"};
 
 std::string targetFlag() {
   const char *chosen = std::getenv("VXCC_VORTEX");
@@ -48,15 +47,15 @@ CodeKind kindOf(const char *code, size_t size) {
   if (start.empty())
     return size > 0 ? CodeKind::Image : CodeKind::Unknown;
   const std::string_view text(code, strnlen(code, size));
-  const auto isPart = [&](std::string_view word) { return text.find(word) != text.npos; };
-  return std::ranges::any_of(kPtxWords, isPart) ? CodeKind::Ptx : CodeKind::Unknown;
+  return text.find(".version") != std::string_view::npos ? CodeKind::Ptx : CodeKind::Unknown;
 }
 
 bool Link::add(std::string_view code, std::string_view name, std::string &problem) {
   const CodeKind kind = kindOf(code.data(), code.size());
   if (kind == CodeKind::ForNvidia || kind == CodeKind::Unknown) {
-    problem = kind == CodeKind::Unknown ? "this is neither PTX nor an object or image from vxcc"
-                                        : kForNvidiaProblem;
+    problem = kind == CodeKind::Unknown
+                  ? "this is neither PTX, which starts with .version, nor code from vxcc"
+                  : kForNvidiaProblem;
     return false;
   }
   if (kind == CodeKind::Object && code.starts_with("INPUT("))

@@ -34,9 +34,18 @@ VX_INLINE auto *tileBarrier(uint32_t warps) {
   return &tileBarriers[(kMaxBlockWarps + __vx_csr(Csr::WarpRank)) / warps];
 }
 
+/// The PTX that nvcc writes for a grid's barrier finds the word 4 bytes after this address.
+VX_INLINE uint64_t gridWorkspace() {
+  const auto barrier = reinterpret_cast<uint64_t>(&launchDescriptor().gridBarrier);
+  return thisLaunch().isCooperative ? barrier - sizeof(uint32_t) : 0;
+}
+
 } // namespace
 
 extern "C" {
+
+uint32_t VX_NVVM(read_ptx_sreg_envreg1)() { return gridWorkspace() >> 32; }
+uint32_t VX_NVVM(read_ptx_sreg_envreg2)() { return gridWorkspace(); }
 
 bool __vx_grid_is_cooperative() { return thisLaunch().isCooperative != 0; }
 

@@ -11,7 +11,7 @@ target_compile_options(runtime-test PRIVATE -O0)
 set_tests_properties(runtime-test PROPERTIES ENVIRONMENT VORTEX_DRIVER=simx)
 
 vx_add_program_tests(runtime "${CMAKE_CURRENT_SOURCE_DIR}/programs")
-vx_add_program_tests(runtime.compile "${CMAKE_CURRENT_SOURCE_DIR}/compile/programs" SLOW)
+vx_add_program_tests(runtime.compile "${CMAKE_CURRENT_SOURCE_DIR}/compiling-programs" SLOW)
 vx_add_lit_suite(runtime.compile runtime/compile SLOW)
 vx_add_lit_suite(runtime.process runtime/process)
 vx_add_lit_suite(runtime.loader runtime/loader)

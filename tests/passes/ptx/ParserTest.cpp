@@ -67,7 +67,7 @@ TEST(Parser, NamesTheFault) {
       {"a 1 / 0;", "a constant division has no result"},
       {"a b * 2;", "'*' needs integer constants"},
       {"a; /* b;", "a comment is not closed"},
-      {".shared .b32 x;", "the directive '.shared' is not supported"}};
+      {".tex .b32 x;", "the directive '.tex' is not supported"}};
   for (const auto &[text, message] : cases)
     EXPECT_EQ(errorOf(text), message);
 }

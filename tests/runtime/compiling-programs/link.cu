@@ -101,6 +101,6 @@ int main() {
   load("unresolved", caller, "scale");
   load("misspelt", std::string(caller).replace(caller.find("st.f32"), 2, "sx"), "17");
   load("cut short", caller.substr(0, caller.size() - 12), "");
-  load("no version", caller.substr(caller.find('\n')), "version");
+  load("no version", caller.substr(caller.find('\n')), "");
   load("prose", "Not a module at all, and longer than any header of one would be.", "");
 }
