@@ -178,7 +178,7 @@ void printFindings(const CompileSetup &setup, llvm::ArrayRef<Pass> passes) {
 
 Command frontEndCommand(const CompileSetup &setup, const FrontEndJob &job,
                         const FrontEndPass &pass) {
-  return makeCommand(setup, job, pass, {"-include", setup.installation.prelude()});
+  return makeCommand(setup, job, pass, preludeIncludeFlags(setup));
 }
 
 llvm::Error runFrontEnd(const CompileSetup &setup, const FrontEndJob &job) {

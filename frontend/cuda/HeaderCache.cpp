@@ -7,7 +7,8 @@
 // Each file appears whole and the list comes last, so concurrent builds need no lock.
 //
 // The user's include folders stay out of the key, which lets projects share entries. In return the
-// cache is not used when one of those folders could shadow a header on the list.
+// cache is not used when one of those folders could shadow a header on the list. With
+// --precompile the prelude has headers of the user's, so the folders are part of the key.
 
 #include "frontend/cuda/HeaderCache.h"
 
@@ -30,10 +31,16 @@ namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 using llvm::sys::Process;
 
-/// The options that can change the prelude's meaning: no include folders, and no -include.
+/// The options that can change the prelude's meaning. The user's -include comes after it.
 SourceOptions preludeOptions(SourceOptions options) {
-  std::erase_if(options.preprocessorFlags,
-                [](StringRef flag) { return !flag.starts_with("-D") && !flag.starts_with("-U"); });
+  const Arguments given = std::exchange(options.preprocessorFlags, {});
+  for (auto flag = given.begin(); flag != given.end(); ++flag) {
+    const bool isMacro = flag->starts_with("-D") || flag->starts_with("-U");
+    if (*flag == "-include")
+      ++flag;
+    else if (isMacro || !options.precompiledHeaders.empty())
+      options.preprocessorFlags.push_back(*flag);
+  }
   return options;
 }
 
@@ -59,6 +66,7 @@ public:
         const std::string &scratchStem)
       : side(side), setup(setup), scratch(sidePath(scratchStem, side, ".prelude")),
         command(cudaPassCommand(preludeOptions(setup.options), setup.installation, side)) {
+    append(command, preludeIncludeFlags(setup));
     Arguments key = command;
     key.push_back(describeVersion(command.front()));
     key.push_back(describeVersion(setup.installation.clangPlugin()));
@@ -90,6 +98,8 @@ public:
 
   /// True if an include folder of the user's has an entry named like any part of a header's path.
   bool mayBeShadowed() const {
+    if (!setup.options.precompiledHeaders.empty())
+      return false;
     llvm::StringSet<> names;
     for (const std::string &header : sources.headers)
       names.insert_range(llvm::split(header, '/'));
@@ -159,6 +169,13 @@ void buildMissing(std::vector<Entry> &entries, const std::string &directory) {
 }
 
 } // namespace
+
+Arguments preludeIncludeFlags(const CompileSetup &setup) {
+  Arguments flags = {"-include", setup.installation.prelude()};
+  for (const std::string &header : setup.options.precompiledHeaders)
+    append(flags, {"-include", header});
+  return flags;
+}
 
 std::map<Side, std::string> findPrecompiledPreludes(const CompileSetup &setup,
                                                     llvm::ArrayRef<Side> sides,

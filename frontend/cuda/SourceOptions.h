@@ -31,6 +31,8 @@ struct SourceOptions {
 
   // Both passes over CUDA source.
   Arguments cudaFlags;
+  /// Headers that follow the prelude, and are cached with it.
+  Arguments precompiledHeaders;
   bool isRelocatable = false;
 
   // The device side.
