@@ -5,20 +5,16 @@ wrapper into a shared library, which TileLang's Cython launcher calls with `vort
 """
 
 import functools
-import sys
 import warnings
 
 from vxcc import versions
-from vxcc.import_hook import call_after_import
+from vxcc.import_hook import call_once_imported
 
 
 @functools.cache
 def install() -> None:
     """Sets TileLang up, now or when it is imported, which takes seconds that others need not pay."""
-    if "tilelang" in sys.modules:
-        _set_up()
-    else:
-        call_after_import("tilelang", _set_up)
+    call_once_imported("tilelang", _set_up)
 
 
 def _set_up() -> None:
@@ -29,9 +25,10 @@ def _set_up() -> None:
         warnings.warn(f'TileLang has no target "vortex". {error}', RuntimeWarning, stacklevel=2)
         return
 
-    from tilelang_vortex import launcher, profiler, target
+    from tilelang_vortex import launcher, profiler, target, tuner
 
     target.register()
     launcher.adapt()
     if target.is_default():
         profiler.adapt()
+        tuner.adapt()

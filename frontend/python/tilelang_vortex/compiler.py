@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -13,6 +14,9 @@ from tilelang.transform import PassConfigKey
 from vxcc import toolchain
 
 _FLAGS = ("-std=c++20", "-w", "-lineinfo", "--shared", "-cudart=shared", "-Xcompiler=-fPIC")
+
+# These are most of a kernel's compile time, so vxcc keeps them precompiled.
+_HEADER = re.compile(r"^#include <(tl_templates/[^>]+\.h)>$", re.MULTILINE)
 
 
 def keep_source(source: str) -> Path:
@@ -45,6 +49,7 @@ def build_library(
         toolchain.target_flag(),
         f"-I{env.CUTLASS_INCLUDE_DIR}",
         f"-I{env.TILELANG_TEMPLATE_PATH}",
+        *(f"--precompile={header}" for header in _HEADER.findall(source.read_text())),
         *_user_flags(pass_configs, compile_flags),
         str(source),
         "-o",

@@ -17,7 +17,7 @@ from tvm import tirx
 from vxcc import libvortex
 
 from tilelang_vortex import compiler
-from tilelang_vortex.target import NAME, is_vortex
+from tilelang_vortex.target import DEVICE, is_vortex
 
 # TileLang's wrapper writes this for a kernel that has no parameters.
 _DANGLING_COMMA = re.compile(r"(cudaLaunchKernelEx\(&config, \w+), \)")
@@ -50,7 +50,7 @@ class KernelAdapter(cython_adapter.CythonKernelAdapter):
         if not is_vortex(self.target):
             return devices
         return {
-            name: (index, torch.device(NAME) if device.type == "cuda" else device)
+            name: (index, torch.device(DEVICE) if device.type == "cuda" else device)
             for name, (index, device) in devices.items()
         }
 

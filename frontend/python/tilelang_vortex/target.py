@@ -9,9 +9,11 @@ from tilelang.backend import target as targets
 from tilelang.backend.execution_backend import ExecutionBackendSpec
 from tilelang.cuda import target as cuda_target
 from tvm.target import Target
-from vxcc import toolchain
+from vxcc import startup, toolchain
 
 NAME = "vortex"
+#: PyTorch's name for the device.
+DEVICE = "cuda" if startup.is_requested() else NAME
 
 
 def is_vortex(target: Target) -> bool:
@@ -20,7 +22,7 @@ def is_vortex(target: Target) -> bool:
 
 def is_default() -> bool:
     """Vortex stands in for "auto" and "cuda" only where there is no GPU."""
-    return not torch.cuda.is_available()
+    return startup.is_requested() or not torch.cuda.is_available()
 
 
 def _make_target() -> Target:
@@ -28,10 +30,12 @@ def _make_target() -> Target:
 
 
 def _normalize(target: object) -> Target | None:
+    if startup.is_requested() and isinstance(target, Target) and target.kind.name == "cuda":
+        return target if is_vortex(target) else _make_target()
     name = target.get("kind") if isinstance(target, Mapping) else target
     if not isinstance(name, str):
         return None
-    if name.strip() == NAME:
+    if name.strip() in (NAME, DEVICE):
         return _make_target()
     if target == "cuda" and is_default():
         return _make_target()
@@ -63,4 +67,6 @@ def register() -> None:
     _register_backend()
     # This replaces CUDA's, which would raise on "cuda" before ours was asked.
     targets.register_target_normalizer("cuda", _normalize, override=True)
-    targets.register_target_detector(NAME, lambda: _make_target() if is_default() else None)
+    targets.register_target_detector(
+        DEVICE, lambda: _make_target() if is_default() else None, override=True
+    )

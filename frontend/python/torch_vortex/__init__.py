@@ -4,28 +4,37 @@ native/      allocation, streams, events and views, in C++; build.py compiles it
 device.py    torch.vortex
 kernels/     PyTorch's operators, on the operator library that operators.py calls
 inductor/    torch.compile, on the Triton backend
+as_cuda.py   torch.cuda, under VORTEX_AS_CUDA=1
 fallback.py  every other operator, on the CPU
 """
 
 import importlib.util
 
-from vxcc import versions
+from vxcc import startup, versions
 
 versions.require("torch")
 
 import torch
 
-from . import autocast, device, inductor, kernels, patches, triton_backend  # noqa: F401
+from . import as_cuda, autocast, device, inductor, kernels, patches, profiler, triton_backend  # noqa: F401
 from .fallback import FallbackError
 from .namespace import load_operators
-from .runtime import DEVICE_TYPE
+from .runtime import IS_CUDA
 
 __all__ = ["FallbackError", "load_operators"]
 
-torch._register_device_module(DEVICE_TYPE, device)
-torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+if IS_CUDA:
+    as_cuda.install()
+else:
+    torch._register_device_module("vortex", device)
+    torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+    autocast.install()
+profiler.install()
 triton_backend.reveal()
 inductor.install()
 
-if importlib.util.find_spec("tilelang_vortex"):
+if IS_CUDA:
+    # This is for where Python has not read vxcc.pth, as when the packages are only on PYTHONPATH.
+    startup.install()
+elif importlib.util.find_spec("tilelang_vortex"):
     importlib.import_module("tilelang_vortex").install()

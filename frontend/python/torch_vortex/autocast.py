@@ -84,8 +84,11 @@ _POLICIES: dict[str, Policy] = {
 }
 
 _every_namespace = torch.library.Library("_", "IMPL", "AutocastPrivateUse1")
-_every_namespace.fallback(torch.library.fallthrough_kernel)
 _aten = torch.library.Library("aten", "IMPL", "AutocastPrivateUse1")
-for _names, _policy in _POLICIES.items():
-    for _name in _names.split():
-        _aten.impl(_name, functools.partial(_call, _policy, overload(_name)))
+
+
+def install() -> None:
+    _every_namespace.fallback(torch.library.fallthrough_kernel)
+    for names, policy in _POLICIES.items():
+        for name in names.split():
+            _aten.impl(name, functools.partial(_call, policy, overload(name)))

@@ -1,4 +1,4 @@
-"""Compiles native/ against the installed PyTorch, whose C++ ABI changes with every release.
+"""Compiles our C++ against the installed PyTorch, whose C++ ABI changes with every release.
 
 Each product is named after a digest of all that goes into it, so the cache is never stale. It
 appears by a rename, so it is never half-written, and a lock spares concurrent imports the work.
@@ -35,7 +35,7 @@ def _torch_folder() -> Path:
     return Path(torch.__file__).resolve().parent
 
 
-def _torch_headers() -> Path:
+def torch_headers() -> Path:
     # Conda and Debian keep the headers in their prefix, and wheels in the package.
     for prefix in (_torch_folder(), *_torch_folder().parents):
         if (prefix / "include/ATen/ATen.h").is_file():
@@ -59,7 +59,7 @@ def _language_flags() -> list[str]:
 def compile_flags() -> list[str]:
     """What a compiler or linter needs to read the files in native/."""
     ours = [f"-I{toolchain.root() / folder}" for folder in ("cuda/include", "include")]
-    return [*_language_flags(), *ours, "-isystem", str(_torch_headers())]
+    return [*_language_flags(), *ours, "-isystem", str(torch_headers())]
 
 
 def _digest(facts: Iterable[object], files: Iterable[Path] = ()) -> str:
@@ -107,6 +107,15 @@ def _link(objects: Iterable[Path], product: Path) -> None:
     libraries.append(toolchain.library("libvortex.so"))
     inputs = [str(file) for file in (*objects, *libraries)]
     _make(product, ["-shared", "-fuse-ld=lld", "-Wl,-z,defs", "-Wl,-z,nodelete", *inputs])
+
+
+def object_file(source: Path, headers: Path) -> Path:
+    """The path of a source's object, which is compiled if the cache lacks it."""
+    digest = _digest([_surroundings_digest()], [source, *sorted(headers.rglob("*.h"))])
+    product = toolchain.cache_folder("torch") / f"{source.stem}-{digest}.o"
+    if not product.exists():
+        _make(product, [f"-I{headers}", *compile_flags(), "-w", "-c", str(source)])
+    return product
 
 
 def native_library() -> Path:

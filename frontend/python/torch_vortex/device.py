@@ -3,6 +3,7 @@
 import ctypes
 import dataclasses
 import os
+from typing import Any
 
 import torch
 from torch.accelerator import (
@@ -176,6 +177,9 @@ class DeviceProperties:
     shared_memory_per_block_optin: int
     shared_memory_per_multiprocessor: int
     L2_cache_size: int
+    is_integrated: int = 0
+    is_multi_gpu_board: int = 0
+    gcnArchName: str = "Vortex"
 
 
 _ATTRIBUTES = {
@@ -201,7 +205,7 @@ def _attribute(attribute: DeviceAttribute, index: int) -> int:
 
 def get_device_properties(device: DeviceLike = None) -> DeviceProperties:
     index = index_of(device)
-    attributes = {name: _attribute(each, index) for name, each in _ATTRIBUTES.items()}
+    attributes: dict[str, Any] = {name: _attribute(each, index) for name, each in _ATTRIBUTES.items()}
     return DeviceProperties(get_device_name(device), mem_get_info(index)[1], **attributes)
 
 

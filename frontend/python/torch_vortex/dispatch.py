@@ -8,19 +8,19 @@ import torch
 from torch._C import DispatchKey, DispatchKeySet
 
 from .fallback import run_on_cpu
-from .runtime import on_own_device
+from .runtime import DISPATCH_KEY, on_own_device
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_aten = torch.library.Library("aten", "IMPL", "PrivateUse1")
-_every_namespace = torch.library.Library("_", "IMPL", "PrivateUse1")
+_aten = torch.library.Library("aten", "IMPL", DISPATCH_KEY)
+_every_namespace = torch.library.Library("_", "IMPL", DISPATCH_KEY)
 
 # These have had their turn by the time a kernel runs, and must not see the calls that it makes.
 _UPPER_LAYERS = (
     DispatchKeySet(DispatchKey.AutogradFunctionality)
     | DispatchKeySet(DispatchKey.ADInplaceOrView)
     | DispatchKeySet(DispatchKey.AutocastCPU)
-    | DispatchKeySet(DispatchKey.AutocastPrivateUse1)
+    | DispatchKeySet(getattr(DispatchKey, f"Autocast{DISPATCH_KEY}"))
 )
 
 

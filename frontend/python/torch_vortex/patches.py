@@ -19,7 +19,7 @@ def _format_on_host(tensor: torch.Tensor, indent: int) -> str:
 
 def _dlpack_device_or_vortex(tensor: torch.Tensor) -> object:
     """PyTorch's own looks for the device under the name that it had before it was renamed."""
-    if tensor.device.type == DEVICE_TYPE:
+    if tensor.device.type == "vortex":
         return DLDeviceType.kDLExtDev, tensor.device.index
     return _dlpack_device(tensor)
 

@@ -6,19 +6,31 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import torch
-from vxcc import libvortex
+from vxcc import libvortex, startup
 
 from . import build
 
-DEVICE_TYPE = "vortex"
+#: Whether the device takes the place that a CPU build of PyTorch leaves vacant for CUDA.
+IS_CUDA = startup.is_requested()
+DEVICE_TYPE = "cuda" if IS_CUDA else "vortex"
+DISPATCH_KEY = "CUDA" if IS_CUDA else "PrivateUse1"
+
+if IS_CUDA and torch.backends.cuda.is_built():
+    raise ImportError(
+        f"VORTEX_AS_CUDA=1 needs a CPU build of PyTorch, but this is {torch.__version__}, which has "
+        "its own kernels for `cuda`: pip install torch --index-url "
+        "https://download.pytorch.org/whl/cpu"
+    )
 
 cuda = libvortex.load()
 
 _native_path = build.native_library()
-torch.utils.rename_privateuse1_backend(DEVICE_TYPE)
+if not IS_CUDA:
+    torch.utils.rename_privateuse1_backend(DEVICE_TYPE)
 libvortex.load_client(_native_path)
 # PyDLL keeps the interpreter's lock, which would take longer to hand over than the call takes.
 _native = ctypes.PyDLL(str(_native_path))
+_native.torchVortexRegister(ctypes.c_bool(IS_CUDA))
 _native.torchVortexCurrentStream.restype = ctypes.c_size_t
 
 DEVICES = tuple(
@@ -46,13 +58,14 @@ def index_of(device: DeviceLike) -> int:
     """Accepts any name for a device. None and negative indices mean the current one."""
     if isinstance(device, str | torch.device):
         if torch.device(device).type != DEVICE_TYPE:
-            raise ValueError(f"Expected a vortex device, but got: {device}")
+            raise ValueError(f"Expected a {DEVICE_TYPE} device, but got: {device}")
         device = torch.device(device).index
     if not isinstance(device, int) or device < 0:
         return current_index()
     if device >= len(DEVICES):
         raise RuntimeError(
-            f"there is no device vortex:{device}, since VORTEX_DEVICES gives only {len(DEVICES)}"
+            f"there is no device {DEVICE_TYPE}:{device}, "
+            f"since VORTEX_DEVICES gives only {len(DEVICES)}"
         )
     return device
 

@@ -7,9 +7,17 @@ from typing import Any
 
 import torch
 
-from .runtime import DEVICE_TYPE, DEVICES, DeviceLike, current_index, exchange_device, index_of
+from .runtime import (
+    DEVICE_TYPE,
+    DEVICES,
+    DISPATCH_KEY,
+    DeviceLike,
+    current_index,
+    exchange_device,
+    index_of,
+)
 
-_DEVICE_TYPE_NUMBER = int(torch._C._autograd.DeviceType.PrivateUse1)
+_DEVICE_TYPE_NUMBER = int(getattr(torch._C._autograd.DeviceType, DISPATCH_KEY))
 
 
 class Stream(torch.Stream):
@@ -37,7 +45,11 @@ class Event(abc.ABC):
     """Makes a torch.Event of this device. PyTorch's methods would refuse a subclass."""
 
     def __new__(
-        cls, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False
+        cls,
+        enable_timing: bool = False,
+        blocking: bool = False,
+        interprocess: bool = False,
+        external: bool = False,
     ) -> Any:
         if interprocess:
             raise NotImplementedError("Vortex has no events that processes can share")

@@ -6,13 +6,13 @@ import importlib.metadata
 import importlib.util
 import os
 
-from .runtime import DEVICE_TYPE
+_NAME = "vortex"
 
 
 def reveal() -> None:
     """Loads the backend where Triton is told to overlook plug-ins. It then registers itself."""
     if os.environ.get("TRITON_BACKENDS_IN_TREE") == "1" and importlib.util.find_spec("triton"):
-        for plug_in in importlib.metadata.entry_points(group="triton.backends", name=DEVICE_TYPE):
+        for plug_in in importlib.metadata.entry_points(group="triton.backends", name=_NAME):
             plug_in.load()
 
 
@@ -22,4 +22,4 @@ def is_active() -> bool:
         return False
     from triton.backends import backends
 
-    return DEVICE_TYPE in backends and backends[DEVICE_TYPE].driver.is_active()
+    return _NAME in backends and backends[_NAME].driver.is_active()

@@ -15,12 +15,12 @@ from triton.backends.compiler import GPUTarget
 
 # Triton wants one backend class in this module, so NVIDIA's is not imported by name.
 from triton.backends.nvidia import compiler as nvidia
-from vxcc import toolchain, versions
+from vxcc import startup, toolchain, versions
 
 from . import image, llvm_ir
 from .options import DEFAULTS, FIXED, VortexOptions
 
-TARGET = GPUTarget("vortex", 80, 32)
+TARGET = GPUTarget("cuda" if startup.is_requested() else "vortex", 80, 32)
 
 # Compute capability 8.9 differs from 8.0 in converting fp8, which vxcc can do.
 _FP8_CAPABILITY = 89

@@ -2,7 +2,6 @@
 
 import atexit
 import functools
-import os
 import sys
 import time
 from ctypes import c_int, c_void_p
@@ -48,15 +47,6 @@ def is_reachable(address: int) -> bool:
     attributes = libvortex.cudaPointerAttributes()
     check(libvortex.load().cudaPointerGetAttributes(attributes, address), "launch a kernel")
     return attributes.devicePointer is not None
-
-
-def clear(address: int, size: int, stream: int) -> None:
-    check(libvortex.load().cudaMemsetAsync(address, 0, size, stream), "clear memory")
-
-
-def models_time() -> bool:
-    """Whether events give the device's own time, and not the host's."""
-    return os.environ.get("VORTEX_DRIVER") == "rtlsim"
 
 
 def _enter_context() -> None:

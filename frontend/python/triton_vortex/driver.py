@@ -8,13 +8,10 @@ from typing import Any
 from triton.backends.compiler import GPUTarget
 from triton.backends.driver import DriverBase
 from vxcc import versions
+from vxcc.import_hook import call_once_imported
 
-from . import arguments, device, selection
+from . import arguments, benchmarks, device, selection
 from .compiler import TARGET
-
-# Together some 20 ms on rtlsim, whose clock is 150 MHz.
-_FILLER_BYTES = 16 << 20
-_FILLS = 12
 
 
 def _torch() -> Any:
@@ -60,7 +57,7 @@ class VortexDriver(DriverBase):
         return sys.modules["torch"].vortex.current_raw_stream() if has_streams else 0
 
     def get_active_torch_device(self) -> Any:
-        return _torch().device("vortex", self.get_current_device())
+        return _torch().device(TARGET.backend, self.get_current_device())
 
     def get_device_interface(self) -> Any:
         return _torch().vortex
@@ -74,19 +71,13 @@ class VortexDriver(DriverBase):
         benchmarker: Callable[..., Any] = do_bench
         return benchmarker
 
-    def get_empty_cache_for_benchmark(self) -> Any:
-        if not device.models_time():
-            return None
-        return _torch().empty(_FILLER_BYTES, dtype=_torch().uint8, device="vortex")
+    def get_empty_cache_for_benchmark(self) -> None:
+        """Clearing caches has no effect on simx, and would take rtlsim minutes."""
 
-    def clear_cache(self, cache: Any) -> None:
-        """Uses up modelled time between the runs of do_bench, outside what it measures.
-
-        do_bench repeats a kernel until 100 ms have passed, and rtlsim would take minutes over that.
-        """
-        if cache is not None:
-            for _ in range(_FILLS):
-                device.clear(cache.data_ptr(), _FILLER_BYTES, self.get_current_stream())
+    def clear_cache(self, cache: None) -> None:
+        pass
 
 
 selection.honour_request_beside_a_gpu()
+selection.displace_nvidia()
+call_once_imported("triton.testing", benchmarks.adapt)

@@ -4,13 +4,14 @@ import dataclasses
 from typing import Any
 
 from triton.backends.nvidia.compiler import CUDAOptions
+from vxcc import startup
 
 _AMD_HINTS = ("waves_per_eu", "matrix_instr_nonkdim", "kpack")
 
 DEFAULTS = {"supported_fp8_dtypes": ("fp8e4b15", "fp8e4nv", "fp8e5")}
 
 FIXED = {
-    "backend_name": "vortex",
+    "backend_name": "cuda" if startup.is_requested() else "vortex",
     "enable_reflect_ftz": False,
     # With a version given, Triton does not run ptxas to ask for one.
     "ptx_version": 86,

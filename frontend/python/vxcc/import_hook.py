@@ -9,7 +9,7 @@ from types import ModuleType
 
 
 class _Watcher(importlib.abc.MetaPathFinder):
-    def __init__(self, package: str, action: Callable[[], None]) -> None:
+    def __init__(self, package: str, action: Callable[[], object]) -> None:
         self._package = package
         self._action = action
         self._is_searching = False
@@ -41,6 +41,9 @@ class _Watcher(importlib.abc.MetaPathFinder):
         loader.exec_module = execute_then_act  # type: ignore[method-assign]
 
 
-def call_after_import(package: str, action: Callable[[], None]) -> None:
-    """Calls `action` at the end of the import of a top-level package."""
-    sys.meta_path.insert(0, _Watcher(package, action))
+def call_once_imported(module: str, action: Callable[[], object]) -> None:
+    """Calls `action` at the end of the module's import, or now if that has already begun."""
+    if module in sys.modules:
+        action()
+    else:
+        sys.meta_path.insert(0, _Watcher(module, action))

@@ -6,13 +6,17 @@ when something else imports it.
 
 import functools
 import importlib
-import sys
 
-from vxcc.import_hook import call_after_import
+from vxcc.import_hook import call_once_imported
 
 from .. import triton_backend
+from ..runtime import IS_CUDA
 
-_PARTS = {"torch._dynamo": "interface", "torch._inductor.compile_fx": "codegen"}
+_PARTS = (
+    {"torch._inductor.compile_fx": "as_cuda"}
+    if IS_CUDA
+    else {"torch._dynamo": "interface", "torch._inductor.compile_fx": "codegen"}
+)
 
 
 def _register(part: str) -> None:
@@ -22,7 +26,4 @@ def _register(part: str) -> None:
 
 def install() -> None:
     for module, part in _PARTS.items():
-        if module in sys.modules:
-            _register(part)
-        else:
-            call_after_import(module, functools.partial(_register, part))
+        call_once_imported(module, functools.partial(_register, part))

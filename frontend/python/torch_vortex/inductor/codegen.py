@@ -1,6 +1,5 @@
 """Tells Inductor to write Triton kernels for Vortex, and how to call and time them."""
 
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 import torch
@@ -10,9 +9,9 @@ from torch._inductor.codegen.triton import TritonScheduling
 from torch._inductor.codegen.wrapper import PythonWrapperCodegen
 from torch._inductor.runtime import benchmarking
 from torch.utils._triton import has_triton
-from triton.testing import do_bench
 
 from . import interface
+from .benchmark import benchmark
 
 
 class _WrapperLines(common.DeviceOpOverrides):
@@ -30,11 +29,6 @@ class _WrapperLines(common.DeviceOpOverrides):
 
     def synchronize(self) -> str:
         return "torch.vortex.synchronize()"
-
-
-def _benchmark(benchmarker: Any, call: Callable[[], Any], **settings: Any) -> Any:
-    """A simulator's times hardly vary, so a few runs will do."""
-    return do_bench(call, warmup=1, rep=5, return_mode="min")
 
 
 def _refuse(*arguments: Any) -> NoReturn:
@@ -57,4 +51,4 @@ def register() -> None:
         utils.get_gpu_type()
     utils.GPU_TYPES.append("vortex")
     common.register_backend_for_device("vortex", TritonScheduling, PythonWrapperCodegen)
-    benchmarking.register_benchmarker("vortex", _benchmark)
+    benchmarking.register_benchmarker("vortex", benchmark)

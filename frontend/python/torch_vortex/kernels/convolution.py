@@ -11,6 +11,7 @@ from typing import Any
 from torch import Tensor
 
 from ..dispatch import kernel, require
+from ..runtime import IS_CUDA
 from .calling import format_of, require_on_device, widened
 from .windows import Windows, per_dimension
 
@@ -83,9 +84,10 @@ def _in_format_of(result: Tensor, x: Tensor, weight: Tensor) -> Tensor:
     return result.contiguous(memory_format=format_of(x, weight)).to(x.dtype)
 
 
-@kernel("convolution_overrideable")
+# On `cuda` PyTorch would go on to kernels for particular shapes. It adds four options for cuDNN.
+@kernel("_convolution" if IS_CUDA else "convolution_overrideable")
 def convolution(x: Tensor, weight: Tensor, bias: Tensor | None, *options: Any) -> Tensor:
-    plan = _Convolution(x, weight, *options)
+    plan = _Convolution(x, weight, *(options[:-4] if IS_CUDA else options))
     result = plan.image(x) if plan.is_transposed else plan.features(x)
     if bias is not None:
         require(bias.shape == result.shape[1:2] and bias.dtype == x.dtype)

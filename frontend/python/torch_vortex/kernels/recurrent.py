@@ -6,6 +6,8 @@ They are made of differentiable operators and run above autograd, so they need n
 import torch
 from torch import Tensor
 
+from ..runtime import DISPATCH_KEY
+
 
 def _biased(gates: Tensor, bias: Tensor | None) -> Tensor:
     return gates if bias is None else gates + bias
@@ -38,6 +40,6 @@ def _gru_cell(
 
 
 _aten = torch.library.Library("aten", "IMPL")
-for _key in ("AutogradPrivateUse1", "PrivateUse1"):
+for _key in (f"Autograd{DISPATCH_KEY}", DISPATCH_KEY):
     _aten.impl("_thnn_fused_lstm_cell", _lstm_cell, _key)
     _aten.impl("_thnn_fused_gru_cell", _gru_cell, _key)

@@ -1,25 +1,29 @@
 // The devices as PyTorch's core sees them: streams, events, random generators and the hooks that
-// tie them to the allocators. Loading the library registers all of it.
+// tie them to the allocators. torchVortexRegister registers all of it.
 
 #include "Runtime.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/detail/CUDAHooksInterface.h>
 #include <ATen/detail/PrivateUse1HooksInterface.h>
+#include <c10/core/TensorOptions.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
 
 #include <vortex_ext.h>
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <mutex>
 
 namespace vx::pytorch {
 namespace {
 
+c10::DeviceType chosenType = c10::DeviceType::PrivateUse1;
 thread_local std::array<cudaStream_t, kMaxDevices> threadStreams{};
 
 c10::Stream streamOf(c10::DeviceIndex index, cudaStream_t handle) {
-  return c10::Stream(c10::Stream::UNSAFE, {kDeviceType, index},
+  return c10::Stream(c10::Stream::UNSAFE, {deviceType(), index},
                      reinterpret_cast<c10::StreamId>(handle));
 }
 
@@ -58,7 +62,7 @@ bool isReady(cudaError_t answer) {
 cudaEvent_t asEvent(void *event) { return static_cast<cudaEvent_t>(event); }
 
 struct Guard final : c10::impl::DeviceGuardImplInterface {
-  c10::DeviceType type() const override { return kDeviceType; }
+  c10::DeviceType type() const override { return deviceType(); }
   c10::DeviceIndex deviceCount() const noexcept override { return pytorch::deviceCount(); }
   c10::Device getDevice() const override { return currentDevice(); }
   void setDevice(c10::Device device) const override { makeCurrent(device.index()); }
@@ -70,7 +74,7 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
   }
 
   c10::Device exchangeDevice(c10::Device device) const override {
-    return {kDeviceType, makeCurrent(device.index())};
+    return {deviceType(), makeCurrent(device.index())};
   }
 
   void synchronizeDevice(c10::DeviceIndex index) const override {
@@ -160,8 +164,8 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
 /// The CPU's generator under this device's name. random.py draws from its state.
 struct Generator final : at::CPUGeneratorImpl {
   Generator(c10::DeviceIndex index, uint64_t seed) : CPUGeneratorImpl(seed) {
-    device_ = {kDeviceType, index};
-    key_set_ = c10::DispatchKeySet(c10::DispatchKey::PrivateUse1);
+    device_ = {deviceType(), index};
+    key_set_ = c10::DispatchKeySet(c10::computeDispatchKey({}, c10::kStrided, device_));
   }
 
   Generator *clone_impl() const override {
@@ -171,7 +175,8 @@ struct Generator final : at::CPUGeneratorImpl {
   }
 };
 
-struct Hooks final : at::PrivateUse1HooksInterface {
+template <class Interface> struct Hooks : Interface {
+  void init() const override {}
   bool isBuilt() const override { return true; }
   bool isAvailable() const override { return true; }
   bool hasPrimaryContext(c10::DeviceIndex) const override { return true; }
@@ -184,7 +189,7 @@ struct Hooks final : at::PrivateUse1HooksInterface {
   c10::Device getDeviceFromPtr(void *pointer) const override {
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, pointer));
-    return {kDeviceType, resolve(static_cast<c10::DeviceIndex>(attributes.device))};
+    return {deviceType(), resolve(static_cast<c10::DeviceIndex>(attributes.device))};
   }
 
   c10::DeviceIndex exchangeDevice(c10::DeviceIndex index) const override {
@@ -209,19 +214,33 @@ struct Hooks final : at::PrivateUse1HooksInterface {
   at::Generator getNewGenerator(c10::DeviceIndex index) const override {
     return at::make_generator<Generator>(resolve(index), c10::default_rng_seed_val);
   }
+};
 
+struct OwnHooks final : Hooks<at::PrivateUse1HooksInterface> {
   void resizePrivateUse1Bytes(const c10::Storage &storage, size_t size) const override {
-    TORCH_CHECK(storage.resizable(), "Trying to resize storage that is not resizable");
-    const OnDevice onDevice(storage.device().index());
-    c10::DataPtr memory = deviceAllocator().allocate(size);
-    if (const size_t kept = std::min(size, storage.nbytes())) {
-      deviceAllocator().copy_data(memory.get(), storage.data(), kept);
-      recordStream(storage.data_ptr(), currentStream());
-    }
-    storage.set_data_ptr_noswap(std::move(memory));
-    storage.set_nbytes(size);
+    resizeStorage(storage, size);
   }
 };
+
+struct CudaHooks final : Hooks<at::CUDAHooksInterface> {
+  bool hasCUDA() const override { return true; }
+  int getNumGPUs() const override { return pytorch::deviceCount(); }
+  c10::DeviceIndex current_device() const override { return getCurrentDevice(); }
+  c10::Allocator *getCUDADeviceAllocator() const override { return &deviceAllocator(); }
+  std::string showConfig() const override { return "  - CUDA means Vortex\n"; }
+  void deviceSynchronize(c10::DeviceIndex index) const override {
+    Guard().synchronizeDevice(index);
+  }
+};
+
+/// PyTorch looks for CUDA's hooks once, while it is imported, and keeps a placeholder on the heap
+/// if there are none. Ours take its place.
+void replaceCudaHooks() {
+  static_assert(sizeof(CudaHooks) == sizeof(at::CUDAHooksInterface));
+  auto *placeholder = const_cast<at::CUDAHooksInterface *>(&at::detail::getCUDAHooks());
+  std::destroy_at(placeholder);
+  new (placeholder) CudaHooks;
+}
 
 std::string explanationOf(cudaError_t error) {
   if (error == cudaErrorInitializationError)
@@ -238,13 +257,9 @@ std::string explanationOf(cudaError_t error) {
   return c10::str("\n", fault.data(), "\nThis process cannot use the device any more.");
 }
 
-[[gnu::constructor]] void registerDevice() {
-  c10::SetAllocator(kDeviceType, &deviceAllocator());
-  c10::impl::registerDeviceGuard(kDeviceType, new Guard);
-  at::RegisterPrivateUse1HooksInterface(new Hooks);
-}
-
 } // namespace
+
+c10::DeviceType deviceType() { return chosenType; }
 
 c10::DeviceIndex deviceCount() {
   static const uint32_t count = [] {
@@ -260,11 +275,11 @@ c10::Device currentDevice() {
   // A process that cannot use CUDA hears of it from the next call that does some work.
   if (deviceCount() > 1 && cudaGetDevice(&index) != cudaSuccess)
     cudaGetLastError();
-  return {kDeviceType, static_cast<c10::DeviceIndex>(index)};
+  return {deviceType(), static_cast<c10::DeviceIndex>(index)};
 }
 
 c10::DeviceIndex resolve(c10::DeviceIndex index) {
-  TORCH_CHECK(index < deviceCount(), "there is no device vortex:", int{index},
+  TORCH_CHECK(index < deviceCount(), "there is no device ", c10::Device(deviceType(), index),
               ", since VORTEX_DEVICES gives only ", int{deviceCount()});
   return index < 0 ? currentDevice().index() : index;
 }
@@ -295,6 +310,20 @@ void check(cudaError_t error) {
 }
 
 } // namespace vx::pytorch
+
+extern "C" [[gnu::visibility("default")]] void torchVortexRegister(bool isCuda) {
+  using namespace vx::pytorch;
+  if (isCuda) {
+    chosenType = c10::DeviceType::CUDA;
+    replaceCudaHooks();
+  } else {
+    at::RegisterPrivateUse1HooksInterface(new OwnHooks);
+  }
+  c10::SetAllocator(deviceType(), &deviceAllocator());
+  c10::impl::registerDeviceGuard(deviceType(), new Guard);
+  registerTensorOperators();
+  registerProfilerEvents();
+}
 
 /// For Python, which needs the stream at every launch.
 extern "C" [[gnu::visibility("default")]] cudaStream_t torchVortexCurrentStream() {

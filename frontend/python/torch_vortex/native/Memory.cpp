@@ -228,6 +228,18 @@ void recordStream(const c10::DataPtr &memory, c10::Stream stream) {
   DeviceAllocator::instance().recordStream(memory, stream);
 }
 
+void resizeStorage(const c10::Storage &storage, size_t size) {
+  TORCH_CHECK(storage.resizable(), "Trying to resize storage that is not resizable");
+  const OnDevice onDevice(storage.device().index());
+  c10::DataPtr memory = deviceAllocator().allocate(size);
+  if (const size_t kept = std::min(size, storage.nbytes())) {
+    deviceAllocator().copy_data(memory.get(), storage.data(), kept);
+    recordStream(storage.data_ptr(), currentStream());
+  }
+  storage.set_data_ptr_noswap(std::move(memory));
+  storage.set_nbytes(size);
+}
+
 bool isPinned(const void *pointer) {
   cudaPointerAttributes attributes{};
   ignore(cudaPointerGetAttributes(&attributes, pointer));

@@ -2,13 +2,15 @@
 #pragma once
 
 #include <c10/core/Allocator.h>
+#include <c10/core/Storage.h>
 #include <c10/core/Stream.h>
 
 #include <cuda_runtime_api.h>
 
 namespace vx::pytorch {
 
-inline constexpr c10::DeviceType kDeviceType = c10::DeviceType::PrivateUse1;
+/// PrivateUse1, or CUDA where that means Vortex. A CPU build of PyTorch leaves both vacant.
+c10::DeviceType deviceType();
 
 inline constexpr size_t kMaxDevices = 8;
 
@@ -47,8 +49,13 @@ void waitInterruptibly(const char *function, const void *handle);
 
 c10::Allocator &deviceAllocator();
 c10::Allocator &pinnedAllocator();
+/// Keeps as many of its bytes as fit.
+void resizeStorage(const c10::Storage &storage, size_t size);
 bool isPinned(const void *pointer);
 /// Keeps the memory, once freed, until the stream has finished with it.
 void recordStream(const c10::DataPtr &memory, c10::Stream stream);
+
+void registerTensorOperators();
+void registerProfilerEvents();
 
 } // namespace vx::pytorch

@@ -6,10 +6,10 @@
 #define TORCH_ASSERT_ONLY_METHOD_OPERATORS
 #include "Runtime.h"
 
+#include <ATen/Context.h>
 #include <ATen/EmptyTensor.h>
 #include <ATen/TensorUtils.h>
 #include <ATen/core/dispatch/Dispatcher.h>
-#include <ATen/detail/PrivateUse1HooksInterface.h>
 #include <ATen/native/Resize.h>
 #include <ATen/ops/_efficientzerotensor_native.h>
 #include <torch/library.h>
@@ -21,7 +21,6 @@ using at::IntArrayRef;
 using at::Tensor;
 using std::optional;
 
-constexpr c10::DispatchKeySet kKeys(c10::DispatchKey::PrivateUse1);
 constexpr c10::DispatchKeySet kCpuKeys(c10::DispatchKey::CPU);
 
 /// The CPU's kernels for these only compute sizes and strides, so they serve any device.
@@ -30,6 +29,9 @@ constexpr const char *kViews[] = {
     "is_set_to",          "view_as_real", "view_as_complex", "set_.source_Tensor",
     "set_.source_Storage"};
 
+c10::DispatchKey deviceKey() { return c10::computeDispatchKey({}, c10::kStrided, deviceType()); }
+c10::DispatchKeySet deviceKeys() { return c10::DispatchKeySet(deviceKey()); }
+
 void runCpuKernel(const c10::OperatorHandle &op, c10::Stack *stack) {
   op.redispatchBoxed(kCpuKeys, stack);
 }
@@ -37,27 +39,27 @@ void runCpuKernel(const c10::OperatorHandle &op, c10::Stack *stack) {
 /// Gives the index of the device.
 c10::DeviceIndex checkOptions(optional<at::Device> device, optional<bool> isPinned) {
   TORCH_CHECK(!isPinned.value_or(false), "Only dense CPU tensors can be pinned");
-  return resolve(device.value_or(at::Device(kDeviceType)).index());
+  return resolve(device.value_or(at::Device(deviceType())).index());
 }
 
 Tensor empty(IntArrayRef sizes, optional<at::ScalarType> dtype, optional<at::Layout>,
              optional<at::Device> device, optional<bool> isPinned,
              optional<at::MemoryFormat> format) {
   const OnDevice onDevice(checkOptions(device, isPinned));
-  return at::detail::empty_generic(sizes, &deviceAllocator(), kKeys, c10::dtype_or_default(dtype),
-                                   format);
+  return at::detail::empty_generic(sizes, &deviceAllocator(), deviceKeys(),
+                                   c10::dtype_or_default(dtype), format);
 }
 
 Tensor emptyStrided(IntArrayRef sizes, IntArrayRef strides, optional<at::ScalarType> dtype,
                     optional<at::Layout>, optional<at::Device> device, optional<bool> isPinned) {
   const OnDevice onDevice(checkOptions(device, isPinned));
-  return at::detail::empty_strided_generic(sizes, strides, &deviceAllocator(), kKeys,
+  return at::detail::empty_strided_generic(sizes, strides, &deviceAllocator(), deviceKeys(),
                                            c10::dtype_or_default(dtype));
 }
 
 void growStorage(const at::Storage &storage, size_t bytes) {
   if (bytes > storage.nbytes())
-    at::detail::getPrivateUse1Hooks().resizePrivateUse1Bytes(storage, bytes);
+    resizeStorage(storage, bytes);
 }
 
 const Tensor &resize(const Tensor &self, IntArrayRef sizes, optional<at::MemoryFormat> format) {
@@ -96,7 +98,8 @@ Tensor &setEmpty(Tensor &self) {
 
 void recordTensorOnStream(const c10::OperatorHandle &, c10::Stack *stack) {
   const c10::Stream stream = torch::jit::pop(*stack).toStream();
-  TORCH_CHECK(stream.device_type() == kDeviceType, "record_stream needs a stream of vortex");
+  TORCH_CHECK(stream.device_type() == deviceType(), "record_stream needs a stream of ",
+              deviceType());
   recordStream(torch::jit::pop(*stack).toTensor().storage().data_ptr(), stream);
 }
 
@@ -106,7 +109,13 @@ void raiseError(const c10::OperatorHandle &, c10::Stack *stack) {
 
 void defaultGenerator(const c10::OperatorHandle &, c10::Stack *stack) {
   const auto index = static_cast<c10::DeviceIndex>(torch::jit::pop(*stack).toInt());
-  stack->emplace_back(at::detail::getPrivateUse1Hooks().getDefaultGenerator(index));
+  stack->emplace_back(at::globalContext().defaultGenerator({deviceType(), index}));
+}
+
+void resizeStorageOf(const c10::OperatorHandle &, c10::Stack *stack) {
+  const int64_t size = torch::jit::pop(*stack).toInt();
+  TORCH_CHECK(size >= 0, "a storage cannot have ", size, " bytes");
+  resizeStorage(torch::jit::pop(*stack).toStorage(), size);
 }
 
 /// Boxed kernels share their templates, and so compile faster than typed ones.
@@ -126,11 +135,13 @@ void waitInterruptibly(const char *function, const void *handle) {
 
 TORCH_LIBRARY(torch_vortex, library) {
   library.def("wait(str function, int handle) -> ()");
+  library.def("resize_storage(Storage storage, int size) -> ()", boxed<resizeStorageOf>());
   library.def("raise_error(int error) -> ()", boxed<raiseError>());
   library.def("default_generator(int index) -> Generator", boxed<defaultGenerator>());
 }
 
-TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
+void registerTensorOperators() {
+  static torch::Library library(torch::Library::IMPL, "aten", deviceKey(), __FILE__, __LINE__);
   library.impl("empty.memory_format", empty);
   library.impl("empty_strided", emptyStrided);
   library.impl("_efficientzerotensor", at::native::_efficientzerotensor);
