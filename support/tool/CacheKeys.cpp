@@ -30,7 +30,7 @@ std::string prunablePath(const std::string &directory, const Arguments &key) {
 void pruneCache(const std::string &directory) {
   llvm::CachePruningPolicy policy;
   policy.Interval = std::chrono::seconds(0);
-  policy.MaxSizeBytes = uint64_t{512} << 20;
+  policy.MaxSizeBytes = uint64_t{1} << 30;
   llvm::pruneCache(directory, policy);
 }
 
