@@ -13,6 +13,8 @@
 #include "passes/threads/Meetings.h"
 #include "passes/threads/Stops.h"
 
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,6 +32,7 @@ namespace {
 /// How often a lane goes round waiting loops before it stops. A round costs about as much, so
 /// neither a real wait nor a loop that only looked like one loses more than half its time.
 constexpr uint32_t kIterationsPerTurn = 8;
+constexpr unsigned kMostPlacesPerJoin = 6;
 
 /// What the optimiser has inferred of the original does not hold for the copy.
 void resetAttributes(Function &step) {
@@ -43,6 +46,18 @@ void resetAttributes(Function &step) {
   step.setCallingConv(CallingConv::C);
   step.setDSOLocal(true);
   unmarkKernel(step);
+}
+
+/// The first block that lanes reach from too many places. Structuring such flow takes code in the
+/// square of their number, so lanes stop there and go on as from one place.
+BasicBlock *findCrowdedJoin(ArrayRef<BasicBlock *> places) {
+  DenseMap<BasicBlock *, unsigned> arrivals;
+  for (BasicBlock *place : places)
+    for (BasicBlock *block : depth_first(place))
+      if (++arrivals[block] > kMostPlacesPerJoin && !block->getSinglePredecessor() &&
+          !llvm::isa<ReturnInst>(block->getTerminator()))
+        return block;
+  return nullptr;
 }
 
 StructType *argumentsOf(const FunctionType &type) {
@@ -160,6 +175,8 @@ private:
       else
         stopForStack(*instruction);
     }
+    while (BasicBlock *join = findCrowdedJoin(places))
+      stopBefore(*join->getFirstInsertionPt(), Request::kResume);
     buildDispatch();
     saveValuesAcrossStops();
     removeUnreachableBlocks(*step);
