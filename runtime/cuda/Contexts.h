@@ -20,6 +20,7 @@ struct CUctx_st : std::enable_shared_from_this<CUctx_st> {
   /// What keeps a primary context active.
   unsigned retentions = 0;
   bool isUsedByRuntime = false;
+  unsigned attachments = 0; ///< By cuCtxAttach.
 };
 
 namespace vx::cuda {

@@ -2,6 +2,8 @@
 
 #include "runtime/cuda/Driver.h"
 
+#include <cuda_profiler_api.h>
+
 using namespace vx::cuda;
 
 namespace {
@@ -93,6 +95,29 @@ CUresult cuCtxDestroy(CUcontext context) {
       stack.pop_back();
   });
 }
+
+CUresult cuCtxAttach(CUcontext *context, unsigned flags) {
+  return driverCall([&](Call &call) {
+    require(flags == 0);
+    required(context) = &call.current();
+    ++call.current().attachments;
+  });
+}
+
+// The last user destroys it.
+CUresult cuCtxDetach(CUcontext context) {
+  bool isLast = false;
+  const CUresult result = managementCall([&](BareCall &call) {
+    require(context != nullptr);
+    unsigned &attachments = call.contexts.find(context).attachments;
+    isLast = attachments == 0;
+    attachments -= isLast ? 0 : 1;
+  });
+  return isLast ? cuCtxDestroy(context) : result;
+}
+
+CUresult cuProfilerStart() { return forward(cudaProfilerStart); }
+CUresult cuProfilerStop() { return forward(cudaProfilerStop); }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
   return managementCall([&](BareCall &call) {

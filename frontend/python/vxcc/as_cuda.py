@@ -10,6 +10,8 @@ from .import_hook import call_once_imported
 
 # For each package, the one that adapts it. Triton loads its plug-in by itself.
 _ADAPTERS = {"torch": "torch_vortex", "tilelang": "tilelang_vortex"}
+# Once these are loaded, a package that opens one by its name gets it.
+_LIBRARIES = ("libcuda.so.1", "libcudart.so.12", "libnvJitLink.so.12", "libnvrtc.so.12")
 
 
 def _offer_toolkit() -> None:
@@ -24,6 +26,8 @@ def _offer_toolkit() -> None:
 def _offer_libraries() -> None:
     """Libraries that call CUDA reach ours, and not the stubs that TileLang loads later."""
     ctypes.CDLL(str(toolchain.library("libvortex.so")), mode=os.RTLD_GLOBAL)
+    for name in _LIBRARIES:
+        ctypes.CDLL(str(toolchain.root() / "cuda/lib64" / name))
 
 
 def _adapt(adapter: str) -> None:
@@ -32,9 +36,15 @@ def _adapt(adapter: str) -> None:
         module.install()
 
 
+def _keep_numba_to_ptx() -> None:
+    """Beside nvJitLink, Numba would hand over code for NVIDIA's link-time optimiser instead."""
+    vars(importlib.import_module("numba.cuda.decorators"))["_have_nvjitlink"] = lambda: False
+
+
 @functools.cache
 def activate() -> None:
     _offer_toolkit()
     _offer_libraries()
     for package, adapter in _ADAPTERS.items():
         call_once_imported(package, functools.partial(_adapt, adapter))
+    call_once_imported("numba.cuda.decorators", _keep_numba_to_ptx)

@@ -73,6 +73,10 @@ typedef struct CUlibraryHostUniversalFunctionAndDataTable_st {
   size_t dataWindowSize;
 } CUlibraryHostUniversalFunctionAndDataTable;
 
+typedef struct CUgraphicsResource_st *CUgraphicsResource;
+
+typedef enum CUoutput_mode_enum { CU_OUT_KEY_VALUE_PAIR, CU_OUT_CSV } CUoutput_mode;
+
 /* Contexts that have a part of a device */
 
 typedef struct CUgreenCtx_st *CUgreenCtx;

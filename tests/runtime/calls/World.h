@@ -20,6 +20,7 @@ inline constexpr size_t kPitch = kSide * sizeof(float);
 inline constexpr size_t kUnit = 2 << 20;
 inline constexpr cudaMemcpyKind kAnyWay = cudaMemcpyDefault;
 inline constexpr const char *kModule = "kernels.fatbin";
+inline char emptyKernel[] = ".version 7.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }";
 inline constexpr const char *kManagedModule = "managed.fatbin";
 
 inline void doNothing(void *) {}
@@ -86,6 +87,11 @@ public:
   OBJECT(cudaKernel_t, kernel, cudaLibraryGetKernel(&made, library(), "work"),
          cudaLibraryUnload(w.library()))
   OBJECT(CUmodule, module, cuModuleLoad(&made, kModule), cuModuleUnload(made))
+  OBJECT(CUlinkState, link, cuLinkCreate(0, nullptr, nullptr, &made), cuLinkDestroy(made))
+  OBJECT(CUlinkState, filledLink,
+         cuLinkAddData(made = link(), CU_JIT_INPUT_PTX, emptyKernel, sizeof emptyKernel, "a", 0,
+                       nullptr, nullptr),
+         cuLinkDestroy(made))
   OBJECT(CUfunction, function, cuModuleGetFunction(&made, module(), "work"),
          cuModuleUnload(w.module()))
   OBJECT(CUcontext, context, (cuCtxCreate_v4(&made, nullptr, 0, 0), cuCtxPopCurrent(&made)),
