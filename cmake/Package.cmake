@@ -4,7 +4,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${PROJECT_BINARY_DIR}/lib/cmake/Vortex")
-foreach(file IN ITEMS VortexConfig.cmake VortexOperators.cmake)
+foreach(file IN ITEMS VortexConfig.cmake VortexKernelTests.cmake VortexOperators.cmake compare-output)
   configure_file(cmake/package/${file} "${package_folder}/${file}" COPYONLY)
 endforeach()
 write_basic_package_version_file("${package_folder}/VortexConfigVersion.cmake"
@@ -12,7 +12,7 @@ write_basic_package_version_file("${package_folder}/VortexConfigVersion.cmake"
 configure_file(cmake/package/vortex.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/vortex.pc" @ONLY)
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig"
-        DESTINATION lib)
+        DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(FILES LICENSE NOTICE DESTINATION share/doc/vxcc)
 install(DIRECTORY docs examples DESTINATION share/doc/vxcc)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/deps/cccl" "${PROJECT_BINARY_DIR}/deps/cutlass"

@@ -24,9 +24,9 @@ target_link_libraries(vx-driver
   PRIVATE vx-cuda-front-end vx-instructions vx-isa vx-sections
   PUBLIC vx-passes vx-support vx-tool-support)
 
-add_executable(vxcc Main.cpp)
+add_executable(vxcc Doctor.cpp Main.cpp)
 target_link_libraries(vxcc PRIVATE vx-driver)
-set_source_files_properties(Main.cpp PROPERTIES
+set_source_files_properties(Doctor.cpp Main.cpp PROPERTIES
   COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
 set_target_properties(vxcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 vx_ship(vxcc)

@@ -1,5 +1,6 @@
 // vxcc: reads the options, plans the jobs, and runs them.
 
+#include "driver/Doctor.h"
 #include "driver/HostFlags.h"
 #include "driver/LinkCommands.h"
 #include "driver/OptionTable.h"
@@ -74,6 +75,8 @@ Error run(const char *argv0, const Arguments &arguments) {
     return options.takeError();
   if (options->query == Query::HostCompiler)
     return askHostCompiler(*options, argv0);
+  if (options->query == Query::Doctor)
+    return examine(Installation(argv0));
   if (options->query != Query::None) {
     answer(options->query);
     return Error::success();

@@ -160,6 +160,8 @@ constexpr OptionRow kSteps[] = {
 
 constexpr OptionRow kPreprocessor[] = {
     {"-I* --include-path", List, "DIR", addIncludeDirectory<"-I">, "Search DIR for headers"},
+    {"-iquote*", One, "DIR", pass<&Options::preprocessorFlags, "-iquote">,
+     "Look in DIR for headers in quotes"},
     {"-isystem* --system-include", List, "DIR", addIncludeDirectory<"-isystem">,
      "Search DIR for system headers"},
     {"-D* --define-macro", List, "NAME[=VALUE]", pass<&Options::preprocessorFlags, "-D">,
@@ -310,6 +312,8 @@ constexpr OptionRow kDriver[] = {
     {"--list-gpu-code -code-ls", None, "", set<&Options::query, Query::ListCodes>,
      "Print the real architecture"},
     {"--version -V", None, "", set<&Options::query, Query::Version>, "Print the version"},
+    {"--doctor", None, "", set<&Options::query, Query::Doctor>,
+     "Check the installation, and run a kernel"},
     {"--help -h", None, "", set<&Options::query, Query::Help>, "Print this text"},
 };
 

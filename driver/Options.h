@@ -23,7 +23,16 @@ struct Input {
 /// The last step to take. Of several asked for, the earliest here wins.
 enum class Goal { Dependencies, Preprocess, DeviceCode, Object, DeviceLink, Archive, Run, Link };
 
-enum class Query { None, Help, Version, HostCompiler, ListArchitectures, ListCodes, ListSteps };
+enum class Query {
+  None,
+  Help,
+  Version,
+  Doctor,
+  HostCompiler,
+  ListArchitectures,
+  ListCodes,
+  ListSteps
+};
 
 /// Where Goal::DeviceCode stops.
 enum class DeviceOutput { Portable, Nvvm, Ir, Assembly, Image };

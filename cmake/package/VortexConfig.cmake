@@ -2,6 +2,7 @@
 #   Vortex::vortex, Vortex::vortex_static   the runtime, with vortex.h and vortex2.h
 #   Vortex::vxcc                            the compiler
 #   vortex_add_image(NAME SOURCE [FLAG...]) a target that compiles SOURCE to NAME.vxbin
+#   vortex_add_kernel_test(NAME SOURCE...)  a CUDA program with its regression tests
 #   Vortex::ops                             the operator library, with cuBLAS, cuFFT, cuRAND and CUDA's headers
 #   vortex_add_operator(NAME [FLAG...])     a library with the operator in the current folder
 
@@ -32,6 +33,7 @@ set_target_properties(Vortex::ops PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${Vortex_ROOT_DIR}/cuda/include"
   INTERFACE_COMPILE_FEATURES cxx_std_17
   INTERFACE_LINK_LIBRARIES Vortex::vortex)
+include("${CMAKE_CURRENT_LIST_DIR}/VortexKernelTests.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/VortexOperators.cmake")
 
 function(vortex_add_image name source)

@@ -85,6 +85,10 @@ nvrtcResult compile(Program &program, const NvrtcOptions &options) {
   std::vector<std::string> arguments = {"-ptx", "-D__CUDACC_RTC__", "-D__CUDACC_RTC_INT128__",
                                         "-std=c++17", "-I" + folder};
   arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
+  // As if the source were in the file that the program has named.
+  const std::string home = std::filesystem::path(program.name).parent_path();
+  if (!options.ignoresSourceFolder)
+    arguments.insert(arguments.end(), {"-iquote", home.empty() ? "." : home});
   arguments.push_back(folder + "/" + kSourceFile);
   if (const nvrtcResult failure = take(runCompiler(files, arguments), program, program.ptx))
     return failure;

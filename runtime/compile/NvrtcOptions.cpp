@@ -37,6 +37,7 @@ constexpr Row kRows[] = {
     {"-dlto --dlink-time-opt", Nothing, "-rdc=true", &NvrtcOptions::wantsLto},
     {"-default-device --device-as-default-execution-space", Nothing, "",
      &NvrtcOptions::defaultsToDevice},
+    {"-no-source-include --no-source-include", Nothing, "", &NvrtcOptions::ignoresSourceFolder},
     {"-G --device-debug", Nothing, "-G"},
     {"-lineinfo --generate-line-info", Nothing, "-lineinfo"},
     {"-use_fast_math --use_fast_math", Nothing, "-use_fast_math"},
@@ -44,7 +45,7 @@ constexpr Row kRows[] = {
     {"-dw --device-w -ewp --extensible-whole-program -restrict --restrict -minimal --minimal "
      "-extra-device-vectorization --extra-device-vectorization -device-int128 --device-int128 "
      "-device-float128 --device-float128 -gen-opt-lto --gen-opt-lto -no-cache --no-cache "
-     "-no-source-include --no-source-include -err-no --display-error-number -no-err-no "
+     "-err-no --display-error-number -no-err-no "
      "--no-display-error-number -pch --pch",
      Nothing},
     {"-maxrregcount --maxrregcount -Xptxas --ptxas-options -diag-error --diag-error -diag-suppress "

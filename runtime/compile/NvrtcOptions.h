@@ -15,6 +15,7 @@ struct NvrtcOptions {
   bool isRelocatable = false;
   bool wantsLto = false;
   bool defaultsToDevice = false;
+  bool ignoresSourceFolder = false;
 };
 
 NvrtcOptions parseNvrtcOptions(std::span<const char *const> given);

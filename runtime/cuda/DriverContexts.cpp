@@ -108,8 +108,8 @@ CUresult cuCtxAttach(CUcontext *context, unsigned flags) {
 CUresult cuCtxDetach(CUcontext context) {
   bool isLast = false;
   const CUresult result = managementCall([&](BareCall &call) {
-    require(context != nullptr);
-    unsigned &attachments = call.contexts.find(context).attachments;
+    require(context == &call.current(), cudaErrorDeviceUninitialized);
+    unsigned &attachments = call.current().attachments;
     isLast = attachments == 0;
     attachments -= isLast ? 0 : 1;
   });

@@ -54,7 +54,7 @@ CUmemGenericAllocationHandle retain(const std::shared_ptr<Memory> &memory) {
   return addressOf(tables().held.add(memory));
 }
 
-vx_device_h deviceAt(Call &call, const CUmemLocation &location,
+vx_device_h deviceAt(BareCall &call, const CUmemLocation &location,
                      cudaError_t ifAbsent = cudaErrorInvalidValue) {
   require(numberOf(location.type) == CU_MEM_LOCATION_TYPE_DEVICE);
   require(location.id >= 0 && location.id < deviceCount(), ifAbsent);
@@ -67,8 +67,8 @@ CUmemGenericAllocationHandle back(vx_device_h device, const std::shared_ptr<Memo
   return retain(memory);
 }
 
-/// None of these needs a current context.
-template <class Body> CUresult memoryCall(Body body) {
+/// For those that look at mappings or wait. None of these functions needs a current context.
+template <class Body> CUresult mappingCall(Body body) {
   return driverCall(body, Needs::Initialization);
 }
 
@@ -82,7 +82,7 @@ int vx::cuda::deviceOfMapping(const void *pointer) {
 
 CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *properties,
                                        CUmemAllocationGranularity_flags option) {
-  return memoryCall([&](Call &) {
+  return managementCall([&](BareCall &) {
     require(properties != nullptr);
     requireUpTo(option, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
     required(granularity) = VX_MAPPING_UNIT;
@@ -91,7 +91,7 @@ CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocatio
 
 CUresult cuMemAddressReserve(CUdeviceptr *address, size_t bytes, size_t alignment,
                              CUdeviceptr preferred, unsigned long long flags) {
-  return memoryCall([&](Call &) {
+  return managementCall([&](BareCall &) {
     require(address && flags == 0);
     uint64_t reserved = 0;
     check(vx_address_reserve(bytes, alignment, preferred, &reserved));
@@ -100,12 +100,12 @@ CUresult cuMemAddressReserve(CUdeviceptr *address, size_t bytes, size_t alignmen
 }
 
 CUresult cuMemAddressFree(CUdeviceptr address, size_t bytes) {
-  return memoryCall([&](Call &) { check(vx_address_free(address, bytes)); });
+  return managementCall([&](BareCall &) { check(vx_address_free(address, bytes)); });
 }
 
 CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes,
                      const CUmemAllocationProp *properties, unsigned long long flags) {
-  return memoryCall([&](Call &call) {
+  return managementCall([&](BareCall &call) {
     require(handle && properties && flags == 0 && bytes > 0 && bytes % VX_MAPPING_UNIT == 0);
     require(numberOf(properties->type) == CU_MEM_ALLOCATION_TYPE_PINNED);
     const int place = numberOf(properties->location.type);
@@ -127,7 +127,7 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes,
 }
 
 CUresult cuMemRelease(CUmemGenericAllocationHandle handle) {
-  return memoryCall([&](Call &) {
+  return managementCall([&](BareCall &) {
     Memory &memory = *memoryOf(handle);
     if (--memory.references == 0)
       tables().held.remove(&memory);
@@ -135,7 +135,7 @@ CUresult cuMemRelease(CUmemGenericAllocationHandle handle) {
 }
 
 CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *address) {
-  return memoryCall([&](Call &call) {
+  return mappingCall([&](Call &call) {
     const vx_address_info_t info = describeAddress(call.context.device, address);
     require(handle && info.mapped_size != 0);
     const auto found = tables().mapped.find(info.mapped_address);
@@ -146,12 +146,12 @@ CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void 
 
 CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties,
                                                 CUmemGenericAllocationHandle handle) {
-  return memoryCall([&](Call &) { required(properties) = memoryOf(handle)->properties; });
+  return managementCall([&](BareCall &) { required(properties) = memoryOf(handle)->properties; });
 }
 
 CUresult cuMemExportToShareableHandle(void *shareable, CUmemGenericAllocationHandle handle,
                                       CUmemAllocationHandleType type, unsigned long long flags) {
-  return memoryCall([&](Call &) {
+  return managementCall([&](BareCall &) {
     const int file = memoryOf(handle)->file;
     require(shareable && flags == 0 && file >= 0);
     require(numberOf(type) == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
@@ -163,7 +163,7 @@ CUresult cuMemExportToShareableHandle(void *shareable, CUmemGenericAllocationHan
 
 CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *shareable,
                                         CUmemAllocationHandleType type) {
-  return memoryCall([&](Call &call) {
+  return managementCall([&](BareCall &call) {
     requireUpTo(type, CU_MEM_HANDLE_TYPE_FABRIC);
     require(numberOf(type) == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, cudaErrorNotSupported);
     const auto file = static_cast<int>(addressOf(shareable));
@@ -185,7 +185,7 @@ CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, vo
 
 CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset,
                   CUmemGenericAllocationHandle handle, unsigned long long flags) {
-  return memoryCall([&](Call &) {
+  return managementCall([&](BareCall &) {
     const std::shared_ptr<Memory> &memory = memoryOf(handle);
     require(flags == 0 && bytes > 0);
     // A GPU, too, maps only the whole.
@@ -196,7 +196,7 @@ CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset,
 }
 
 CUresult cuMemUnmap(CUdeviceptr address, size_t bytes) {
-  return memoryCall([&](Call &call) {
+  return mappingCall([&](Call &call) {
     // Queued work may still use the mappings.
     call.synchronizeAll();
     check(vx_address_unmap(address, bytes));
@@ -207,7 +207,7 @@ CUresult cuMemUnmap(CUdeviceptr address, size_t bytes) {
 
 CUresult cuMemSetAccess(CUdeviceptr address, size_t bytes, const CUmemAccessDesc *descriptors,
                         size_t count) {
-  return memoryCall([&](Call &call) {
+  return mappingCall([&](Call &call) {
     require(descriptors && count > 0);
     const std::span all(descriptors, count);
     bool restricts = false;
@@ -226,7 +226,7 @@ CUresult cuMemSetAccess(CUdeviceptr address, size_t bytes, const CUmemAccessDesc
 
 CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location,
                         CUdeviceptr address) {
-  return memoryCall([&](Call &call) {
+  return managementCall([&](BareCall &call) {
     const vx_address_info_t info =
         describeAddress(deviceAt(call, required(location)), pointerTo(address));
     require(info.mapped_size != 0);

@@ -1,5 +1,7 @@
 #include "Calls.h"
 
+#include <cudaProfiler.h>
+
 namespace {
 
 /// Picks the C function out of the overloads.
