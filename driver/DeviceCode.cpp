@@ -112,6 +112,7 @@ DeviceOptions deviceOptions(const Invocation &invocation) {
           .Case("always", IndependentThreads::Always)
           .Case("never", IndependentThreads::Never)
           .Default(IndependentThreads::WhereNeeded);
+  options.exportsStatics = invocation.options.goal == Goal::DeviceCode;
   options.inspection = invocation.options.inspection;
   return options;
 }

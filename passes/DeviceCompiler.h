@@ -28,6 +28,8 @@ struct DeviceOptions {
   unsigned optLevel = 3;
   /// Whether the module's debug information goes into the code. Errors use it either way.
   bool keepLines = false;
+  /// With no host code at hand, any static variable may be one that the program asks for by name.
+  bool exportsStatics = false;
   IndependentThreads independentThreads = IndependentThreads::WhereNeeded;
   Inspection inspection;
 };

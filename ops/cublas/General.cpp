@@ -163,6 +163,38 @@ void gemmEx(Call &call, cublasOperation_t transa, cublasOperation_t transb, int6
        batch);
 }
 
+template <class Int>
+void gemmGrouped(Call &call, Groups<Int> groups, int64_t count, const void *alpha, Pointer a,
+                 Pointer b, const void *beta, Pointer c, cublasComputeType_t computeType) {
+  requireAtLeast("groupCount", count, 0);
+  const auto &[transa, transb, m, n, k, lda, ldb, ldc, size] = groups;
+  if (count > 0 && !(transa && transb && m && n && k && lda && ldb && ldc && size && alpha && beta))
+    refuse("groupCount", "is not 0, so no array of the groups may be null");
+  const DType scalars = scalarTypeFor(computeType, a.dtype, b.dtype, c.dtype);
+
+  // A first round with empty batches checks every group before anything is written.
+  for (const bool computes : {false, true}) {
+    int64_t first = 0;
+    for (int64_t group = 0; group < count; first += size[group++]) {
+      requireAtLeast("groupSize", size[group], 0);
+      const auto weight = [&](const void *array) {
+        return Pointer(static_cast<const char *>(array) + group * sizeOf(scalars), scalars);
+      };
+      const auto list = [&](Pointer all) {
+        return Pointer(static_cast<void *>(static_cast<void **>(all.data) + first), all.dtype);
+      };
+      gemm(call, transa[group], transb[group], m[group], n[group], k[group], weight(alpha), list(a),
+           lda[group], list(b), ldb[group], weight(beta), list(c), ldc[group],
+           listed(computes ? size[group] : 0));
+    }
+  }
+}
+
+template void gemmGrouped(Call &, Groups<int>, int64_t, const void *, Pointer, Pointer,
+                          const void *, Pointer, cublasComputeType_t);
+template void gemmGrouped(Call &, Groups<int64_t>, int64_t, const void *, Pointer, Pointer,
+                          const void *, Pointer, cublasComputeType_t);
+
 void geam(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_t m, int64_t n,
           Pointer alpha, Pointer a, int64_t lda, Pointer beta, Pointer b, int64_t ldb, Pointer c,
           int64_t ldc) {

@@ -98,6 +98,15 @@ void gemmEx(Call &call, cublasOperation_t transa, cublasOperation_t transb, int6
             int64_t k, const void *alpha, Pointer a, int64_t lda, Pointer b, int64_t ldb,
             const void *beta, Pointer c, int64_t ldc, Batch batch, cublasComputeType_t computeType,
             cublasGemmAlgo_t algo);
+/// The sizes of each group of products, in arrays on the host.
+template <class Int> struct Groups {
+  const cublasOperation_t *transa, *transb;
+  const Int *m, *n, *k, *lda, *ldb, *ldc, *size;
+};
+
+template <class Int>
+void gemmGrouped(Call &call, Groups<Int> groups, int64_t count, const void *alpha, Pointer a,
+                 Pointer b, const void *beta, Pointer c, cublasComputeType_t computeType);
 void geam(Call &call, cublasOperation_t transa, cublasOperation_t transb, int64_t m, int64_t n,
           Pointer alpha, Pointer a, int64_t lda, Pointer beta, Pointer b, int64_t ldb, Pointer c,
           int64_t ldc);

@@ -34,7 +34,18 @@ void setExported(GlobalObject &object, bool exported) {
   object.setDSOLocal(true);
 }
 
-void exportVariable(GlobalVariable &variable) {
+/// A C++ static of a file, which the host could write.
+bool isWritableStatic(const GlobalVariable &variable) {
+  return variable.getName().starts_with("_ZL") &&
+         variable.getAddressSpace() != kSharedAddressSpace &&
+         (!variable.isConstant() || variable.hasAttribute(kConstantAttribute));
+}
+
+void exportVariable(GlobalVariable &variable, const DeviceOptions &options) {
+  if (options.exportsStatics && isWritableStatic(variable)) {
+    variable.setExternallyInitialized(true);
+    variable.addAttribute(kHostMayNameAttribute);
+  }
   if (!variable.isDeclaration() && !variable.hasAppendingLinkage())
     setExported(variable, isVisibleToHost(variable));
 }
@@ -67,7 +78,7 @@ uint64_t gatherConstantVariables(Module &module) {
 
 } // namespace
 
-void exportSymbols(Module &module, const DeviceOptions &) {
+void exportSymbols(Module &module, const DeviceOptions &options) {
   removeFromUsedLists(module, [](Constant *) { return true; });
   if (GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations")) {
     markConstantVariables(*annotations);
@@ -80,7 +91,7 @@ void exportSymbols(Module &module, const DeviceOptions &) {
     alias.eraseFromParent();
   }
   for (GlobalVariable &variable : module.globals())
-    exportVariable(variable);
+    exportVariable(variable, options);
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;

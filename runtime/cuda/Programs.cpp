@@ -4,6 +4,7 @@
 #include "support/Messages.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace vx::cuda {
 namespace {
@@ -99,7 +100,12 @@ std::shared_ptr<Function> Programs::findFunction(const Module *handle, const cha
 }
 
 Variable Programs::findVariable(const Module *handle, const char *name) {
-  return variableIn(modules[handle].handle.get(), name);
+  const Variable exact = variableIn(modules[handle].handle.get(), name);
+  if (exact.address)
+    return exact;
+  // nvcc leaves the name of a static variable as it is, and Clang mangles it.
+  const std::string asStatic = formatText("_ZL%zu%s", std::strlen(name), name);
+  return variableIn(modules[handle].handle.get(), asStatic.c_str());
 }
 
 Module &Programs::moduleOf(const FatBinary &binary) {
