@@ -36,17 +36,27 @@ int main() {
   const float alpha[] = {1, 2}, beta[] = {0, -1};
 
   float **a = makeList<float>(1), **b = makeList<float>(2), **c = makeList<float>(3);
-  show("floats", cublasSgemmGroupedBatched(handle, transa, transb, m, n, k, alpha, a, leading, b,
-                                           leading, beta, c, leading, 2, sizes), c);
+  show("floats",
+       cublasSgemmGroupedBatched(handle, transa, transb, m, n, k, alpha, a, leading, b, leading,
+                                 beta, c, leading, 2, sizes),
+       c);
   const int tooShort[] = {3, 2};
-  show("a bad last group", cublasSgemmGroupedBatched(handle, transa, transb, m, n, k, beta, a, leading, b,
-                                           leading, alpha, c, tooShort, 2, sizes), c);
+  show("a bad last group",
+       cublasSgemmGroupedBatched(handle, transa, transb, m, n, k, beta, a, leading, b, leading,
+                                 alpha, c, tooShort, 2, sizes),
+       c);
 
   half **x = makeList<half>(4), **y = makeList<half>(5), **z = makeList<half>(6);
-  show("halves", cublasGemmGroupedBatchedEx(handle, transa, transb, m, n, k, alpha, reinterpret_cast<void **>(x), CUDA_R_16F,
-                 leading, reinterpret_cast<void **>(y), CUDA_R_16F, leading, beta, reinterpret_cast<void **>(z), CUDA_R_16F, leading, 2, sizes, CUBLAS_COMPUTE_32F), z);
+  show("halves",
+       cublasGemmGroupedBatchedEx(
+           handle, transa, transb, m, n, k, alpha, reinterpret_cast<void **>(x), CUDA_R_16F,
+           leading, reinterpret_cast<void **>(y), CUDA_R_16F, leading, beta,
+           reinterpret_cast<void **>(z), CUDA_R_16F, leading, 2, sizes, CUBLAS_COMPUTE_32F),
+       z);
 
   const half cosine = 0.5F, sine = 2.0F;
-  show("a rotation", cublasRotEx(handle, 4, x[0], CUDA_R_16F, 2, x[1], CUDA_R_16F, 1, &cosine, &sine,
-                                 CUDA_R_16F, CUDA_R_32F), x);
+  show("a rotation",
+       cublasRotEx(handle, 4, x[0], CUDA_R_16F, 2, x[1], CUDA_R_16F, 1, &cosine, &sine, CUDA_R_16F,
+                   CUDA_R_32F),
+       x);
 }

@@ -75,8 +75,8 @@ int main() {
   cuLinkCreate(0, nullptr, nullptr, &state);
   for (std::string *ptx : {&caller, &callee})
     cuLinkAddData(state, CU_JIT_INPUT_PTX, ptx->data(), ptx->size(), "part", 0, nullptr, nullptr);
-  std::printf("no such file: %d\n", cuLinkAddFile(state, CU_JIT_INPUT_PTX, "/no/such.ptx", 0,
-                                                  nullptr, nullptr));
+  std::printf("no such file: %d\n",
+              cuLinkAddFile(state, CU_JIT_INPUT_PTX, "/no/such.ptx", 0, nullptr, nullptr));
   void *image = nullptr;
   size_t size = 0;
   std::printf("linked: %d\n", cuLinkComplete(state, &image, &size));

@@ -58,7 +58,8 @@ int main() {
   cudaDeviceProp device;
   cudaGetDeviceProperties(&device, 0);
   const std::string architecture = "-arch=sm_" + std::to_string(10 * device.major + device.minor);
-  const char *options[] = {architecture.c_str(), "-DPAIR=100,200", "-default-device", "--std=c++17"};
+  const char *options[] = {architecture.c_str(), "-DPAIR=100,200", "-default-device",
+                           "--std=c++17"};
   show("compiling", nvrtcCompileProgram(program, 4, options));
   show("a name too late", nvrtcAddNameExpression(program, "fill<int, 1>"));
   show("a name not asked for", nvrtcGetLoweredName(program, "fill<int, 1>", &symbol));
