@@ -5,6 +5,8 @@ target_link_libraries(vx-sections PUBLIC vx::llvm)
 # All of vxcc but its main function; vxrustc builds on it too.
 add_library(vx-driver STATIC
   DebugFile.cpp DeviceCode.cpp
+  DevicePlan.cpp
+
   ForeignLibraries.cpp
   HostCode.cpp
   HostFlags.cpp

@@ -9,15 +9,12 @@
 
 #include "driver/Plan.h"
 
-#include "driver/DeviceCode.h"
+#include "driver/DevicePlan.h"
 #include "driver/HostCode.h"
-#include "driver/ImageCache.h"
-#include "driver/ImagePacker.h"
 #include "driver/LinkCommands.h"
 #include "driver/Preprocessed.h"
 #include "driver/RelocatableCode.h"
 #include "frontend/cuda/CompileCommands.h"
-#include "frontend/cuda/CudaVersion.h"
 #include "frontend/cuda/DeviceVariables.h"
 #include "frontend/cuda/ForeignToolkit.h"
 #include "frontend/cuda/FrontEnd.h"
@@ -26,7 +23,6 @@
 #include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -39,9 +35,6 @@ namespace {
 using llvm::Error;
 using llvm::Expected;
 using llvm::StringRef;
-
-/// Compiles device code when its job's turn has come, since only then do its inputs exist.
-using DeviceCompilation = std::function<Expected<DeviceCode>()>;
 
 std::string replaceSuffix(StringRef path, StringRef suffix) {
   return (path.drop_back(llvm::sys::path::extension(path).size()) + suffix).str();
@@ -59,42 +52,22 @@ Language languageOf(InputKind kind) {
   return kind == InputKind::C ? Language::C : Language::Cxx;
 }
 
-void printResources(const isa::Image &image) {
-  for (const isa::Kernel &kernel : image.kernels)
-    llvm::errs() << "vxcc: kernel '" << llvm::demangle(kernel.name) << "' uses "
-                 << kernel.staticSharedBytes << " bytes of shared memory and "
-                 << (kernel.hasDynamicStack ? "at least " : "") << kernel.stackBytes
-                 << " bytes of stack\n";
-}
-
-Error writeImageFile(const Invocation &invocation, const std::string &elf,
-                     const DeviceProgram &program, const std::string &output) {
-  auto file = readFile(elf);
-  if (!file)
-    return file.takeError();
-  Expected<isa::Image> image = packImage(**file, program);
-  if (!image)
-    return image.takeError();
-  if (invocation.options.reportsResources)
-    printResources(*image);
-  return writeFile(output, llvm::toStringRef(isa::writeImage(*image)));
-}
-
 class Planner {
 public:
   Planner(Invocation &invocation, JobList &jobs)
-      : invocation(invocation), options(invocation.options), jobs(jobs) {}
+      : invocation(invocation), options(invocation.options), jobs(jobs), device(invocation, jobs) {}
 
   Error plan() {
     if (options.goal > Goal::Archive)
       return link();
     if (options.goal == Goal::DeviceCode && options.joinsDeviceCode)
-      return joinDeviceCode();
+      return device.joinDeviceCode(
+          jobs.claim(outputPath(options, "a_dlink" + options.imageSuffix)));
     const std::vector<Input> inputs = compileSources();
     if (options.goal == Goal::Archive)
       planArchive(invocation, jobs, inputs, jobs.claim(outputPath(options, "a.a")));
     else if (options.goal == Goal::DeviceLink)
-      linkDeviceCode(inputs, jobs.claim(outputPath(options, "a_dlink.o")));
+      device.linkDeviceCode(inputs, jobs.claim(outputPath(options, "a_dlink.o")));
     return Error::success();
   }
 
@@ -105,24 +78,10 @@ public:
       return hasRelocatableCode.takeError();
     if (*hasRelocatableCode) {
       const std::string object = invocation.workspace.reserveStem("a_dlink") + ".o";
-      linkDeviceCode(inputs, object);
+      device.linkDeviceCode(inputs, object);
       inputs.insert(inputs.begin(), {object, InputKind::Linkable});
     }
     return inputs;
-  }
-
-  void compileDevice(const std::string &module, const std::string &stem,
-                     const std::string &output) {
-    if (options.deviceOutput == DeviceOutput::Image)
-      buildImage({module}, compilationOf(module), stem, output);
-    else
-      addDeviceCompilation({module}, compilationOf(module), output);
-  }
-
-  void generateHostCode(const std::string &bitcode, const std::string &object) {
-    Command command = hostCodeCommand(invocation.compileSetup());
-    append(command, {"-c", "-x", "ir", bitcode, "-o", object});
-    jobs.addCommand(command);
   }
 
 private:
@@ -198,7 +157,7 @@ private:
     if (input.kind == InputKind::Cuda && isSpecialFile(unit.source))
       readOnce(unit);
     if (input.kind == InputKind::Ir)
-      compileDevice(unit.source, unit.stem, unit.output);
+      device.compileDevice(unit.source, unit.stem, unit.output);
     else if (input.kind != InputKind::Cuda)
       compilePlain(unit, input.kind);
     else if (options.goal <= Goal::Preprocess)
@@ -291,13 +250,13 @@ private:
     runPasses(unit, passes);
 
     if (!hasHostSide)
-      return compileDevice(deviceIr, unit.stem, unit.output);
+      return device.compileDevice(deviceIr, unit.stem, unit.output);
     addVariableMatching(unit, {host.input, deviceIr, options.isHostOnly}, devicePass);
     if (options.isRelocatable) {
       host.deviceCode = deviceIr;
     } else if (!options.isHostOnly) {
       host.deviceCode = unit.stem + ".vxbin";
-      buildImage({deviceIr}, compilationOf(deviceIr), unit.stem, host.deviceCode);
+      device.compileDevice(deviceIr, unit.stem, host.deviceCode);
     }
     Arguments inputs = {host.input, host.deviceCode};
     std::erase(inputs, "");
@@ -306,7 +265,7 @@ private:
     if (options.wrapsObjectInCxx)
       generateCxx(host.output, unit);
     else
-      generateHostCode(host.output, unit.output);
+      device.generateHostCode(host.output, unit.output);
   }
 
   /// nvcc would leave the host's code as source. Ours is compiled already, so it goes as assembly.
@@ -337,114 +296,6 @@ private:
     });
   }
 
-  DeviceCompilation compilationOf(const std::string &module) const {
-    return [&invocation = invocation, module]() -> Expected<DeviceCode> {
-      auto file = readFile(module);
-      if (!file)
-        return file.takeError();
-      return compileDeviceCode(invocation, {**file}, invocation.options.deviceOutput);
-    };
-  }
-
-  std::shared_ptr<DeviceProgram> addDeviceCompilation(const Arguments &inputs,
-                                                      const DeviceCompilation &compilation,
-                                                      const std::string &output) {
-    // CMake looks for the words "-arch compute_NN" to learn the default architecture.
-    Arguments arguments = {
-        "-arch", "compute_" + std::to_string(options.architecture.value_or(kComputeCapability)),
-        "-O" + std::to_string(deviceOptLevel(options)),
-        "--independent-threads=" + options.independentThreads, "--vortex=" + options.target};
-    append(arguments, inputs);
-    auto program = std::make_shared<DeviceProgram>();
-    jobs.addStep("compile-device", arguments, output, [compilation, program, output]() -> Error {
-      Expected<DeviceCode> code = compilation();
-      if (!code)
-        return code.takeError();
-      *program = std::move(code->program);
-      return writeFile(output, code->contents);
-    });
-    return program;
-  }
-
-  void buildImage(const Arguments &inputs, const DeviceCompilation &compilation,
-                  const std::string &stem, const std::string &image) {
-    const std::string object = stem + ".device.o";
-    const std::string roots = stem + ".device.roots";
-    const std::string elf = stem + ".device.elf";
-    const auto program = addDeviceCompilation(inputs, compilation, object);
-    const Command link = imageLinkCommand(invocation, object, roots, elf);
-    jobs.add({formatCommand(link)}, [link, roots, program]() -> Error {
-      if (Error error = writeFile(roots, formatRoots(*program)))
-        return error;
-      return runCommand(link);
-    });
-    jobs.addStep("pack-image", {elf}, image, [&invocation = invocation, elf, program, image] {
-      return writeImageFile(invocation, elf, *program, image);
-    });
-  }
-
-  /// Of whole modules, and of the relocatable code in objects, whose ids go to `ids`.
-  DeviceCompilation linkOf(const Arguments &modules, const Arguments &objects,
-                           const std::shared_ptr<Arguments> &ids) const {
-    return [&invocation = invocation, modules, objects, ids]() -> Expected<DeviceCode> {
-      auto units = readUnlinkedUnits(objects);
-      if (!units)
-        return units.takeError();
-      for (const std::string &module : modules) {
-        auto file = readFile(module);
-        if (!file)
-          return file.takeError();
-        units->push_back({"", module, (*file)->getBuffer().str()});
-      }
-      std::vector<llvm::MemoryBufferRef> buffers;
-      for (const RelocatableUnit &unit : *units) {
-        buffers.emplace_back(unit.bitcode, unit.origin);
-        ids->push_back(unit.id);
-      }
-      return compileDeviceCode(invocation, buffers, DeviceOutput::Image);
-    };
-  }
-
-  Error joinDeviceCode() {
-    const std::string image = jobs.claim(outputPath(options, "a_dlink" + options.imageSuffix));
-    const Arguments objects = findStaticInputs(options, options.inputs);
-    Arguments modules;
-    for (const Input &input : options.inputs)
-      if (input.kind == InputKind::Ir)
-        modules.push_back(input.text);
-    Arguments files = modules;
-    append(files, objects);
-
-    std::string entry;
-    if (options.cachesImage && !options.isDryRun)
-      if (Error error = cachedImagePath(invocation, files).moveInto(entry))
-        return error;
-    if (!entry.empty() && takeCachedImage(entry, image))
-      return Error::success();
-    buildImage(files, linkOf(modules, objects, std::make_shared<Arguments>()),
-               invocation.workspace.reserveStem("device-link"), image);
-    if (!entry.empty())
-      jobs.addStep("cache-image", {image}, entry, [image, entry] {
-        cacheImage(image, entry);
-        return Error::success();
-      });
-    return Error::success();
-  }
-
-  void linkDeviceCode(llvm::ArrayRef<Input> inputs, const std::string &object) {
-    const Arguments files = findStaticInputs(options, inputs);
-    const std::string stem = invocation.workspace.reserveStem("device-link");
-    const std::string image = stem + ".vxbin";
-    const std::string bitcode = stem + ".bc";
-    const auto ids = std::make_shared<Arguments>();
-    buildImage(files, linkOf({}, files, ids), stem, image);
-    jobs.addStep("register-image", {image}, bitcode,
-                 [&invocation = invocation, image, ids, bitcode] {
-                   return writeDeviceLinkCode(invocation, image, *ids, bitcode);
-                 });
-    generateHostCode(bitcode, object);
-  }
-
   Expected<bool> needsDeviceLink() const {
     auto isCuda = [](const Input &input) { return input.kind == InputKind::Cuda; };
     if (options.skipsDeviceLink)
@@ -470,6 +321,7 @@ private:
   Invocation &invocation;
   const Options &options;
   JobList &jobs;
+  DevicePlanner device;
 };
 
 } // namespace
@@ -478,7 +330,8 @@ Error planJobs(Invocation &invocation, JobList &jobs) { return Planner(invocatio
 
 void planDeviceCode(Invocation &invocation, JobList &jobs, const std::string &module,
                     const std::string &output) {
-  Planner(invocation, jobs).compileDevice(module, invocation.workspace.reserveStem(module), output);
+  DevicePlanner(invocation, jobs)
+      .compileDevice(module, invocation.workspace.reserveStem(module), output);
 }
 
 Expected<std::vector<Input>> planLinkerInputs(Invocation &invocation, JobList &jobs) {
@@ -492,7 +345,7 @@ Input planImageObject(Invocation &invocation, JobList &jobs, const std::string &
   jobs.addStep("embed-image", {image}, bitcode, [&invocation, image, symbol, bitcode] {
     return writeImageCode(invocation, image, symbol, bitcode);
   });
-  Planner(invocation, jobs).generateHostCode(bitcode, stem + ".o");
+  DevicePlanner(invocation, jobs).generateHostCode(bitcode, stem + ".o");
   return {stem + ".o", InputKind::Linkable};
 }
 

@@ -124,6 +124,12 @@ curandStatus_t refuseQuasirandom(const char *routine, curandGenerator_t generato
                        [] { refuse("generator", "is not quasirandom", Code::Unsupported); });
 }
 
+curandStatus_t refuseSobolTable(const char *routine, const char *table) {
+  return kResults.of(routine, [&] {
+    refuse(table, "are for the Sobol generators, which Vortex lacks", Code::Unsupported);
+  });
+}
+
 } // namespace
 
 curandStatus_t curandGetVersion(int *version) {
@@ -228,4 +234,22 @@ curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long
 
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned) {
   return refuseQuasirandom(__func__, generator);
+}
+
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **,
+                                           curandDirectionVectorSet_t) {
+  return refuseSobolTable(__func__, "vectors");
+}
+
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t **,
+                                           curandDirectionVectorSet_t) {
+  return refuseSobolTable(__func__, "vectors");
+}
+
+curandStatus_t curandGetScrambleConstants32(unsigned **) {
+  return refuseSobolTable(__func__, "constants");
+}
+
+curandStatus_t curandGetScrambleConstants64(unsigned long long **) {
+  return refuseSobolTable(__func__, "constants");
 }
