@@ -18,16 +18,29 @@ template <class T> struct Writer {
   Elements destination;
   IndexedAxis axis;
   bool accumulates;
+  Scatter::Function function;
 
   explicit Writer(const Scatter &op)
       : index(op.index.as<int64_t>()), source(op.source), destination(op.destination),
         axis(op.destination, requireAxis("axis", op.axis, op.index.rank())),
-        accumulates(op.accumulate) {}
+        accumulates(op.accumulate), function(op.function) {}
+
+  __device__ T combine(T held, T value) const {
+    if (function == Scatter::Function::Sum)
+      return held + value;
+    if constexpr (!std::is_same_v<T, Complex>) {
+      if (function != Scatter::Function::Prod) {
+        const bool wins = function == Scatter::Function::Max ? value > held : value < held;
+        return wins || value != value ? value : held;
+      }
+    }
+    return held * value;
+  }
 
   __device__ void operator()(Offsets<3> at) const {
     const int64_t offset = at[2] + axis.offsetOf(index[at[0]]);
     const T value = source[at[1]];
-    destination.store(offset, accumulates ? destination.load<T>(offset) + value : value);
+    destination.store(offset, accumulates ? combine(destination.load<T>(offset), value) : value);
   }
 };
 
@@ -48,6 +61,8 @@ void check(Scatter &op) {
   requireIndex(op.index, "destination", op.destination, op.axis);
   requireOperandOf("source", op.source, op.destination.dtype);
   requireBroadcastsTo("source", op.source.tensor, op.index.shape);
+  if (op.function == Scatter::Function::Max || op.function == Scatter::Function::Min)
+    requireDType("destination", op.destination.dtype, DType::Bool | kReals);
   if (op.destination.elements() == 0 && op.index.elements() > 0)
     refuse("destination", "is empty, so every index is out of range");
 }
@@ -82,11 +97,12 @@ void launchEach(const Scatter &op, const Launch &launch) {
 VXOPS_DEFINE(Scatter) {
   return {.name = "scatter",
           .summary = "Writes or adds source to destination at index along the axis",
-          .parameters = {operand("source", &Scatter::source), input("index", &Scatter::index),
-                         updated("destination", &Scatter::destination),
-                         attribute("axis", &Scatter::axis),
-                         attribute("accumulate", &Scatter::accumulate),
-                         attribute("distinct", &Scatter::distinct)},
+          .parameters =
+              {operand("source", &Scatter::source), input("index", &Scatter::index),
+               updated("destination", &Scatter::destination), attribute("axis", &Scatter::axis),
+               attribute("accumulate", &Scatter::accumulate),
+               attribute("distinct", &Scatter::distinct),
+               choice("function", &Scatter::function, {"sum", "prod", "max", "min"}).optional()},
           .infer = check,
           .kernels = {{"elements", isDistinct, tileEach, launchEach},
                       {"lines", always, tileLines, launchLines}}};

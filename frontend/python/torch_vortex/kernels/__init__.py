@@ -12,8 +12,11 @@ from . import (  # noqa: F401
     layers,
     losses,
     matrices,
+    optimizers,
     pooling,
     recurrent,
     reductions,
+    resampling,
     sampling,
+    sorting,
 )

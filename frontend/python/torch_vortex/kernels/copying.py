@@ -14,6 +14,7 @@ from torch import Tensor
 from .. import fallback, layout, operators, runtime
 from ..dispatch import kernel, require
 from ..waiting import wait_for_current_stream
+from . import float8
 from .calling import Operand
 
 # Any dtype moves as the one of these that has its size.
@@ -134,6 +135,10 @@ def _copy_on_device(destination: Tensor, source: Tensor) -> None:
         _run_copy(_as_bits(destination), _as_bits(source))
     elif {destination.dtype, source.dtype} <= operators.DTYPE_NUMBERS.keys():
         _convert_on_device(destination, source)
+    elif source.dtype in float8.DTYPES:
+        destination.copy_(float8.decode(source))
+    elif destination.dtype in float8.DTYPES:
+        destination.copy_(float8.encode(source, destination.dtype))
     else:
         fallback.report("aten::copy_", f"no kernel converts {source.dtype} to {destination.dtype}")
         _upload(destination, _host_twin(source), False)

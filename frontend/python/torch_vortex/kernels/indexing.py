@@ -23,6 +23,7 @@ from .calling import (
 )
 
 _INDEX_DTYPES = (torch.int64, torch.int32)
+_REDUCTIONS = {"sum": "sum", "mean": "sum", "prod": "prod", "amax": "max", "amin": "min"}
 
 
 def checked_index(index: Tensor, size: int, may_wrap: bool = False) -> Tensor:
@@ -40,7 +41,9 @@ def _along(index: Tensor, axis: int, shape: Sequence[int]) -> Tensor:
     return index.reshape(-1, *[1] * (len(shape) - axis - 1)).expand(sizes)
 
 
-def _scatter(out: Tensor, axis: int, index: Tensor, source: Operand, **options: bool) -> Tensor:
+def _scatter(
+    out: Tensor, axis: int, index: Tensor, source: Operand, **options: bool | str
+) -> Tensor:
     layout.check_writable(out)
     if isinstance(source, Tensor) and layout.may_overlap(source, out):
         source = source.clone()
@@ -65,9 +68,13 @@ def gather(x: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out
 
 @kernel("scatter.src_out", "scatter.value_out")
 def scatter(
-    x: Tensor, dim: int, index: Tensor, source: Operand, *, out: Tensor, accumulate: bool = False
+    x: Tensor, dim: int, index: Tensor, source: Operand, *, out: Tensor, **options: bool | str
 ) -> Tensor:
     require_on_device(x, index)
+    if x.dim() == index.dim() == out.dim() == 0:
+        source = source.reshape(-1) if isinstance(source, Tensor) else source
+        scatter(x[None], dim, index[None], source, out=out[None], **options)
+        return out
     axis = axis_of(x, dim)
     index = checked_index(index, x.shape[axis])
     if isinstance(source, Tensor):
@@ -75,12 +82,62 @@ def scatter(
         source = source[tuple(map(slice, index.shape))]
     else:
         source = checked_number(source, x.dtype)
-    return _scatter(_start_from(x, out), axis, index, source, accumulate=accumulate)
+    return _scatter(_start_from(x, out), axis, index, source, **options)
 
 
 @kernel("scatter_add.out")
 def scatter_add(x: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor) -> Tensor:
     return scatter(x, dim, index, source, out=out, accumulate=True)
+
+
+@kernel("scatter.reduce_out", "scatter.value_reduce_out")
+def scatter_with_reduce(
+    x: Tensor, dim: int, index: Tensor, source: Operand, *, reduce: str, out: Tensor
+) -> Tensor:
+    function = "sum" if reduce == "add" else "prod"
+    return scatter(x, dim, index, source, out=out, accumulate=True, function=function)
+
+
+@kernel("scatter_reduce.two_out")
+def scatter_reduce(
+    x: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor,
+) -> Tensor:
+    require(reduce in _REDUCTIONS)
+    function = _REDUCTIONS[reduce]
+    result = x.clone()
+    if not include_self:
+        # Any of a place's own elements can start its maximum or minimum.
+        start = {"sum": 0, "prod": 1}.get(function, source)
+        scatter(result, dim, index, start, out=result)
+    scatter(result, dim, index, source, out=result, accumulate=True, function=function)
+    if reduce == "mean":
+        counts = torch.full_like(x, include_self, dtype=torch.int64)
+        scatter(counts, dim, index, 1, out=counts, accumulate=True).clamp_(min=1)
+        is_exact = not (x.is_floating_point() or x.is_complex())
+        result = result.div(counts, rounding_mode="floor" if is_exact else None).to(x.dtype)
+    return deliver(result, out)
+
+
+@kernel("index_reduce.out")
+def index_reduce(
+    x: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor,
+) -> Tensor:
+    index = _along(index, axis_of(x, dim), x.shape)
+    return scatter_reduce(x, dim, index, source, reduce, include_self=include_self, out=out)
 
 
 @kernel("index_select", "index_select.out")

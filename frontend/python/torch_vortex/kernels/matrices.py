@@ -4,13 +4,23 @@ PyTorch hands them conjugated views as they are, for BLAS to exploit.
 """
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from .. import layout, operators
 from ..dispatch import kernel, register, require
-from .calling import Number, checked_factor, compute, prepare_out, require_on_device
+from .calling import (
+    NARROW_FLOATS,
+    Number,
+    checked_factor,
+    compute,
+    deliver,
+    prepare_out,
+    require_on_device,
+)
 
 
 def _gemm(
@@ -46,6 +56,31 @@ register("mm.out", functools.partial(_gemm, 2, None))
 register("bmm.out", functools.partial(_gemm, 3, None))
 register("addmm.out", functools.partial(_gemm, 2))
 register("baddbmm.out", functools.partial(_gemm, 3))
+
+
+def _with_out_dtype(
+    product: Callable[..., Tensor], *arguments: Any, out: Tensor | None = None, **factors: Number
+) -> Tensor:
+    """The CPU has no such kernels, and so cannot be left to refuse a call."""
+    *addend, a, b, dtype = arguments
+    allowed = (a.dtype, torch.float32) if a.dtype in NARROW_FLOATS else (a.dtype,)
+    if a.dtype != b.dtype or dtype not in allowed or (out is not None and out.dtype != dtype):
+        raise RuntimeError(
+            f"{product.__name__} cannot give {dtype} from {a.dtype} and {b.dtype}: out_dtype must "
+            "be that of both matrices and of any `out`, or float32 for 16-bit matrices"
+        )
+    return deliver(product(*(each.to(dtype) for each in (*addend, a, b)), **factors), out)
+
+
+for _product in (torch.mm, torch.bmm, torch.addmm, torch.baddbmm):
+    for _overload in ("dtype", "dtype_out"):
+        register(f"{_product.__name__}.{_overload}", functools.partial(_with_out_dtype, _product))
+
+
+@kernel("_int_mm")
+def integer_product(a: Tensor, b: Tensor) -> Tensor:
+    require(a.dtype == b.dtype == torch.int8)
+    return torch.mm(a.int(), b.int())
 
 
 @kernel("addmv.out")

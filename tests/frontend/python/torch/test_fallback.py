@@ -8,8 +8,8 @@ import torch_vortex
 
 def test_results_and_gradients(matches_cpu, with_fallbacks):
     x = torch.randn(4, 4, dtype=torch.float64)
-    matches_cpu(lambda x: (x.sort(), x.lgamma(), x.inverse(), x.det()), x, differentiate=True)
-    matches_cpu(lambda x: x.round().unique(), x)
+    matches_cpu(lambda x: (x.cummax(0), x.lgamma(), x.inverse(), x.det()), x, differentiate=True)
+    matches_cpu(lambda x: x.round().unique(dim=0), x)
     matches_cpu(lambda x: [x.copysign(-2), x.half().copysign(-2.0), x.int().copysign(-2.0)], x)
     matches_cpu(lambda x: torch.tril_indices(3, 3, device=x.device), x)
 
@@ -37,7 +37,9 @@ def test_writes_to_overlapping_windows(matches_cpu, with_fallbacks):
 @pytest.mark.filterwarnings("ignore:ComplexHalf")
 def test_casts_of_other_dtypes(matches_cpu, with_fallbacks):
     def cast(x):
-        return x.real.to(torch.float8_e5m2).float(), x.chalf().conj().resolve_conj().cfloat()
+        return x.real.abs().to(
+            torch.float8_e8m0fnu
+        ).float(), x.chalf().conj().resolve_conj().cfloat()
 
     matches_cpu(cast, torch.randn(5, dtype=torch.complex64))
 

@@ -1,0 +1,1 @@
+vortex_add_operator(argsort)
