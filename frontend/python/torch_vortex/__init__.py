@@ -16,7 +16,17 @@ versions.require("torch")
 
 import torch
 
-from . import as_cuda, autocast, device, inductor, kernels, patches, profiler, triton_backend  # noqa: F401
+from . import (  # noqa: F401
+    as_cuda,
+    autocast,
+    device,
+    distributed,
+    inductor,
+    kernels,
+    patches,
+    profiler,
+    triton_backend,
+)
 from .fallback import FallbackError
 from .namespace import load_operators
 from .runtime import IS_CUDA
@@ -29,6 +39,7 @@ else:
     torch._register_device_module("vortex", device)
     torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
     autocast.install()
+distributed.install()
 profiler.install()
 triton_backend.reveal()
 inductor.install()
