@@ -4,16 +4,20 @@ import dataclasses
 from collections.abc import Mapping
 
 import torch
+import tvm_ffi
 from tilelang.backend import module as backends
 from tilelang.backend import target as targets
-from tilelang.backend.execution_backend import ExecutionBackendSpec
 from tilelang.cuda import target as cuda_target
 from tvm.target import Target
 from vxcc import startup, toolchain
 
+from tilelang_vortex.compiler import build_image
+
 NAME = "vortex"
 #: PyTorch's name for the device.
 DEVICE = "cuda" if startup.is_requested() else NAME
+# tvm_ffi, which is TileLang's default, takes only the tensors that DLPack calls CUDA's.
+_LAUNCHERS = ("tvm_ffi", "cython") if DEVICE == "cuda" else ("cython",)
 
 
 def is_vortex(target: Target) -> bool:
@@ -49,8 +53,9 @@ def _register_backend() -> None:
             cuda,
             name=NAME,
             supports_target=is_vortex,
-            # The other launchers need NVRTC, or DLPack with a CUDA device.
-            execution_backends=(ExecutionBackendSpec("cython"),),
+            execution_backends=tuple(
+                launcher for launcher in cuda.execution_backends if launcher.name in _LAUNCHERS
+            ),
             toolchain_stamp=lambda: {"vxcc": toolchain.fingerprint()},
             callbacks={},
         )
@@ -65,6 +70,8 @@ def _register_backend() -> None:
 
 def register() -> None:
     _register_backend()
+    if "tvm_ffi" in _LAUNCHERS:
+        tvm_ffi.register_global_func("tilelang_callback_cuda_compile", build_image, override=True)
     # This replaces CUDA's, which would raise on "cuda" before ours was asked.
     targets.register_target_normalizer("cuda", _normalize, override=True)
     targets.register_target_detector(

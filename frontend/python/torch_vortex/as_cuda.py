@@ -8,7 +8,7 @@ compiled out.
 import ctypes
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import torch
@@ -40,6 +40,13 @@ def _set_stream(stream_id: int, device_index: int, device_type: int) -> None:
     device.set_stream(device.ExternalStream(stream_id, device_index))
 
 
+def _empty_strided(
+    sizes: Sequence[int], strides: Sequence[int], dtype: torch.dtype
+) -> torch.Tensor:
+    """Inductor's code allocates with this."""
+    return torch.empty_strided(sizes, strides, dtype=dtype, device="cuda")
+
+
 def _do_nothing(*arguments: Any) -> None:
     """For caches, limits and marks that Vortex does not have."""
 
@@ -52,6 +59,7 @@ def _refuse_graph(*arguments: Any, **options: Any) -> NoReturn:
 _NATIVE: dict[str, Callable[..., Any]] = {
     "canDeviceAccessPeer": lambda index, peer: False,
     "clearCublasWorkspaces": _do_nothing,
+    "cudaCachingAllocator_is_enabled": lambda: True,
     "emptyCache": device.empty_cache,
     "exchangeDevice": _exchange_device,
     "getAllocatorBackend": lambda: "cudaMallocAsync",
@@ -82,9 +90,9 @@ def _fill_module() -> None:
         _lazy_init=_initialize,
         _lazy_call=lambda call, **options: call(),
         _exchange_device=_exchange_device,
-        _maybe_exchange_device=_exchange_device,
+        # Dynamo wants the two to be different functions.
+        _maybe_exchange_device=lambda index: _exchange_device(index),
         _CudaDeviceProperties=device.DeviceProperties,
-        StreamContext=device.stream,
     )
     torch.cuda.graphs._cuda_isCurrentStreamCapturing = _NATIVE["isCurrentStreamCapturing"]
     torch.cuda.CUDAGraph.__new__ = _refuse_graph
@@ -98,6 +106,9 @@ def _claim_version() -> None:
     runtime.check(runtime.cuda.cudaRuntimeGetVersion(version))
     torch.version.cuda = f"{version.value // 1000}.{version.value % 1000 // 10}"
     torch.backends.cuda.is_built = lambda: True
+    # Inductor imports these two from any such build, for its CUDA graphs.
+    torch._C._cuda_CUDAAllocator_AllocatorState = type("AllocatorState", (), {})
+    torch._C._set_cached_tensors_enabled = _do_nothing
 
 
 def _avoid_cudnn() -> None:
@@ -160,6 +171,7 @@ def _allow_legacy_types() -> None:
 def install() -> None:
     _fill_module()
     _claim_version()
+    torch._C._dynamo.guards._empty_strided_cuda = _empty_strided
     _avoid_cudnn()
     _allow_storages()
     _allow_legacy_types()

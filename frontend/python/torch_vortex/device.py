@@ -205,7 +205,9 @@ def _attribute(attribute: DeviceAttribute, index: int) -> int:
 
 def get_device_properties(device: DeviceLike = None) -> DeviceProperties:
     index = index_of(device)
-    attributes: dict[str, Any] = {name: _attribute(each, index) for name, each in _ATTRIBUTES.items()}
+    attributes: dict[str, Any] = {
+        name: _attribute(each, index) for name, each in _ATTRIBUTES.items()
+    }
     return DeviceProperties(get_device_name(device), mem_get_info(index)[1], **attributes)
 
 

@@ -133,7 +133,25 @@ def test_device_queries():
     assert driver.get_max_dynamic_shared_size_bytes() == properties.shared_memory_per_multiprocessor
 
 
+# A tuned function may close over nothing but numbers and strings.
+TRIED = set()
+
+
+def test_autotuner_stops_at_the_first_that_runs(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    @tilelang.autotune(configs=[{"threads": threads} for threads in (2048, 64, 256)], rep=1)
+    @tilelang.jit(out_idx=-1, target="vortex")
+    def tuned(threads=128):
+        TRIED.add(threads)
+        return doubling(threads)
+
+    assert tuned().config == {"threads": 64}
+    assert 2048 in TRIED and 256 not in TRIED
+
+
 def test_autotuner(x, monkeypatch, tmp_path):
+    monkeypatch.setenv("VORTEX_AUTOTUNE", "measure")
     monkeypatch.chdir(tmp_path)  # It writes a log into the working folder.
 
     @tilelang.autotune(configs=[{"threads": 64}, {"threads": 256}], warmup=1, rep=1)

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import subprocess
+import time
 
 import pytest
 import torch
@@ -134,13 +135,37 @@ def test_too_much_is_out_of_resources(ramp):
         gather_first[(1,)](ramp, ramp, 64, num_warps=64)
 
 
-def test_autotuning_passes_over_what_does_not_fit(ramp):
+@pytest.mark.parametrize("mode", ["first", "measure"])
+def test_autotuning_passes_over_what_does_not_fit(ramp, monkeypatch, mode):
+    monkeypatch.setenv("VORTEX_AUTOTUNE", mode)
     configurations = [triton.Config({"SIZE": size}, num_warps=32) for size in (2**15, 2**14, 32)]
     tuned = triton.autotune(configurations, key=[])(gather_first)
     result = torch.empty_like(ramp[:32])
     tuned[(1,)](ramp, result)
     assert tuned.best_config is not configurations[0]
     assert result.tolist() == list(range(31, -1, -1))
+
+
+def test_autotuning_launches_nothing_unless_asked(cells, monkeypatch):
+    def launches():
+        configurations = [triton.Config({}, num_warps=warps) for warps in (1, 2)]
+        counters = torch.zeros_like(cells)
+        triton.autotune(configurations, key=[])(increment)[(1,)](counters, 2)
+        return counters[0].item() // 2
+
+    assert launches() == 1
+    monkeypatch.setenv("VORTEX_AUTOTUNE", "measure")
+    assert launches() >= 5
+    monkeypatch.setenv("VORTEX_AUTOTUNE", "all")
+    with pytest.raises(ValueError, match="VORTEX_AUTOTUNE is 'all', but must be first or measure"):
+        launches()
+
+
+@pytest.mark.parametrize("do_bench", [triton.testing.do_bench, triton.testing.do_bench_cudagraph])
+def test_do_bench_calls_a_slow_function_twice(do_bench):
+    calls = []
+    assert do_bench(lambda: calls.append(time.sleep(0.002))) > 0
+    assert len(calls) == 2
 
 
 def test_do_bench_gives_ordered_times(cells):
