@@ -227,7 +227,7 @@ constexpr OptionRow kCode[] = {
     {"-g --debug", None, "", set<&Options::hasDebugInfo>,
      "Host debug information and device line tables"},
     {"-G --device-debug", None, "", set<&Options::debugsDevice>,
-     "Unoptimised device code with line tables"},
+     "Unoptimised device code with full debug information"},
     {"-dopt --dopt", One, "on", set<&Options::optimisesDebugCode>, "Optimise in spite of -G"},
     {"-lineinfo --generate-line-info", None, "", set<&Options::hasLineInfo>, "Device line tables"},
     {"-rdc --relocatable-device-code", One, "true|false",

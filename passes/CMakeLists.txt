@@ -10,6 +10,7 @@ add_library(vx-passes STATIC
   Target.cpp
   codegen/CodeGen.cpp
   codegen/StackUsage.cpp
+  debug/Variables.cpp
   divergence/CheckBranches.cpp
   divergence/Divergence.cpp
   divergence/Funnel.cpp
@@ -87,4 +88,4 @@ add_library(vx-passes STATIC
   ptx/TextureForms.cpp
   ptx/Variables.cpp
   ptx/VideoForms.cpp)
-target_link_libraries(vx-passes PRIVATE vx-assembly PUBLIC vx::llvm)
+target_link_libraries(vx-passes PRIVATE vx-assembly vx-tool-support PUBLIC vx::llvm)

@@ -4,6 +4,7 @@
 
 #include "passes/Passes.h"
 #include "passes/Target.h"
+#include "passes/debug/Variables.h"
 #include "passes/lower/HalfChains.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -76,6 +77,17 @@ struct PassEnvironment {
   ModuleAnalysisManager modules;
 };
 
+/// Even unoptimised code is put in SSA form and loses its dead branches: the later steps look for
+/// loops that wait, and refuse unsupported instructions wherever they remain.
+void simplifyOnly(Module &module) {
+  runLlvmPasses(module, "always-inline,cgscc(function-attrs)");
+  {
+    const PinnedVariables pinned(to_vector(make_pointer_range(module)));
+    runLlvmPasses(module, "function(sroa,instsimplify,simplifycfg,dce)");
+  }
+  runLlvmPasses(module, "globaldce");
+}
+
 } // namespace
 
 void runLlvmPasses(Module &module, StringRef pipeline) {
@@ -93,11 +105,8 @@ void runLlvmPasses(Function &function, StringRef pipeline) {
 }
 
 void optimize(Module &module, const DeviceOptions &options) {
-  // Even unoptimised code is put in SSA form and loses its dead branches: the later steps look
-  // for loops that wait, and refuse unsupported instructions wherever they remain.
   if (options.optLevel == 0)
-    return runLlvmPasses(module, "always-inline,cgscc(function-attrs),"
-                                 "function(sroa,instsimplify,simplifycfg,dce),globaldce");
+    return simplifyOnly(module);
   // Asking for this pipeline by its name would turn the vectorisers on again.
   PassEnvironment environment(module);
   environment.builder.registerPeepholeEPCallback(
@@ -109,6 +118,7 @@ void optimize(Module &module, const DeviceOptions &options) {
 void tidy(Module &module, const DeviceOptions &options) {
   if (options.optLevel == 0) {
     runLlvmPasses(module, "globaldce");
+    keepStatementsApart(module);
     return;
   }
   runLlvmPasses(module, "function(sroa,scalarizer,early-cse<memssa>,"

@@ -136,7 +136,10 @@ void addDeviceFlags(Command &command, const SourceOptions &options) {
   // The device has no exceptions, so `new` returns null when the heap is full.
   command.emplace_back("-fcheck-new");
   // The passes need lines for their errors. Clang's driver would cut them down to PTX directives.
-  append(command, {"-Xclang", "-debug-info-kind=line-tables-only", "-Xclang", "-dwarf-version=5"});
+  append(command,
+         {"-Xclang",
+          options.debugsDevice ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only",
+          "-Xclang", "-dwarf-version=5"});
   append(command, options.deviceFlags);
   append(command, languageFlags(options.hostFlags));
 }

@@ -9,6 +9,7 @@
 #include "passes/Primitives.h"
 #include "passes/Target.h"
 #include "passes/codegen/StackUsage.h"
+#include "passes/debug/Variables.h"
 #include "passes/divergence/Divergence.h"
 #include "passes/lower/Coherence.h"
 #include "passes/notes/Notes.h"
@@ -42,9 +43,9 @@ AnalysisID passNamed(StringRef name) {
 }
 
 constexpr FunctionStep kFunctionSteps[] = {
-    {"note-loads", noteUsesOfLoads},         {"serialize-calls", serializeIndirectCalls},
-    {"normalize-flow", normalizeFlow},       {"guard-branches", guardBranches},
-    {"expand-primitives", expandPrimitives},
+    {"note-loads", noteUsesOfLoads},   {"serialize-calls", serializeIndirectCalls},
+    {"normalize-flow", normalizeFlow}, {"guard-branches", guardBranches},
+    {"separate-lines", separateLines}, {"expand-primitives", expandPrimitives},
 };
 
 class FunctionStepsPass final : public FunctionPass {

@@ -24,6 +24,7 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -88,6 +89,10 @@ void splitAt(BranchInst &branch, BasicBlock &join) {
   branch.setCondition(builder.CreateIsNotNull(builder.CreateExtractValue(split, 1)));
 
   builder.SetInsertPoint(join.getFirstInsertionPt());
+  // A debugger's breakpoint at the next line is for all the lanes together.
+  if (DISubprogram *scope = join.getParent()->getSubprogram();
+      scope && join.getParent()->hasOptNone())
+    builder.SetCurrentDebugLocation(DILocation::get(join.getContext(), 0, 0, scope));
   createAssembly(builder, builder.getVoidTy(), assemblyOf(Opcode::Join, {"$0"}), "r", token);
 }
 

@@ -5,6 +5,7 @@
 
 #include "passes/Passes.h"
 #include "passes/Target.h"
+#include "passes/debug/Variables.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -90,6 +91,7 @@ void retarget(Module &module, const DeviceOptions &options) {
   for (Function &function : module)
     retargetFunction(function);
   for_each(module.globals(), alignVariable);
+  flattenDescribedAddresses(module);
 }
 
 } // namespace vx

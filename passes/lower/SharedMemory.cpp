@@ -17,6 +17,7 @@
 #include "passes/Passes.h"
 #include "passes/Primitives.h"
 #include "passes/Target.h"
+#include "passes/debug/Variables.h"
 
 #include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/IRBuilder.h"
@@ -59,6 +60,7 @@ public:
       kernel->declaredBytes += size;
       ++kernel->declaredVariables;
     }
+    describeSharedVariable(variable, offset, functionsUsing(&variable).getArrayRef());
     variable.replaceAllUsesWith(sharedPointer(variable.getContext(), offset));
   }
 
@@ -78,10 +80,13 @@ public:
     DenseMap<Function *, uint64_t> offsets;
     for (Function *function : functions)
       offsets[function] = firstFreeOffset(kernelsUsing(function), alignment);
-    for (GlobalVariable *variable : variables)
+    for (GlobalVariable *variable : variables) {
+      for (Function *function : functionsUsing(variable))
+        describeSharedVariable(*variable, offsets[function], function);
       for (Use &use : make_early_inc_range(variable->uses()))
         use.set(sharedPointer(variable->getContext(),
                               offsets[cast<Instruction>(use.getUser())->getFunction()]));
+    }
   }
 
   void record() const {

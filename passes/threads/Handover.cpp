@@ -15,6 +15,7 @@
 
 #include "isa/backend/DeviceShape.h"
 #include "passes/Primitives.h"
+#include "passes/debug/Variables.h"
 #include "passes/threads/Frames.h"
 #include "passes/threads/Meetings.h"
 
@@ -120,10 +121,16 @@ private:
   void findLiveSlots() {
     for (const BasicBlock *entry : entries)
       liveSlots.try_emplace(entry);
-    for (const auto &slot : scheduled.slots)
+    for (const auto &slot : scheduled.slots) {
+      if (isDescribedVariable(*slot.first)) {
+        for (auto &[entry, live] : liveSlots)
+          live.push_back(slot);
+        continue;
+      }
       for (const BasicBlock *block : blocksEnteredWith(*slot.first, kernel))
         if (const auto found = liveSlots.find(block); found != liveSlots.end())
           found->second.push_back(slot);
+    }
   }
 
   void fillFrame(unsigned place) {

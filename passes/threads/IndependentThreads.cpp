@@ -11,6 +11,7 @@
 #include "passes/KernelInfo.h"
 #include "passes/Optimize.h"
 #include "passes/Passes.h"
+#include "passes/debug/Variables.h"
 #include "passes/threads/Calls.h"
 #include "passes/threads/Handover.h"
 
@@ -34,7 +35,9 @@ bool hasCallsToInline(Function &kernel, const Calls &calls) {
 
 void inlineStops(Function &kernel, const Calls &calls) {
   inlineCallsTo(calls.worthInlining(), kernel);
-  runLlvmPasses(kernel, "sroa,early-cse,instsimplify,simplifycfg");
+  const PinnedVariables pinned(&kernel);
+  runLlvmPasses(kernel, describesVariables(kernel) ? "sroa,instsimplify,simplifycfg"
+                                                   : "sroa,early-cse,instsimplify,simplifycfg");
 }
 
 bool hasHazardsOnceInlined(Function &kernel, const Calls &calls) {
@@ -98,6 +101,7 @@ void scheduleIndependentThreads(Module &module, const DeviceOptions &options) {
     else
       scheduleWhereNeeded(*kernel, functions, calls);
   }
+  hoistFrameAddresses(module);
 }
 
 } // namespace vx

@@ -8,6 +8,7 @@
 #include "passes/threads/Resumable.h"
 
 #include "passes/KernelInfo.h"
+#include "passes/debug/Variables.h"
 #include "passes/threads/Calls.h"
 #include "passes/threads/Frames.h"
 #include "passes/threads/Meetings.h"
@@ -143,9 +144,22 @@ private:
   void moveToFrame(AllocaInst &variable) {
     const uint64_t bytes = variable.getAllocationSize(layout).value_or(TypeSize::getZero());
     builder.SetInsertPoint(dispatch->getTerminator());
-    Value *address = addressIn(builder, frame, allocate(bytes, variable.getAlign()));
+    const uint64_t offset = allocate(bytes, variable.getAlign());
+    Value *address = addressIn(builder, frame, offset);
+    if (describesVariables(original))
+      describeInFrame(variable, storeFrameAddress(), offset, /*isIndirect=*/false);
     variable.replaceAllUsesWith(builder.CreateAddrSpaceCast(address, variable.getType()));
     variable.eraseFromParent();
+  }
+
+  /// For debuggers.
+  StoreInst &storeFrameAddress() {
+    if (!frameStore) {
+      IRBuilder<> first(dispatch, dispatch->begin());
+      first.SetCurrentDebugLocation({});
+      frameStore = first.CreateStore(frame, first.CreateAlloca(first.getPtrTy()));
+    }
+    return *frameStore;
   }
 
   Resumable build() {
@@ -334,9 +348,20 @@ private:
         if (!dominators.dominates(&value, use))
           crossing[&value].push_back(&use);
 
+    // A debugger may ask for any of the variables that stay on the kernel's stack.
+    SmallVector<Instruction *> described;
+    for (Instruction &variable : original.getEntryBlock())
+      if (auto *copy = dyn_cast_or_null<AllocaInst>(copies.lookup(&variable));
+          copy && describesVariables(original) && isDescribedVariable(variable)) {
+        crossing.try_emplace(copy);
+        described.push_back(copy);
+      }
+
     DenseMap<const Value *, uint64_t> offsets;
     for (const auto &[value, uses] : crossing)
       offsets[value] = save(*value, uses);
+    for (Instruction *variable : described)
+      describeInFrame(*variable, storeFrameAddress(), offsets[variable], /*isIndirect=*/true);
     const auto noteSlot = [&](Value &value) {
       if (const auto found = offsets.find(copies.lookup(&value)); found != offsets.end())
         result.slots[&value] = found->second;
@@ -376,6 +401,7 @@ private:
   Value *request;
   BasicBlock *dispatch;
   BasicBlock *start;
+  StoreInst *frameStore = nullptr;
   SmallVector<BasicBlock *> places;
   Resumable result;
 };

@@ -35,7 +35,9 @@ private:
 class Consumer : public SemaConsumer, public ASTMutationListener {
 public:
   Consumer(CompilerInstance &compiler, Recorder *recorder)
-      : recorder(recorder), spaces(compiler.getASTContext(), compiler.getPreprocessor()) {
+      : recorder(recorder), spaces(compiler.getASTContext(), compiler.getPreprocessor()),
+        describesVariables(compiler.getLangOpts().CUDAIsDevice &&
+                           compiler.getCodeGenOpts().hasReducedDebugInfo()) {
     if (!compiler.getLangOpts().CUDAIsDevice) {
       compiler.getFrontendOpts().SkipFunctionBodies = true;
       bodies.emplace(compiler.getASTContext(), compiler.getPreprocessor());
@@ -51,6 +53,9 @@ public:
             bodies->excuseUnused(sema);
           else
             spaces.allowHostCalls(sema, roots);
+          // Clang then describes them in the debug information.
+          for (VarDecl *array : std::exchange(dynamicArrays, {}))
+            sema.getASTConsumer().CompleteExternalDeclaration(array);
         }));
   }
 
@@ -72,6 +77,13 @@ public:
       spaces.completeClass(const_cast<CXXRecordDecl &>(*record));
   }
 
+  void DeclarationMarkedUsed(const Decl *declaration) override {
+    const auto *variable = dyn_cast<VarDecl>(declaration);
+    if (describesVariables && variable && variable->hasAttr<CUDASharedAttr>() &&
+        variable->hasExternalStorage() && !variable->getType()->isDependentType())
+      dynamicArrays.push_back(const_cast<VarDecl *>(variable));
+  }
+
   void HandleTranslationUnit(ASTContext &context) override {
     if (recorder && !bodies)
       for (const SourceLocation name : findBareDefinitions(*context.getTranslationUnitDecl()))
@@ -82,6 +94,8 @@ private:
   Recorder *recorder; ///< None while the prelude is precompiled.
   ExecutionSpaces spaces;
   std::optional<DeviceBodies> bodies; ///< Only in the host pass.
+  const bool describesVariables;
+  std::vector<VarDecl *> dynamicArrays; ///< Those in shared memory that are used.
 };
 
 class Action : public PluginASTAction {

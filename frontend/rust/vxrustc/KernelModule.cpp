@@ -164,7 +164,8 @@ Error takeKernels(Module &crate, const RustOptions &options, const KernelModuleJ
   Expected<std::string> signatures = describeKernels(*kernels, options.crateName, job.imageSymbol);
   if (!signatures)
     return signatures.takeError();
-  stripNonLineTableDebugInfo(crate);
+  if (!job.describesVariables)
+    stripNonLineTableDebugInfo(crate);
   for (Function *kernel : *kernels)
     makeKernel(*kernel);
   return writeFile(job.signatures, *signatures);

@@ -17,6 +17,7 @@ struct KernelModuleJob {
   std::string output;
   /// The file that Signatures.h describes.
   std::string signatures;
+  bool describesVariables = false; ///< The debug information keeps more than lines.
 };
 
 llvm::Error makeKernelModule(const RustOptions &options, const KernelModuleJob &job);

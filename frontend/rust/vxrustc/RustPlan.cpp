@@ -135,6 +135,7 @@ private:
     job.imageSymbol = imageSymbol;
     job.output = stem + ".nvvm.bc";
     job.signatures = signatures;
+    job.describesVariables = driver.debugsDevice;
 
     Arguments flags = libraries.deviceFlags;
     append(flags, {"-Copt-level=0", "-Cno-prepopulate-passes", "-Cpasses=name-anon-globals",
