@@ -29,6 +29,7 @@ add_subdirectory(frontend/python)
 add_subdirectory(frontend/rust)
 add_subdirectory(tools/common)
 add_subdirectory(tools/vxcheck)
+add_subdirectory(tools/vxgdb)
 add_subdirectory(tools/vxprof)
 add_subdirectory(ops)
 

@@ -1,4 +1,4 @@
-# What vxdump shares with vxcc.
+# What the tools share with vxcc.
 add_library(vx-sections STATIC Sections.cpp)
 target_link_libraries(vx-sections PUBLIC vx::llvm)
 

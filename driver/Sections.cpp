@@ -1,5 +1,7 @@
 #include "driver/Sections.h"
 
+#include "isa/image/ImageFormat.h"
+
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 
@@ -48,6 +50,18 @@ bool visitBinary(llvm::MemoryBufferRef file, const std::string &origin,
 }
 
 } // namespace
+
+std::vector<llvm::StringRef> splitImageSection(llvm::StringRef bytes) {
+  std::vector<llvm::StringRef> images;
+  while (!bytes.empty()) {
+    const bool hasHeader = bytes.size() >= isa::format::kPrefixBytes + sizeof(isa::ImageHeader);
+    const auto size = hasHeader ? isa::embeddedImageBytes(bytes.data()) : std::nullopt;
+    // What is left of a damaged section goes to the reader, which says what is wrong.
+    images.push_back(size && *size != 0 ? bytes.take_front(*size) : bytes);
+    bytes = bytes.substr(llvm::alignTo(images.back().size(), kEmbeddedImageAlignment));
+  }
+  return images;
+}
 
 bool visitObjects(llvm::MemoryBufferRef file, const ObjectVisitor &visitor) {
   return visitBinary(file, file.getBufferIdentifier().str(), visitor);

@@ -5,6 +5,7 @@
 #include "llvm/Support/MemoryBufferRef.h"
 
 #include <string>
+#include <vector>
 
 namespace vx {
 
@@ -14,6 +15,9 @@ inline constexpr llvm::StringLiteral kBitcodeSection = "vxcc_bitcode";
 
 /// Images in a section start at multiples of this.
 inline constexpr unsigned kEmbeddedImageAlignment = 8;
+
+/// The linker puts the images of several objects in one section, with padding between them.
+std::vector<llvm::StringRef> splitImageSection(llvm::StringRef bytes);
 
 struct ObjectVisitor {
   /// `origin` is "file" or "archive(member)".

@@ -62,6 +62,8 @@ public:
   virtual void freed(const Allocation & /*allocation*/) {}
   /// The host has been given a pointer to these bytes, and may write them unseen.
   virtual void exposed(uint64_t /*address*/, uint64_t /*size*/) {}
+  /// Where the tool would like this .vxbin to be loaded, or 0. If that is taken, it goes elsewhere.
+  virtual uint64_t placeImage(std::span<const uint8_t> /*file*/) { return 0; }
   /// Follows the allocation at `address`, and lasts until that is freed. `file` is the .vxbin.
   virtual void imageLoaded(std::span<const uint8_t> /*file*/, uint64_t /*address*/) {}
 

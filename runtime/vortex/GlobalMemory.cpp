@@ -77,7 +77,10 @@ Block GlobalMemory::allocateApart(const Layout &layout) {
   const uint64_t quotaBytes = layout.countsAgainstQuota ? layout.size : 0;
   requireQuota(quotaBytes);
   auto mappings = std::make_shared<BlockMappings>();
-  mappings->addresses = reserveDeviceAddresses(layout.size, layout.alignment);
+  if (layout.wishedAddress != 0)
+    mappings->addresses = HostMapping::reserveAt(layout.wishedAddress, layout.size);
+  if (!mappings->addresses)
+    mappings->addresses = reserveDeviceAddresses(layout.size, layout.alignment);
   mappings->backing = layout.file < 0 ? HostMapping(layout.size, layout.kind)
                                       : HostMapping::ofFile(layout.file, 0, layout.size);
   require(mappings->addresses && mappings->backing, VX_ERR_OUT_OF_DEVICE_MEMORY);

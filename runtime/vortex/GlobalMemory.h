@@ -32,6 +32,7 @@ public:
     bool countsAgainstQuota = true;
     HostMapping::Kind kind = HostMapping::Kind::Private;
     int file = -1; ///< If it is open, the block shows its bytes.
+    uint64_t wishedAddress = 0;
   };
   /// A zeroed block that is a region of its own.
   Block allocateApart(const Layout &layout);

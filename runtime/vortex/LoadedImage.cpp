@@ -47,11 +47,13 @@ Block reserveLinkRange(GlobalMemory &memory, const isa::Image &image) {
   }
 }
 
-Block allocateAnywhere(GlobalMemory &memory, const isa::Image &image) {
+Block allocateAnywhere(GlobalMemory &memory, const isa::Image &image,
+                       std::span<const uint8_t> file) {
   return memory.allocateApart({.size = cappedProduct(image.end - image.begin, 1) + kMarginBytes,
                                .alignment = image.alignment,
                                .readOnlyBytes = image.readOnlyBytes,
-                               .kind = HostMapping::Kind::Mirrorable});
+                               .kind = HostMapping::Kind::Mirrorable,
+                               .wishedAddress = memory.tool ? memory.tool->placeImage(file) : 0});
 }
 
 } // namespace
@@ -60,7 +62,7 @@ LoadedImage::LoadedImage(GlobalMemory &memory, const isa::DeviceShape &device,
                          std::span<const uint8_t> file, Placement placement)
     : image(parse(file)), isRelocated(image.version > 0 && placement == Placement::Anywhere) {
   storage = makeRef<Buffer>(
-      memory, isRelocated ? allocateAnywhere(memory, image) : reserveLinkRange(memory, image),
+      memory, isRelocated ? allocateAnywhere(memory, image, file) : reserveLinkRange(memory, image),
       isa::MemoryUse::Image);
   uint8_t *start = storage->bytes(0, image.memory.size());
   std::ranges::copy(std::exchange(image.memory, {}), start);

@@ -31,6 +31,7 @@ public:
   /// the thread has other blocks running.
   Outcome runRound(BlockRange *following = nullptr);
 
+  std::span<Warp *const> startedWarps() const { return {warps.data(), commons.grid.blockWarps}; }
   unsigned core() const { return seat.core; }
   /// Stops the launch in the name of this block.
   void report(isa::FaultKind kind);

@@ -114,8 +114,10 @@ bool BlockScheduler::startBlock() {
   const Resident &resident = residents[running++];
   resident.block->start(*number);
   newest = resident.block.get();
-  if (watcher)
+  if (watcher) {
+    watcher->warpsStarted(resident.number, resident.block->startedWarps());
     watcher->blockStarted(resident.number, *number);
+  }
   lastChange = now();
   return true;
 }
@@ -188,7 +190,7 @@ void BlockScheduler::endPass() {
   // Blocks that wait for other cores execute nothing, so no time would pass for them.
   const bool isIdle = std::exchange(passStart, now()) == now() && !pacing.shuffles;
   const bool spins = watcher && watcher->seesSpinning();
-  if (running == 0)
+  if (running == 0 || (watcher && watcher->holdsWarps()))
     return;
   if (spins)
     relieve();

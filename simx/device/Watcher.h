@@ -22,6 +22,16 @@ struct Pacing {
   bool shuffles = false;
 };
 
+/// A debugger's say in which instructions run.
+class Gate {
+public:
+  /// Comes before `warp.next` is prepared, and again if the warp then pauses. False ends the turn.
+  virtual bool admits(Warp &warp) = 0;
+
+protected:
+  ~Gate() = default;
+};
+
 /// A block is known by its resident: a number from 0, which later blocks take over.
 class Watcher {
 public:
@@ -30,16 +40,23 @@ public:
   /// Runs the warp until it stops running or is out of fuel. Throws a WarpFault.
   virtual void run(Warp &warp) = 0;
 
+  /// From now on `run` asks the gate before each instruction. For watchers that a debugger wraps.
+  virtual void passThrough(Gate & /*gate*/) {}
+
   virtual Pacing pacing() const { return {}; }
   /// Which of so many blocks starts next.
   virtual uint64_t pick(uint64_t /*count*/) { return 0; }
 
+  /// Comes just before blockStarted. The warps last until the watcher's end.
+  virtual void warpsStarted(unsigned /*resident*/, std::span<Warp *const> /*warps*/) {}
   virtual void blockStarted(unsigned /*resident*/, uint64_t /*number*/) {}
   /// The warps that run next are this block's.
   virtual void blockEntered(unsigned /*resident*/) {}
   /// A block has ended or stopped the launch, with this fault or none.
   virtual void blockEnded(unsigned /*resident*/, isa::FaultKind /*fault*/) {}
 
+  /// Whether it keeps warps from running, so that idle blocks are no reason to start more.
+  virtual bool holdsWarps() const { return false; }
   /// Once each block has had a turn: whether they are known to wait, so that more should start.
   virtual bool seesSpinning() { return false; }
   virtual void noteRelief() {}

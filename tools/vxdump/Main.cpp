@@ -1,7 +1,6 @@
 // vxdump: lists and disassembles the kernels in an image, an object file, a library or a program.
 
 #include "driver/Sections.h"
-#include "isa/image/ImageFormat.h"
 #include "support/tool/Files.h"
 #include "support/tool/Report.h"
 #include "tools/vxdump/Listing.h"
@@ -35,18 +34,6 @@ struct FoundImage {
   StringRef bytes;
 };
 
-/// The linker puts the images of several objects in one section, with padding between them.
-void splitSection(const std::string &origin, StringRef bytes, std::vector<FoundImage> &images) {
-  while (!bytes.empty()) {
-    const bool hasHeader = bytes.size() >= isa::format::kPrefixBytes + sizeof(isa::ImageHeader);
-    const auto size = hasHeader ? isa::embeddedImageBytes(bytes.data()) : std::nullopt;
-    // What is left of a damaged section goes to the reader, which says what is wrong.
-    const StringRef image = size && *size != 0 ? bytes.take_front(*size) : bytes;
-    images.push_back({origin, image});
-    bytes = bytes.substr(llvm::alignTo(image.size(), kEmbeddedImageAlignment));
-  }
-}
-
 Error dumpImage(const FoundImage &found, const Flags &flags) {
   std::string problem;
   const auto image = isa::readImage(llvm::arrayRefFromStringRef(found.bytes), problem);
@@ -76,7 +63,8 @@ Error dumpFile(const std::string &path, const Flags &flags) {
   auto readSection = [&](const std::string &origin, StringRef name, StringRef bytes) {
     hasBitcode |= name == kBitcodeSection;
     if (name == kImageSection)
-      splitSection(origin, bytes, images);
+      for (const StringRef image : splitImageSection(bytes))
+        images.push_back({origin, image});
   };
   if (!visitObjects(**file, {readSection, nullptr}))
     images.push_back({path, (*file)->getBuffer()});

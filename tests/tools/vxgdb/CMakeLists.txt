@@ -1,0 +1,1 @@
+vx_add_lit_suite(vxgdb tools/vxgdb/cuda SLOW)
