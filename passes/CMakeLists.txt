@@ -47,6 +47,7 @@ add_library(vx-passes STATIC
   notes/MarkCalls.cpp
   notes/MarkGuards.cpp
   notes/MarkIr.cpp
+  notes/MarkUnset.cpp
   notes/Marks.cpp
   products/PackProducts.cpp
   products/Tiles.cpp

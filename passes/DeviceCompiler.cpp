@@ -38,7 +38,9 @@ constexpr NamedPass kPipeline[] = {
     {"define-arithmetic", defineArithmetic},
     {"retarget", retarget},
     {"note-copies-and-calls", noteCopiesAndCalls},
+    {"hide-unset-values", hideUnsetValues},
     {"optimize", optimize},
+    {"note-unset-values", noteUnsetValues},
     {"tabulate-managed", tabulateManagedVariables},
     {"expand-flushes", expandFlushes},
     {"wrap-shared-indices", wrapSharedIndices},
@@ -62,6 +64,7 @@ constexpr NamedPass kPipeline[] = {
     {"lay-out-shared", layOutSharedMemory},
     {"lower-atomics", lowerAtomics},
     {"tidy", tidy},
+    {"note-unset-variables", noteUnsetVariables},
     {"pack-products", packProducts},
 };
 

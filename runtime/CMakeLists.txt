@@ -1,7 +1,8 @@
 # libvortex.so, with both Vortex APIs and the CUDA APIs.
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp compile/*.cpp cuda/*.cpp vortex/*.cpp
-     ../support/Messages.cpp)
+     ../support/Encoding.cpp ../support/HostStack.cpp ../support/Messages.cpp
+     ../support/PythonStack.cpp)
 add_library(vx-runtime OBJECT ${sources})
 set_target_properties(vx-runtime PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

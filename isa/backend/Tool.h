@@ -44,6 +44,28 @@ struct Transfer {
   bool isFill = false;
 };
 
+enum class CommandKind : uint8_t {
+  Marker,   ///< Only orders others.
+  Work,     ///< A transfer, launches, or a signal.
+  Callback, ///< Runs the program's own code.
+};
+
+/// A tool's record of one command. libvortex keeps it for as long as anything can wait for that.
+class CommandWatch {
+public:
+  virtual ~CommandWatch() = default;
+
+  /// Asked again and again once the command is under way. While it is true and the command has not
+  /// ended, the call that has enqueued it does not return.
+  virtual bool holdsUpHost() = 0;
+  /// Comes before `began`, for each command that this one has waited for. Null stands for a signal,
+  /// which may have come from anywhere.
+  virtual void followed(const CommandWatch *earlier) = 0;
+  /// On the thread that does its work.
+  virtual void began() = 0;
+  virtual void ended() = 0;
+};
+
 /// Calls come from any thread, several at once, and must neither throw nor call libvortex. The
 /// object is never destroyed.
 class Tool {
@@ -62,10 +84,30 @@ public:
   virtual void freed(const Allocation & /*allocation*/) {}
   /// The host has been given a pointer to these bytes, and may write them unseen.
   virtual void exposed(uint64_t /*address*/, uint64_t /*size*/) {}
+  /// From now on the host reaches this image's variables at their device addresses.
+  virtual void sharedWithHost(uint64_t /*address*/) {}
+  /// libvortex itself is going to read this word again and again, for a queue that waits.
+  virtual void polled(uint64_t /*address*/) {}
   /// Where the tool would like this .vxbin to be loaded, or 0. If that is taken, it goes elsewhere.
   virtual uint64_t placeImage(std::span<const uint8_t> /*file*/) { return 0; }
   /// Follows the allocation at `address`, and lasts until that is freed. `file` is the .vxbin.
   virtual void imageLoaded(std::span<const uint8_t> /*file*/, uint64_t /*address*/) {}
+
+  /// On the thread that enqueues it. Null if the tool does not care.
+  virtual std::shared_ptr<CommandWatch> commandEnqueued(uint64_t /*queue*/, CommandKind /*kind*/) {
+    return nullptr;
+  }
+  /// The program has learnt that the command has ended; null is as for CommandWatch::followed.
+  virtual void hostFollowed(const CommandWatch * /*earlier*/) {}
+
+  /// A CUDA call on this thread is about to return the error. It may come before any device.
+  virtual void callFailed(const char * /*error*/, bool /*isLastError*/) {}
+  /// This thread has been given its last error, which was not cudaSuccess.
+  virtual void lastErrorRead() {}
+
+  /// For a launch that has ended with a fault. If the tool has stopped it and has told the user
+  /// why, what to call that; else null.
+  virtual const char *verdictOn(const Launch & /*launch*/) { return nullptr; }
 
   /// The next transfer on this thread belongs to this queue. Queues count from 1.
   virtual void enteredQueue(uint64_t /*queue*/) {}

@@ -91,6 +91,11 @@ enum class NoteKind : uint32_t {
   /// A local variable of `size` bytes begins its life at the address in the register `base`.
   /// `value` is an UnsetKind.
   UnsetVariable = 29,
+
+  /// The update is one of CUDA's _system functions, which are atomic for the host too.
+  SystemAtomic = 30,
+  /// Beside Atomic: the load only gives a compare-and-swap its first guess, and waits for nothing.
+  FirstGuess = 31,
 };
 
 enum class UnsetKind : uint8_t {

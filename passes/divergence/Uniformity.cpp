@@ -35,6 +35,8 @@ InstructionUniformity uniformityOfCall(const CallBase &call) {
   using enum InstructionUniformity;
   if (const auto uniformity = primitiveUniformity(call))
     return *uniformity;
+  if (call.isInlineAsm() && call.hasFnAttr(kPassesOperandOn))
+    return Default;
   const Function *callee = call.getCalledFunction();
   const bool isPureIntrinsic =
       callee && callee->isIntrinsic() && !callee->isTargetIntrinsic() && call.doesNotAccessMemory();

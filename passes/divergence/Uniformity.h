@@ -11,6 +11,9 @@
 
 namespace vx {
 
+/// An attribute of inline assembly whose result is its operand, and that stands only for a note.
+inline constexpr llvm::StringLiteral kPassesOperandOn = "vx-passes-on";
+
 using BlockSet = llvm::SmallPtrSet<llvm::BasicBlock *, 32>;
 
 class Uniformity {

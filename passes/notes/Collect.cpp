@@ -108,7 +108,9 @@ private:
     const std::optional<StringRef> scope =
         module.getContext().getSyncScopeName(access.getSyncScopeID());
     const bool updates = access.isLoad() && access.isStore();
-    if (updates && (scope == kRelaxedScope || scope == kBlockScope))
+    if (updates && scope == kSystemScope)
+      add(instruction, makeNote(NoteKind::SystemAtomic));
+    if (updates && (scope == kRelaxedScope || scope == kBlockScope || scope == kSystemScope))
       add(instruction, makeNote(scope == kBlockScope ? NoteKind::BlockAtomic : NoteKind::Relaxed));
     else if (access.isAtomic() && scope == kPartialAtomicScope)
       add(instruction, makeNote(NoteKind::PartialAtomic));

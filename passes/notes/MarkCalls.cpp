@@ -82,12 +82,12 @@ void markAtomicFunction(Function &function) {
   if (name.consumeInteger(10, length) || !name.starts_with("atomic"))
     return;
   name = name.take_front(length);
-  const bool isForBlock = name.consume_back("_block");
-  name.consume_back("_system");
+  StringRef scopeName = name.consume_back("_block") ? kBlockScope : kRelaxedScope;
+  if (name.consume_back("_system"))
+    scopeName = kSystemScope;
   if (!is_contained(kAtomicFunctions, name))
     return;
-  const SyncScope::ID scope =
-      function.getContext().getOrInsertSyncScopeID(isForBlock ? kBlockScope : kRelaxedScope);
+  const SyncScope::ID scope = function.getContext().getOrInsertSyncScopeID(scopeName);
   for (Instruction &instruction : instructions(function))
     if (llvm::isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
       setAtomicSyncScopeID(&instruction, scope);

@@ -192,6 +192,11 @@ bool seedsCompareAndSwap(const LoadInst &load) {
   });
 }
 
+void markFirstGuess(Instruction &load) {
+  markAccess(load, NoteKind::Atomic);
+  markAccess(load, NoteKind::FirstGuess);
+}
+
 bool decidesBranch(const LoadInst &load) {
   const auto computes = [](const Instruction &user) {
     return !llvm::isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(user);
@@ -226,7 +231,7 @@ void noteSource(Module &module, const DeviceOptions &) {
         markAccess(instruction, NoteKind::Replicated);
       // A narrow compare-and-swap is about to become a wide one, which hides this.
       if (const auto *load = dyn_cast<LoadInst>(&instruction); load && seedsCompareAndSwap(*load))
-        markAccess(instruction, NoteKind::Atomic);
+        markFirstGuess(instruction);
     }
   }
 }
@@ -252,7 +257,7 @@ void noteUsesOfLoads(Function &function) {
     if (!load || load->isAtomic() || load->hasMetadata(LLVMContext::MD_invariant_load))
       continue;
     if (seedsCompareAndSwap(*load))
-      markAccess(instruction, NoteKind::Atomic);
+      markFirstGuess(instruction);
     else if (load->isVolatile() && decidesBranch(*load))
       markAccess(instruction, NoteKind::Decisive);
   }

@@ -68,7 +68,7 @@ std::optional<uint64_t> offsetOfVariable(const Module &module, uint64_t index) {
 } // namespace
 
 AtomicOrdering orderingOfUpdate(const Instruction &update) {
-  for (const StringRef scope : {kRelaxedScope, kBlockScope})
+  for (const StringRef scope : {kRelaxedScope, kBlockScope, kSystemScope})
     if (getAtomicSyncScopeID(&update) == update.getContext().getOrInsertSyncScopeID(scope))
       return AtomicOrdering::Monotonic;
   const auto *swap = dyn_cast<AtomicCmpXchgInst>(&update);

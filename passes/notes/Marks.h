@@ -25,11 +25,13 @@ namespace vx {
 /// The synchronisation scope of the accesses that stand for an atomic on part of a word.
 inline constexpr llvm::StringLiteral kPartialAtomicScope = "vx-partial";
 
-/// Those of CUDA's atomic functions, and of their _block forms. RISC-V has only one scope.
+/// Those of CUDA's atomic functions, and of their _block and _system forms. RISC-V has only one
+/// scope.
 inline constexpr llvm::StringLiteral kRelaxedScope = "vx-relaxed";
 inline constexpr llvm::StringLiteral kBlockScope = "vx-block";
+inline constexpr llvm::StringLiteral kSystemScope = "vx-system";
 
-/// Of an atomicrmw or a cmpxchg. In those two scopes it orders nothing, whatever Clang has said.
+/// Of an atomicrmw or a cmpxchg. In those scopes it orders nothing, whatever Clang has said.
 llvm::AtomicOrdering orderingOfUpdate(const llvm::Instruction &update);
 
 LabelledNote makeNote(isa::NoteKind kind, llvm::StringRef name = "");

@@ -22,6 +22,13 @@ PassFunction noteSource;
 /// The shared variable that each access is meant for. Must come before they are laid out.
 PassFunction noteSharedVariables;
 
+/// Gives the program's variables a first value that the optimiser cannot see through.
+PassFunction hideUnsetValues;
+/// What is left of those values after the optimiser. Must come at once after it.
+PassFunction noteUnsetValues;
+/// The local variables that have stayed in memory. Must come after the last SROA.
+PassFunction noteUnsetVariables;
+
 /// What becomes of the value of each load, once LLVM has expanded the atomics.
 void noteUsesOfLoads(llvm::Function &function);
 

@@ -53,7 +53,10 @@ CUresult vx::cuda::runDriverCall(cudaError_t (*invoke)(void *body), void *body, 
   thread->isInDriverCall = wasInDriverCall;
   thread->lastError = lastError;
   // The errors that only the runtime API has are all kinds of bad argument.
-  return nameOf(result) ? static_cast<CUresult>(result) : CUDA_ERROR_INVALID_VALUE;
+  result = nameOf(result) ? result : cudaErrorInvalidValue;
+  if (result != cudaSuccess && result != cudaErrorNotReady && !wasInDriverCall)
+    noteFailedCall(result, nameOf(result), /*isLastError=*/false);
+  return static_cast<CUresult>(result);
 }
 
 CUresult cuGetErrorName(CUresult error, const char **name) {

@@ -3,6 +3,8 @@
 #include "runtime/cuda/Error.h"
 
 #include "runtime/common/ErrorTexts.h"
+#include "runtime/common/ToolLoader.h"
+#include "runtime/cuda/ErrorLog.h"
 #include "runtime/cuda/Runtime.h"
 
 using namespace vx::cuda;
@@ -42,7 +44,21 @@ cudaError_t translate(const std::pair<Key, cudaError_t> (&table)[kSize], Key key
   return cudaErrorUnknown;
 }
 
+cudaError_t noteRead(cudaError_t lastError) {
+  if (vx::isa::Tool *tool = lastError != cudaSuccess ? vx::attachedTool().tool : nullptr)
+    tool->lastErrorRead();
+  return lastError;
+}
+
 } // namespace
+
+void vx::cuda::noteFailedCall(cudaError_t error, const char *name, bool isLastError) {
+  const bool isEcho =
+      error == cudaErrorCudartUnloading ||
+      std::ranges::any_of(kFaults, [&](const auto &row) { return row.second == error; });
+  if (isa::Tool *tool = isEcho ? nullptr : attachedTool().tool)
+    tool->callFailed(name, isLastError);
+}
 
 cudaError_t vx::cuda::errorFor(vx_result_t result) { return translate(kResults, result); }
 
@@ -58,10 +74,11 @@ const char *cudaGetErrorString(cudaError_t error) { return textOf(numberOf(error
 
 cudaError_t cudaPeekAtLastError() {
   const ThreadState *thread = currentThread();
-  return thread ? thread->lastError : cudaErrorInitializationError;
+  return thread ? noteRead(thread->lastError) : cudaErrorInitializationError;
 }
 
 cudaError_t cudaGetLastError() {
   ThreadState *thread = currentThread();
-  return thread ? std::exchange(thread->lastError, cudaSuccess) : cudaErrorInitializationError;
+  return thread ? noteRead(std::exchange(thread->lastError, cudaSuccess))
+                : cudaErrorInitializationError;
 }

@@ -8,4 +8,7 @@ namespace vx::cuda {
 /// Calls the program's callbacks, so the caller must not hold the runtime's lock.
 void logError(cudaError_t error);
 
+/// Tells a tool, unless the error only echoes a kernel's fault or the end of the process.
+void noteFailedCall(cudaError_t error, const char *name, bool isLastError);
+
 } // namespace vx::cuda

@@ -18,6 +18,8 @@ template <class Run> cudaError_t runGuarded(Run run) {
     return run(*theRuntime(), *thread);
   } catch (const Error &error) {
     logError(error.code);
+    if (!thread->isInDriverCall)
+      noteFailedCall(error.code, cudaGetErrorName(error.code), /*isLastError=*/true);
     return thread->lastError = error.code;
   } catch (const std::bad_alloc &) {
     return thread->lastError = cudaErrorMemoryAllocation;

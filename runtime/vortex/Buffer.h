@@ -95,6 +95,8 @@ public:
             VX_ERR_NOT_SUPPORTED);
     keepInStep();
     memory.shareWithAll(block);
+    if (memory.tool)
+      memory.tool->sharedWithHost(block.address);
   }
 
   /// See GlobalMemory::share.

@@ -40,6 +40,7 @@ struct QueuedCommand {
   Ref<Event> event;
   Timing timing;
   bool predatesShutDown = true;
+  std::shared_ptr<isa::CommandWatch> watch = nullptr;
   size_t waitsMet = 0;
   vx_result_t result = VX_SUCCESS;
 };
@@ -68,6 +69,7 @@ private:
   std::thread::id runner; ///< The thread that is in the first command.
   uint64_t enqueued = 0;
   uint64_t ended = 0;
+  std::shared_ptr<isa::CommandWatch> lastEnded; ///< A tool's.
   vx_result_t firstError = VX_SUCCESS;
 };
 

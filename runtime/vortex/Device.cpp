@@ -1,6 +1,6 @@
 #include "runtime/vortex/Device.h"
 
-#include "runtime/vortex/ToolLoader.h"
+#include "runtime/common/ToolLoader.h"
 #include "runtime/vortex/VisibleDevices.h"
 #include "support/Messages.h"
 
@@ -24,6 +24,18 @@ void forEachDevice(void (*use)(Device &)) {
   for (Device *device : devices)
     if (device)
       use(*device);
+}
+
+/// Null if none is asked for.
+isa::Tool *requireTool() {
+  const AttachedTool &attached = attachedTool();
+  if (attached.isAskedFor && discreteDevice())
+    reportError("vxcheck and vxprof cannot watch an upstream device; set VORTEX_DRIVER to simx");
+  else if (!attached.problem.empty())
+    reportError("%s", attached.problem.c_str());
+  else
+    return attached.tool;
+  throw Failure{VX_ERR_DEVICE_LOST};
 }
 
 void stopLaunches() {
@@ -58,7 +70,7 @@ Device &Device::open(uint32_t index) {
   OpenBackend backend = openBackend();
   const bool isFirst = std::ranges::none_of(devices, [](const Device *known) { return known; });
   if (!thePlatform)
-    thePlatform = new Platform(attachTool());
+    thePlatform = new Platform(requireTool());
   if (isa::Tool *tool = thePlatform->tool)
     backend.interface = tool->deviceOpened(backend.name, std::move(backend.interface));
   Device &device = *(devices[index] = new Device(*thePlatform, index, std::move(backend)));

@@ -14,6 +14,10 @@ namespace vx {
 class CommandQueue;
 class Device;
 
+namespace isa {
+class CommandWatch;
+} // namespace isa
+
 /// When a command ran.
 struct Timing {
   vx_profile_info_t host{};
@@ -39,6 +43,7 @@ struct vx_event : vx::RefCounted<vx_event> {
   std::weak_ptr<vx::CommandQueue> queue;
   uint64_t position = 0;
   std::optional<vx::Timing> timing;
+  std::shared_ptr<vx::isa::CommandWatch> watch; ///< A tool's, of that command.
 };
 
 namespace vx {

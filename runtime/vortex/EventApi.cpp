@@ -21,7 +21,8 @@ vx_result_t vx_event_signal(vx_event_h event, uint64_t value) {
 }
 
 vx_result_t vx_event_get_value(vx_event_h event, uint64_t *value) {
-  return guarded([&] { required(value) = executorOf(event).valueOf(*event); });
+  const bool isForProgram = CodeOwner::current() == CodeOwner::Program;
+  return guarded([&] { required(value) = executorOf(event).valueOf(*event, isForProgram); });
 }
 
 vx_result_t vx_event_wait_value(vx_event_h event, uint64_t value, uint64_t timeout_ns) {

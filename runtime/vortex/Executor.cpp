@@ -21,6 +21,21 @@ void keepUncalled(std::function<void(vx_result_t)> callback) {
   uncalled->push_back(std::move(callback));
 }
 
+std::shared_ptr<isa::CommandWatch> watchOf(const CommandQueue &queue, const Command &command) {
+  using enum isa::CommandKind;
+  isa::Tool *tool = queue.device.memory.tool;
+  if (!tool)
+    return nullptr;
+  const isa::CommandKind kind = command.work || !command.deviceCommands.empty() ? Work : Marker;
+  return tool->commandEnqueued(queue.number,
+                               command.length == Command::Length::Unbounded ? Callback : kind);
+}
+
+void noteHostFollowed(const Event &event) {
+  if (isa::Tool *tool = event.device.memory.tool; tool && event.endsWaitFor(1))
+    tool->hostFollowed(event.watch.get());
+}
+
 uint64_t hostNs() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -35,23 +50,37 @@ Executor::Executor()
 void Executor::enqueue(CommandQueue &queue, Command command, Ref<Event> event) {
   const Timing timing{.host = {event ? hostNs() : 0, 0, 0, 0},
                       .isProfiled = (queue.flags & VX_QUEUE_PROFILING_ENABLE) != 0};
+  const std::shared_ptr<isa::CommandWatch> watch = watchOf(queue, command);
   Lock lock(mutex);
   if (event) {
+    event->watch = watch;
     event->queue = queue.weak_from_this();
     event->position = queue.enqueued + 1;
   }
   const bool isBrief = command.length == Command::Length::Brief;
   queue.entries.push_back(
-      {std::move(command), std::move(event), timing, !queue.device.launcher.isShutDown()});
+      {std::move(command), std::move(event), timing, !queue.device.launcher.isShutDown(), watch});
   if (queue.enqueued++ != queue.ended)
     return;
 
   queue.self = queue.shared_from_this();
   ++busyQueues;
   schedule(queue);
-  if (isBrief && queue.readyPlace)
+  const bool isUnderWay = queue.readyPlace.has_value();
+  if (isBrief && isUnderWay)
     runFirst(lock, queue);
   handOver();
+  if (watch && isUnderWay)
+    linger(lock, queue, *watch);
+}
+
+void Executor::linger(Lock &lock, CommandQueue &queue, isa::CommandWatch &watch) {
+  constexpr uint64_t kNapNs = 1'000'000;
+  const auto isDone = [kept = queue.shared_from_this(), count = queue.enqueued] {
+    return kept->ended >= count;
+  };
+  while (!isDone() && watch.holdsUpHost())
+    sleepUntil(lock, kNapNs, isDone);
 }
 
 vx_result_t Executor::finish(CommandQueue &queue, uint64_t timeoutNs) {
@@ -61,6 +90,8 @@ vx_result_t Executor::finish(CommandQueue &queue, uint64_t timeoutNs) {
     helpUntil(lock, &queue, isDone);
   else if (!sleepUntil(lock, timeoutNs, isDone))
     return VX_ERR_TIMEOUT;
+  if (queue.lastEnded)
+    queue.device.memory.tool->hostFollowed(queue.lastEnded.get());
   return std::exchange(queue.firstError, VX_SUCCESS);
 }
 
@@ -75,25 +106,31 @@ void Executor::signal(Event &event, uint64_t value, vx_result_t result) {
   standby.hurry();
 }
 
-uint64_t Executor::valueOf(const Event &event) {
+uint64_t Executor::valueOf(const Event &event, bool isForProgram) {
   const Lock lock(mutex);
+  if (isForProgram)
+    noteHostFollowed(event);
   return event.counter;
 }
 
 std::optional<Timing> Executor::timingOf(const Event &event) {
   const Lock lock(mutex);
+  noteHostFollowed(event);
   return event.timing;
 }
 
 vx_result_t Executor::wait(Event &event, uint64_t target, uint64_t timeoutNs) {
   Lock lock(mutex);
   const auto isDone = [&] { return event.endsWaitFor(target); };
-  if (timeoutNs != VX_TIMEOUT_INFINITE)
-    return sleepUntil(lock, timeoutNs, isDone) ? event.error : VX_ERR_TIMEOUT;
-
-  if (const std::shared_ptr<CommandQueue> producer = event.queue.lock())
-    helpUntil(lock, producer.get(), [&] { return isDone() || producer->ended >= event.position; });
-  helpUntil(lock, nullptr, isDone);
+  if (timeoutNs == VX_TIMEOUT_INFINITE) {
+    if (const std::shared_ptr<CommandQueue> producer = event.queue.lock())
+      helpUntil(lock, producer.get(),
+                [&] { return isDone() || producer->ended >= event.position; });
+    helpUntil(lock, nullptr, isDone);
+  } else if (!sleepUntil(lock, timeoutNs, isDone)) {
+    return VX_ERR_TIMEOUT;
+  }
+  noteHostFollowed(event);
   return event.error;
 }
 
@@ -281,6 +318,10 @@ void Executor::drive(Lock &lock) {
 
 void Executor::complete(CommandQueue &queue) {
   const Entry &entry = queue.entries.front();
+  if (entry.watch) {
+    entry.watch->ended();
+    queue.lastEnded = entry.watch;
+  }
   if (entry.event) {
     entry.event->timing = entry.timing;
     raise(*entry.event, 1, entry.result);
@@ -309,6 +350,13 @@ void Executor::raise(Event &event, uint64_t value, vx_result_t result) {
 /// Gives the job for the device, if there is one.
 LaunchJobs Executor::execute(CommandQueue &queue, Entry &entry) {
   Device &device = queue.device;
+  if (entry.watch) {
+    if (queue.lastEnded)
+      entry.watch->followed(queue.lastEnded.get());
+    for (const Wait &wait : std::span(entry.command.waits).first(entry.waitsMet))
+      entry.watch->followed(wait.event->watch.get());
+    entry.watch->began();
+  }
   if (isAbandoned(queue, entry)) {
     if (entry.command.length == Command::Length::Unbounded)
       keepUncalled(std::move(entry.command.onSkip));

@@ -25,7 +25,8 @@ public:
   void flush();
 
   void signal(Event &event, uint64_t value, vx_result_t result = VX_SUCCESS);
-  uint64_t valueOf(const Event &event);
+  /// `isForProgram` is false for a look by our own libraries, which promises the program no order.
+  uint64_t valueOf(const Event &event, bool isForProgram);
   /// Nothing, unless this is the event of a finished command.
   std::optional<Timing> timingOf(const Event &event);
   vx_result_t wait(Event &event, uint64_t target, uint64_t timeoutNs);
@@ -57,6 +58,7 @@ private:
   // These are called with the lock. Those that take it release it for a while.
   template <class IsDone> void helpUntil(Lock &lock, CommandQueue *own, IsDone isDone);
   template <class IsDone> bool sleepUntil(Lock &lock, uint64_t timeoutNs, IsDone isDone);
+  void linger(Lock &lock, CommandQueue &queue, isa::CommandWatch &watch);
   bool hasWork() const;
   bool needsDriver() const;
   bool doCommonWork(Lock &lock);

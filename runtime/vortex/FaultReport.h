@@ -2,7 +2,9 @@
 #pragma once
 
 #include "isa/backend/Fault.h"
+#include "isa/backend/ThreadFrames.h"
 #include "runtime/vortex/LoadedImage.h"
+#include "support/HostStack.h"
 
 namespace vx {
 
@@ -12,6 +14,11 @@ vx_fault_e classifyFault(isa::FaultKind kind);
 /// it, the source line.
 std::string describeFault(std::string_view what, const isa::Fault &fault, const char *kernelName,
                           const LoadedImage *image);
+
+/// Prints the calls that have led to the fault and to its launch, as far as they have lines. Either
+/// pointer may be null.
+void printCallers(const isa::Fault &fault, const isa::ThreadFrames &frames,
+                  const LoadedImage *image, const HostStack *launch);
 
 class Device;
 

@@ -7,6 +7,9 @@ using namespace vx;
 
 namespace {
 
+/// Finding the caller takes longer than a launch, so only a kernel's first launches know theirs.
+constexpr unsigned kTracedLaunches = 16;
+
 LaunchShape readShape(const vx_launch_info_t &info) {
   require(info.ndim <= 3);
   LaunchShape shape{.sharedBytes = info.lmem_size};
@@ -33,6 +36,10 @@ LaunchRequest readLaunch(const Device &device, const vx_launch_info_t *launch, b
     require(&info.kernel->module.device == &device);
     request.image = info.kernel->module.image;
     request.kernel = &info.kernel->metadata;
+    if (!device.memory.tool && info.kernel->tracedLaunches < kTracedLaunches) {
+      ++info.kernel->tracedLaunches;
+      request.caller = std::make_shared<HostStack>(HostStack::capture(Effort::Least));
+    }
   }
   if (info.ndim > 0) {
     const LaunchShape shape = readShape(info);

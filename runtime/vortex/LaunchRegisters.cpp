@@ -51,7 +51,7 @@ CompleteLaunch LaunchRegisters::complete(const LaunchRequest &request) {
                        dcrs.address(Dcr::KernelEntryLow) == known->loadedAddress(kernel->address);
   if (!isKnown)
     return {dcrs, nullptr, nullptr, arguments, request.isCooperative};
-  return {dcrs, std::move(known), kernel, arguments, request.isCooperative};
+  return {dcrs, std::move(known), kernel, arguments, request.isCooperative, request.caller};
 }
 
 } // namespace vx

@@ -4,6 +4,7 @@
 
 #include "runtime/vortex/LaunchShape.h"
 #include "runtime/vortex/LoadedImage.h"
+#include "support/HostStack.h"
 
 #include <variant>
 
@@ -18,6 +19,7 @@ struct LaunchRequest {
   /// Its shared bytes are in addition to the kernel's own.
   std::optional<LaunchShape> shape;
   bool isCooperative = false;
+  std::shared_ptr<const HostStack> caller; ///< May be null.
 };
 
 struct RegisterWrite {
@@ -36,6 +38,7 @@ struct CompleteLaunch {
   /// Null if the registers point at them.
   Arguments arguments;
   bool isCooperative = false;
+  std::shared_ptr<const HostStack> caller = nullptr;
 
   const char *kernelName() const { return kernel ? kernel->name.c_str() : "main"; }
   bool followsUpstream() const { return !image || !image->header(); }

@@ -1,6 +1,6 @@
 #include "runtime/vortex/Launcher.h"
 
-#include "runtime/vortex/CommandQueue.h"
+#include "runtime/vortex/Device.h"
 #include "runtime/vortex/FaultReport.h"
 #include "support/Messages.h"
 
@@ -169,12 +169,22 @@ void Launcher::report(const isa::Fault &fault, std::string_view what, const std:
     return faults.note(VX_FAULT_ASSERTION, assertions);
 
   const CompleteLaunch &launch = job.currentLaunch();
-  std::string text = describeFault(what, fault, launch.kernelName(), launch.image.get());
+  isa::Tool *tool = job.queue->device.memory.tool;
+  const char *verdict = tool ? tool->verdictOn(job.described.launch) : nullptr;
+  std::string text =
+      describeFault(verdict ? verdict : what, fault, launch.kernelName(), launch.image.get());
   text += describeDevice(job.queue->device, fault);
   if (job.descendants.current())
     text += formatText(", descended from '%s'",
                        demangle(job.launches[job.current].kernelName()).c_str());
-  reportError("%s", text.c_str());
+  if (!verdict)
+    reportError("%s", text.c_str());
+  // A tool shows more.
+  if (!tool && fault.kind != isa::FaultKind::Interrupted) {
+    const auto *source = dynamic_cast<const isa::FrameSource *>(openBackend.get());
+    printCallers(fault, source ? source->framesOfFault(job.described.launch) : isa::ThreadFrames(),
+                 launch.image.get(), job.launches[job.current].caller.get());
+  }
   faults.note(classifyFault(fault.kind), std::move(text));
 }
 

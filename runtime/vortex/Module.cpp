@@ -12,7 +12,7 @@ Module::vx_module(Device &device, std::span<const uint8_t> file)
     : device(device), image(std::make_shared<LoadedImage>(device.memory, device.shape, file,
                                                           LoadedImage::Placement::Anywhere)) {
   for (const isa::Kernel &kernel : image->metadata().kernels)
-    kernels.emplace(kernel.name, Kernel{*this, kernel});
+    kernels.try_emplace(kernel.name, *this, kernel);
 }
 
 vx_result_t vx_module_load_file(vx_device_h device, const char *path, vx_module_h *out) {
@@ -122,7 +122,7 @@ vx_result_t vx_kernel_get_max_block_size(vx_kernel_h kernel, uint32_t *x, uint32
 
 vx_result_t vx_kernel_get_info(vx_kernel_h kernel, vx_kernel_info_t *info) {
   return guarded([&] {
-    const auto &[module, metadata] = objectOf<Kernel>(kernel);
+    const auto &[module, metadata, tracedLaunches] = objectOf<Kernel>(kernel);
     const uint32_t coreThreads = module.device.shape.warpsPerCore * isa::kWarpLanes;
     const uint32_t bound = metadata.maxBlockThreads ? metadata.maxBlockThreads : coreThreads;
     *info = {.struct_size = sizedInfo(info).struct_size,
@@ -145,7 +145,7 @@ vx_result_t vx_kernel_get_architecture(vx_kernel_h kernel, uint32_t *architectur
 
 vx_result_t vx_kernel_set_child_lmem_limit(vx_kernel_h kernel, uint32_t lmem_size) {
   return guarded([&] {
-    const auto &[module, metadata] = objectOf<Kernel>(kernel);
+    const auto &[module, metadata, tracedLaunches] = objectOf<Kernel>(kernel);
     if (const KernelTable *table = module.image->kernelTable())
       table->limitDynamicShared(metadata, lmem_size);
   });
@@ -164,7 +164,7 @@ vx_result_t vx_kernel_get_param(vx_kernel_h kernel, uint32_t index, uint32_t *of
 vx_result_t vx_kernel_get_occupancy(vx_kernel_h kernel, uint32_t block_threads, uint32_t lmem_size,
                                     uint32_t *blocks_per_core) {
   return guarded([&] {
-    const auto &[module, metadata] = objectOf<Kernel>(kernel);
+    const auto &[module, metadata, tracedLaunches] = objectOf<Kernel>(kernel);
     require(block_threads > 0);
     required(blocks_per_core) =
         residentBlocks(module.device.shape, block_threads, blockSharedBytes(metadata, lmem_size));

@@ -14,6 +14,7 @@ class Device;
 struct vx_kernel {
   vx_module &module;
   const vx::isa::Kernel &metadata;
+  std::atomic<unsigned> tracedLaunches = 0;
 };
 
 struct vx_module : vx::RefCounted<vx_module> {

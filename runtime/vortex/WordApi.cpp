@@ -34,6 +34,11 @@ public:
     return results[condition];
   }
 
+  void notePolling() const {
+    if (isa::Tool *tool = buffer->tool())
+      tool->polled(address);
+  }
+
   void store(uint64_t value) const {
     const isa::Transfer transfer{.target = {address}, .source = {}, .width = size, .isFill = true};
     isa::Tool *tool = buffer->tool();
@@ -131,6 +136,7 @@ vx_result_t vx_enqueue_wait_word(vx_queue_h queue, vx_buffer_h buffer, uint64_t 
         over = makeRef<Event>(device);
         const Watch watch{Word(buffer, offset, size), condition, value,
                           (queue->commands->flags & VX_QUEUE_STOP_ON_FAULT) != 0, over};
+        watch.word.notePolling();
         const auto begin = [watch] {
           if (!watch.tryToEnd())
             Watcher::ofProcess().add(watch);

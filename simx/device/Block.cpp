@@ -1,5 +1,7 @@
 #include "simx/device/Block.h"
 
+#include <cstring>
+
 #include <algorithm>
 
 namespace vx::simx {
@@ -9,6 +11,25 @@ using isa::FaultKind;
 
 /// Shifts each warp's stacks against the last one's, or their busy ends would share cache sets.
 constexpr size_t kStackSkewBytes = 5 * kStackRowBytes;
+
+isa::ThreadFrames framesOf(const Warp &warp, unsigned lane) {
+  constexpr Reg kFramePointerReg = 8;
+  isa::ThreadFrames frames{warp.peek(kReturnAddressReg, lane),
+                           warp.peek(kStackPointerReg, lane),
+                           warp.peek(kFramePointerReg, lane),
+                           {}};
+  const uint64_t bottom = stackBottom(warp, lane);
+  const uint64_t top = bottom + warp.stackWindow.size;
+  // After an overflow the stack pointer lies a little below the stack.
+  if (frames.stackPointer % kStackWordBytes != 0 || top - frames.stackPointer > 2 * (top - bottom))
+    return frames;
+  for (uint64_t at = frames.stackPointer; at < top; at += kStackWordBytes) {
+    uint32_t &word = frames.stack.emplace_back();
+    if (at >= bottom)
+      std::memcpy(&word, warp.memory.stackRows + stackRowOffset(at - bottom, lane), sizeof word);
+  }
+  return frames;
+}
 
 /// How long translated code keeps a block, in warp instructions: so that a request to stop is
 /// heard, and less if it may be spinning on another block of this thread.
@@ -88,7 +109,7 @@ bool Block::interpretTurn(Warp &running, Round &round) {
     runWarp(running);
   } catch (const WarpFault &fault) {
     running.count();
-    dispatcher->report(running.record(fault, running.next->pc));
+    dispatcher->report(running.record(fault, running.next->pc), framesOf(running, fault.lane));
     return false;
   }
   running.count();

@@ -45,13 +45,15 @@ void Dispatcher::finishCore() {
   --unfinished;
 }
 
-void Dispatcher::report(const isa::Fault &newFault) {
+void Dispatcher::report(const isa::Fault &newFault, isa::ThreadFrames newFrames) {
   const auto order = [](const isa::Fault &of) {
     return std::tie(of.block[2], of.block[1], of.block[0]);
   };
   const std::lock_guard lock(mutex);
-  if (!failed || order(newFault) < order(fault))
+  if (!failed || order(newFault) < order(fault)) {
     fault = newFault;
+    frames = std::move(newFrames);
+  }
   failed = true;
 }
 

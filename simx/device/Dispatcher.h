@@ -2,6 +2,7 @@
 // barrier across cores and the first fault.
 #pragma once
 
+#include "isa/backend/ThreadFrames.h"
 #include "isa/model/Grid.h"
 #include "simx/Model.h"
 
@@ -67,7 +68,7 @@ public:
   void finishCore();
 
   /// Stops the launch. Of faults that race, that of the lowest block is kept.
-  void report(const isa::Fault &newFault);
+  void report(const isa::Fault &newFault, isa::ThreadFrames newFrames = {});
   /// The same, when the simulator itself cannot go on.
   void giveUp(const std::exception &error);
   bool hasFailed() const { return failed.load(std::memory_order_relaxed); }
@@ -75,11 +76,14 @@ public:
     return launch.stop != nullptr && launch.stop->load(std::memory_order_relaxed);
   }
   isa::Fault firstFault();
+  /// Of that fault, once the launch has ended.
+  isa::ThreadFrames takeFrames() { return std::move(frames); }
 
 private:
   std::atomic<bool> failed = false;
   std::mutex mutex;
   isa::Fault fault;
+  isa::ThreadFrames frames;
   uint64_t unfinished;
   uint64_t arrivals = 0;
   std::atomic<uint64_t> round = 0;

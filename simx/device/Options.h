@@ -24,6 +24,12 @@ struct Options {
   std::string tracePath;
   /// For a tool that embeds the simulator. What it is given outlasts the watcher.
   std::function<std::unique_ptr<Watcher>(const isa::Launch &, const Commons &)> makeWatcher;
+  /// If set, the launches that get no watcher from it, and so may be translated.
+  std::function<bool(const isa::Launch &)> isUnwatched;
+
+  bool watches(const isa::Launch &launch) const {
+    return makeWatcher && !(isUnwatched && isUnwatched(launch));
+  }
 
   /// Throws std::invalid_argument, with a message for the user.
   static Options fromEnvironment();

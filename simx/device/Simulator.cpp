@@ -89,12 +89,13 @@ void Simulator::prepare(Dispatcher &dispatcher) {
     std::fprintf(traceFile.get(), "launch %s\n", launch.kernelName);
 
   // Translated code keeps no floating-point flags, and tells nobody of its instructions.
-  const bool isWatched = traceFile || launch.observer != nullptr || options.makeWatcher;
+  const bool isWatched = traceFile || launch.observer != nullptr || options.watches(launch);
   if (translations && !dispatcher.tracksFloatFlags && !isWatched)
     dispatcher.kernel = translations->beginLaunch(grid, launch);
 }
 
 void Simulator::advance(std::vector<isa::LaunchEnd> &ended) {
+  faultFrames.clear();
   const bool hasWorked = worker(0).takeTurn();
   for (LaunchBoard::Entry &entry :
        board.takeEnded(hasWorked ? std::chrono::microseconds() : kLongestWait)) {
@@ -108,7 +109,14 @@ void Simulator::advance(std::vector<isa::LaunchEnd> &ended) {
           std::to_string(entry.warpInstructions) + " warp instructions translated" +
           (entry.dispatcher.hasEnteredTranslation ? "" : ", since no warp entered a translation"));
     ended.push_back({&launch, entry.dispatcher.firstFault()});
+    if (entry.dispatcher.hasFailed())
+      faultFrames[&launch] = entry.dispatcher.takeFrames();
   }
+}
+
+isa::ThreadFrames Simulator::framesOfFault(const isa::Launch &launch) const {
+  const auto found = faultFrames.find(&launch);
+  return found != faultFrames.end() ? found->second : isa::ThreadFrames();
 }
 
 Worker &Simulator::worker(unsigned number) {

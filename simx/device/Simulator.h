@@ -11,7 +11,7 @@ namespace vx::simx {
 /// Translated code keeps to the instructions that the engine may use. Nothing if those are too few.
 std::optional<jit::Host> translationHostOf(const Engine &engine);
 
-class Simulator : public isa::Backend {
+class Simulator : public isa::Backend, public isa::FrameSource {
 public:
   /// Throws std::runtime_error, with a message for the user.
   explicit Simulator(Options options);
@@ -19,6 +19,7 @@ public:
   isa::DeviceShape shape() const override { return options.shape; }
   void submit(const isa::Launch &launch) override;
   void advance(std::vector<isa::LaunchEnd> &ended) override;
+  isa::ThreadFrames framesOfFault(const isa::Launch &launch) const override;
   std::optional<uint64_t> readCounter(uint32_t counterClass, uint32_t csr, uint32_t core) override;
   const char *counterName(uint32_t counterClass, uint32_t csr) const override;
 
@@ -49,6 +50,7 @@ private:
   std::unique_ptr<std::FILE, FileCloser> traceFile;
   const std::shared_ptr<RegionCache> regions = std::make_shared<RegionCache>();
   std::vector<FlagScan> flagScans;
+  std::map<const isa::Launch *, isa::ThreadFrames> faultFrames;
   Mapping coreStacks;
   std::unique_ptr<jit::Translations> translations; ///< Null if it only interprets.
   LaunchBoard board;

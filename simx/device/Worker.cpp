@@ -73,7 +73,7 @@ Dispatcher *Worker::joinAnother() {
 
 std::unique_ptr<Watcher> Worker::makeWatcher(const Dispatcher &launch,
                                              const Commons &commons) const {
-  if (options.makeWatcher)
+  if (options.watches(launch.launch))
     return options.makeWatcher(launch.launch, commons);
   if (isa::LaunchObserver *observer = launch.launch.observer)
     return makeStepReporter(observer->forThread(number));

@@ -41,7 +41,7 @@ struct Message {
 
   template <class T> T as() const {
     T value{};
-    tools::Decoder(bytes).get(value);
+    Decoder(bytes).get(value);
     return value;
   }
 };
@@ -56,7 +56,7 @@ public:
 
   /// The peer gets a copy of `file`, if that is open.
   template <class T> void send(Tag tag, const T &value, const Descriptor &file = Descriptor()) {
-    sendBytes(tag, tools::Encoder().put(value).bytes(), file);
+    sendBytes(tag, Encoder().put(value).bytes(), file);
   }
 
   /// Waits for more bytes, but not for a whole message: the peer may be frozen in the middle of

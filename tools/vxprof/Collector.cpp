@@ -54,7 +54,7 @@ void Collector::receive(const Process &process, uint32_t tag, std::string_view b
   const auto handleIfTagged = [&]<class Message>(Message message) {
     if (tag != Message::kTag)
       return;
-    tools::Decoder(bytes).get(message);
+    Decoder(bytes).get(message);
     handle(process, message);
   };
   handleIfTagged(DeviceOpened());

@@ -177,7 +177,7 @@ struct Copied {
 };
 
 template <class Message> void send(tools::RecordWriter &writer, const Message &message) {
-  writer.write(Message::kTag, tools::Encoder().put(message).bytes());
+  writer.write(Message::kTag, Encoder().put(message).bytes());
 }
 
 } // namespace vx::prof

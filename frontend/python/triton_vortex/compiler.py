@@ -17,7 +17,7 @@ from triton.backends.compiler import GPUTarget
 from triton.backends.nvidia import compiler as nvidia
 from vxcc import startup, toolchain, versions
 
-from . import image, llvm_ir
+from . import image, llvm_ir, masked_lanes
 from .options import DEFAULTS, FIXED, VortexOptions
 
 TARGET = GPUTarget("cuda" if startup.is_requested() else "vortex", 80, 32)
@@ -48,7 +48,8 @@ class VortexBackend(nvidia.CUDABackend):
         return bool(target.backend == TARGET.backend)
 
     def hash(self) -> str:
-        return f"{self.target.arch}-{self.binary_ext}-{toolchain.fingerprint()}-{_source_digest()}"
+        form = f"{self.binary_ext}-checked" if masked_lanes.IS_WANTED else self.binary_ext
+        return f"{self.target.arch}-{form}-{toolchain.fingerprint()}-{_source_digest()}"
 
     def parse_options(self, opts: dict[str, Any]) -> VortexOptions:
         return VortexOptions.extending(super().parse_options(DEFAULTS | opts | FIXED), opts)
@@ -66,5 +67,8 @@ class VortexBackend(nvidia.CUDABackend):
         metadata["name"] = module.get_entry_func_name()
         if capability == TARGET.arch:
             capability = _FP8_CAPABILITY
+        marks_lanes = masked_lanes.IS_WANTED and masked_lanes.can_tell(str(module))
         ir = super().make_llir(module, metadata, options, capability)
+        if marks_lanes:
+            ir = masked_lanes.mark(ir)
         return llvm_ir.adapt(ir, may_fuse=options.enable_fp_fusion)

@@ -12,3 +12,6 @@ endfunction()
 vx_add_verdict_test(bugs bugs)
 vx_add_verdict_test(correct correct --seeds=3)
 vx_add_verdict_test(correct-G correct --compile=-G)
+
+add_test(NAME vxcheck.random COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/random-sound" "${PROJECT_BINARY_DIR}/bin")
+vx_set_tier(vxcheck.random ON)

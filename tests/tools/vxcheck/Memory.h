@@ -27,6 +27,12 @@ template <class T = int> T *counting(size_t count) {
   return memory;
 }
 
+inline cudaStream_t newStream(unsigned flags = cudaStreamDefault) {
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, flags);
+  return stream;
+}
+
 /// Ends the program unless the kernels have left this value there.
 template <class T> void expect(const T *place, double wanted) {
   T found{};

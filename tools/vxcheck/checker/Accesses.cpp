@@ -67,10 +67,10 @@ simx::Op *Accesses::execute(simx::Warp &warp, simx::Op &op, const Site &notes, c
   WarpTaint &taint = checked->taint;
   if (taint.touches(op)) {
     const WarpTaint::Sink sink = values.sinkAt(site, access.firstThread);
-    taint.consume(op.a, warp.mask, "is used as an address", sink);
+    taint.consume(op.a, warp.mask, Use::Address, sink);
     if (access.isAtomic()) {
-      taint.consume(op.b, warp.mask, "is the operand of an atomic", sink);
-      taint.consume(op.c, warp.mask, "is the operand of an atomic", sink);
+      taint.consume(op.b, warp.mask, Use::Atomic, sink);
+      taint.consume(op.c, warp.mask, Use::Atomic, sink);
     }
     taint.clear(op.d, warp.mask);
   }
@@ -132,6 +132,9 @@ void Accesses::load(const Access &access, Part part) {
 
   if (tracksRaces(access, part)) {
     checked->watch.read = &access.site;
+    part.area->hasGuess |= notes.has(NoteKind::FirstGuess);
+    if (synchronises)
+      link(*part.area, isStrong && !notes.has(NoteKind::FirstGuess) ? Acquires | Waits : Acquires);
     for (const unsigned lane : SetBits(synchronises ? part.lanes : 0))
       block->order.acquire(access.firstThread + lane, access.addresses[lane],
                            channelsOf(*part.area));
@@ -161,6 +164,8 @@ void Accesses::loadSpeculatively(const Access &access, Part part) {
 void Accesses::store(const Access &access, Part part) {
   if (tracksRaces(access, part)) {
     const bool isStrong = isStrongStore(access.notes);
+    if (isStrong || block->order.hasAnyFence())
+      link(*part.area, Signals);
     races.check(access, *part.area, part.lanes, isStrong ? Role::StrongWrite : Role::Write,
                 block->order);
     for (const unsigned lane : SetBits(isStrong ? part.lanes : 0))
@@ -191,6 +196,13 @@ simx::Op *Accesses::update(simx::Warp &warp, simx::Op &op, const Access &access,
       continue;
     if (op.d != simx::kDiscardReg)
       notePoll(access, part);
+    if (op.operation.action == Action::AmoSwap || block->order.hasAnyFence())
+      link(*part.area, Signals);
+    // A ticket is no wait, and nor is a compare-and-swap that only retries.
+    const bool counts =
+        op.operation.action == Action::AmoAdd && operands[model::lowestLane(part.lanes)] != 0;
+    if (op.d != simx::kDiscardReg)
+      link(*part.area, counts || (compares && part.area->hasGuess) ? Acquires : Acquires | Waits);
     // Counters and histograms need no look at single lanes.
     if (!compares && values.areDefined(access, *part.area) &&
         !block->order.usesChannels(channelsOf(*part.area))) {
@@ -231,6 +243,13 @@ void Accesses::updateLane(const Access &access, Area &area, unsigned lane, uint6
   }
   if (changedBits != 0)
     block->order.release(thread, address, channelsOf(area));
+}
+
+void Accesses::link(Area &area, unsigned flags) {
+  if ((flags & ~area.links) == 0 || area.isShared() || !launch.findsRaces)
+    return;
+  area.links |= flags;
+  launch.command->link(area.buffer, flags);
 }
 
 void Accesses::notePoll(const Access &access, Part part) {

@@ -28,6 +28,8 @@ private:
   simx::Op *update(simx::Warp &warp, simx::Op &op, const Access &access,
                    std::span<const Part> parts);
   void updateLane(const Access &access, Area &area, unsigned lane, uint64_t changedBits);
+  /// `flags` are Links.
+  void link(Area &area, unsigned flags);
   void notePoll(const Access &access, Part part);
   LaneMask droppedLanes(const Access &access) const;
   bool tracksRaces(const Access &access, Part part) const;

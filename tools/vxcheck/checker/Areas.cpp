@@ -1,7 +1,5 @@
 #include "tools/vxcheck/checker/Areas.h"
 
-#include "support/Messages.h"
-
 #include <cstring>
 
 namespace vx::check {
@@ -70,7 +68,7 @@ uint64_t Area::load(uint64_t at, unsigned bytes) const {
 template <class Make>
 void Areas::report(const Access &access, unsigned lane, Kind kind, Make make) {
   strays |= 1U << lane;
-  launch.reporter.report(kind, access.site, nullptr, [&] {
+  launch.reporter.report({kind, access.site}, [&] {
     Finding finding = make();
     const std::string action = check::describe(access);
     finding.message = action + " " + finding.message;
@@ -319,16 +317,28 @@ Object Areas::describe(const Site &site, uint64_t address) {
     return {.space = "global", .address = address};
   if (const auto block = nearestHeapBlock(*buffer, address); block != buffer->heapBlocks.end())
     return describeHeapBlock(block->first, block->second, address);
-  if (const isa::Symbol *symbol = launch.program->variableAt(address)) {
-    const uint64_t begin =
-        symbol->address - launch.program->image().begin + launch.program->address();
-    return {.space = "global",
-            .name = demangle(symbol->name),
-            .address = begin,
-            .size = symbol->size,
-            .offset = static_cast<int64_t>(address - begin)};
-  }
   return buffer->describe(address);
+}
+
+std::vector<Footprint> Areas::footprints() const {
+  std::vector<Footprint> all;
+  for (const auto &[address, area] : byAddress) {
+    const MemoryUse use = area->buffer->use;
+    if (use == MemoryUse::Heap || use == MemoryUse::Descriptor || use == MemoryUse::Print)
+      continue;
+    Footprint &footprint = all.emplace_back(Footprint{area->buffer});
+    area->history.forEachRun(
+        [&](HistoryPage::Plane plane, Stamp stamp, uint64_t begin, uint64_t end) {
+          const Touch read = stamp.isStrong() ? StrongRead : Read;
+          const Touch write = stamp.isStrong() ? StrongWrite : Write;
+          // The word around a narrow atomic may reach past the end.
+          if (stamp.site() != 0 && begin < area->size)
+            footprint.add(
+                plane == HistoryPage::Reads ? read : write,
+                {address + begin, address + std::min(end, area->size), &launch.siteOf(stamp)});
+        });
+  }
+  return all;
 }
 
 void Areas::forgetHistory() {

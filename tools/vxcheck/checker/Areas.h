@@ -22,6 +22,9 @@ struct Area {
   /// No thread can write below this address, or none can race there.
   uint64_t racesFrom = 0;
   History history;
+  /// The Links that the launch has made with it, and whether a compare-and-swap loop has read it.
+  unsigned links = 0;
+  bool hasGuess = false;
 
   bool isShared() const { return !buffer; }
   bool isWrittenByHost() const {
@@ -52,6 +55,8 @@ public:
   /// For an address that an access at `site` has legally touched.
   Object describe(const Site &site, uint64_t address);
 
+  /// Of the buffers that the program itself has to order accesses to.
+  std::vector<Footprint> footprints() const;
   void forgetHistory();
   /// Returns whether it had to forget some.
   bool boundHistory() { return budget.enforce(launch.settings.historyMegabytes << 20); }

@@ -114,13 +114,14 @@ void BlockBarriers::checkPlaces(WarpSet opened) {
       if (other.arrival->site->sourceKey() < first.arrival->site->sourceKey())
         std::swap(first, other);
       isBroken = true;
-      return launch->reporter.report(Kind::Barrier, *first.arrival->site, other.arrival->site, [&] {
-        return Finding{.message = "threads of one block wait at different calls of " +
-                                  std::string(first.arrival->mark->name),
-                       .events = {launch->event("waits", *first.arrival->site, first.thread),
-                                  launch->event("waits", *other.arrival->site, other.thread)},
-                       .hint = kHint};
-      });
+      return launch->reporter.report(
+          {Kind::Barrier, *first.arrival->site, other.arrival->site}, [&] {
+            return Finding{.message = "threads of one block wait at different calls of " +
+                                      std::string(first.arrival->mark->name),
+                           .events = {launch->event("waits", *first.arrival->site, first.thread),
+                                      launch->event("waits", *other.arrival->site, other.thread)},
+                           .hint = kHint};
+          });
     }
   }
 }
@@ -206,11 +207,11 @@ void BlockBarriers::reportMiss(unsigned rank, unsigned lane, const char *action,
   if (std::exchange(isBroken, true))
     return;
   const Miss &miss = misses[warps[rank].missed[lane]];
-  launch->reporter.report(Kind::Barrier, *miss.site, nullptr, [&] {
+  launch->reporter.report({Kind::Barrier, *miss.site}, [&] {
     return Finding{.message = "only " + std::to_string(miss.waiterCount) + " of the block's " +
                               std::to_string(launch->grid.blockThreads) + " threads reach " +
                               std::string(miss.name),
-                   .events = {launch->event("waits", *miss.site, miss.waiter),
+                   .events = {launch->pastEvent("waits", *miss.site, miss.waiter),
                               launch->event(std::string("passes it by, and ") + action, site,
                                             order->threadOf(rank, lane))},
                    .hint = kHint};

@@ -1,11 +1,9 @@
 #include "tools/vxcheck/checker/Buffers.h"
 
-#include <algorithm>
-#include <filesystem>
+#include "support/Messages.h"
 
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <link.h>
+#include <algorithm>
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -19,27 +17,6 @@ constexpr size_t kMaxFreedBuffers = 1 << 16;
 /// Whether the program asked for it, and is to free it.
 bool isOwnedByProgram(const isa::Allocation &allocation) {
   return allocation.use == MemoryUse::Device || allocation.use == MemoryUse::Host;
-}
-
-HostStack currentStack() {
-  constexpr int kMaxFrames = 40;
-  HostStack stack(kMaxFrames);
-  stack.resize(backtrace(stack.data(), kMaxFrames));
-  return stack;
-}
-
-std::vector<HostFrame> framesOf(const HostStack &stack) {
-  std::error_code ignored;
-  const std::string executable = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  std::vector<HostFrame> frames;
-  for (void *address : stack) {
-    Dl_info symbol;
-    link_map *object = nullptr;
-    if (dladdr1(address, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP) != 0)
-      frames.push_back({*object->l_name != '\0' ? object->l_name : executable,
-                        reinterpret_cast<uint64_t>(address) - object->l_addr});
-  }
-  return frames;
 }
 
 } // namespace
@@ -58,20 +35,32 @@ void Buffer::defineResidentPages() {
 }
 
 Object Buffer::describe(uint64_t accessed) const {
+  const Program *image =
+      use == MemoryUse::Image && !programs.empty() ? programs.front().get() : nullptr;
+  if (const isa::Symbol *symbol = image ? image->variableAt(accessed) : nullptr) {
+    const uint64_t begin = symbol->address - image->image().begin + address;
+    return {.space = "global",
+            .name = demangle(symbol->name),
+            .address = begin,
+            .size = symbol->size,
+            .offset = static_cast<int64_t>(accessed - begin)};
+  }
   return {.space = "global",
           .address = address,
           .size = size,
           .offset = static_cast<int64_t>(accessed - address),
-          .allocatedBy = framesOf(allocatedBy),
-          .freedBy = framesOf(freedBy)};
+          .allocatedBy = allocatedBy.portable(),
+          .freedBy = freedBy.portable()};
 }
 
 void Buffers::add(const isa::Allocation &allocation) {
   const auto buffer = std::make_shared<Buffer>(allocation);
   if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Heap)
     buffer->definedness = std::make_shared<Definedness>(allocation.size);
-  if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Imported)
-    buffer->allocatedBy = currentStack();
+  // A mapping is known only with the lock, and Python's frames must be read without it.
+  if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Imported ||
+      allocation.use == MemoryUse::Reserved)
+    buffer->allocatedBy = HostStack::capture(Effort::Most);
 
   const std::lock_guard lock(mutex);
   if (allocation.use == MemoryUse::Device) {
@@ -79,7 +68,6 @@ void Buffers::add(const isa::Allocation &allocation) {
   } else if (const auto mapped = byHost.find(allocation.host); mapped != byHost.end()) {
     buffer->isMapping = true;
     buffer->definedness = mapped->second->definedness;
-    buffer->allocatedBy = currentStack();
   }
   auto next = byAddress.lower_bound(allocation.address + allocation.size);
   while (next != byAddress.begin()) {
@@ -94,17 +82,20 @@ void Buffers::add(const isa::Allocation &allocation) {
 void Buffers::remove(const isa::Allocation &allocation) {
   // A running launch may hold the live one, so its record is a new object.
   const auto record = std::make_shared<Buffer>(allocation);
-  record->freedBy = currentStack();
+  if (isOwnedByProgram(allocation) || allocation.use == MemoryUse::Reserved)
+    record->freedBy = HostStack::capture(Effort::Most);
   record->isFreed = true;
 
   const std::lock_guard lock(mutex);
   const auto entry = byAddress.extract(allocation.address);
   if (allocation.use == MemoryUse::Device)
     byHost.erase(allocation.host);
-  if (!entry || !(isOwnedByProgram(allocation) || entry.mapped()->isMapping))
+  if (!entry)
+    return;
+  entry.mapped()->isFreed = true;
+  if (!isOwnedByProgram(allocation) && !entry.mapped()->isMapping)
     return;
   record->allocatedBy = entry.mapped()->allocatedBy;
-  entry.mapped()->isFreed = true;
   byAddress.emplace(allocation.address, record);
 
   freedAddresses.push_back(allocation.address);
@@ -116,22 +107,26 @@ void Buffers::remove(const isa::Allocation &allocation) {
   freedAddresses.pop_front();
 }
 
-void Buffers::define(uint64_t address, uint64_t size) {
-  if (const std::shared_ptr<Buffer> buffer = find(address); buffer && buffer->definedness)
+void Buffers::expose(uint64_t address, uint64_t size) {
+  const std::shared_ptr<Buffer> buffer = find(address);
+  if (!buffer)
+    return;
+  buffer->isSeenByHost = true;
+  if (buffer->definedness)
     buffer->definedness->define(address - buffer->address, size);
+}
+
+void Buffers::defineAll() {
+  for (const std::shared_ptr<Buffer> &buffer : live())
+    if (buffer->definedness && buffer->use != MemoryUse::Heap)
+      buffer->definedness->define(0, buffer->size);
 }
 
 void Buffers::apply(const isa::Transfer &transfer) {
   if (transfer.target.address == 0)
     return;
-  for (uint64_t slice = 0; slice < transfer.slices; ++slice) {
-    for (uint64_t row = 0; row < transfer.rows; ++row) {
-      const auto startOf = [&](const isa::Transfer::Side &side) {
-        return side.address ? side.address + row * side.rowPitch + slice * side.slicePitch : 0;
-      };
-      applyToRow(startOf(transfer.target), startOf(transfer.source), transfer.width);
-    }
-  }
+  forEachRow(transfer,
+             [&](uint64_t target, uint64_t source) { applyToRow(target, source, transfer.width); });
 }
 
 // A row may span adjacent mappings, on either side.

@@ -11,9 +11,6 @@
 
 namespace vx::check {
 
-/// The host's return addresses, innermost first.
-using HostStack = std::vector<void *>;
-
 /// What malloc has given to a kernel.
 struct HeapBlock {
   uint64_t size = 0;
@@ -30,6 +27,8 @@ struct Buffer : isa::Allocation {
   HostStack freedBy;
   std::atomic<bool> isFreed = false;
   bool isMapping = false;
+  /// The host has a pointer to it, and so may wait there for a kernel or release one.
+  std::atomic<bool> isSeenByHost = use == isa::MemoryUse::Host || use == isa::MemoryUse::Imported;
 
   /// For an image, itself. For the heap, those that its blocks name.
   std::vector<std::shared_ptr<Program>> programs;
@@ -46,7 +45,9 @@ class Buffers {
 public:
   void add(const isa::Allocation &allocation);
   void remove(const isa::Allocation &allocation);
-  void define(uint64_t address, uint64_t size);
+  void expose(uint64_t address, uint64_t size);
+  /// For when a kernel has run unseen.
+  void defineAll();
   void apply(const isa::Transfer &transfer);
 
   /// The buffer, live or freed, that holds the address; else the nearest, if there is any.
@@ -66,6 +67,18 @@ private:
   /// Oldest first.
   std::deque<uint64_t> freedAddresses;
 };
+
+/// Calls `visit(target, source)` with the addresses of each row, which are 0 as in the transfer.
+template <class Visit> void forEachRow(const isa::Transfer &transfer, Visit visit) {
+  for (uint64_t slice = 0; slice < transfer.slices; ++slice) {
+    for (uint64_t row = 0; row < transfer.rows; ++row) {
+      const auto startOf = [&](const isa::Transfer::Side &side) {
+        return side.address ? side.address + row * side.rowPitch + slice * side.slicePitch : 0;
+      };
+      visit(startOf(transfer.target), startOf(transfer.source));
+    }
+  }
+}
 
 /// Of a map's values that have a `sizeOf`, and lie at their keys, the nearest to an address.
 template <class Map, class SizeOf> auto nearestIn(Map &map, uint64_t address, SizeOf sizeOf) {

@@ -8,10 +8,8 @@
 
 namespace vx::check {
 
-struct CheckedWarp {
-  /// Null until its first turn.
-  const simx::Warp *warp = nullptr;
-  ThreadId firstThread = 0;
+/// Its `warp` is null until its first turn.
+struct CheckedWarp : CallStack {
   /// The latest call from code that has a line. It stands for code that has none.
   const Site *caller = nullptr;
   /// The lanes that are in malloc or free, and the sizes that they have asked for.

@@ -6,10 +6,11 @@ namespace vx::check {
 
 CheckedLaunch::CheckedLaunch(const Settings &settings, Reporter &reporter,
                              std::shared_ptr<Program> newProgram, const model::Grid &grid,
-                             uint32_t dynamicSharedBytes)
+                             uint32_t dynamicSharedBytes, std::shared_ptr<Command> command,
+                             bool isSkipped)
     : settings(settings), reporter(reporter), program(std::move(newProgram)), grid(grid),
-      sharedEnd(dynamicSharedBytes),
-      findsRaces(settings.findsRaces && program->hasNotes() && grid.privateHarts) {
+      command(std::move(command)), sharedEnd(dynamicSharedBytes),
+      findsRaces(settings.findsRaces && program->hasNotes() && grid.privateHarts && !isSkipped) {
   // One thread at a time runs launches.
   static uint64_t launches = 0;
   serial = ++launches;
@@ -41,7 +42,24 @@ uint16_t CheckedLaunch::addSite(const Site &site) {
   return site.number = known->second;
 }
 
-Event CheckedLaunch::event(std::string action, const Site &site, ThreadId thread) const {
+Event CheckedLaunch::event(std::string action, const Site &site, ThreadId thread,
+                           const CallStack *stack) const {
+  Event made = pastEvent(std::move(action), site, thread);
+  stack = stack ? stack : running;
+  if (!stack || thread - stack->firstThread >= model::kLanes)
+    return made;
+  // The site may be in a caller of the function that the warp is in.
+  const isa::Symbol *function = program->functionAt(site.pc);
+  bool isOutside = program->functionAt(stack->warp->next->pc) == function;
+  for (auto call = stack->calls.rbegin(); call != stack->calls.rend(); ++call) {
+    if (isOutside)
+      made.place.calls.push_back(program->linked(*call));
+    isOutside |= program->functionAt(*call) == function;
+  }
+  return made;
+}
+
+Event CheckedLaunch::pastEvent(std::string action, const Site &site, ThreadId thread) const {
   const ThreadId inBlock = thread % blockLanes();
   return {std::move(action), site.place(), grid.blockIndex(blockNumbers[thread / blockLanes()]),
           grid.threadIndex(inBlock / model::kLanes, inBlock % model::kLanes)};

@@ -22,6 +22,7 @@ constexpr int32_t kAfterWritesBit = 1 << 4;
 constexpr Clock kClockMargin = Stamp::kClockLimit / 2;
 /// A shuffled turn has up to 2 to the power of this many instructions.
 constexpr unsigned kLongestTurnLog2 = 10;
+constexpr size_t kMaxCalls = 1 << 16;
 
 /// By opcode: whether no check looks at the instruction, unless its registers are tainted.
 constexpr auto kIsPlain = [] {
@@ -63,6 +64,15 @@ bool staysOnStack(const Warp &warp, const Op &op, const Site &notes) {
   return true;
 }
 
+/// The instruction behind a mark may overwrite the mark's register, and preparing it for that would
+/// drop the values that lanes have parked there.
+void prepareOperands(Warp &warp, const std::vector<Mark> &marks) {
+  for (const Mark &mark : marks)
+    if (const simx::RegSet operand = simx::setOf(mark.note.base);
+        (warp.regs.missing & operand) != 0)
+      warp.commons->engine.settle(warp, operand, 0);
+}
+
 uint64_t operandOf(const Warp &warp, const Mark &mark, unsigned lane) {
   return mark.note.value + warp.peek(mark.note.base, lane);
 }
@@ -84,6 +94,7 @@ void Checker::startBlock(CheckedBlock &starting, uint64_t number) {
   for (unsigned rank = 0; rank < warpCount; ++rank) {
     CheckedWarp &warp = starting.warps[rank];
     warp.warp = nullptr;
+    warp.calls.clear();
     warp.firstThread = first + std::min(rank, launch.grid.blockWarps - 1) * kLanes;
     warp.caller = warp.watch.read = warp.watch.poll = nullptr;
     warp.inAllocator = warp.blockFencing = 0;
@@ -113,6 +124,7 @@ void Checker::enterBlock(CheckedBlock &entered) {
 template <class Steps> void Checker::takeTurn(Warp &warp, Steps steps) {
   checked = &block->warps[warp.placement.rank];
   checked->warp = &warp;
+  launch.running = checked;
   block->shared.address = block->shared.racesFrom = warp.sharedWindow.begin;
   block->shared.host = warp.sharedWindow.host;
   // A warp that retires may open a barrier.
@@ -139,10 +151,13 @@ void Checker::run(Warp &warp) {
     while (warp.canRun()) {
       for (bool mayEnd = false; !mayEnd;) {
         Op &op = *warp.next;
+        const std::vector<Mark> *marks = program.marksAt(op.pc);
+        if (marks) [[unlikely]]
+          prepareOperands(warp, *marks);
         simx::prepare(warp, op);
         if (!random && simx::mustPause(warp, op))
           return;
-        warp.next = step(warp, op);
+        warp.next = step(warp, op, marks);
         mayEnd = op.isControl || endsAnywhere;
       }
     }
@@ -153,9 +168,10 @@ void Checker::run(Warp &warp) {
     watchdog.endTurn(warp, checked->watch);
 }
 
-[[gnu::always_inline]] inline Op *Checker::step(Warp &warp, Op &op) {
+[[gnu::always_inline]] inline Op *Checker::step(Warp &warp, Op &op,
+                                                const std::vector<Mark> *marks) {
   --warp.fuel;
-  if (const std::vector<Mark> *marks = program.marksAt(op.pc)) [[unlikely]]
+  if (marks) [[unlikely]]
     for (const Mark &mark : *marks)
       executeMark(warp, mark);
   const bool isPlain = kIsPlain[static_cast<size_t>(op.instruction.opcode)];
@@ -187,20 +203,21 @@ Op *Checker::executeChecked(Warp &warp, Op &op) {
   const model::Operation operation = op.operation;
   if (operation.accessesMemory()) {
     const Site &notes = program.siteAt(op.pc);
-    const bool isHarmless = (block->storedTaint.empty() && staysOnStack(warp, op, notes)) ||
+    const bool isHarmless = (block->storedTaint.empty() && checked->taint.locals.areSet() &&
+                             staysOnStack(warp, op, notes)) ||
                             (!notes.variable && readsConstant(warp, op));
     if (isHarmless && !checked->taint.touches(op))
       return op.handler(warp, op);
     return accesses.execute(warp, op, notes, placeOf(notes), *block);
   }
 
-  if (checked->taint.touches(op))
-    checked->taint.propagate(
-        warp, op, accesses.values.sinkAt(placeOf(program.siteAt(op.pc)), checked->firstThread));
-  if (operation.action == Action::Jal || operation.action == Action::Jalr) {
-    if (const Site &site = program.siteAt(op.pc); site.line != 0)
-      checked->caller = &site;
-  } else if (operation.action == Action::Fence) {
+  if (checked->taint.touches(op)) {
+    const Site &site = placeOf(program.siteAt(op.pc));
+    checked->taint.propagate(warp, op, site, accesses.values.sinkAt(site, checked->firstThread));
+  }
+  if (operation.action == Action::Jal || operation.action == Action::Jalr)
+    return jump(warp, op);
+  if (operation.action == Action::Fence) {
     fence(warp, op);
   } else if (operation.isShuffle()) {
     taintShuffle(warp, op);
@@ -214,6 +231,34 @@ Op *Checker::executeChecked(Warp &warp, Op &op) {
   return op.handler(warp, op);
 }
 
+Op *Checker::jump(Warp &warp, Op &op) {
+  if (const Site &site = program.siteAt(op.pc); site.line != 0)
+    checked->caller = &site;
+  Op *next = op.handler(warp, op);
+  // A warp that keeps calling and never returns, as upstream's code may, must not fill the memory.
+  if (simx::isCall(op.instruction) && checked->calls.size() < kMaxCalls)
+    checked->calls.push_back(op.pc);
+  else if (!checked->calls.empty() && next->pc == checked->calls.back() + isa::kInstructionBytes)
+    checked->calls.pop_back();
+  return next;
+}
+
+void Checker::noteUnset(const Warp &warp, const Mark &mark, const Site &site) {
+  if (!launch.settings.findsUninitialised)
+    return;
+  if (mark.note.is(NoteKind::UnsetVariable))
+    return checked->taint.locals.begin(warp, mark.note, site);
+  const auto kind = static_cast<isa::UnsetKind>(mark.note.size);
+  for (const unsigned lane : SetBits(warp.mask))
+    checked->taint.set(mark.note.base, lane,
+                       {~uint64_t{0},
+                        {.site = &site,
+                         .thread = checked->firstThread + lane,
+                         .cause = kind == isa::UnsetKind::MaskedLane ? Origin::Cause::MaskedLane
+                                                                     : Origin::Cause::Unset,
+                         .mayBePadding = kind == isa::UnsetKind::Member}});
+}
+
 void Checker::executeMark(const Warp &warp, const Mark &mark) {
   const Site &site = placeOf(mark.site);
   switch (NoteKind{mark.note.kind}) {
@@ -222,6 +267,10 @@ void Checker::executeMark(const Warp &warp, const Mark &mark) {
     break;
   case NoteKind::BarrierGuard:
     block->barriers.noteGuard(warp.placement.rank, warp.mask, site);
+    break;
+  case NoteKind::UnsetValue:
+  case NoteKind::UnsetVariable:
+    noteUnset(warp, mark, site);
     break;
   case NoteKind::AsyncCommit:
     checked->copies.commit(warp.mask);
@@ -304,7 +353,7 @@ void Checker::reportFault(const Warp &warp, const model::WarpFault &fault) {
 
   const bool overflows = fault.kind == FaultKind::StackOverflow;
   const Site &site = placeOf(program.siteAt(op.pc));
-  launch.reporter.report(overflows ? Kind::OutOfBounds : Kind::Fault, site, nullptr, [&] {
+  launch.reporter.report({overflows ? Kind::OutOfBounds : Kind::Fault, site}, [&] {
     const std::string check = isa::describeAlignmentCheck(program.image(), program.linked(op.pc));
     const std::string what = check.empty() ? std::string(isa::describe(fault.kind)) : check;
     const bool hasAddress = fault.address && check.empty();

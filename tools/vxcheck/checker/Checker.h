@@ -19,12 +19,15 @@ public:
   void finishBlock() { block->barriers.finish(); }
 
   void run(simx::Warp &warp);
+  std::vector<Footprint> footprints() const { return accesses.areas.footprints(); }
 
 private:
   template <class Steps> void takeTurn(simx::Warp &warp, Steps steps);
-  simx::Op *step(simx::Warp &warp, simx::Op &op);
+  simx::Op *step(simx::Warp &warp, simx::Op &op, const std::vector<Mark> *marks);
   simx::Op *executeChecked(simx::Warp &warp, simx::Op &op);
   bool readsConstant(const simx::Warp &warp, const simx::Op &op) const;
+  simx::Op *jump(simx::Warp &warp, simx::Op &op);
+  void noteUnset(const simx::Warp &warp, const Mark &mark, const Site &site);
   void executeMark(const simx::Warp &warp, const Mark &mark);
   void meet(const simx::Warp &warp, const Mark &mark, const Site &site);
   void fence(const simx::Warp &warp, const simx::Op &op);

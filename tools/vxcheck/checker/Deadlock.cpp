@@ -13,6 +13,7 @@ struct Waiter {
   std::string action;
   ThreadId thread;
   bool spins;
+  const CallStack *stack;
   size_t others = 0;
 };
 
@@ -31,7 +32,7 @@ void addWaiters(const CheckedLaunch &launch, const CheckedBlock &block, unsigned
     return;
   const auto add = [&](const Site &site, const std::string &action, LaneMask lanes, bool spins) {
     waiters.push_back({&site, "warp " + std::to_string(rank) + " " + action,
-                       checked.firstThread + model::lowestLane(lanes), spins});
+                       checked.firstThread + model::lowestLane(lanes), spins, &checked});
   };
 
   if (const Site *barrier = block.barriers.waitingPlace(rank))
@@ -72,14 +73,15 @@ void reportDeadlock(CheckedLaunch &launch, std::span<const CheckedBlock *const> 
   if (spins)
     std::rotate(waiters.begin(), spinner, std::next(spinner));
 
-  launch.reporter.report(Kind::Deadlock, *waiters.front().site, nullptr, [&] {
+  launch.reporter.report({Kind::Deadlock, *waiters.front().site}, [&] {
     Finding finding{
         .message = spins ? "deadlock: every warp waits, and nothing changes what they wait for"
                          : "deadlock: every warp of a block waits at a barrier that cannot open"};
     for (const Waiter &waiter : waiters) {
       const std::string others =
           waiter.others != 0 ? ", like " + countOf(waiter.others, "other") : "";
-      finding.events.push_back(launch.event(waiter.action + others, *waiter.site, waiter.thread));
+      finding.events.push_back(
+          launch.event(waiter.action + others, *waiter.site, waiter.thread, waiter.stack));
     }
     if (waiters.front().action.ends_with("memory"))
       finding.hint = "the compiler reads a flag only once, unless it is volatile or atomic";

@@ -72,6 +72,23 @@ void Definedness::copy(uint64_t offset, const Definedness &source, uint64_t sour
   }
 }
 
+std::optional<uint64_t> Definedness::findUndefined(uint64_t offset, uint64_t bytes,
+                                                   uint64_t length) const {
+  const uint64_t end = offset + bytes;
+  uint64_t start = offset;
+  for (uint64_t at = offset; !isComplete() && at < end && length <= end - start;) {
+    const bool isUniform =
+        at % 8 == 0 && end - at >= 8 && (bits[at / 8] == 0 || bits[at / 8] == 0xFF);
+    const bool isGap = !isDefined(at);
+    at += isUniform ? 8 : 1;
+    if (!isGap)
+      start = at;
+    else if (at - start >= length)
+      return start;
+  }
+  return std::nullopt;
+}
+
 bool Definedness::hasDefinedNear(uint64_t offset, uint64_t distance) const {
   for (uint64_t near = offset - std::min(offset, distance);
        near < std::min(offset + distance, size); ++near)

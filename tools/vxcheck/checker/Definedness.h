@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 namespace vx::check {
 
@@ -38,6 +39,8 @@ public:
   void define(uint64_t offset, uint64_t bytes);
   void undefine(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, const Definedness &source, uint64_t sourceOffset, uint64_t bytes);
+  /// Where in the range the first stretch of at least `length` undefined bytes begins.
+  std::optional<uint64_t> findUndefined(uint64_t offset, uint64_t bytes, uint64_t length) const;
   /// Whether any byte within `distance` of the offset is defined.
   bool hasDefinedNear(uint64_t offset, uint64_t distance) const;
 

@@ -46,7 +46,7 @@ void noteFree(CheckedLaunch &launch, Areas &areas, uint64_t address, const Site 
     return;
   }
 
-  launch.reporter.report(Kind::InvalidFree, site, nullptr, [&] {
+  launch.reporter.report({Kind::InvalidFree, site}, [&] {
     Finding finding{.message = "free of " + formatAddress(address) +
                                ", which malloc has not returned to a kernel",
                     .events = {launch.event("free", site, thread)}};

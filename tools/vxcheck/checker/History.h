@@ -87,11 +87,35 @@ public:
     return *page;
   }
 
+  /// Calls `visit(plane, stamp, begin, end)` for each plane's runs of like stamps, in their order.
+  template <class Visit> void forEachRun(Visit visit) const {
+    for (size_t index = 0; index < pages.size(); ++index)
+      for (const auto plane : {HistoryPage::Writes, HistoryPage::Reads, HistoryPage::StrongWrites})
+        if (const Stamp *stamps = pages[index] ? pages[index]->find(plane, 0) : nullptr)
+          visitRuns(index, plane, stamps, visit);
+  }
+
   void forget() { pages.clear(); }
   void forget(uint64_t offset, uint64_t bytes);
 
 private:
   friend HistoryBudget;
+
+  template <class Visit>
+  void visitRuns(size_t index, HistoryPage::Plane plane, const Stamp *stamps, Visit visit) const {
+    const unsigned shift = pages[index]->granuleShift();
+    const unsigned width = HistoryPage::widthOf(plane);
+    const uint64_t start = index * HistoryPage::kBytes;
+    for (size_t first = 0, count = HistoryPage::kBytes >> shift; first < count;) {
+      const Stamp stamp = stamps[first * width];
+      size_t end = first + 1;
+      while (end < count && stamps[end * width].isLike(stamp))
+        ++end;
+      if (stamp)
+        visit(plane, stamp, start + (first << shift), start + (end << shift));
+      first = end;
+    }
+  }
 
   HistoryPage &addPage(size_t index, unsigned granuleBytes);
 

@@ -27,13 +27,24 @@ void giveUp(const std::exception &error) {
 }
 
 LaunchWatcher::LaunchWatcher(Surroundings &surroundings, const isa::Launch &described,
-                             const simx::Commons &commons, std::shared_ptr<Program> program)
-    : kernelName(described.kernelName), commons(commons),
+                             const simx::Commons &commons, std::shared_ptr<Program> program,
+                             bool isSkipped)
+    : surroundings(surroundings), described(described), commons(commons),
       random(surroundings.settings.shuffles ? &surroundings.random : nullptr),
       launch(surroundings.settings, surroundings.reporter, std::move(program), commons.grid,
-             described.dynamicSharedBytes),
+             described.dynamicSharedBytes, surroundings.streams.runningIn(described.queue),
+             isSkipped),
+      source{described.kernelName, commons.grid.kernelEntry, &launch.command->caller, isSkipped},
       watchdog(surroundings.activity, surroundings.settings.patienceSeconds),
-      checker(launch, surroundings.buffers, watchdog, random) {}
+      checker(launch, surroundings.buffers, watchdog, random) {
+  if (!launch.findsRaces)
+    launch.command->makeOpaque();
+}
+
+LaunchWatcher::~LaunchWatcher() {
+  launch.reporter.endLaunch(source);
+  orGiveUp([&] { launch.command->addUses(checker.footprints(), launch.program, source.kernel); });
+}
 
 simx::Pacing LaunchWatcher::pacing() const { return random ? kShuffled : kInOrder; }
 
@@ -44,11 +55,12 @@ void LaunchWatcher::blockStarted(unsigned resident, uint64_t number) {
 }
 
 void LaunchWatcher::blockEntered(unsigned resident) {
-  launch.reporter.enterKernel(kernelName);
+  launch.reporter.enterLaunch(source);
   checker.enterBlock(blocks[resident]);
 }
 
 void LaunchWatcher::blockEnded(unsigned resident, isa::FaultKind fault) {
+  launch.running = nullptr;
   if (fault == isa::FaultKind::None)
     checker.finishBlock();
   else if (fault == isa::FaultKind::BarrierDeadlock)
@@ -57,6 +69,8 @@ void LaunchWatcher::blockEnded(unsigned resident, isa::FaultKind fault) {
 
 bool LaunchWatcher::seesSpinning() {
   watchdog.update(commons.counters.warpInstructions);
+  if (watchdog.seesSpinning())
+    launch.command->noteSpinning();
   return watchdog.seesSpinning();
 }
 
@@ -67,6 +81,8 @@ bool LaunchWatcher::givesUpOn(std::span<const unsigned> residents) {
   for (const unsigned resident : residents)
     stuck.push_back(&blocks[resident]);
   reportDeadlock(launch, stuck);
+  if (!source.isSkipped)
+    surroundings.deadlocked.insert(&described);
   return true;
 }
 

@@ -17,20 +17,31 @@ struct Surroundings {
   const Settings settings;
   Reporter reporter;
   Buffers buffers;
+  Streams streams{settings, reporter};
   Random random;
   Activity activity;
+  /// The launches that have been stopped with a report of a deadlock.
+  std::set<const isa::Launch *> deadlocked;
 };
 
 /// A check that has lost track of the program must not go on, or its verdict would be wrong.
 [[noreturn]] void giveUp(const std::exception &error);
 
+template <class Work> auto orGiveUp(Work work) noexcept {
+  try {
+    return work();
+  } catch (const std::exception &error) {
+    giveUp(error);
+  }
+}
+
 class LaunchWatcher final : public simx::Watcher {
 public:
   LaunchWatcher(Surroundings &surroundings, const isa::Launch &described,
-                const simx::Commons &commons, std::shared_ptr<Program> program);
+                const simx::Commons &commons, std::shared_ptr<Program> program, bool isSkipped);
   LaunchWatcher(const LaunchWatcher &) = delete;
   LaunchWatcher &operator=(const LaunchWatcher &) = delete;
-  ~LaunchWatcher() override { launch.reporter.endLaunch(); }
+  ~LaunchWatcher() override;
 
   void run(simx::Warp &warp) override { checker.run(warp); }
 
@@ -48,10 +59,12 @@ public:
   void noteFailure(const std::exception &error) override { giveUp(error); }
 
 private:
-  const char *const kernelName;
+  Surroundings &surroundings;
+  const isa::Launch &described;
   const simx::Commons &commons;
   Random *const random; ///< Null unless it shuffles.
   CheckedLaunch launch;
+  const Reporter::Source source;
   Watchdog watchdog;
   Checker checker;
   std::deque<CheckedBlock> blocks; ///< By resident.

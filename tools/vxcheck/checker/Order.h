@@ -75,6 +75,7 @@ public:
     return view;
   }
 
+  bool hasAnyFence() const { return hasFenced; }
   /// Whether acquiring or releasing at any address could have an effect.
   bool usesChannels(const Channels *device) const {
     return hasFenced || (device && !device->empty());

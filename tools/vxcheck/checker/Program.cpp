@@ -71,7 +71,8 @@ std::pair<uint64_t, uint64_t> Site::sourceKey() const { return {line != 0 ? file
 
 Place Site::place() const { return program->placeOf(*this); }
 
-Program::Program(std::span<const uint8_t> file, uint64_t address) : loadAddress(address) {
+Program::Program(std::span<const uint8_t> file, uint64_t address, DebugFileSender sendDebugFile)
+    : loadAddress(address), sendDebugFile(std::move(sendDebugFile)) {
   // The runtime has just loaded it, so it is sound.
   std::string problem;
   contents = isa::readImage(file, problem).value_or(isa::Image{});
@@ -143,6 +144,11 @@ const Site &Program::siteNear(uint64_t pc) {
   return siteAt(pc);
 }
 
+const isa::Symbol *Program::functionAt(uint64_t pc) const {
+  const isa::Symbol *function = rowAt(contents.functions, linked(pc));
+  return function && linked(pc) - function->address < function->size ? function : nullptr;
+}
+
 const isa::Kernel *Program::kernelAt(uint64_t pc) const {
   const auto found = std::ranges::find(contents.kernels, linked(pc), &isa::Kernel::address);
   return found != contents.kernels.end() ? &*found : nullptr;
@@ -166,11 +172,14 @@ std::string Program::nameOf(const isa::Note &variable) const {
 }
 
 Place Program::placeOf(const Site &site) const {
-  Place place{.file = {}, .line = site.line, .function = {}, .pc = linked(site.pc)};
+  std::call_once(firstPlace, [this] {
+    if (!contents.debugFile.empty())
+      debugFile = sendDebugFile(contents.debugFile);
+  });
+  Place place{.line = site.line, .pc = linked(site.pc), .debugFile = debugFile};
   if (site.line != 0)
     place.file = contents.sourceFiles[site.file];
-  const isa::Symbol *function = rowAt(contents.functions, place.pc);
-  if (function && place.pc - function->address < function->size)
+  if (const isa::Symbol *function = functionAt(site.pc))
     place.function = function->name;
   return place;
 }

@@ -5,7 +5,9 @@
 #include "isa/image/Notes.h"
 #include "tools/vxcheck/Finding.h"
 
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -49,7 +51,10 @@ class Program {
 public:
   /// For code of which nothing is known.
   Program() = default;
-  Program(std::span<const uint8_t> file, uint64_t address);
+  /// Gives a debug file to vxcheck, and returns its number.
+  using DebugFileSender = std::function<uint32_t(std::string_view)>;
+
+  Program(std::span<const uint8_t> file, uint64_t address, DebugFileSender sendDebugFile);
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
@@ -77,6 +82,8 @@ public:
   /// atomicCAS, atomicInc or atomicDec. CUDA promises no such order.
   bool isCompilersFence(uint64_t pc) const { return compilersFences.contains(pc); }
 
+  /// Null if the address is in none.
+  const isa::Symbol *functionAt(uint64_t pc) const;
   /// Null if the image lists none there.
   const isa::Kernel *kernelAt(uint64_t pc) const;
   /// The variable of the image that holds the address, if the host can name it.
@@ -99,6 +106,9 @@ private:
 
   isa::Image contents;
   uint64_t loadAddress = 0;
+  DebugFileSender sendDebugFile;
+  mutable std::once_flag firstPlace;
+  mutable uint32_t debugFile = 0;
   /// One for each instruction of the image.
   std::vector<Slot> slots;
   std::unordered_map<uint64_t, Site> sites;

@@ -23,8 +23,10 @@ constexpr Distance kSameGrid{"another block",
                              "blocks are ordered only by the end of a kernel, a grid sync, or "
                              "__threadfence() and then an atomic that the other block reads"};
 
+bool areInOneWarp(ThreadId a, ThreadId b) { return (a ^ b) < kLanes; }
+
 const Distance &distanceBetween(ThreadId a, ThreadId b, ThreadId blockLanes) {
-  if ((a ^ b) < kLanes)
+  if (areInOneWarp(a, b))
     return a == b ? kSameThread : kSameWarp;
   return a / blockLanes == b / blockLanes ? kSameBlock : kSameGrid;
 }
@@ -68,7 +70,8 @@ void Races::conflict(const Visit &visit, unsigned lane, uint64_t offset, Stamp r
       access.op.operation.action == model::Action::Store && plane == Plane::Writes;
   if (areBothStores && !launch.settings.findsSameValueRaces && keepsValue(visit, lane))
     return;
-  if (launch.reporter.countRepeat(Kind::Race, access.site, &launch.siteOf(rival)))
+  if (launch.reporter.countRepeat({Kind::Race, access.site, &launch.siteOf(rival),
+                                   areInOneWarp(access.firstThread + lane, rival.thread())}))
     return;
   const std::string action = actionOf(access.notes, access.writes() ? Plane::Writes : Plane::Reads,
                                       visit.firstLane.isStrong());
@@ -78,18 +81,21 @@ void Races::conflict(const Visit &visit, unsigned lane, uint64_t offset, Stamp r
 
 void Races::report(const Side &side, uint64_t address, Stamp rival, Plane plane) {
   const Site &rivalSite = launch.siteOf(rival);
-  launch.reporter.report(Kind::Race, side.site, &rivalSite, [&] {
-    const Object object = areas.describe(side.site, address);
-    const std::string rivalAction = actionOf(rivalSite, plane, rival.isStrong());
-    const Distance &distance = distanceBetween(side.thread, rival.thread(), launch.blockLanes());
-    const char *article = rivalAction.starts_with('a') ? "an " : "a ";
-    return Finding{.message = side.action + " races with " + article + rivalAction + " by " +
-                              distance.party + ", in " + describe(object),
-                   .events = {launch.event(side.action, side.site, side.thread),
-                              launch.event("earlier " + rivalAction, rivalSite, rival.thread())},
-                   .object = object,
-                   .hint = rivalSite.has(NoteKind::AsyncStore) ? kAsyncHint : distance.hint};
-  });
+  launch.reporter.report(
+      {Kind::Race, side.site, &rivalSite, areInOneWarp(side.thread, rival.thread())}, [&] {
+        const Object object = areas.describe(side.site, address);
+        const std::string rivalAction = actionOf(rivalSite, plane, rival.isStrong());
+        const Distance &distance =
+            distanceBetween(side.thread, rival.thread(), launch.blockLanes());
+        const char *article = rivalAction.starts_with('a') ? "an " : "a ";
+        return Finding{
+            .message = side.action + " races with " + article + rivalAction + " by " +
+                       distance.party + ", in " + describe(object),
+            .events = {launch.event(side.action, side.site, side.thread),
+                       launch.pastEvent("earlier " + rivalAction, rivalSite, rival.thread())},
+            .object = object,
+            .hint = rivalSite.has(NoteKind::AsyncStore) ? kAsyncHint : distance.hint};
+      });
 }
 
 } // namespace vx::check

@@ -3,19 +3,17 @@
 #include <utility>
 
 namespace vx::check {
-namespace {
 
-constexpr uint32_t tagOf(Record record) { return static_cast<uint32_t>(record); }
-
-} // namespace
-
-Reporter::Key Reporter::keyOf(Kind kind, const Site &site, const Site *other) {
-  const uint64_t otherId = other ? other->id : 0;
-  return {kind, std::max(site.id, otherId), std::min(site.id, otherId)};
+Reporter::Key Reporter::keyOf(const Topic &topic) const {
+  const uint64_t otherId = topic.other ? topic.other->id : 0;
+  return {topic.kind, std::max(topic.site.id, otherId), std::min(topic.site.id, otherId),
+          source.entry, topic.isWithinWarp};
 }
 
-bool Reporter::countRepeat(Kind kind, const Site &site, const Site *other) {
-  const auto found = entries.find(keyOf(kind, site, other));
+bool Reporter::countRepeat(const Topic &topic) {
+  if (source.isSkipped)
+    return true;
+  const auto found = entries.find(keyOf(topic));
   if (found == entries.end())
     return false;
   if (found->second.unsentRepeats++ == 0)
@@ -23,47 +21,71 @@ bool Reporter::countRepeat(Kind kind, const Site &site, const Site *other) {
   return true;
 }
 
-void Reporter::add(Kind kind, const Site &site, const Site *other, Finding finding) {
-  finding.kind = kind;
-  finding.kernel = kernel;
-  Entry &entry = entries[keyOf(kind, site, other)];
-  if (kind == Kind::Uninitialised) {
-    held.push_back({&entry, site.sourceKey(), std::move(finding)});
-    return;
-  }
-  if (kind == Kind::Race && other)
-    racingSources.insert({site.sourceKey(), other->sourceKey()});
-  entry.index = write(finding);
+void Reporter::add(const Topic &topic, Finding finding) {
+  finding.kind = topic.kind;
+  finding.kernel = source.kernel;
+  if (source.launchedBy)
+    finding.launches.push_back(Event::onHost("launched", source.launchedBy->portable()));
+  if (topic.kind == Kind::Race && topic.other)
+    racingSources.insert({topic.site.sourceKey(), topic.other->sourceKey()});
+  Entry &entry = entries[keyOf(topic)];
+  if (topic.kind == Kind::Uninitialised || topic.isWithinWarp)
+    held.push_back({&entry, topic.site.sourceKey(), std::move(finding)});
+  else
+    entry.index = write(finding);
 }
 
-void Reporter::endLaunch() {
-  for (const auto &[entry, source, finding] : held)
-    if (!racingSources.contains(source))
+void Reporter::endLaunch(const Source &launch) {
+  for (const auto &[entry, place, finding] : held)
+    if (finding.kind == Kind::Race || !racingSources.contains(place))
       entry->index = write(finding);
   for (Entry *entry : repeated) {
     const uint64_t count = std::exchange(entry->unsentRepeats, 0);
     if (entry->index)
-      records.write(tagOf(Record::Repeats),
-                    tools::Encoder().number(*entry->index).number(count).bytes());
+      send(Record::Repeats, Encoder().number(*entry->index).number(count).bytes());
   }
-  records.write(tagOf(Record::Launch), {});
+  if (!launch.isSkipped)
+    send(Record::Launch);
   held.clear();
   repeated.clear();
   racingSources.clear();
 }
 
-void Reporter::send(const Finding &finding) { write(finding); }
+bool Reporter::sendRepeat(const Key &key) {
+  const std::lock_guard lock(mutex);
+  const auto found = sentFromAnywhere.find(key);
+  if (found != sentFromAnywhere.end())
+    send(Record::Repeats, Encoder().number(found->second).number(1).bytes());
+  return found != sentFromAnywhere.end();
+}
+
+void Reporter::sendFirst(const Key &key, Finding finding) {
+  finding.kind = std::get<Kind>(key);
+  const uint64_t index = write(finding);
+  const std::lock_guard lock(mutex);
+  sentFromAnywhere.emplace(key, index);
+}
+
+void Reporter::send(Record record, std::string_view bytes) {
+  records.write(static_cast<uint32_t>(record), bytes);
+}
+
+uint32_t Reporter::sendDebugFile(std::string_view file) {
+  const std::lock_guard lock(mutex);
+  send(Record::DebugFile, file);
+  return ++debugFileCount;
+}
 
 uint64_t Reporter::write(const Finding &finding) {
   const std::lock_guard lock(mutex);
-  records.write(tagOf(Record::Finding), encode(finding));
+  send(Record::Finding, Encoder().put(finding).bytes());
   return sentCount++;
 }
 
 void Reporter::warn(const std::string &text) {
   const std::lock_guard lock(mutex);
   if (warnings.insert(text).second)
-    records.write(tagOf(Record::Warning), text);
+    send(Record::Warning, text);
 }
 
 } // namespace vx::check

@@ -1,13 +1,11 @@
 // libvxcheck.so's entry point: the tool that hears what the program does, and runs its launches.
 
 #include "isa/backend/Tool.h"
-#include "simx/device/Simulator.h"
 #include "support/Messages.h"
-#include "tools/vxcheck/checker/LaunchWatcher.h"
+#include "tools/vxcheck/checker/CheckingSimulator.h"
+#include "tools/vxcheck/checker/UninitialisedCopies.h"
 
-#include <condition_variable>
 #include <cstdlib>
-#include <ctime>
 
 #include <unistd.h>
 
@@ -15,66 +13,6 @@ namespace vx::check {
 namespace {
 
 using isa::MemoryUse;
-
-template <class Work> auto orGiveUp(Work work) noexcept {
-  try {
-    return work();
-  } catch (const std::exception &error) {
-    giveUp(error);
-  }
-}
-
-double threadSeconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
-/// The checks share their state, so devices run one at a time. Turns go in the order of asking,
-/// since a kernel may spin until one on another device has run.
-class Turns {
-public:
-  void lock() {
-    std::unique_lock held(mutex);
-    const uint64_t ticket = ticketsGiven++;
-    turnEnded.wait(held, [&] { return turnsEnded == ticket; });
-  }
-
-  void unlock() {
-    const std::lock_guard held(mutex);
-    ++turnsEnded;
-    turnEnded.notify_all();
-  }
-
-private:
-  std::mutex mutex;
-  std::condition_variable turnEnded;
-  uint64_t ticketsGiven = 0;
-  uint64_t turnsEnded = 0;
-};
-
-/// simx on the one thread that it is lent, with the watchdogs' clock.
-class TimedSimulator final : public simx::Simulator {
-public:
-  TimedSimulator(simx::Options options, Activity &activity, Turns &turns)
-      : Simulator(std::move(options)), activity(activity), turns(turns) {}
-
-  void submit(const isa::Launch &launch) override {
-    const std::lock_guard turn(turns);
-    Simulator::submit(launch);
-  }
-
-  void advance(std::vector<isa::LaunchEnd> &ended) override {
-    const std::lock_guard turn(turns);
-    const double start = threadSeconds();
-    orGiveUp([&] { Simulator::advance(ended); });
-    activity.now += threadSeconds() - start;
-  }
-
-private:
-  Activity &activity;
-  Turns &turns;
-};
 
 Settings settingsFromEnvironment() {
   const char *text = std::getenv(Settings::kVariable);
@@ -93,19 +31,7 @@ public:
     const std::lock_guard turn(turns);
     if (std::string_view(backendName) != "simx")
       reporter.warn(formatText("kernels run on simx, although the program chose %s", backendName));
-    return orGiveUp([&] {
-      simx::Options options;
-      options.shape = backend->shape();
-      options.engine = simx::Options::fromEnvironment().engine;
-      options.translation.translateAfter = 0;
-      options.makeWatcher = [this](const isa::Launch &launch, const simx::Commons &commons) {
-        return orGiveUp([&] {
-          return std::make_unique<LaunchWatcher>(static_cast<Surroundings &>(*this), launch,
-                                                 commons, programOf(launch));
-        });
-      };
-      return std::make_unique<TimedSimulator>(std::move(options), activity, turns);
-    });
+    return orGiveUp([&] { return makeCheckingSimulator(backend->shape(), *this, turns); });
   }
   void deviceReset() override {
     const std::lock_guard turn(turns);
@@ -114,18 +40,81 @@ public:
 
   bool wantsGuards() override { return true; }
   void allocated(const isa::Allocation &allocation) override {
-    orGiveUp([&] { buffers.add(allocation); });
+    orGiveUp([&] {
+      buffers.add(allocation);
+      if (allocation.use == MemoryUse::Host &&
+          allocation.address == reinterpret_cast<uint64_t>(allocation.host))
+        setWatchable(allocation.address, true);
+    });
   }
   void freed(const isa::Allocation &allocation) override {
-    orGiveUp([&] { buffers.remove(allocation); });
+    orGiveUp([&] {
+      const std::shared_ptr<Buffer> buffer = buffers.find(allocation.address);
+      buffers.remove(allocation);
+      if (buffer)
+        streams.forget(*buffer);
+    });
   }
-  void exposed(uint64_t address, uint64_t size) override { buffers.define(address, size); }
-  void transferBegan(const isa::Transfer &transfer) override {
-    orGiveUp([&] { buffers.apply(transfer); });
+  void exposed(uint64_t address, uint64_t size) override { buffers.expose(address, size); }
+  void sharedWithHost(uint64_t address) override {
+    buffers.expose(address, 0);
+    setWatchable(address, true);
   }
+  void polled(uint64_t address) override { setWatchable(address, false); }
 
   void imageLoaded(std::span<const uint8_t> file, uint64_t address) override {
-    orGiveUp([&] { buffers.find(address)->programs = {std::make_shared<Program>(file, address)}; });
+    const auto sendDebugFile = [this](std::string_view bytes) {
+      return reporter.sendDebugFile(bytes);
+    };
+    orGiveUp([&] {
+      buffers.find(address)->programs = {std::make_shared<Program>(file, address, sendDebugFile)};
+    });
+  }
+
+  std::shared_ptr<isa::CommandWatch> commandEnqueued(uint64_t queue,
+                                                     isa::CommandKind kind) override {
+    return orGiveUp([&] { return streams.enqueue(queue, kind); });
+  }
+  void hostFollowed(const isa::CommandWatch *earlier) override {
+    streams.noteHostFollowed(earlier);
+  }
+
+  const char *verdictOn(const isa::Launch &launch) override {
+    const std::lock_guard turn(turns);
+    return deadlocked.erase(&launch) != 0 ? "deadlock" : nullptr;
+  }
+
+  void transferBegan(const isa::Transfer &transfer) override {
+    orGiveUp([&] {
+      if (settings.findsUninitialised)
+        checkCopyToHost(transfer, Command::current().caller, settings.findsPartialCopies, buffers,
+                        reporter);
+      buffers.apply(transfer);
+      if (settings.findsRaces)
+        Command::current().beginTransfer(transfer, buffers);
+    });
+  }
+  void transferEnded(const isa::Transfer &transfer) override {
+    if (settings.findsRaces)
+      orGiveUp([&] { Command::current().endTransfer(transfer, buffers); });
+  }
+
+  void callFailed(const char *error, bool isLastError) override {
+    if (!settings.findsIgnoredErrors)
+      return;
+    orGiveUp([&] {
+      const HostStack stack = HostStack::capture(Effort::Least);
+      if (noteFailure(stack.digest()))
+        reporter.send(Record::FailedCall, Encoder()
+                                              .put(FailedCall{static_cast<uint64_t>(gettid()),
+                                                              error, isLastError, stack.portable()})
+                                              .bytes());
+    });
+  }
+  void lastErrorRead() override {
+    const std::lock_guard lock(failuresMutex);
+    if (unreadFailures.erase(gettid()) != 0)
+      reporter.send(Record::LastErrorRead, Encoder().number(gettid()).bytes());
   }
 
   void reportLeaks() {
@@ -142,16 +131,15 @@ public:
   }
 
 private:
-  std::shared_ptr<Program> programOf(const isa::Launch &launch) {
-    const std::shared_ptr<Buffer> code = buffers.find(launch.imageAddress);
-    const bool isImage = code && code->use == MemoryUse::Image;
-    std::shared_ptr<Program> program =
-        isImage ? code->programs.front() : std::make_shared<Program>();
-    if (!program->hasNotes() || launch.dcrs[isa::Dcr::PrivateHarts] == 0)
-      reporter.warn("kernel '" + demangle(launch.kernelName) +
-                    "' is not checked for races or for its use of barriers, since this release of "
-                    "vxcc did not compile it or the runtime runs it by upstream's rules");
-    return program;
+  void setWatchable(uint64_t address, bool isWatchable) {
+    if (const std::shared_ptr<Buffer> buffer = buffers.find(address))
+      streams.setWatchable(*buffer, isWatchable);
+  }
+
+  /// False if the thread has failed there before, and not read its last error since.
+  bool noteFailure(uint64_t stack) {
+    const std::lock_guard lock(failuresMutex);
+    return unreadFailures[gettid()].insert(stack).second;
   }
 
   void reportLeak(const Object &object, std::vector<Event> events) {
@@ -162,6 +150,8 @@ private:
   }
 
   Turns turns;
+  std::mutex failuresMutex;
+  std::map<pid_t, std::set<uint64_t>> unreadFailures;
   const pid_t process = getpid();
 };
 

@@ -37,6 +37,9 @@ public:
   bool isStrong() const { return (bits >> kSiteBits & 1) != 0; }
   uint16_t site() const { return bits; }
 
+  /// Whether both are from one site and as strong. Site 0 stands for none too.
+  bool isLike(Stamp other) const { return (bits ^ other.bits) % (uint64_t{1} << kClockShift) == 0; }
+
   /// The same access by another lane of the warp, given lane 0's.
   Stamp ofLane(unsigned lane) const {
     Stamp result;

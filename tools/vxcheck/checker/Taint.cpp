@@ -94,6 +94,7 @@ bool onlyMovesBits(const Op &op, Operand a, Operand b) {
 } // namespace
 
 void WarpTaint::reset() {
+  locals.reset();
   if (std::exchange(registers, 0) != 0)
     lanes = {};
 }
@@ -108,18 +109,19 @@ void WarpTaint::set(Reg reg, unsigned lane, const Taint &taint) {
   registers |= simx::setOf(reg);
 }
 
-void WarpTaint::consume(Reg reg, LaneMask used, const char *use, const Sink &sink) {
+void WarpTaint::consume(Reg reg, LaneMask used, Use use, const Sink &sink) {
   for (const unsigned lane : SetBits(lanes[reg] & used))
     sink((*values)[reg][lane].origin, lane, use);
   clear(reg, used);
 }
 
-void WarpTaint::propagate(const simx::Warp &warp, const Op &op, const Sink &sink) {
+void WarpTaint::propagate(const simx::Warp &warp, const Op &op, const Site &site,
+                          const Sink &sink) {
   const Operation operation = op.operation;
   if (operation.isIntegerArithmetic() || operation.isFloatArithmetic()) {
     const LaneMask tainted = (lanes[op.a] | lanes[op.b] | lanes[op.c]) & warp.mask;
     for (const unsigned lane : SetBits(tainted))
-      compute(warp, op, lane);
+      compute(warp, op, site, lane);
     return clear(op.d, warp.mask & ~tainted);
   }
   if (operation.isVote())
@@ -132,13 +134,13 @@ void WarpTaint::propagate(const simx::Warp &warp, const Op &op, const Sink &sink
   if (operation.isBranch())
     branch(warp, op, sink);
   else if (operation.action == Action::Jalr)
-    consume(op.a, warp.mask, "is called", sink);
+    consume(op.a, warp.mask, Use::Call, sink);
   else if (operation.isIn(Action::Split, Action::PredN) && operation.action != Action::Join)
-    consume(op.a, doubtfulConditions(op.a, warp.mask), "decides a branch", sink);
+    consume(op.a, doubtfulConditions(op.a, warp.mask), Use::Branch, sink);
   clear(op.d, warp.mask);
 }
 
-void WarpTaint::compute(const simx::Warp &warp, const Op &op, unsigned lane) {
+void WarpTaint::compute(const simx::Warp &warp, const Op &op, const Site &site, unsigned lane) {
   const Taint taints[] = {get(op.a, lane), get(op.b, lane), get(op.c, lane)};
   const Operand a{warp.peek(op.a, lane), taints[0].bits};
   const Operand b{op.b == simx::kImmediateReg ? op.immediate : warp.peek(op.b, lane),
@@ -151,6 +153,8 @@ void WarpTaint::compute(const simx::Warp &warp, const Op &op, unsigned lane) {
   if (op.operation.type == Type::I32)
     result.bits = model::extend(Type::I32, result.bits);
   result.origin.isRaw &= onlyMovesBits(op, a, b);
+  if (!result.origin.isRaw && !result.origin.reader)
+    result.origin.reader = &site;
   result.origin.isShifted |= op.operation.action == Action::Sll;
   set(op.d, lane, result);
 }
@@ -161,8 +165,8 @@ void WarpTaint::branch(const simx::Warp &warp, const Op &op, const Sink &sink) {
     if (isComparisonDoubtful(op.operation.action, {warp.peek(op.a, lane), get(op.a, lane).bits},
                              {warp.peek(op.b, lane), get(op.b, lane).bits}))
       doubtful |= 1U << lane;
-  consume(op.a, doubtful, "decides a branch", sink);
-  consume(op.b, doubtful, "decides a branch", sink);
+  consume(op.a, doubtful, Use::Branch, sink);
+  consume(op.b, doubtful, Use::Branch, sink);
 }
 
 LaneMask WarpTaint::doubtfulConditions(Reg reg, LaneMask active) const {

@@ -6,7 +6,7 @@
 // instruction.
 #pragma once
 
-#include "tools/vxcheck/checker/Access.h"
+#include "tools/vxcheck/checker/UnsetLocals.h"
 
 #include <functional>
 
@@ -20,9 +20,15 @@ struct Origin {
     Race,
     /// A shuffle has read a lane that takes no part.
     AbsentLane,
+    /// A local variable has not been set. The site is its declaration.
+    Unset,
+    /// A load in Triton has masked the lane off, and has no `other`.
+    MaskedLane,
   };
 
   const Site *site = nullptr;
+  /// For a local variable: the first instruction to load it or to compute with it, if any has.
+  const Site *reader = nullptr;
   /// Or the absent lane.
   uint64_t address = 0;
   Stamp rival = {};
@@ -36,6 +42,9 @@ struct Origin {
   bool isShifted = false;
 };
 
+/// What makes a doubtful value a fault.
+enum class Use : uint8_t { Branch, Call, Address, Atomic, Store };
+
 struct Taint {
   uint64_t bits = 0;
   Origin origin;
@@ -44,7 +53,7 @@ struct Taint {
 class WarpTaint {
 public:
   /// Hears that a lane's value does what `use` says.
-  using Sink = std::function<void(const Origin &origin, unsigned lane, const char *use)>;
+  using Sink = std::function<void(const Origin &origin, unsigned lane, Use use)>;
 
   void reset();
   bool any() const { return registers != 0; }
@@ -61,13 +70,15 @@ public:
       registers &= ~simx::setOf(reg);
   }
   /// Hands those of the lanes that are tainted to `sink`, and clears them.
-  void consume(simx::Reg reg, LaneMask used, const char *use, const Sink &sink);
+  void consume(simx::Reg reg, LaneMask used, Use use, const Sink &sink);
 
   /// For an instruction that is about to execute, and accesses no memory.
-  void propagate(const simx::Warp &warp, const simx::Op &op, const Sink &sink);
+  void propagate(const simx::Warp &warp, const simx::Op &op, const Site &site, const Sink &sink);
+
+  UnsetLocals locals;
 
 private:
-  void compute(const simx::Warp &warp, const simx::Op &op, unsigned lane);
+  void compute(const simx::Warp &warp, const simx::Op &op, const Site &site, unsigned lane);
   void branch(const simx::Warp &warp, const simx::Op &op, const Sink &sink);
   LaneMask doubtfulConditions(simx::Reg reg, LaneMask active) const;
   void vote(const simx::Warp &warp, const simx::Op &op);

@@ -2,6 +2,8 @@
 
 #include "isa/model/Semantics.h"
 
+#include <utility>
+
 namespace vx::check {
 namespace {
 
@@ -72,10 +74,25 @@ Origin originOf(const Access &access, unsigned lane) {
           .bytes = static_cast<uint8_t>(access.bytes)};
 }
 
+void loadUnset(const Access &access, unsigned lane, ByteMask unset, WarpTaint &taint) {
+  const UnsetLocals::Variable &variable =
+      taint.locals.variableAt(access.addresses[lane] + std::countr_zero(unset));
+  Origin origin = originOf(access, lane);
+  origin.cause = Origin::Cause::Unset;
+  origin.reader = std::exchange(origin.site, variable.declared);
+  origin.mayBePadding = variable.kind == isa::UnsetKind::Member || unset != allBytes(access.bytes);
+  setLoaded(access, lane, {bitsOf(unset), origin}, taint);
+}
+
+/// Indexed by Use.
+constexpr const char *kUseNames[] = {
+    "the value decides a branch", "the value is called", "the value is used as an address",
+    "the value is the operand of an atomic", "the value is stored"};
+
 } // namespace
 
 WarpTaint::Sink Values::sinkAt(const Site &site, ThreadId firstThread) {
-  return [this, &site, firstThread](const Origin &origin, unsigned lane, const char *use) {
+  return [this, &site, firstThread](const Origin &origin, unsigned lane, Use use) {
     report(origin, &site, firstThread + lane, use);
   };
 }
@@ -93,6 +110,9 @@ void Values::load(const Access &access, Part part, WarpTaint &taint, const Store
   if (!part.area) {
     for (const unsigned lane : SetBits(stored.empty() ? 0 : part.lanes))
       setLoaded(access, lane, loadFromStack(stored, access.addresses[lane], access.bytes), taint);
+    for (const unsigned lane : SetBits(taint.locals.areSet() ? 0 : part.lanes))
+      if (const ByteMask unset = taint.locals.unsetAt(access.addresses[lane], access.bytes))
+        loadUnset(access, lane, unset, taint);
     return;
   }
   Area &area = *part.area;
@@ -135,6 +155,8 @@ void Values::store(const Access &access, Part part, WarpTaint &taint, StoredTain
   if (!part.area) {
     for (const unsigned lane : SetBits(stored.empty() ? tainted : part.lanes))
       storeToStack(stored, access.addresses[lane], access.bytes, taint.get(access.op.b, lane));
+    for (const unsigned lane : SetBits(taint.locals.areSet() ? 0 : part.lanes))
+      taint.locals.set(access.addresses[lane], access.bytes);
     return;
   }
   Area &area = *part.area;
@@ -159,10 +181,11 @@ void Values::storeTainted(const Access &access, Area &area, unsigned lane, WarpT
   const uint64_t accessed = lowBits(8 * access.bytes);
   const bool setsField =
       origin.address == address && !origin.isShifted && (value.bits & accessed) != accessed;
-  const bool isCopy = origin.cause == Origin::Cause::Uninitialised && origin.isRaw &&
-                      (origin.mayBePadding || setsField);
+  const bool isCopy =
+      (origin.cause == Origin::Cause::Uninitialised || origin.cause == Origin::Cause::Unset) &&
+      origin.isRaw && (origin.mayBePadding || setsField);
   if (!area.isShared() && !isCopy)
-    return taint.consume(access.op.b, 1U << lane, "is stored",
+    return taint.consume(access.op.b, 1U << lane, Use::Store,
                          sinkAt(access.site, access.firstThread));
   if (area.definedness && !area.isWrittenByHost())
     area.definedness->undefineAt(address - area.address, undefinedBytesOf(value, access.bytes));
@@ -175,38 +198,62 @@ void Values::update(const Access &access, Area &area, unsigned lane, ByteMask by
   const bool readsOld =
       access.op.operation.action != model::Action::AmoSwap || access.op.d != simx::kDiscardReg;
   if (readsOld && (area.definedness->undefinedAt(offset, access.bytes) & bytes) != 0)
-    report(originOf(access, lane), nullptr, 0, nullptr);
+    report(originOf(access, lane), nullptr, 0, Use::Atomic);
   area.definedness->defineAt(offset, bytes);
 }
 
 /// Without a `useSite`, the origin is an atomic update.
-void Values::report(const Origin &origin, const Site *useSite, ThreadId user, const char *use) {
+void Values::report(const Origin &origin, const Site *useSite, ThreadId user, Use use) {
   if (origin.cause == Origin::Cause::Race)
     return races.report({"read", *origin.site, origin.thread}, origin.address, origin.rival,
                         HistoryPage::Writes);
 
-  const bool isShuffle = origin.cause == Origin::Cause::AbsentLane;
-  if (!isShuffle && !launch.settings.findsUninitialised)
+  if (origin.cause != Origin::Cause::AbsentLane && !launch.settings.findsUninitialised)
     return;
+  // Triton computes on all lanes, and its maths functions branch and look up tables.
+  if (origin.cause == Origin::Cause::MaskedLane && (use == Use::Branch || use == Use::Address))
+    return;
+
+  const Site *reader = origin.reader ? origin.reader : useSite;
+  const Site &site = origin.cause == Origin::Cause::Unset && reader ? *reader : *origin.site;
   launch.reporter.report(
-      isShuffle ? Kind::WarpMask : Kind::Uninitialised, *origin.site, nullptr, [&] {
-        Finding finding;
-        std::string action = "shuffle";
-        if (isShuffle) {
-          finding.message = "shuffle reads lane " + std::to_string(origin.address) +
-                            ", which takes no part in it";
-          finding.hint =
-              "the value from a lane that has exited, is elsewhere or does not exist is undefined";
-        } else {
-          action = describeAccess(useSite ? "read" : "atomic update", origin.bytes);
-          finding.object = areas.describe(*origin.site, origin.address);
-          finding.message = action + " finds uninitialised memory in " + describe(*finding.object);
-        }
-        finding.events.push_back(launch.event(action, *origin.site, origin.thread));
+      {origin.cause == Origin::Cause::AbsentLane ? Kind::WarpMask : Kind::Uninitialised, site},
+      [&] {
+        Finding finding = describeOrigin(origin, site, useSite == nullptr);
         if (useSite)
-          finding.events.push_back(launch.event(std::string("the value ") + use, *useSite, user));
+          finding.events.insert(finding.events.begin() + 1,
+                                launch.event(kUseNames[static_cast<size_t>(use)], *useSite, user));
         return finding;
       });
+}
+
+Finding Values::describeOrigin(const Origin &origin, const Site &site, bool isUpdate) {
+  const auto event = [&](std::string action) {
+    return launch.event(std::move(action), site, origin.thread);
+  };
+  switch (origin.cause) {
+  case Origin::Cause::AbsentLane:
+    return {
+        .message =
+            "shuffle reads lane " + std::to_string(origin.address) + ", which takes no part in it",
+        .events = {event("shuffle")},
+        .hint =
+            "the value from a lane that has exited, is elsewhere or does not exist is undefined"};
+  case Origin::Cause::Unset:
+    return {.message = "read of an uninitialised local variable",
+            .events = {event("read"), {"declared", origin.site->place()}}};
+  case Origin::Cause::MaskedLane:
+    return {.message =
+                "the lanes that a load masks off are uninitialised, and their values are used",
+            .events = {event("masked load")},
+            .hint = "`other` gives those lanes a value"};
+  default:
+    const std::string action = describeAccess(isUpdate ? "atomic update" : "read", origin.bytes);
+    const Object object = areas.describe(site, origin.address);
+    return {.message = action + " finds uninitialised memory in " + describe(object),
+            .events = {event(action)},
+            .object = object};
+  }
 }
 
 } // namespace vx::check

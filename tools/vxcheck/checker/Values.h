@@ -31,7 +31,8 @@ private:
                      WarpTaint &taint, const StoredTaint &stored);
   void storeTainted(const Access &access, Area &area, unsigned lane, WarpTaint &taint,
                     StoredTaint &stored);
-  void report(const Origin &origin, const Site *useSite, ThreadId user, const char *use);
+  void report(const Origin &origin, const Site *useSite, ThreadId user, Use use);
+  Finding describeOrigin(const Origin &origin, const Site &site, bool isUpdate);
 
   CheckedLaunch &launch;
   Areas &areas;

@@ -124,7 +124,7 @@ std::vector<Arrival> WarpMeetings::takeBarrierArrivals(LaneMask lanes) {
 void WarpMeetings::reportAbsent(const Departure &departure, LaneMask found,
                                 const Arrival *elsewhere) {
   const Arrival &arrival = departure.arrival;
-  launch->reporter.report(Kind::WarpMask, *arrival.site, nullptr, [&] {
+  launch->reporter.report({Kind::WarpMask, *arrival.site}, [&] {
     const std::string name(arrival.mark->name);
     Finding finding{.message = name + " has the mask " + formatMask(arrival.members) +
                                ", but the lanes " + formatMask(departure.absent) +
@@ -142,7 +142,7 @@ void WarpMeetings::reportAbsent(const Departure &departure, LaneMask found,
 }
 
 void WarpMeetings::reportOutsider(const Arrival &arrival, unsigned lane) {
-  launch->reporter.report(Kind::WarpMask, *arrival.site, nullptr, [&] {
+  launch->reporter.report({Kind::WarpMask, *arrival.site}, [&] {
     const std::string name(arrival.mark->name);
     return Finding{.message = "lane " + std::to_string(lane) + " calls " + name +
                               " with the mask " + formatMask(arrival.members) +

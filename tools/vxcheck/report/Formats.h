@@ -9,6 +9,8 @@ namespace vx::check {
 std::string formatEntry(const Entry &entry, tools::SourceFiles &sources);
 /// What follows the entries, once the program has ended.
 std::string formatSummary(const Report &report);
+/// For all the entries, in the format of --suppressions.
+std::string formatSuppressions(const Report &report);
 /// The action, and the thread that took it.
 std::string describe(const Event &event);
 

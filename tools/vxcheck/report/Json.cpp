@@ -46,20 +46,30 @@ json::Value toJson(const std::optional<Object> &object) {
                       {"offset", object->offset}};
 }
 
-json::Value toJson(const Entry &entry) {
-  json::Array events;
-  for (const Event &event : entry.events) {
-    json::Object object{{"action", event.action}};
+json::Array toJson(llvm::ArrayRef<Event> events) {
+  json::Array array;
+  for (const Event &event : events) {
+    json::Array callers;
+    for (const SourceFrame &caller : event.callers)
+      callers.push_back(json::Object{{"file", tools::printable(caller.file)},
+                                     {"line", caller.line},
+                                     {"function", tools::printable(caller.function)}});
+    json::Object object{{"action", event.action}, {"callers", std::move(callers)}};
     addEvent(object, event);
-    events.push_back(std::move(object));
+    array.push_back(std::move(object));
   }
+  return array;
+}
+
+json::Value toJson(const Entry &entry) {
   json::Object object{{"kind", std::string(infoOf(entry.kind).id)},
                       {"message", entry.message},
                       {"kernel", orNull(!entry.kernel.empty(), entry.kernel)},
                       {"count", entry.count},
                       {"allocation", toJson(entry.object)},
                       {"hint", orNull(!entry.hint.empty(), entry.hint)},
-                      {"events", std::move(events)}};
+                      {"events", toJson(entry.events)},
+                      {"launches", toJson(entry.launches)}};
   addEvent(object, entry.events.empty() ? Event() : entry.events.front());
   return object;
 }
@@ -90,13 +100,24 @@ json::Object sarifLocation(const Event &event) {
   return location;
 }
 
+json::Object sarifStack(const Event &event) {
+  json::Array frames{json::Object{{"location", sarifLocation(event)}}};
+  for (const auto &[file, line, function] : event.callers)
+    frames.push_back(json::Object{
+        {"location", sarifLocation({"call", {file, line, tools::printable(function)}})}});
+  return json::Object{{"message", sarifText(describe(event))}, {"frames", std::move(frames)}};
+}
+
 json::Value sarifResult(const Entry &entry) {
   json::Array locations;
   json::Array related;
-  for (const auto [index, event] : llvm::enumerate(entry.events)) {
+  json::Array stacks;
+  for (const Event &event : llvm::concat<const Event>(entry.events, entry.launches)) {
     json::Object location = sarifLocation(event);
-    location["id"] = index;
-    (index == 0 ? locations : related).push_back(std::move(location));
+    location["id"] = locations.size() + related.size();
+    (locations.empty() ? locations : related).push_back(std::move(location));
+    if (!event.callers.empty())
+      stacks.push_back(sarifStack(event));
   }
   const std::string kernel = entry.kernel.empty() ? "" : ", in kernel '" + entry.kernel + "'";
   return json::Object{{"ruleId", std::string(infoOf(entry.kind).id)},
@@ -105,6 +126,7 @@ json::Value sarifResult(const Entry &entry) {
                       {"message", sarifText(entry.message + kernel)},
                       {"locations", std::move(locations)},
                       {"relatedLocations", std::move(related)},
+                      {"stacks", std::move(stacks)},
                       {"occurrenceCount", entry.count}};
 }
 
@@ -126,6 +148,8 @@ std::string formatJson(const Report &report) {
                    {"exitStatus", report.outcome.exitStatus},
                    {"processes", report.outcome.attachedProcesses},
                    {"launches", report.launches},
+                   {"skippedLaunches", report.skippedLaunches},
+                   {"suppressed", report.suppressed.size()},
                    {"seed", report.seed ? json::Value(*report.seed) : nullptr},
                    {"warnings", printable(report.warnings)},
                    {"findings", json::Array(llvm::map_range(report.entries, [](const Entry &entry) {

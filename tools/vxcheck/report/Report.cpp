@@ -1,7 +1,7 @@
 #include "tools/vxcheck/report/Report.h"
 
 #include "tools/common/Records.h"
-#include "tools/common/Sources.h"
+#include "tools/vxcheck/report/DiscardedResults.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,7 +14,7 @@ std::string keyOf(const Place &place) {
 }
 
 std::vector<std::string> keyOf(const Finding &finding) {
-  const size_t sides = finding.kind == Kind::Race ? 2 : 1;
+  const size_t sides = isRace(finding.kind) ? 2 : 1;
   std::vector<std::string> key;
   for (const Event &event : llvm::ArrayRef(finding.events).take_front(sides))
     key.push_back(keyOf(event.place));
@@ -23,6 +23,12 @@ std::vector<std::string> keyOf(const Finding &finding) {
   // One line may overrun several arrays, or both read and write out of bounds.
   if (finding.kind == Kind::OutOfBounds || finding.kind == Kind::UseAfterFree)
     key.push_back(finding.message.substr(0, finding.message.find(' ')));
+  if (finding.kind == Kind::IgnoredError)
+    key.push_back(finding.message);
+  // In a library without lines, only the launch tells two findings apart.
+  if (!finding.launches.empty() && !finding.events.empty() &&
+      finding.events.front().place.line == 0)
+    key.push_back(keyOf(finding.launches.front().place));
   if (finding.object)
     key.push_back(finding.object->space + finding.object->name);
   return key;
@@ -34,24 +40,29 @@ void makeReadable(Finding &finding) {
   finding.kernel = tools::printable(tools::displayName(finding.kernel));
   if (finding.object)
     finding.object->name = tools::printable(finding.object->name);
-  for (Event &event : finding.events)
+  for (Event &event : llvm::concat<Event>(finding.events, finding.launches)) {
+    event.action = tools::printable(event.action);
     event.place.function = tools::printable(tools::displayName(event.place.function));
+  }
 }
 
 } // namespace
 
-const Entry *Collector::receive(const tools::Process &process, uint32_t tag,
-                                std::string_view bytes) {
+void Collector::receive(const tools::Process &sender, uint32_t tag, std::string_view bytes) {
+  ProcessState &process = processes[sender.number];
+  Decoder decoder(bytes);
   switch (Record{tag}) {
-  case Record::Finding:
-    return add(process, decodeFinding(bytes));
-  case Record::Repeats: {
-    tools::Decoder decoder(bytes);
-    const std::vector<Entry *> &entries = received[process.number];
-    if (const uint64_t index = decoder.number(); index < entries.size())
-      entries[index]->count += decoder.number();
+  case Record::Finding: {
+    Finding finding;
+    decoder.get(finding);
+    if (static_cast<size_t>(finding.kind) < std::size(kKinds))
+      add(process, std::move(finding));
     break;
   }
+  case Record::Repeats:
+    if (const uint64_t index = decoder.number(); index < process.entries.size())
+      process.entries[index]->count += decoder.number();
+    break;
   case Record::Warning:
     if (const std::string text = tools::printable(bytes);
         !llvm::is_contained(report.warnings, text))
@@ -60,30 +71,99 @@ const Entry *Collector::receive(const tools::Process &process, uint32_t tag,
   case Record::Launch:
     ++report.launches;
     break;
+  case Record::SkippedLaunch:
+    ++report.skippedLaunches;
+    break;
+  case Record::DebugFile:
+    process.images.emplace_back(std::string(bytes));
+    break;
+  case Record::FailedCall:
+    decoder.get(process.failedCalls.emplace_back());
+    break;
+  case Record::LastErrorRead:
+    std::erase_if(process.failedCalls, [thread = decoder.number()](const FailedCall &call) {
+      return call.thread == thread && call.isLastError;
+    });
+    break;
   }
-  return nullptr;
 }
 
-const Entry *Collector::add(const tools::Process &process, Finding finding) {
-  if (finding.object) {
-    if (const std::optional<Place> place = hostSymbols.findCaller(finding.object->freedBy))
-      finding.events.push_back({"freed", *place});
-    if (const std::optional<Place> place = hostSymbols.findCaller(finding.object->allocatedBy))
-      finding.events.push_back({"allocated", *place});
+void Collector::finish() {
+  for (auto &[number, process] : processes) {
+    for (const FailedCall &call : process.failedCalls) {
+      if (!isResultDiscarded(call.stack))
+        continue;
+      const std::string function = hostFrames.findEntryPoint(call.stack);
+      const bool isLaunch = function.starts_with("cudaLaunchKernel");
+      const std::string subject = isLaunch           ? "a launch"
+                                  : function.empty() ? "a CUDA call"
+                                                     : function;
+      add(process,
+          {.kind = Kind::IgnoredError,
+           .message = subject + " fails with " + call.error + ", and the program ignores that",
+           .events = {Event::onHost("call", call.stack)},
+           .hint = isLaunch
+                       ? "the kernel has not run; cudaGetLastError() after a launch gives its error"
+                       : ""});
+    }
   }
-  makeReadable(finding);
+  for (const std::string &origin : suppressions.unused())
+    report.warnings.push_back("the suppression at " + tools::printable(origin) +
+                              " covers no finding");
+}
 
-  Entry *&entry = byKey[keyOf(finding)];
+void Collector::locate(const ProcessState &process, Event &event) {
+  Place &place = event.place;
+  if (place.debugFile != 0 && place.debugFile <= process.images.size())
+    event.callers =
+        process.images[place.debugFile - 1].callersOf(place.pc, place.line, place.calls);
+  const tools::HostFrames::Callers host = hostFrames.find(std::exchange(event.host, {}));
+  if (host.frames.empty())
+    return;
+  const SourceFrame &first = host.frames.front();
+  place = {first.file, first.line, first.function, host.offset};
+  event.callers.assign(std::next(host.frames.begin()), host.frames.end());
+}
+
+void Collector::locate(const ProcessState &process, Finding &finding) {
+  const size_t ownEvents = finding.events.size();
+  if (finding.object) {
+    finding.events.push_back(Event::onHost("freed", finding.object->freedBy));
+    finding.events.push_back(Event::onHost("allocated", finding.object->allocatedBy));
+  }
+  for (Event &event : llvm::concat<Event>(finding.events, finding.launches))
+    locate(process, event);
+
+  const auto isNowhere = [](const Event &event) { return event.place.function.empty(); };
+  finding.events.erase(
+      std::remove_if(finding.events.begin() + ownEvents, finding.events.end(), isNowhere),
+      finding.events.end());
+  std::erase_if(finding.launches, isNowhere);
+}
+
+void Collector::add(ProcessState &process, Finding finding) {
+  locate(process, finding);
+  makeReadable(finding);
+  const bool isSuppressed = suppressions.cover(finding);
+  std::vector<std::string> key = keyOf(finding);
+  if (isSuppressed)
+    key.emplace_back("suppressed");
+
+  Entry *&entry = byKey[key];
   const bool isNew = entry == nullptr;
   const uint64_t leakedBytes =
       finding.kind == Kind::Leak && finding.object ? finding.object->size : 0;
+  const std::string suppression = suppressions.suggestFor(finding);
   if (isNew)
-    entry = &report.entries.emplace_back(Entry{std::move(finding)});
+    entry = &(isSuppressed ? report.suppressed : report.entries)
+                 .emplace_back(Entry{std::move(finding)});
   else
     ++entry->count;
   entry->leakedBytes += leakedBytes;
-  received[process.number].push_back(entry);
-  return isNew ? entry : nullptr;
+  entry->suppressions.insert(suppression);
+  process.entries.push_back(entry);
+  if (isNew && !isSuppressed)
+    onEntry(*entry);
 }
 
 } // namespace vx::check

@@ -13,9 +13,37 @@ std::string formatPlace(const Place &place) {
   return (place.function.empty() ? "pc " : place.function + ", pc ") + formatAddress(place.pc);
 }
 
-std::string formatHeading(const Entry &entry) {
-  const bool hasLine = !entry.events.empty() && entry.events.front().place.line != 0;
-  return hasLine ? formatPlace(entry.events.front().place) : "vxcheck";
+/// In a library without lines, the launch is the nearest that the user has to a place.
+const Place *headlinePlace(const Entry &entry) {
+  const Place *first = entry.events.empty() ? nullptr : &entry.events.front().place;
+  const Place *launch = entry.launches.empty() ? nullptr : &entry.launches.front().place;
+  return (!first || first->line == 0) && launch && launch->line != 0 ? launch : first;
+}
+
+bool hasLine(const Entry &entry) {
+  const Place *place = headlinePlace(entry);
+  return place && place->line != 0;
+}
+
+std::string formatAt(const Place *place) {
+  return place && (place->line != 0 || place->pc != 0) ? " at " + formatPlace(*place) : "";
+}
+
+void printEvents(llvm::raw_ostream &out, llvm::ArrayRef<Event> events,
+                 tools::SourceFiles &sources) {
+  const Event *shown = nullptr;
+  for (const Event &event : events) {
+    const Place &place = event.place;
+    out << "  " << describe(event) << formatAt(&place) << "\n";
+    const bool isShown =
+        shown && shown->place.line == place.line && shown->place.file == place.file;
+    if (const std::string_view line = sources.line(place.file, place.line);
+        !line.empty() && !isShown)
+      out << "    | " << line << "\n";
+    if (!shown || shown->callers != event.callers)
+      out << tools::formatCallers(event.callers, 4);
+    shown = &event;
+  }
 }
 
 std::string formatCount(const Entry &entry) {
@@ -36,20 +64,11 @@ std::string describe(const Event &event) {
 std::string formatEntry(const Entry &entry, tools::SourceFiles &sources) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  out << formatHeading(entry) << ": error: " << entry.message << " [" << infoOf(entry.kind).id
-      << "]\n";
+  out << (hasLine(entry) ? formatPlace(*headlinePlace(entry)) : "vxcheck")
+      << ": error: " << entry.message << " [" << infoOf(entry.kind).id << "]\n";
   if (!entry.kernel.empty())
     out << "  in kernel '" << entry.kernel << "'\n";
-  const Place *shown = nullptr;
-  for (const Event &event : entry.events) {
-    const Place &place = event.place;
-    out << "  " << describe(event) << " at " << formatPlace(place) << "\n";
-    const bool isShown = shown && shown->line == place.line && shown->file == place.file;
-    if (const std::string_view line = sources.line(place.file, place.line);
-        !line.empty() && !isShown)
-      out << "    | " << line << "\n";
-    shown = &place;
-  }
+  printEvents(out, entry.events, sources);
   if (const std::optional<Object> &object = entry.object) {
     out << "  the " << (object->name.empty() && object->space != "local" ? "memory" : "variable")
         << " begins at " << formatAddress(object->address);
@@ -57,9 +76,20 @@ std::string formatEntry(const Entry &entry, tools::SourceFiles &sources) {
       out << ", and the access is at offset " << object->offset;
     out << "\n";
   }
+  printEvents(out, entry.launches, sources);
   if (!entry.hint.empty())
     out << "  note: " << entry.hint << "\n";
   return text + "\n";
+}
+
+std::string formatSuppressions(const Report &report) {
+  std::string text;
+  std::set<std::string_view> written;
+  for (const Entry &entry : report.entries)
+    for (const std::string &suppression : entry.suppressions)
+      if (written.insert(suppression).second)
+        text += "# " + entry.message + "\n" + suppression + "\n";
+  return text;
 }
 
 std::string formatSummary(const Report &report) {
@@ -75,18 +105,18 @@ std::string formatSummary(const Report &report) {
   out << "vxcheck: "
       << (report.entries.empty() ? "no findings" : countOf(report.entries.size(), "finding"))
       << " in " << countOf(report.launches, "launch");
+  if (report.skippedLaunches != 0)
+    out << "; " << countOf(report.skippedLaunches, "launch") << " left out";
+  if (!report.suppressed.empty())
+    out << "; " << countOf(report.suppressed.size(), "finding") << " suppressed";
   if (report.seed)
     out << "; --seed=" << *report.seed << " repeats this order";
   out << "\n";
   for (const Entry &entry : report.entries)
-    out << "  " << infoOf(entry.kind).id
-        << (entry.events.empty() ? "" : " at " + formatPlace(entry.events.front().place)) << ": "
+    out << "  " << infoOf(entry.kind).id << formatAt(headlinePlace(entry)) << ": "
         << formatCount(entry) << "\n";
 
-  const auto lacksLine = [](const Entry &entry) {
-    return entry.events.empty() || entry.events.front().place.line == 0;
-  };
-  if (llvm::any_of(report.entries, lacksLine))
+  if (!llvm::all_of(report.entries, hasLine))
     out << "vxcheck: note: build with -g for source lines\n";
   return text;
 }

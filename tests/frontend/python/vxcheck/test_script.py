@@ -21,3 +21,8 @@ def test_reports_the_planted_bugs_and_no_others(tmp_path):
     findings = json.loads(report.read_text())["findings"]
     assert [(finding["line"], finding["kind"]) for finding in findings] == planted
     assert {finding["file"] for finding in findings} == {str(SCRIPT)}
+
+    source = SCRIPT.read_text().splitlines()
+    overrun = findings[0]
+    assert source[overrun["launches"][0]["line"] - 1].startswith("forget_mask[")
+    assert source[overrun["events"][-1]["line"] - 1].startswith("x = torch.zeros(5)")

@@ -21,7 +21,7 @@
 // A report on the standard output stands alone.
 // RUN: not vxcheck --json=- echo chatter | python3 -m json.tool
 //
-// RUN: %{run} --deadlock-after=0.1 %t hang | FileCheck --check-prefix=HANG %s
+// RUN: %{run} --deadlock-after=0.1 %t hang | FileCheck --check-prefix=HANG --implicit-check-not=interrupted %s
 // HANG:     error: deadlock: every warp waits, and nothing changes what they wait for [deadlock]
 // HANG:     thread (32,0,0): warp 1 loops without reading memory at {{.*}}endings.cu:{{[0-9]+}}
 // HANG-NEXT: | while (*flag == 0) {

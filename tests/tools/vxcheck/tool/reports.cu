@@ -62,8 +62,8 @@ int main() {
 // CHECK-NEXT: leak at {{.*}}: 1 allocation, 40 bytes
 
 // JSON:      "exitStatus":0,"findings":[{"allocation":{"address":"0x{{[0-9a-f]+}}","name":null,"offset":40,"size":40,"space":"global"},"block":[0,0,0],"count":6,
-// JSON-SAME: "file":"/{{[^"]*}}/my café/a b.cu","function":"overrun(int*)","hint":null,"kernel":"overrun(int*)","kind":"out-of-bounds","line":19,
-// JSON-SAME: "launches":5,"processes":1,"seed":null,"version":1,"warnings":[]}
+// JSON-SAME: "file":"/{{[^"]*}}/my café/a b.cu","function":"overrun(int*)","hint":null,"kernel":"overrun(int*)","kind":"out-of-bounds","launches":[{"action":"launched",{{[^]]*}}],"file":"{{[^"]*}}","function":"main","line":[[#]],"pc":null,"thread":null}],"line":19,
+// JSON-SAME: "launches":5,"processes":1,"seed":null,"skippedLaunches":0,"suppressed":0,"version":1,"warnings":[]}
 
 // SARIF:      "executionSuccessful":true
 // SARIF-SAME: "physicalLocation":{"artifactLocation":{"uri":"my%20caf%C3%A9/a%20b.cu"},"region":{"startLine":19}}
