@@ -21,6 +21,8 @@ from .. import build
 
 _FOLDER = Path(__file__).parent
 _NAME_FLAG = "-DTORCH_EXTENSION_NAME="
+# The shims need c10, which a linker that drops unused libraries may have passed over by then.
+_LINKER_SCRIPT = "INPUT(-ltorch_cuda AS_NEEDED(-lc10 -l:libcudart.so.12 -l:libcublas.so.12))\n"
 _COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 # Headers that may be included twice.
 _GUARDED = re.compile(r'#\s*include\s*[<"]((?:torch/|ATen/|c10/|cuda)[\w/]*\.(?:h|cuh))[>"]')
@@ -38,7 +40,7 @@ def _library_folder() -> Path:
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         archive, script = Path(scratch, "libtorch_cuda.a"), Path(scratch, "libc10_cuda.so")
         subprocess.run([toolchain.llvm_program("llvm-ar"), "rc", archive, shims], check=True)
-        script.write_text("INPUT(-ltorch_cuda AS_NEEDED(-l:libcudart.so.12 -l:libcublas.so.12))\n")
+        script.write_text(_LINKER_SCRIPT)
         for draft in (archive, script):
             draft.replace(folder / draft.name)
     return folder
