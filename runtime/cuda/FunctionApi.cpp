@@ -192,6 +192,14 @@ CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkerne
   return forwardWithoutContext(cudaKernelSetAttributeForDevice, kernel, attribute, value, device);
 }
 
+// Only cuLaunchGrid, which is refused, would use the shape. PyCUDA sets it before every launch.
+CUresult cuFuncSetBlockShape(CUfunction function, int x, int y, int z) {
+  return driverCall([&](Call &call) {
+    call.context.programs.function(function);
+    require(x > 0 && y > 0 && z > 0);
+  });
+}
+
 CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config) {
   return forward(cudaFuncSetCacheConfig, function, config);
 }

@@ -324,6 +324,7 @@ std::vector<Call> driverCalls() {
       CALL(cuLibraryGetGlobal, w.out, w.host, w.library(), "variable"),
       CALL(cuLibraryGetManaged, w.out, w.host, w.managedLibrary(), "variable"),
       CALL(cuFuncSetAttribute, w.function(), cudaFuncAttributeMaxDynamicSharedMemorySize, 0),
+      CALL(cuFuncSetBlockShape, w.function(), keep(1), keep(1), keep(1)),
       CALL(cuFuncSetCacheConfig, w.function(), 0),
       CALL(cuFuncSetSharedMemConfig, w.function(), 0),
       CALL(cuFuncGetName, w.out, w.function()),
