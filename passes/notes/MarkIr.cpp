@@ -66,14 +66,32 @@ void markMeeting(CallInst &call, Meeting meeting, unsigned &barriers) {
 
 using Relatives = SmallSetVector<const Instruction *, 16>;
 
-/// The instruction, then its users, and those of each user that `passesOn` its operand.
+/// The variable that the instruction assigns one of the values to, or null.
+const AllocaInst *variableSetTo(const Relatives &values, const Instruction &user) {
+  const auto *store = dyn_cast<StoreInst>(&user);
+  const auto *value = store ? dyn_cast<Instruction>(store->getValueOperand()) : nullptr;
+  return value && values.contains(value) ? dyn_cast<AllocaInst>(store->getPointerOperand())
+                                         : nullptr;
+}
+
+/// The instruction, then its users, and those of each user that `passesOn` its operand. With -G a
+/// variable stays in memory, so its loads pass on what is stored there.
 Relatives usersOf(const Instruction &source, function_ref<bool(const Instruction &)> passesOn) {
   Relatives users;
   users.insert(&source);
-  for (size_t next = 0; next < std::min(users.size(), kMaxRelatives); ++next)
-    if (next == 0 || passesOn(*users[next]))
-      for (const User *user : users[next]->users())
+  for (size_t next = 0; next < std::min(users.size(), kMaxRelatives); ++next) {
+    const Instruction &current = *users[next];
+    const bool isReload =
+        llvm::isa<LoadInst>(current) && llvm::isa<AllocaInst>(current.getOperand(0));
+    if (const AllocaInst *variable = variableSetTo(users, current)) {
+      for (const User *user : variable->users())
+        if (const auto *load = dyn_cast<LoadInst>(user))
+          users.insert(load);
+    } else if (next == 0 || isReload || passesOn(current)) {
+      for (const User *user : current.users())
         users.insert(cast<Instruction>(user));
+    }
+  }
   return users;
 }
 
