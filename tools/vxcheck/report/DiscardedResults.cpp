@@ -78,14 +78,15 @@ private:
 
       const MCInstrDesc &description = instructions->get(instruction.getOpcode());
       uint64_t target = 0;
+      const bool isLost =
+          description.isBranch() && !analysis->evaluateBranch(instruction, at, size, target);
+      // On AArch64 the register also holds a call's first argument.
+      if (isLost || (description.isCall() && !triple.isX86()))
+        return Fate::Used;
+      if (description.isCall() || defines(instruction))
+        continue;
       if (description.isReturn())
         fate = Fate::Returned;
-      else if (description.isCall() && !triple.isX86())
-        return Fate::Used; // The register also holds the first argument.
-      else if (description.isCall() || defines(instruction))
-        continue;
-      else if (description.isBranch() && !analysis->evaluateBranch(instruction, at, size, target))
-        return Fate::Used;
       else if (description.isBranch())
         reached.insert(target);
       if (!description.isReturn() && !description.isBarrier())
