@@ -16,6 +16,18 @@ void addName(NameMatcher &names, StringRef name) {
 
 } // namespace
 
+void mendFrameDistances(MutableArrayRef<char> object) {
+  using File = object::ELF64LEFile;
+  // It is the code generator's own output, so reading it cannot fail.
+  const File file = cantFail(File::create({object.data(), object.size()}));
+  for (const File::Elf_Shdr &section : cantFail(file.sections()))
+    if (cantFail(file.getSectionName(section)) == ".rela.debug_frame")
+      for (const File::Elf_Rela &relocation : cantFail(file.relas(section)))
+        if (relocation.getType(/*isMips64EL=*/false) == ELF::R_RISCV_SET32)
+          const_cast<File::Elf_Rela &>(relocation)
+              .setType(ELF::R_RISCV_ADD32, /*IsMips64EL=*/false);
+}
+
 Expected<std::string> extractDebugFile(object::ELFObjectFileBase &linked) {
   ConfigManager manager;
   CommonConfig &config = manager.Common;

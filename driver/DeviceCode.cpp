@@ -2,6 +2,7 @@
 
 #include "driver/DeviceCode.h"
 
+#include "driver/DebugFile.h"
 #include "driver/PortableCode.h"
 #include "isa/image/FeatureNames.h"
 #include "passes/ptx/Modules.h"
@@ -136,6 +137,8 @@ Expected<DeviceCode> compileModule(Module &module, DeviceOptions options, Device
   Expected<DeviceProgram> program = emitVortexCode(module, options, type, stream);
   if (!program)
     return program.takeError();
+  if (type == CodeGenFileType::ObjectFile && options.keepLines)
+    mendFrameDistances(contents);
   return DeviceCode{contents.str().str(), std::move(*program)};
 }
 
