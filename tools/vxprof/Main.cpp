@@ -118,15 +118,15 @@ Error writeReports(const Profile &profile, const std::string &comparison, const 
 
 Error compareFiles(const std::string &beforePath, const std::string &afterPath,
                    const Flags &flags) {
-  std::optional<Summary> before;
-  if (Error error = Summary::load(beforePath).moveInto(before))
-    return error;
+  llvm::Expected<Summary> before = Summary::load(beforePath);
+  if (!before)
+    return before.takeError();
   llvm::Expected<Summary> after = Summary::load(afterPath);
   if (!after)
     return after.takeError();
   Error written = tools::writeOutput(flags.text.empty() ? "-" : flags.text.getValue(),
                                      comparisonReport(*before, *after).substr(1));
-  return joinErrors(std::move(written), checkLimits(before, *after, flags));
+  return joinErrors(std::move(written), checkLimits(*before, *after, flags));
 }
 
 /// Gives the program's exit status.

@@ -34,7 +34,7 @@ bool matches(StringRef pattern, StringRef text) {
 
 /// A library outside the working directory lies elsewhere on the next machine.
 std::string portablePath(const std::string &file) {
-  const std::string path = tools::displayPath(file);
+  std::string path = tools::displayPath(file);
   if (!llvm::sys::path::is_absolute(path))
     return path;
   const StringRef folder = llvm::sys::path::filename(llvm::sys::path::parent_path(path));
