@@ -7,9 +7,7 @@ vx_add_program_tests(conformance.core-O0 "${core}" SLOW FLAGS -O0 ${checked})
 vx_add_program_tests(conformance.core-g "${core}" SLOW FLAGS -g ${checked})
 
 set(threads "${CMAKE_CURRENT_SOURCE_DIR}/threads")
-# This one also reads its flag as data, which is a race to vxcheck. vxcheck/tool/waits.test runs it.
-set(racy half_warp_votes_while_waiting)
-vx_add_program_tests(conformance.threads "${threads}" EXCEPT ${racy} ${checked})
+vx_add_program_tests(conformance.threads "${threads}" ${checked})
 vx_add_program_tests(conformance.threads-G "${threads}" SLOW FLAGS -G)
 
 vx_add_program_tests(conformance.wide "${CMAKE_CURRENT_SOURCE_DIR}/wide" SLOW ${checked})

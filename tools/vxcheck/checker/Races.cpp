@@ -61,6 +61,17 @@ template <Role kRole> PageView viewPage(History &history, uint64_t offset, unsig
       {page.find(Plane::Writes, 0), page.find(Plane::Reads, 0), page.find(Plane::StrongWrites, 0)}};
 }
 
+/// Whether a volatile load only looks again at a flag that its warp has polled.
+bool rereadsFlag(const Access &access, Area &area) {
+  if (!access.notes.has(NoteKind::Volatile) || access.lowest != access.highest)
+    return false;
+  const uint64_t offset = access.lowest - area.address;
+  const Stamp *reads = area.history.pageFor(offset, access.bytes).find(Plane::Reads, offset);
+  return reads && std::any_of(reads, reads + HistoryPage::widthOf(Plane::Reads), [&](Stamp read) {
+           return read.isStrong() && read.thread() - access.firstThread < kLanes;
+         });
+}
+
 } // namespace
 
 Races::Visit Races::visitOf(const Access &access, Area &area, const BlockOrder &order,
@@ -117,6 +128,8 @@ template <Role kRole> void Races::checkLanes(const Visit &visit, LaneMask lanes,
 
 void Races::check(const Access &access, Area &area, LaneMask lanes, Role role,
                   const BlockOrder &order) {
+  if (role == Role::Read && rereadsFlag(access, area))
+    role = Role::StrongRead;
   const Visit visit = visitOf(access, area, order, role != Role::Read && role != Role::Write);
   const Bytes bytes{0, access.bytes};
   if (!access.writes())
