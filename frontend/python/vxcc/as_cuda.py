@@ -30,6 +30,10 @@ def _offer_libraries() -> None:
         ctypes.CDLL(str(toolchain.root() / "cuda/lib64" / name))
 
 
+def _offer_cublas() -> None:
+    ctypes.CDLL(str(toolchain.library("vxcc/libcublas.so")))
+
+
 def _adapt(adapter: str) -> None:
     module = importlib.import_module(adapter)
     if hasattr(module, "install"):
@@ -48,3 +52,4 @@ def activate() -> None:
     for package, adapter in _ADAPTERS.items():
         call_once_imported(package, functools.partial(_adapt, adapter))
     call_once_imported("numba.cuda.decorators", _keep_numba_to_ptx)
+    call_once_imported("triton", _offer_cublas)

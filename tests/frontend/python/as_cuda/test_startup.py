@@ -34,3 +34,14 @@ def test_another_value_is_refused():
     result = run("print('ran')", "yes")
     assert (result.returncode, result.stdout) == (1, "")
     assert "VORTEX_AS_CUDA is 'yes', but must be 0 or 1" in result.stderr
+
+
+def test_libraries_opened_by_name_are_ours():
+    script = """
+import ctypes, triton
+major, minor, version = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
+ctypes.CDLL("libnvrtc.so.12").nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
+ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(version))
+print(major.value, minor.value, version.value, ctypes.CDLL("libcublas.so").cublasLtGetVersion())
+"""
+    assert run(script, "1").stdout == "12 9 12090 120900\n"
