@@ -87,7 +87,7 @@ private:
   Error define(Function &function, const Routine &routine) {
     if (!routine.body)
       return Error::success();
-    const unsigned first = lineOf(routine.name.data());
+    const unsigned first = lineOf(routine.name.begin());
     DISubprogram *scope = debug.createFunction(
         ownFile, routine.name, "", ownFile, first,
         debug.createSubroutineType(debug.getOrCreateTypeArray({})), first, DINode::FlagZero,
@@ -97,7 +97,7 @@ private:
       LLVMContext &context = module.getContext();
       const auto origin = source ? files.find(source->file) : files.end();
       if (!source || origin == files.end())
-        return DILocation::get(context, lineOf(word.data()), 0, scope);
+        return DILocation::get(context, lineOf(word.begin()), 0, scope);
       return DILocation::get(context, source->line, source->column,
                              debug.createLexicalBlockFile(scope, origin->second));
     });

@@ -75,7 +75,7 @@ void Statements::guard(Value *condition, function_ref<void()> emit) {
 }
 
 void Statements::jumpTo(StringRef label) {
-  branches.push_back({finishBlock(), label.str(), nesting.path, label.data()});
+  branches.push_back({finishBlock(), label.str(), nesting.path, label.begin()});
 }
 
 void Statements::lowerBranch(BoundOp &op) {

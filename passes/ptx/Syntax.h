@@ -21,7 +21,7 @@ struct TextError : llvm::ErrorInfo<TextError, llvm::StringError> {
 };
 
 inline llvm::Error errorAt(llvm::StringRef word, const llvm::Twine &message) {
-  return llvm::make_error<TextError>(word.data(), message);
+  return llvm::make_error<TextError>(word.begin(), message);
 }
 
 struct Operand {
