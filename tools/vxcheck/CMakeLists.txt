@@ -8,6 +8,7 @@ add_library(vx-checker OBJECT
   checker/Access.cpp checker/Accesses.cpp checker/Areas.cpp checker/AsyncCopies.cpp
   checker/BlockBarriers.cpp checker/Buffers.cpp checker/CheckedLaunch.cpp checker/Checker.cpp
   checker/CheckingSimulator.cpp checker/Command.cpp checker/Deadlock.cpp checker/Footprint.cpp
+  checker/Debugging.cpp
   checker/Heap.cpp checker/HostWatch.cpp checker/LaunchWatcher.cpp checker/Order.cpp
   checker/Program.cpp checker/RaceReports.cpp checker/Races.cpp checker/Reporter.cpp
   checker/Session.cpp checker/StreamRaces.cpp checker/Streams.cpp checker/Taint.cpp

@@ -150,6 +150,8 @@ void Checker::run(Warp &warp) {
     const bool endsAnywhere = random && !watchdog.isWatching();
     while (warp.canRun()) {
       for (bool mayEnd = false; !mayEnd;) {
+        if (gate && !gate->admits(warp)) [[unlikely]]
+          return;
         Op &op = *warp.next;
         const std::vector<Mark> *marks = program.marksAt(op.pc);
         if (marks) [[unlikely]]

@@ -1,6 +1,7 @@
 // Runs the warps of one launch on simx's interpreter, and shows each instruction to the checks.
 #pragma once
 
+#include "simx/device/Watcher.h"
 #include "tools/vxcheck/checker/Accesses.h"
 #include "tools/vxcheck/checker/Random.h"
 
@@ -18,6 +19,7 @@ public:
   void enterBlock(CheckedBlock &entered);
   void finishBlock() { block->barriers.finish(); }
 
+  simx::Gate *gate = nullptr; ///< A debugger's.
   void run(simx::Warp &warp);
   std::vector<Footprint> footprints() const { return accesses.areas.footprints(); }
 

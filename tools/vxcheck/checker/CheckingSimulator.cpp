@@ -2,6 +2,7 @@
 
 #include "simx/device/Simulator.h"
 #include "support/Messages.h"
+#include "tools/vxcheck/checker/Debugging.h"
 
 #include <ctime>
 
@@ -114,7 +115,8 @@ std::unique_ptr<isa::Backend> makeCheckingSimulator(const isa::DeviceShape &shap
     return isUnwatched(launch, surroundings);
   };
   options.makeWatcher = [&](const isa::Launch &launch, const simx::Commons &commons) {
-    return orGiveUp([&] { return makeWatcher(launch, commons, surroundings); });
+    auto watcher = orGiveUp([&] { return makeWatcher(launch, commons, surroundings); });
+    return debugger ? debugger->supervise(launch, commons, std::move(watcher)) : std::move(watcher);
   };
   return std::make_unique<CheckingSimulator>(std::move(options), surroundings, turns);
 }

@@ -44,6 +44,7 @@ public:
   ~LaunchWatcher() override;
 
   void run(simx::Warp &warp) override { checker.run(warp); }
+  void passThrough(simx::Gate &gate) override { checker.gate = &gate; }
 
   simx::Pacing pacing() const override;
   uint64_t pick(uint64_t count) override { return random->below(count); }

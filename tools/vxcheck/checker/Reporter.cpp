@@ -1,5 +1,7 @@
 #include "tools/vxcheck/checker/Reporter.h"
 
+#include "tools/vxcheck/checker/Debugging.h"
+
 #include <utility>
 
 namespace vx::check {
@@ -28,6 +30,7 @@ void Reporter::add(const Topic &topic, Finding finding) {
     finding.launches.push_back(Event::onHost("launched", source.launchedBy->portable()));
   if (topic.kind == Kind::Race && topic.other)
     racingSources.insert({topic.site.sourceKey(), topic.other->sourceKey()});
+  showInKernel(finding);
   Entry &entry = entries[keyOf(topic)];
   if (topic.kind == Kind::Uninitialised || topic.isWithinWarp)
     held.push_back({&entry, topic.site.sourceKey(), std::move(finding)});
@@ -61,6 +64,7 @@ bool Reporter::sendRepeat(const Key &key) {
 
 void Reporter::sendFirst(const Key &key, Finding finding) {
   finding.kind = std::get<Kind>(key);
+  showOnHost(finding);
   const uint64_t index = write(finding);
   const std::lock_guard lock(mutex);
   sentFromAnywhere.emplace(key, index);

@@ -3,6 +3,7 @@
 #include "isa/backend/Tool.h"
 #include "support/Messages.h"
 #include "tools/vxcheck/checker/CheckingSimulator.h"
+#include "tools/vxcheck/checker/Debugging.h"
 #include "tools/vxcheck/checker/UninitialisedCopies.h"
 
 #include <cstdlib>
@@ -40,6 +41,8 @@ public:
 
   bool wantsGuards() override { return true; }
   void allocated(const isa::Allocation &allocation) override {
+    if (debugger)
+      debugger->allocated(allocation);
     orGiveUp([&] {
       buffers.add(allocation);
       if (allocation.use == MemoryUse::Host &&
@@ -48,6 +51,8 @@ public:
     });
   }
   void freed(const isa::Allocation &allocation) override {
+    if (debugger)
+      debugger->freed(allocation);
     orGiveUp([&] {
       const std::shared_ptr<Buffer> buffer = buffers.find(allocation.address);
       buffers.remove(allocation);
@@ -62,7 +67,12 @@ public:
   }
   void polled(uint64_t address) override { setWatchable(address, false); }
 
+  uint64_t placeImage(std::span<const uint8_t> file) override {
+    return debugger ? debugger->placeImage(file) : 0;
+  }
   void imageLoaded(std::span<const uint8_t> file, uint64_t address) override {
+    if (debugger)
+      debugger->imageLoaded(file, address);
     const auto sendDebugFile = [this](std::string_view bytes) {
       return reporter.sendDebugFile(bytes);
     };

@@ -37,6 +37,7 @@ void Control::remove(ResidentLaunch &launch) {
     phase = Phase::Running;
   std::erase(launches, &launch);
   current = nullptr;
+  currentLaunch = nullptr;
   if (!launches.empty())
     return;
   // The user may have asked for a stop at the last moment.
@@ -69,6 +70,21 @@ ResidentWarp *Control::find(uint64_t number) const {
   ResidentWarp *found = nullptr;
   for (ResidentLaunch *launch : launches)
     launch->forEachWarp([&](ResidentWarp &warp) { found = warp.number == number ? &warp : found; });
+  return found;
+}
+
+Thread Control::findThread(std::optional<Index3> block, std::optional<Index3> thread) const {
+  Thread found = current ? firstActiveThread(*current) : Thread();
+  if (currentLaunch == nullptr)
+    return found;
+  currentLaunch->forEachWarp([&](const ResidentWarp &resident) {
+    const simx::Warp &warp = *resident.warp;
+    if (found.warp == 0 && resident.activity() != Activity::Finished)
+      found = firstActiveThread(resident);
+    for (const unsigned lane : model::SetBits(warp.grid->lanesOf(warp.placement.rank)))
+      if (warp.blockIndex == block && warp.threadIndex(lane) == thread)
+        found = {resident.number, lane};
+  });
   return found;
 }
 

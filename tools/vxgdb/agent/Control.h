@@ -42,6 +42,8 @@ public:
   }
   void endTurn();
 
+  /// In the launch that last had a turn. If it is not resident, the nearest that is.
+  Thread findThread(std::optional<Index3> block, std::optional<Index3> thread) const;
   /// For a fault or a finding. Returns when the user goes on.
   void stopFor(Stop stop);
 

@@ -1,10 +1,17 @@
 // libvxgdb.so's entry point: the tool that runs the program's launches under the debugger.
 
-#include "isa/backend/Tool.h"
 #include "simx/device/Simulator.h"
 #include "support/Messages.h"
+#include "tools/common/Debugger.h"
+#include "tools/common/Records.h"
 #include "tools/common/Turns.h"
 #include "tools/vxgdb/agent/LaunchWatcher.h"
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+
+#include <dlfcn.h>
 
 namespace vx::debug {
 namespace {
@@ -26,7 +33,15 @@ private:
 
 std::string asText(std::span<const uint8_t> bytes) { return {bytes.begin(), bytes.end()}; }
 
-class Session final : public isa::Tool {
+bool isTraced() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "TracerPid:") {
+  }
+  return status >> word && word != "0";
+}
+
+class Session final : public tools::Debugger {
 public:
   bool connect() { return link.connect(); }
 
@@ -39,7 +54,7 @@ public:
     options.engine = simx::Options::fromEnvironment().engine;
     options.translation.translateAfter = 0;
     options.makeWatcher = [this](const isa::Launch &launch, const simx::Commons &commons) {
-      return std::make_unique<LaunchWatcher>(control, launch, commons, nullptr);
+      return supervise(launch, commons, nullptr);
     };
     return std::make_unique<DebuggedSimulator>(std::move(options), turns);
   }
@@ -61,16 +76,52 @@ public:
     link.flags.hasNews = 1;
   }
 
+  std::unique_ptr<simx::Watcher> supervise(const isa::Launch &launch, const simx::Commons &commons,
+                                           std::unique_ptr<simx::Watcher> checker) override {
+    return std::make_unique<LaunchWatcher>(control, launch, commons, std::move(checker));
+  }
+  void stopInKernel(const std::string &finding, std::optional<Index3> block,
+                    std::optional<Index3> thread) override {
+    control.stopFor({.reason = Reason::Finding,
+                     .thread = control.findThread(block, thread),
+                     .finding = finding});
+  }
+  void stopOnHost(const std::string &finding) override {
+    std::fprintf(stderr, "%s\n", finding.c_str());
+    // It would kill a child that gdb does not follow.
+    if (isTraced())
+      std::raise(SIGTRAP);
+  }
+
 private:
   Link link;
   Control control{link};
   tools::Turns turns;
 };
 
+/// libvxcheck.so lies beside this library. Throws std::runtime_error.
+isa::Tool *attachChecker(Session &session) {
+  Dl_info own{};
+  dladdr(reinterpret_cast<void *>(&attachChecker), &own);
+  const auto path = std::filesystem::path(own.dli_fname).replace_filename("libvxcheck.so");
+  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr)
+    throw std::runtime_error(dlerror());
+  reinterpret_cast<decltype(&vx_check_set_debugger)>(dlsym(library, "vx_check_set_debugger"))(
+      &session);
+  const auto attach = reinterpret_cast<decltype(&vx_tool_attach)>(dlsym(library, "vx_tool_attach"));
+  isa::Tool *checker = nullptr;
+  if (const char *problem = attach(isa::kInterfaceVersion, &checker))
+    throw std::runtime_error(problem);
+  return checker;
+}
+
 isa::Tool *attach() {
   auto session = std::make_unique<Session>();
+  // Only `set cuda memcheck on` gives the checker a folder for its records.
   if (session->connect())
-    return session.release();
+    return std::getenv(tools::kRecordFolderVariable) ? attachChecker(*session.release())
+                                                     : session.release();
   reportWarning(
       "vxgdb does not see this process's kernels, since it debugs another's or has ended");
   return nullptr;

@@ -193,6 +193,26 @@ def list_topics(_: str) -> None:
     raise gdb.GdbError("`info cuda` takes kernels, blocks, warps, lanes or threads.")
 
 
+def list_settings(_: str) -> None:
+    """The device's settings: cuda memcheck"""
+    raise gdb.GdbError("The only setting is `cuda memcheck`.")
+
+
+class Memcheck(gdb.Parameter):
+    """From the next `run` on, vxcheck watches the program, and each of its findings is a stop."""
+
+    set_doc = "Set whether the program runs under vxcheck."
+    show_doc = "Show whether the program runs under vxcheck."
+
+    def get_set_string(self) -> str:
+        with stub.visiting(stub.HOST):
+            if self.value:
+                gdb.execute(f"set environment VORTEX_TOOL_RECORDS={stub.folder()}")
+            else:
+                gdb.execute("unset environment VORTEX_TOOL_RECORDS")
+        return "It takes effect at the next `run`." if stub.inferior(stub.HOST).pid else ""
+
+
 class DeviceMemory(gdb.Function):
     """$device(POINTER, COUNT): the elements at a device pointer, also from a frame of the host."""
 
@@ -219,4 +239,7 @@ def register() -> None:
     Command("info cuda", list_topics)
     for action in (list_kernels, list_blocks, list_warps, list_lanes, list_threads):
         Command(f"info cuda {action.__name__.removeprefix('list_')}", action)
+    Command("set cuda", list_settings)
+    Command("show cuda", list_settings)
+    Memcheck("cuda memcheck", gdb.COMMAND_RUNNING, gdb.PARAM_BOOLEAN)
     DeviceMemory("device")

@@ -62,6 +62,10 @@ def scene(lists_all: bool = False) -> Any:
     return json.loads(bytes.fromhex(ask("qVxScene:all" if lists_all else "qVxScene:")))
 
 
+def folder() -> str:
+    return os.fsdecode(bytes.fromhex(ask("qVxFolder")))
+
+
 def forget_state() -> None:
     """The thread's registers and stack have changed, though it has not run."""
     quietly("maint flush register-cache")
@@ -97,8 +101,8 @@ def start() -> None:
     # file this way first.
     quietly(f"add-symbol-file {built_ins}")
     gdb.execute(f"set environment VORTEX_TOOL={LIBRARIES / 'libvxgdb.so'}")
-    folder = os.fsdecode(bytes.fromhex(ask("qVxFolder")))
-    gdb.execute(f"set environment VORTEX_GDB_FOLDER={folder}")
+    gdb.execute(f"set environment VORTEX_GDB_FOLDER={folder()}")
+    gdb.execute("unset environment VORTEX_TOOL_RECORDS")
 
     for objfile in gdb.objfiles():
         read_host_file(objfile)
