@@ -1,6 +1,7 @@
 // Finds the facts that only the optimised IR holds, and marks them.
 
 #include "passes/Target.h"
+#include "passes/debug/Variables.h"
 #include "passes/notes/Marks.h"
 #include "passes/notes/Notes.h"
 #include "passes/threads/Meetings.h"
@@ -114,8 +115,11 @@ Relatives sourcesOf(const Instruction &user) {
   return sources;
 }
 
-/// The optimiser takes the line from an access that it moves or merges.
+/// The optimiser takes the line from an access that it moves or merges. With -G, those without one
+/// fetch the parameters, and a debugger must take them for the prologue.
 bool hasLostItsLine(const Instruction &instruction) {
+  if (describesVariables(*instruction.getFunction()))
+    return false;
   return llvm::isa<LoadInst, StoreInst>(instruction) && !hasLine(instruction) &&
          instruction.getFunction()->getSubprogram();
 }
