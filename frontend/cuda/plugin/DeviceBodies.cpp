@@ -47,6 +47,9 @@ bool DeviceBodies::skip(Decl &declaration) {
 void DeviceBodies::replaceSkipped(DeclGroupRef latest) {
   // Until its class is complete, a member may yet become visible to the host.
   std::erase_if(skipped, [&](FunctionDecl *function) {
+    // A precompiled header hands over its declarations even in the middle of a body.
+    if (!function->hasSkippedBody() && !function->doesThisDeclarationHaveABody())
+      return false;
     const auto *owner = dyn_cast<CXXRecordDecl>(function->getLexicalDeclContext());
     if (owner && !owner->isCompleteDefinition())
       return false;
