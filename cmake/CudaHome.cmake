@@ -38,9 +38,9 @@ endforeach()
 
 # vx_add_other_name(NAME LIBRARY FOLDER): an empty library for dlopen, which needs one of ours. As it
 # has its own name inside, a process that has loaded it by its path finds it again by that name.
-file(CONFIGURE OUTPUT Empty.c CONTENT "typedef int Nothing;\n")
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/driver/Empty.c" CONTENT "typedef int Nothing;\n")
 function(vx_add_other_name name library folder)
-  add_library(${name} MODULE "${CMAKE_CURRENT_BINARY_DIR}/Empty.c")
+  add_library(${name} MODULE "${PROJECT_BINARY_DIR}/driver/Empty.c")
   target_link_libraries(${name} PRIVATE ${library})
   target_link_options(${name} PRIVATE LINKER:--no-as-needed LINKER:-soname,${name})
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ""
@@ -51,9 +51,6 @@ endfunction()
 foreach(name IN ITEMS libcuda.so.1 libcudart.so.12 libnvidia-ml.so.1 libnvJitLink.so.12 libnvrtc.so.12)
   vx_add_other_name(${name} vortex-shared cuda/lib64)
 endforeach()
-# Triton opens this name, which in cuda/lib64 is a linker script.
-vx_add_other_name(libcublas.so vxops-shared lib/vxcc)
-install(TARGETS libcublas.so LIBRARY DESTINATION lib/vxcc)
 foreach(name IN ITEMS libcublas.so.12 libcublasLt.so.12 libcufft.so.11 libcurand.so.10)
   file(CREATE_LINK ../../lib/libvxops.so "${cuda_home}/lib64/${name}" SYMBOLIC)
 endforeach()

@@ -30,6 +30,9 @@ set_target_properties(${libraries} PROPERTIES OUTPUT_NAME vxops)
 set_target_properties(vxops-shared PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/../../lib")
 vx_ship(${libraries})
+# Triton opens this name, which in cuda/lib64 is a linker script.
+vx_add_other_name(libcublas.so vxops-shared lib/vxcc)
+install(TARGETS libcublas.so LIBRARY DESTINATION lib/vxcc)
 
 # What vortex_add_operator does in this tree. The folder's .h and .def files are its public headers.
 function(vx_add_built_in_operator name)

@@ -172,7 +172,8 @@ template <class IsDone> void Executor::helpUntil(Lock &lock, CommandQueue *own, 
 }
 
 /// A command may outlast the timeout, so this thread cannot run any.
-template <class IsDone> bool Executor::sleepUntil(Lock &lock, uint64_t timeoutNs, IsDone isDone) {
+template <class IsDone>
+bool Executor::sleepUntil(Lock &lock, uint64_t timeoutNs, const IsDone &isDone) {
   if (isDone())
     return true;
   standby.hurry();

@@ -57,7 +57,7 @@ private:
 
   // These are called with the lock. Those that take it release it for a while.
   template <class IsDone> void helpUntil(Lock &lock, CommandQueue *own, IsDone isDone);
-  template <class IsDone> bool sleepUntil(Lock &lock, uint64_t timeoutNs, IsDone isDone);
+  template <class IsDone> bool sleepUntil(Lock &lock, uint64_t timeoutNs, const IsDone &isDone);
   void linger(Lock &lock, CommandQueue &queue, isa::CommandWatch &watch);
   bool hasWork() const;
   bool needsDriver() const;

@@ -55,7 +55,7 @@ public:
   Machine(std::string_view code, const Warp &warp) : code(code), warp(warp), mask(warp.mask) {}
 
   LaneMask run() {
-    for (Code next{}; (next = Code(operand(1))) != Code::End;)
+    for (auto next = Code(operand(1)); next != Code::End; next = Code(operand(1)))
       execute(next);
     return parted | trueLanes(top());
   }

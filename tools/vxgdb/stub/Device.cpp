@@ -163,9 +163,10 @@ void Device::sendOrders() {
 
 std::optional<std::string> Device::settle() {
   if (isRunning && unreported) {
+    const Stop stop = *unreported;
     scene.show(std::exchange(unreported, std::nullopt));
     isHalfway = false;
-    if (const Stop &stop = *scene.stop(); !isStale(stop)) {
+    if (!isStale(stop)) {
       orders.interrupts = false;
       isAtWatchpoint = stop.reason == Reason::Watchpoint;
       report(stopReply(stop));
