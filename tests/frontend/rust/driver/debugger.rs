@@ -1,6 +1,6 @@
 // RUN: %{vxrustc} -g -G -o %t %s
-// RUN: vxgdb -batch -ex 'break debugger.rs:%(line+13) if threadIdx.x == 5' -ex run \
-// RUN:   -ex 'print square' -ex backtrace %t | FileCheck %s
+// RUN: vxgdb -batch -ex 'set language c' -ex 'break debugger.rs:%(line+13) if threadIdx.x == 5' \
+// RUN:   -ex run -ex 'print square' -ex backtrace %t | FileCheck %s
 //
 // CHECK:      thread (5,0,0)
 // CHECK-NEXT: $1 = 25
