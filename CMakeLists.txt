@@ -5,16 +5,25 @@ project(vxcc VERSION 0.3.0 DESCRIPTION "CUDA toolchain for the Vortex GPU" LANGU
 
 option(VXCC_BUILD_TESTS "Build the tests" ON)
 set(VXCC_VORTEX "" CACHE STRING "The value of --vortex for the operators, such as upstream")
-option(VXCC_RTLSIM "Build rtlsim, which needs Verilator" ON)
+option(VXCC_RTLSIM "Build rtlsim" ON)
 
 include(cmake/Settings.cmake)
-include(cmake/Llvm.cmake)
 include(cmake/Stage.cmake)
+include(cmake/Llvm.cmake)
 
 add_subdirectory(support)
 add_subdirectory(include)
 add_subdirectory(isa)
 add_subdirectory(simx)
+add_subdirectory(runtime)
+if(CMAKE_CROSSCOMPILING)
+  if(VXCC_BUILD_TESTS)
+    include(tests/aarch64/Fuzzer.cmake)
+  endif()
+  return()
+endif()
+
+add_subdirectory(simx/translator)
 if(VXCC_RTLSIM)
   add_subdirectory(rtl)
 endif()
@@ -23,7 +32,6 @@ add_subdirectory(frontend/cuda)
 add_subdirectory(driver)
 add_subdirectory(tools/vx-opt)
 add_subdirectory(tools/vxdump)
-add_subdirectory(runtime)
 add_subdirectory(runtime/device)
 add_subdirectory(frontend/python)
 add_subdirectory(frontend/rust)
@@ -34,7 +42,12 @@ add_subdirectory(tools/vxgdb)
 add_subdirectory(tools/vxprof)
 add_subdirectory(ops)
 
+include(cmake/OpenMp.cmake)
 include(cmake/Package.cmake)
+
+# All that it takes to compile a CUDA program and run it on simx.
+add_custom_target(essentials)
+add_dependencies(essentials vxcc cuda-headers device-library vortex-static simx vx-openmp)
 
 if(VXCC_BUILD_TESTS)
   enable_testing()

@@ -14,9 +14,8 @@ function(vx_add_linker_script name inputs)
   file(CONFIGURE OUTPUT "${cuda_home}/lib64/${name}" CONTENT "INPUT(${inputs})\n")
 endfunction()
 
-find_library(VXCC_OPENMP_LIBRARY omp HINTS "${VXCC_LLVM_ROOT}/lib" REQUIRED)
 set(runtime "../../lib/libvortex.a -lstdc++ -lm")
-set(openmp "AS_NEEDED(\"${VXCC_OPENMP_LIBRARY}\")")
+set(openmp "AS_NEEDED(../../lib/vxcc/openmp.so)")
 foreach(name IN ITEMS cuda.so cudart_static.a nvidia-ml.so nvrtc.so nvrtc_static.a nvJitLink.so
                       nvJitLink_static.a)
   vx_add_linker_script(lib${name} "${runtime}")

@@ -1,5 +1,5 @@
-# What makes the build folder and an installation usable by other projects, and the archive that
-# `cmake --build build --target package` writes. No file here holds an absolute path.
+# What makes the build folder and an installation usable by other projects. No file here holds an
+# absolute path.
 
 include(CMakePackageConfigHelpers)
 
@@ -18,6 +18,12 @@ install(DIRECTORY docs examples DESTINATION share/doc/vxcc)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/deps/cccl" "${PROJECT_BINARY_DIR}/deps/cutlass"
         DESTINATION deps OPTIONAL)
 
-set(CPACK_GENERATOR TGZ)
-set(CPACK_PACKAGE_FILE_NAME "vxcc-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
-include(CPack)
+# The licences of all that is shipped beside our code, or linked into it.
+set(shipped clang-22 compiler-rt22_linux-* libgcc libiconv libllvm22 libstdcxx libxml2-16 libzlib lld
+            llvm-openmp lz4-c verilator zstd)
+list(TRANSFORM shipped PREPEND "${VXCC_BUILD_TOOLS}/licenses/")
+file(GLOB licences ${shipped} "${VXCC_BUILD_TOOLS}/share/licenses/gcc-libs")
+install(DIRECTORY ${licences} DESTINATION share/doc/vxcc/licenses)
+
+add_custom_target(package COMMAND "${PROJECT_SOURCE_DIR}/scripts/package" "${PROJECT_BINARY_DIR}"
+                  USES_TERMINAL VERBATIM)

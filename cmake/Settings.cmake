@@ -4,12 +4,20 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Parsed and instantiated once for each target that has many files; the compiler spends longer on
+# these than on most of ours.
+set(VXCC_STANDARD_HEADERS
+  <algorithm> <atomic> <chrono> <condition_variable> <deque> <filesystem> <fstream> <functional>
+  <list> <map> <memory> <mutex> <optional> <ranges> <set> <span> <string> <thread> <unordered_map>
+  <variant> <vector>)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-add_compile_options(-Wall -Wextra -Werror)
-add_link_options(-fuse-ld=lld)
+add_compile_options(-fPIC -Wall -Wextra -Werror)
+# What runs inside a user's program has a C++ library to itself, as the machine's may be too old.
+add_link_options(-static-libstdc++ -Qunused-arguments
+                 LINKER:--exclude-libs,libstdc++.a LINKER:--gc-sections)
 include_directories("${PROJECT_SOURCE_DIR}")
 
 set(VXCC_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize= takes them")
@@ -18,4 +26,7 @@ if(VXCC_SANITIZE)
   add_link_options(-fsanitize=${VXCC_SANITIZE})
 endif()
 
+# Before glibc 2.34 these are libraries of their own.
+add_link_options(-pthread)
+link_libraries(dl)
 find_package(Threads REQUIRED)

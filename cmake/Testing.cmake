@@ -1,9 +1,38 @@
 # The three kinds of test. Each takes the option SLOW, which keeps it out of the quick tier.
 
-find_package(GTest REQUIRED)
-find_program(VXCC_LIT lit HINTS "${VXCC_LLVM_ROOT}/bin" REQUIRED)
+vx_fetch_tools(tests debian)
+set(VXCC_TEST_TOOLS "${VXCC_TOOLS}/tests")
+set(VXCC_DEBIAN_TOOLS "${VXCC_TOOLS}/debian")
+
+# vx_import_library(NAME FILE...): the target vx::NAME, for libraries among the tests' tools.
+function(vx_import_library name)
+  list(TRANSFORM ARGN PREPEND "${VXCC_TEST_TOOLS}/lib/")
+  add_library(vx::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(vx::${name} INTERFACE "${VXCC_TEST_TOOLS}/include")
+  target_link_libraries(vx::${name} INTERFACE ${ARGN})
+endfunction()
+vx_import_library(gtest libgtest_main.so libgtest.so libstdc++.so.6)
+vx_import_library(blas libcblas.so)
+vx_import_library(fftw libfftw3.so)
+vx_import_library(mpfr libmpfr.so)
+
+# The tests call programs by their usual names, and must get the pinned ones. Clang is the shipped one.
+set(programs "${PROJECT_BINARY_DIR}/tests/bin")
+file(MAKE_DIRECTORY "${programs}" "${PROJECT_BINARY_DIR}/lib/vxcc/gdb")
+foreach(machine IN ITEMS aarch64 riscv64)
+  file(CREATE_LINK "${VXCC_DEBIAN_TOOLS}/usr/bin/qemu-${machine}-static" "${programs}/qemu-${machine}"
+       SYMBOLIC)
+endforeach()
+file(CREATE_LINK "${VXCC_TEST_TOOLS}/bin/pkgconf" "${programs}/pkg-config" SYMBOLIC)
+foreach(folder IN ITEMS "${programs}" "${PROJECT_BINARY_DIR}/lib/vxcc/gdb")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts/tools/gdb-multiarch" "${folder}/gdb-multiarch" SYMBOLIC)
+endforeach()
+string(JOIN : VXCC_TEST_PATH "${programs}" "${VXCC_LLVM}/bin" "${VXCC_BUILD_TOOLS}/bin"
+       "${VXCC_BUILD_TOOLS}/libexec/llvm" "${VXCC_TEST_TOOLS}/bin")
 
 function(vx_set_tier test slow)
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${VXCC_TEST_PATH}")
   if(slow)
     set_tests_properties(${test} PROPERTIES LABELS slow TIMEOUT 1800)
   else()
@@ -15,7 +44,7 @@ endfunction()
 function(vx_add_unit_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SLOW" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} vx::gtest)
   add_test(NAME ${name} COMMAND ${name})
   vx_set_tier(${name} ${arg_SLOW})
 endfunction()
@@ -23,7 +52,7 @@ endfunction()
 # vx_add_lit_suite(NAME FOLDER [SLOW]): the lit tests in a folder below tests/.
 function(vx_add_lit_suite name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "SLOW" "" "")
-  add_test(NAME ${name} COMMAND "${VXCC_LIT}" -sv -j1 "${PROJECT_BINARY_DIR}/tests/${folder}")
+  add_test(NAME ${name} COMMAND "${VXCC_TEST_TOOLS}/bin/lit" -sv -j1 "${PROJECT_BINARY_DIR}/tests/${folder}")
   vx_set_tier(${name} ${arg_SLOW})
 endfunction()
 

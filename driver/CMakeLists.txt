@@ -4,9 +4,9 @@ target_link_libraries(vx-sections PUBLIC vx::llvm)
 
 # All of vxcc but its main function; vxrustc builds on it too.
 add_library(vx-driver STATIC
-  DebugFile.cpp DeviceCode.cpp
+  DebugFile.cpp
+  DeviceCode.cpp
   DevicePlan.cpp
-
   ForeignLibraries.cpp
   HostCode.cpp
   HostFlags.cpp
@@ -25,13 +25,15 @@ add_library(vx-driver STATIC
 target_link_libraries(vx-driver
   PRIVATE vx-cuda-front-end vx-instructions vx-isa vx-sections
   PUBLIC vx-passes vx-support vx-tool-support)
+target_precompile_headers(vx-driver PRIVATE
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>
+  <llvm/Support/FileSystem.h> <llvm/Support/Path.h>)
 
 add_executable(vxcc Doctor.cpp Main.cpp)
 target_link_libraries(vxcc PRIVATE vx-driver)
 set_source_files_properties(Doctor.cpp Main.cpp PROPERTIES
   COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
-set_target_properties(vxcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-vx_ship(vxcc)
+vx_ship_llvm_program(vxcc bin)
 
 # vx_ship_support_file(NAME SOURCES COMMAND...): makes lib/vxcc/NAME by running COMMAND OUTPUT.
 function(vx_ship_support_file name sources)
@@ -42,7 +44,7 @@ function(vx_ship_support_file name sources)
   install(FILES "${output}" DESTINATION lib/vxcc)
 endfunction()
 
-set(clang "${VXCC_LLVM_ROOT}/bin/clang")
+set(clang "${VXCC_BUILD_TOOLS}/bin/clang")
 set(start "${PROJECT_SOURCE_DIR}/runtime/device/Start.s")
 set(stub "${CMAKE_CURRENT_SOURCE_DIR}/DeviceLinkStub.c")
 cmake_path(GET VXCC_ASSEMBLER_MACROS PARENT_PATH macros)

@@ -145,6 +145,8 @@ Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inpu
   append(command, {"-lrt", "-lpthread", "-ldl"});
   // Unless vxcc has compiled one of its files, a program finds libvortex.so along the run path.
   append(command, {"-Xlinker", "-rpath", "-Xlinker", installation.file("lib")});
+  // A copy of that folder is deployed under this name.
+  append(command, {"-Xlinker", "-rpath", "-Xlinker", "$ORIGIN/vxcc-lib"});
   return command;
 }
 

@@ -90,3 +90,9 @@ add_library(vx-passes STATIC
   ptx/Variables.cpp
   ptx/VideoForms.cpp)
 target_link_libraries(vx-passes PRIVATE vx-assembly vx-tool-support PUBLIC vx::llvm)
+target_precompile_headers(vx-passes PRIVATE
+  <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <llvm/Analysis/LoopInfo.h>
+  <llvm/Analysis/ValueTracking.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/Dominators.h>
+  <llvm/IR/IRBuilder.h> <llvm/IR/InlineAsm.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/IntrinsicsNVPTX.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>
+  <llvm/Transforms/Utils/BasicBlockUtils.h> <llvm/Transforms/Utils/Local.h>)

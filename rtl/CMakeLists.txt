@@ -1,9 +1,3 @@
-# A build folder of vxcc 0.2 has cached that release's default, with this description.
-get_property(description CACHE VXCC_RTL_CORES PROPERTY HELPSTRING)
-if(description STREQUAL "Cores of the RTL" AND VXCC_RTL_CORES EQUAL 1)
-  unset(VXCC_RTL_CORES CACHE)
-endif()
-
 set(VXCC_RTL_CORES 8 CACHE STRING "Cores, of which the idle ones get no clock")
 set(VXCC_RTL_WARPS 32 CACHE STRING "Resident warps on each core")
 set(VXCC_RTL_LANES 32 CACHE STRING "Physical lanes; shared memory has twice as many banks")
@@ -12,11 +6,7 @@ set(VXCC_RTL_ICACHE_KIB 16 CACHE STRING "Instruction cache of each core")
 set(VXCC_RTL_DCACHE_KIB 32 CACHE STRING "Data cache of each core")
 set(VXCC_RTL_L2_KIB 256 CACHE STRING "Second-level cache, which all cores share")
 
-find_program(VXCC_VERILATOR verilator)
-if(NOT VXCC_VERILATOR)
-  message(FATAL_ERROR "No Verilator. Run scripts/setup, or configure with -DVXCC_RTLSIM=OFF.")
-endif()
-find_package(ZLIB REQUIRED)
+set(VXCC_VERILATOR "${VXCC_BUILD_TOOLS}/bin/verilator_bin" CACHE INTERNAL "")
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # The design, with its packages first, each after those that it imports.
@@ -34,15 +24,16 @@ add_custom_command(OUTPUT "${isa_package}" COMMAND vx-write-isa-package "${isa_p
                    DEPENDS vx-write-isa-package VERBATIM)
 add_custom_target(vx-isa-package DEPENDS "${isa_package}")
 
-execute_process(COMMAND "${VXCC_VERILATOR}" --getenv VERILATOR_ROOT OUTPUT_VARIABLE verilator_root
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set(verilator_root "${VXCC_BUILD_TOOLS}/share/verilator")
 set(runtime verilated.cpp verilated_fst_c.cpp verilated_threads.cpp)
 list(TRANSFORM runtime PREPEND "${verilator_root}/include/")
 add_library(vx-verilator-runtime STATIC ${runtime})
 target_compile_options(vx-verilator-runtime PRIVATE -w -O1)
 target_include_directories(vx-verilator-runtime SYSTEM
                            PUBLIC "${verilator_root}/include" "${verilator_root}/include/vltstd")
-target_link_libraries(vx-verilator-runtime PUBLIC ZLIB::ZLIB Threads::Threads)
+target_include_directories(vx-verilator-runtime SYSTEM PRIVATE "${VXCC_BUILD_TOOLS}/include")
+target_link_libraries(vx-verilator-runtime PUBLIC
+  "${VXCC_BUILD_TOOLS}/lib/liblz4.a" "${VXCC_BUILD_TOOLS}/lib/libz.a" Threads::Threads)
 
 # What surrounds the GPU in simulation, whatever its size.
 add_library(vx-rtl-host STATIC

@@ -47,7 +47,7 @@ function(vx_rtl_model name folder top class)
             --prefix ${class} --top-module ${module} -f "${folder}/sources.f" "${top}" ${ARGN}
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${output}" -P "${rtl}/generate/JoinModel.cmake"
     DEPENDS vx-isa-package ${VXCC_RTL_SOURCES} "${rtl}/common/vx_assert.svh" "${top}"
-            "${folder}/vx_config_pkg.sv"
+            "${folder}/vx_config_pkg.sv" "${VXCC_BUILD_TOOLS}/fetched"
     COMMENT "Verilating ${name}" VERBATIM)
 
   add_library(${name} STATIC "${output}/Hot.cpp" "${output}/Cold.cpp" "${output}/${class}.h")

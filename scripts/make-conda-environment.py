@@ -1,24 +1,55 @@
 """make-conda-environment.py REQUIREMENTS FOLDER: installs conda-forge packages, without conda.
 
+Each line of REQUIREMENTS is a package's specification, in which {platform} stands for this host's,
+such as linux-64. A line that starts with ! names packages that the solution must do without, and
+one that starts with - names packages to leave out although something asks for them.
+
 scripts/conda-python runs this. VXCC_CONDA_CHANNEL names a mirror of the channel.
 """
 
 import asyncio
+import json
 import os
+import shutil
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
 import rattler
 
 
+def keep_licences(folder: Path) -> None:
+    """A package's licence is not among the files that it installs."""
+    for entry in folder.glob("conda-meta/*.json"):
+        record = json.loads(entry.read_text("utf-8"))
+        kept = folder / "licenses" / record["name"]
+        texts = Path(record["extracted_package_dir"], "info/licenses")
+        kept.mkdir(parents=True, exist_ok=True)
+        if texts.is_dir():
+            shutil.copytree(texts, kept, dirs_exist_ok=True)
+        (kept / "PACKAGE").write_text(f"conda-forge's {entry.stem}: {record.get('license')}\n")
+
+
 async def install(requirements: Path, folder: Path) -> None:
-    lines = requirements.read_text().splitlines()
+    text = requirements.read_text().format(platform=rattler.Platform.current())
+    lines = [line for line in text.splitlines() if line and not line.startswith("#")]
+
+    def names_after(mark: str) -> list[str]:
+        return [name for line in lines if line.startswith(mark) for name in line.split()[1:]]
+
     records = await rattler.solve(
         sources=[os.environ.get("VXCC_CONDA_CHANNEL", "conda-forge")],
-        specs=[line for line in lines if line and not line.startswith("#")],
+        specs=[line for line in lines if not line.startswith(("!", "-"))],
+        constraints=[f"{name} <0a0" for name in names_after("!")],
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(records, folder, show_progress=sys.stderr.isatty())
+    wanted = [
+        record
+        for record in records
+        if not any(fnmatch(record.name.normalized, pattern) for pattern in names_after("-"))
+    ]
+    await rattler.install(wanted, folder, show_progress=sys.stderr.isatty())
+    keep_licences(folder)
 
 
 if __name__ == "__main__":

@@ -21,11 +21,13 @@ add_library(vx-simx OBJECT
   interpreter/Portable.cpp)
 target_link_libraries(vx-simx PUBLIC
   vx-model vx-simx-wire vx-support Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(vx-simx PRIVATE ${VXCC_STANDARD_HEADERS})
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set(for_avx2 interpreter/Avx2.cpp translation/routines/Avx2.cpp)
   set(for_avx512 interpreter/Avx512.cpp translation/routines/Avx512.cpp)
   target_sources(vx-simx PRIVATE ${for_avx2} ${for_avx512})
+  set_source_files_properties(${for_avx2} ${for_avx512} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   set_source_files_properties(${for_avx2} PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
   # Single loads are quicker than a gather instruction on most hosts.
   set_source_files_properties(${for_avx512} PROPERTIES
@@ -43,6 +45,3 @@ endfunction()
 add_library(simx SHARED Backend.cpp)
 vx_embed_simx(simx)
 vx_ship(simx)
-
-add_subdirectory(translator)
-add_dependencies(simx simx-translator)

@@ -8,5 +8,3 @@ add_library(vx-tool-support STATIC
   tool/CacheKeys.cpp tool/Files.cpp tool/Installation.cpp tool/MakeRules.cpp tool/Process.cpp
   tool/Report.cpp)
 target_link_libraries(vx-tool-support PUBLIC vx::llvm)
-set_source_files_properties(tool/Installation.cpp PROPERTIES
-  COMPILE_DEFINITIONS VXCC_LLVM_ROOT="${VXCC_LLVM_ROOT}")

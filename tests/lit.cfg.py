@@ -14,12 +14,18 @@ config.environment["PATH"] = os.pathsep.join(
     [
         os.path.join(config.vx_build, "bin"),
         os.path.join(config.vx_build, "libexec"),
-        os.path.join(config.vx_llvm, "bin"),
+        config.vx_path,
         os.environ["PATH"],
     ]
 )
 config.environment["VXCC_CACHE_DIR"] = os.path.join(config.vx_build, "tests", "cache")
-config.substitutions.append(("%{build}", config.vx_build))
+
+# A path may have spaces. So each comes in quotes, and is never written inside others.
 strict_driver = os.path.join(config.vx_build, "tests/runtime/upstream/libvortex-strict.so")
-config.substitutions.append(("%{upstream}", f"env VORTEX_DRIVER='upstream:{strict_driver}'"))
-config.substitutions.append(("%{source}", config.vx_source))
+config.substitutions += [
+    ("%{build}", f"'{config.vx_build}'"),
+    ("%{source}", f"'{config.vx_source}'"),
+    ("%{upstream}", f"env VORTEX_DRIVER='upstream:{strict_driver}'"),
+    # lit goes on to expand these.
+    *((rf"%{letter}\b", f"'%{letter}'") for letter in "sSt"),
+]

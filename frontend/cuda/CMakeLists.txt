@@ -10,6 +10,8 @@ add_library(vx-cuda-front-end STATIC
   ManagedVariables.cpp
   PreludeSources.cpp)
 target_link_libraries(vx-cuda-front-end PRIVATE vx-pass-report vx-support PUBLIC vx-tool-support)
+target_precompile_headers(vx-cuda-front-end PRIVATE
+  <llvm/ADT/StringExtras.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/Support/FileSystem.h>)
 vx_ship_directory(vx-cuda-resources "${CMAKE_CURRENT_SOURCE_DIR}/resources" lib/vxcc)
 
 # What runs inside Clang.
@@ -23,7 +25,10 @@ add_library(vx-clang-plugin MODULE
   plugin/Plugin.cpp
   plugin/Recorder.cpp)
 target_link_libraries(vx-clang-plugin PRIVATE vx-pass-report vx-repairs)
+target_precompile_headers(vx-clang-plugin PRIVATE
+  <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <clang/Sema/Sema.h>)
 set_target_properties(vx-clang-plugin PROPERTIES
-  PREFIX "" OUTPUT_NAME clang-plugin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vxcc")
+  PREFIX "" OUTPUT_NAME clang-plugin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vxcc"
+  BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS vx-clang-plugin LIBRARY DESTINATION lib/vxcc)
 add_dependencies(vx-cuda-resources vx-clang-plugin)

@@ -47,7 +47,8 @@ constexpr StringRef kLanguageFlagPrefixes[] = {"-D",
                                                "-fdiagnostics-",
                                                "-ffile-prefix-map",
                                                "-fdebug-prefix-map",
-                                               "-fwrapv"};
+                                               "-fwrapv",
+                                               "--target="};
 
 Arguments languageFlags(const Arguments &hostFlags) {
   Arguments flags;

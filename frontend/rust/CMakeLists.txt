@@ -14,8 +14,7 @@ add_executable(vxrustc
 target_link_libraries(vxrustc PRIVATE vx-driver)
 set_source_files_properties(vxrustc/Main.cpp PROPERTIES
   COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
-set_target_properties(vxrustc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-vx_ship(vxrustc)
+vx_ship_llvm_program(vxrustc bin)
 
 vx_ship_directory(vx-rust-crates "${CMAKE_CURRENT_SOURCE_DIR}/crates" lib/vxcc/rust)
 add_dependencies(vxrustc vxcc vx-rust-crates)

@@ -1,7 +1,4 @@
-# lib/vxcc/device.bc: the sources below and the parts of libclc that they call, as one module.
-
-find_file(VXCC_LIBCLC nvptx64--.bc PATHS /usr/lib/clc "${VXCC_LLVM_ROOT}/share/clc" /usr/share/clc
-          DOC "libclc's generic library for nvptx64" REQUIRED)
+# lib/vxcc/device.bc: the sources below, as one module.
 
 # Only the collective operations are convergent.
 file(GLOB collective_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -12,7 +9,7 @@ list(REMOVE_ITEM per_thread_sources ${collective_sources})
 # The compiler must not fuse what the source keeps apart, and the optimiser runs once, at the end.
 set(flags --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -nostdlibinc -std=c++20 -O2
           -fno-exceptions -fno-math-errno -ffp-contract=off -Wall -Wextra -Werror
-          "-I${PROJECT_SOURCE_DIR}" -emit-llvm -Xclang -disable-llvm-passes)
+          -Qunused-arguments "-I${PROJECT_SOURCE_DIR}" -emit-llvm -Xclang -disable-llvm-passes)
 
 # An object library, whose objects are bitcode, gives clang-tidy the commands too.
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS "")
@@ -22,20 +19,17 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS children/*.cpp)
 set_source_files_properties(${runtime_sources} PROPERTIES
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include/cuda")
 target_compile_options(device-modules PRIVATE ${flags})
-set_target_properties(device-modules PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # The NVPTX target multiplies the inlining threshold by 11.
-set(tools "${VXCC_LLVM_ROOT}/bin")
+set(tools "${VXCC_BUILD_TOOLS}/bin")
 set(library "${PROJECT_BINARY_DIR}/lib/vxcc/device.bc")
 add_custom_command(OUTPUT "${library}"
   COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/lib/vxcc"
-  COMMAND "${tools}/llvm-link" $<TARGET_OBJECTS:device-modules> -o own.bc
-  COMMAND "${tools}/llvm-link" --only-needed --internalize --suppress-warnings
-          own.bc "${VXCC_LIBCLC}" -o linked.bc
+  COMMAND "${tools}/llvm-link" $<TARGET_OBJECTS:device-modules> -o linked.bc
   COMMAND "${tools}/opt" -O2 --inline-threshold=20 --inlinehint-threshold=30
           --disable-loop-unrolling --vectorize-loops=false --vectorize-slp=false
           linked.bc -o "${library}"
-  DEPENDS device-modules $<TARGET_OBJECTS:device-modules> "${VXCC_LIBCLC}"
+  DEPENDS device-modules $<TARGET_OBJECTS:device-modules>
   COMMENT "Linking lib/vxcc/device.bc" COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(device-library ALL DEPENDS "${library}")
 install(FILES "${library}" DESTINATION lib/vxcc)

@@ -2,8 +2,9 @@
 # the C library.
 
 add_custom_command(OUTPUT Functions.inc Stubs.ll
-  COMMAND "${CMAKE_COMMAND}" "-DNM=${VXCC_LLVM_ROOT}/bin/llvm-nm"
-          "-DOBJECTS=$<TARGET_OBJECTS:vx-runtime>" -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteStubs.cmake"
+  COMMAND "${CMAKE_COMMAND}" "-DNM=${VXCC_BUILD_TOOLS}/bin/llvm-nm"
+          "-DOBJECTS=$<FILTER:$<TARGET_OBJECTS:vx-runtime>,EXCLUDE,\\.pch$>"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteStubs.cmake"
   DEPENDS vx-runtime $<TARGET_OBJECTS:vx-runtime> WriteStubs.cmake Stubs.ll.in VERBATIM)
 set(CMAKE_INCLUDE_CURRENT_DIR ON)
 
@@ -11,8 +12,8 @@ add_library(vx-runtime-directory OBJECT Directory.cpp Functions.inc)
 
 # The IR is final: LLVM's passes would only add time to the build.
 add_custom_command(OUTPUT Stubs.o
-  COMMAND "${VXCC_LLVM_ROOT}/bin/clang" -O2 -Xclang -disable-llvm-passes -fPIC -Wno-override-module
-          -c Stubs.ll -o Stubs.o
+  COMMAND "${CMAKE_C_COMPILER}" --target=${VXCC_TRIPLE} -O2 -Xclang -disable-llvm-passes -fPIC
+          -Wno-override-module -c Stubs.ll -o Stubs.o
   DEPENDS Stubs.ll VERBATIM)
 
 add_library(vortex-static STATIC Loader.cpp StandIns.cpp Functions.inc Stubs.o)

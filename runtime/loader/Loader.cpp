@@ -14,6 +14,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <initializer_list>
 
 #include <dlfcn.h>
 #include <link.h>
@@ -48,6 +49,9 @@ constexpr const char *kNames =
 
 constexpr const char *kLibrary = "libvortex.so";
 
+/// A copy of lib/ beside the program. The dynamic loader expands the name.
+constexpr const char *kDeployed = "$ORIGIN/vxcc-lib";
+
 /// Stands for the dynamic loader's own search, which follows the run path and LD_LIBRARY_PATH.
 constexpr const char *kSearchPath = "";
 
@@ -57,7 +61,7 @@ void *findLibrary() {
   if (void *library = findLoaded())
     return library;
   for (const char *folder :
-       {+__vx_library_dir, kSearchPath, VXCC_BUILD_LIBRARY_DIR, VXCC_INSTALL_LIBRARY_DIR}) {
+       {+__vx_library_dir, kDeployed, kSearchPath, VXCC_BUILD_LIBRARY_DIR, VXCC_INSTALL_LIBRARY_DIR}) {
     if (!folder)
       continue;
     char path[PATH_MAX];
@@ -73,7 +77,7 @@ void *findLibrary() {
       return nullptr;
     }
   }
-  setProblem("cannot find the runtime, %s, in %s; put the lib folder of vxcc on LD_LIBRARY_PATH",
+  setProblem("cannot find the runtime, %s, in %s; put the lib folder of vxcc on LD_LIBRARY_PATH, or a copy named vxcc-lib beside the program",
              kLibrary, __vx_library_dir ? __vx_library_dir : VXCC_INSTALL_LIBRARY_DIR);
   return nullptr;
 }

@@ -44,8 +44,9 @@ void *loadLibrary(const char *name) {
   const bool isBeside = beside.is_absolute() && std::filesystem::exists(beside);
   if (void *library = dlopen(isBeside ? beside.c_str() : file.c_str(), RTLD_LAZY | RTLD_LOCAL))
     return library;
-  reportError("cannot load the %s backend from beside libvortex.so%s: %s", name,
-              isBeside ? "" : " or from the library search path", dlerror());
+  reportError("cannot load the %s backend from beside libvortex.so%s: %s%s", name,
+              isBeside ? "" : " or from the library search path", dlerror(),
+              isBeside ? "" : "\n  note: in a checkout, scripts/setup builds every backend");
   throw Failure{VX_ERR_DEVICE_LOST};
 }
 

@@ -10,7 +10,7 @@ add_executable(simx-translator
 target_link_libraries(simx-translator PRIVATE
   vx-simx-wire vx-model vx-instructions vx::llvm Threads::Threads)
 # Nearly all its time is spent in LLVM, and its own code builds in half the time like this.
-target_compile_options(simx-translator PRIVATE -O1)
-set_target_properties(simx-translator PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vxcc" INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS simx-translator RUNTIME DESTINATION lib/vxcc)
+target_compile_options(simx-translator PRIVATE -O1 -ffp-contract=off -fno-strict-aliasing)
+target_precompile_headers(simx-translator PRIVATE emit/Emitter.h)
+vx_ship_llvm_program(simx-translator lib/vxcc)
+add_dependencies(simx simx-translator)

@@ -14,7 +14,7 @@ Installation::Installation(const char *argv0) {
   const std::string program = llvm::sys::fs::getMainExecutable(argv0, &anchor);
   root = llvm::sys::path::parent_path(llvm::sys::path::parent_path(program));
   const char *chosenLlvm = std::getenv("VXCC_LLVM_ROOT");
-  llvmRoot = chosenLlvm && *chosenLlvm ? chosenLlvm : VXCC_LLVM_ROOT;
+  llvmRoot = chosenLlvm && *chosenLlvm ? chosenLlvm : file("lib/llvm");
 }
 
 std::string Installation::file(llvm::StringRef name) const { return joinPath(root, name); }

@@ -16,6 +16,7 @@
 #include <csignal>
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,7 @@ void removeTree(int parent, const char *name) {
   const int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
   alignas(dirent64) char entries[1024];
   ssize_t size = 0;
-  while ((size = getdents64(directory, entries, sizeof entries)) > 0) {
+  while ((size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0) {
     for (ssize_t offset = 0; offset < size;) {
       const auto *entry = reinterpret_cast<const dirent64 *>(entries + offset);
       const llvm::StringRef entryName = entry->d_name;

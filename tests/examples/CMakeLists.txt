@@ -20,4 +20,4 @@ if(VXCC_RTLSIM)
 endif()
 
 vx_add_program_tests(examples "${PROJECT_SOURCE_DIR}/examples/mpi" SLOW
-  ENVIRONMENT "RUN_WITH=${CMAKE_CURRENT_SOURCE_DIR}/on-two-ranks")
+  ENVIRONMENT OMPI_CXX=g++ "RUN_WITH=${CMAKE_CURRENT_SOURCE_DIR}/on-two-ranks")

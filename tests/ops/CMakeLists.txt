@@ -1,10 +1,7 @@
-find_library(VXCC_HOST_BLAS blas DOC "A BLAS with the C interface, as the oracle for cuBLAS" REQUIRED)
-find_library(VXCC_HOST_FFTW fftw3 DOC "FFTW, as the oracle for cuFFT" REQUIRED)
-
 vx_add_unit_test(ops-test SOURCES FrameworkTest.cpp OperatorTest.cpp LIBRARIES vxops-shared)
 vx_add_unit_test(ops-blas-test SOURCES BlasTest.cpp BlasLtTest.cpp
-                 LIBRARIES vxops-static "${VXCC_HOST_BLAS}")
-vx_add_unit_test(ops-fft-test SLOW SOURCES FftTest.cpp LIBRARIES vxops-static "${VXCC_HOST_FFTW}")
+                 LIBRARIES vxops-static vx::blas)
+vx_add_unit_test(ops-fft-test SLOW SOURCES FftTest.cpp LIBRARIES vxops-static vx::fftw)
 foreach(test IN ITEMS ops-test ops-blas-test ops-fft-test)
   # GoogleTest's macros take long to optimise, and the tests' own code is not what runs long.
   target_compile_options(${test} PRIVATE -O0)

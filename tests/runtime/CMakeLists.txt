@@ -34,7 +34,6 @@ if(NOT VXCC_SANITIZE)
         --build-and-test "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/${name}"
         --build-generator "${CMAKE_GENERATOR}" --build-target runtime-test --build-noclean
         --build-options -DVXCC_SANITIZE=${sanitizer} -DCMAKE_BUILD_TYPE=Debug -DVXCC_RTLSIM=OFF
-                        "-DVXCC_LLVM_ROOT=${VXCC_LLVM_ROOT}"
         --test-command tests/runtime/runtime-test)
     set_tests_properties(runtime.${name}-sanitizer PROPERTIES
       ENVIRONMENT "VORTEX_DRIVER=simx;UBSAN_OPTIONS=halt_on_error=1;CMAKE_BUILD_PARALLEL_LEVEL=2")

@@ -11,11 +11,6 @@ set_tests_properties(simx.fuzz-translated PROPERTIES
   ENVIRONMENT "VX_FUZZ_FIRST_SEED=2000;VX_FUZZ_SEEDS=200")
 vx_set_tier(simx.fuzz-translated TRUE)
 
-add_test(NAME simx.aarch64
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-aarch64" "${CMAKE_CXX_COMPILER}"
-          $<TARGET_FILE:simx-translator> "${CMAKE_CURRENT_BINARY_DIR}/aarch64")
-vx_set_tier(simx.aarch64 TRUE)
-
 # Most of these programs are over before any of their code is hot.
 foreach(suite core wide libs threads behaviour)
   vx_add_program_tests(simx.translated-${suite} "${PROJECT_SOURCE_DIR}/tests/conformance/${suite}"

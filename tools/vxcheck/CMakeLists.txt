@@ -27,7 +27,7 @@ add_executable(vxcheck Main.cpp
   report/DiscardedResults.cpp report/Json.cpp report/Report.cpp report/Suppressions.cpp report/Text.cpp)
 target_link_libraries(vxcheck PRIVATE vx-check-finding vx-tool-common)
 set_source_files_properties(report/Json.cpp PROPERTIES COMPILE_DEFINITIONS VXCC_VERSION="${PROJECT_VERSION}")
-set_target_properties(vxcheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+vx_ship_llvm_program(vxcheck bin)
 
-vx_ship(vxcheck vxcheck-library)
+vx_ship(vxcheck-library)
 add_dependencies(vxcheck vxcheck-library)

@@ -1,5 +1,4 @@
 add_executable(vxdump Listing.cpp Main.cpp)
 target_link_libraries(vxdump PRIVATE vx-instructions vx-sections vx-tool-common)
 target_compile_definitions(vxdump PRIVATE VXCC_VERSION="${PROJECT_VERSION}")
-set_target_properties(vxdump PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-vx_ship(vxdump)
+vx_ship_llvm_program(vxdump bin)

@@ -15,15 +15,13 @@ add_executable(vxgdb-stub
   stub/Reports.cpp stub/Scene.cpp stub/Server.cpp stub/SymbolFile.cpp)
 target_link_libraries(vxgdb-stub PRIVATE
   vx-gdb-channel vx-isa vx-sections vx-support vx-tool-support)
-set_target_properties(vxgdb-stub PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vxcc/gdb" INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS vxgdb-stub RUNTIME DESTINATION lib/vxcc/gdb)
+vx_ship_llvm_program(vxgdb-stub lib/vxcc/gdb)
 
 # The addresses are kBuiltInsAddress and kIdlePc.
 set(built_ins "${PROJECT_BINARY_DIR}/lib/vxcc/gdb/built-ins.elf")
 add_custom_command(OUTPUT "${built_ins}"
-  COMMAND "${VXCC_LLVM_ROOT}/bin/clang" --target=riscv64 -march=rv64imafd -mabi=lp64d -O1 -g
-    -fno-eliminate-unused-debug-types -nostdlib "--ld-path=${VXCC_LLVM_ROOT}/bin/ld.lld"
+  COMMAND "${VXCC_BUILD_TOOLS}/bin/clang" --target=riscv64 -march=rv64imafd -mabi=lp64d -O1 -g
+    -fno-eliminate-unused-debug-types -nostdlib "--ld-path=${VXCC_BUILD_TOOLS}/bin/ld.lld"
     -Wl,--section-start=.built_ins=0x1000000000000,-Ttext=0x1000000010000,-e,no_thread_in_focus
     "${CMAKE_CURRENT_SOURCE_DIR}/BuiltIns.c" -o "${built_ins}"
   DEPENDS BuiltIns.c vxgdb-extension VERBATIM)
@@ -33,6 +31,6 @@ vx_ship_directory(vxgdb-extension "${CMAKE_CURRENT_SOURCE_DIR}/extension" lib/vx
 
 add_executable(vxgdb Main.cpp)
 target_link_libraries(vxgdb PRIVATE vx-tool-common)
-set_target_properties(vxgdb PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-vx_ship(vxgdb vxgdb-library)
+vx_ship_llvm_program(vxgdb bin)
+vx_ship(vxgdb-library)
 add_dependencies(vxgdb vxgdb-built-ins vxgdb-library vxgdb-stub vxcheck-library)

@@ -3,6 +3,9 @@
 #include "support/tool/Report.h"
 #include "tools/common/Attach.h"
 
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
 #include <cerrno>
 #include <cstring>
 
@@ -24,6 +27,12 @@ llvm::Error becomeGdb(llvm::ArrayRef<char *> usersArguments) {
   llvm::append_range(arguments, usersArguments);
   arguments.push_back(nullptr);
   execvp(kGdb, const_cast<char **>(arguments.data()));
+  // A checkout has one of its own.
+  if (errno == ENOENT) {
+    llvm::SmallString<128> fetched = llvm::sys::path::parent_path(*script);
+    llvm::sys::path::append(fetched, kGdb);
+    execv(fetched.c_str(), const_cast<char **>(arguments.data()));
+  }
 
   if (errno != ENOENT)
     return failure(llvm::Twine("cannot run ") + kGdb + ": " + std::strerror(errno));

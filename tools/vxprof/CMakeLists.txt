@@ -15,8 +15,8 @@ target_link_libraries(vx-prof-reports PUBLIC vx-instructions vx-tool-common)
 
 add_executable(vxprof Main.cpp)
 target_link_libraries(vxprof PRIVATE vx-prof-reports)
-set_target_properties(vxprof PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+vx_ship_llvm_program(vxprof bin)
 
-vx_ship(vxprof vxprof-library)
+vx_ship(vxprof-library)
 vx_ship_directory(vxprof-page "${CMAKE_CURRENT_SOURCE_DIR}/page" lib/vxprof)
 add_dependencies(vxprof vxprof-library vxprof-page)

@@ -66,8 +66,8 @@ def library(name: str) -> Path:
 
 def llvm_program(name: str) -> Path:
     """A program of the LLVM that vxcc drives, such as "clang++"."""
-    llvm = os.environ.get("VXCC_LLVM_ROOT") or library("vxcc/llvm-root").read_text().rstrip("\n")
-    remedy = "install Debian's clang-22, lld-22 and llvm-22, or set VXCC_LLVM_ROOT to an LLVM 22"
+    llvm = os.environ.get("VXCC_LLVM_ROOT") or root() / "lib/llvm"
+    remedy = "install vxcc again, or set VXCC_LLVM_ROOT to an LLVM 22"
     return _existing(Path(llvm) / "bin" / name, remedy)
 
 

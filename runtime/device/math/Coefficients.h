@@ -55,6 +55,26 @@ inline constexpr double kArctangent[] = {
     -0x1.ba035c4e8d652p-5,  0x1.2811fdeff7003p-4, -0x1.6f95036b2d2f5p-4, 0x1.c6533dfc9a77bp-4,
     -0x1.2488519fa5a60p-3,  0x1.999914dc909cfp-3, -0x1.555553f671b9ap-2, 0x1.ffffffff64898p-1};
 
+/// (atan(x) - x) / x^3 in x^2, for |x| <= 0.415, to 57 bits.
+inline constexpr double kArctangentTail[] = {
+    0x1.09f78488baaf1p-6, -0x1.1ad052d3ca4dap-5, 0x1.74b71ada9e07cp-5, -0x1.ac72123227030p-5,
+    0x1.e198eb8836fdfp-5, -0x1.110e7b22d6adap-4, 0x1.3b1392219e38fp-4, -0x1.745d1657912c1p-4,
+    0x1.c71c71c2e3cc2p-4, -0x1.249249248d539p-3, 0x1.9999999999950p-3, -0x1.5555555555555p-2};
+
+/// (erf(x) - 2 x / sqrt(pi)) / x^3 in x^2, for |x| <= 1, to 58 bits.
+inline constexpr double kErfTail[] = {
+    0x1.0f8a27a51ad26p-34, -0x1.3c1e91b012003p-30, 0x1.f8d476ab1a455p-27, -0x1.5f39372686202p-23,
+    0x1.b9e2333703249p-20, -0x1.f4d21efdafc7dp-17, 0x1.f9a324ddf0f34p-14, -0x1.c02db3f4735cbp-11,
+    0x1.565bcd0e434bbp-8,  -0x1.b82ce312882f8p-6,  0x1.ce2f21a042bd7p-4,  -0x1.812746b0379e7p-2};
+
+/// (log(gamma(2 + t)) - (1 - euler) t) / t^2 for |t| <= 1/2, to 63 bits.
+inline constexpr double kLogGammaTail[] = {
+    -0x1.053cd872da621p-25, 0x1.11fa5e7c86f7bp-24, -0x1.9ccd7c02d9245p-24, 0x1.b40adb09a1e12p-23,
+    -0x1.e3c69f8357e6ap-22, 0x1.012012be3900ap-20, -0x1.11aad44c3e406p-19, 0x1.258f3057730fap-18,
+    -0x1.3cbccfc2650d6p-17, 0x1.580e0afa55850p-16, -0x1.78de5adfa4127p-15, 0x1.a127afee53e7dp-14,
+    -0x1.d3fd4c7938767p-13, 0x1.0b36af8779ca0p-11, -0x1.38ac5c2bf7600p-10, 0x1.7add6eadb5317p-9,
+    -0x1.e404fc218f5fdp-8,  0x1.51322ac7d848ap-6,  -0x1.13e001a557607p-4,  0x1.4a34cc4a60fa6p-2};
+
 /// log2(erfc(x)) / x for 0 <= x <= 4, to 32 bits.
 inline constexpr double kLog2Erfc[] = {
     -0x1.453764f5c5aadp-31, 0x1.3d875d73c0324p-26, -0x1.16e1d0a5a9668p-22, 0x1.20b21240b76a4p-19,

@@ -1,23 +1,13 @@
-// The elementary functions in double, from libclc with its defects mended, and the rarer ones in
-// float by way of them.
+// The exponentials, the natural logarithm and the cube root in double.
 
-#include "runtime/device/math/Coefficients.h"
-#include "runtime/device/math/DoubleDouble.h"
+#include "runtime/device/math/Precise.h"
 
 using namespace vx::device;
 
-// libclc mangles its names as C++ does.
-double acos(double), acosh(double), asin(double), asinh(double), atan(double), atanh(double);
-double cosh(double), sinh(double), tanh(double), expm1(double);
-double log1p(double), cbrt(double);
-double erf(double), erfc(double), lgamma(double);
-double atan2(double, double);
-
 namespace {
 
-/// exp(x * (factor + factorTail)), where the factor is from 1/2 to 3. libclc's take twice as long.
+/// exp(x * (factor + factorTail)), where the factor is from 1/2 to 3.
 VX_INLINE double exponential(double x, double factor, double factorTail) {
-  constexpr double kBeyondDouble = 800;
   const double within = bounded(x, kBeyondDouble / factor);
   const double shifted = fma(within, factor * kLog2E, kRounder);
   const double twos = shifted - kRounder;
@@ -33,7 +23,6 @@ VX_INLINE double exponential(double x, double factor, double factorTail) {
   return result * powerOfTwo(exponent >> 1) * unlessNan(x, powerOfTwo(exponent - (exponent >> 1)));
 }
 
-/// libclc's is off by up to one and a half places.
 double naturalLog(double x) {
   // With s = f / (2 + f), log(1 + f) = 2 s + 2 s^3 / 3 + ... = f - s (f - 2 s^2 / 3 - ...)
   if (!isPositiveAndFinite(x)) [[unlikely]]
@@ -48,8 +37,25 @@ double naturalLog(double x) {
   return fma(twos, kLn2, f - (halfSquare - small));
 }
 
+double cubeRoot(double x) {
+  constexpr int kHalleySteps = 2;
+  const auto [mantissa, exponent] = splitAnyNearOne(abs(x));
+  const int32_t third = static_cast<int32_t>(exponent) / 3;
+  const double cube = mantissa * powerOfTwo(exponent - 3 * third);
+
+  // A number's bits are nearly its logarithm, which gives the root to 6%.
+  auto root = bitCast<double>(bitCast<uint64_t>(cube) / 3 + bitCast<uint64_t>(1.0) / 3 * 2);
+#pragma unroll
+  for (int step = 0; step < kHalleySteps; ++step) {
+    const double reached = root * root * root;
+    root *= (reached + 2 * cube) / (2 * reached + cube);
+  }
+  root += (cube - exactProduct(root, root) * root).high / (3 * root * root);
+  return isPositiveAndFinite(abs(x)) ? copySign(root * powerOfTwo(third), x) : x;
+}
+
 double reciprocalCubeRoot(double x) {
-  const double estimate = 1 / cbrt(x);
+  const double estimate = 1 / cubeRoot(x);
   if (x == 0 || !isFinite(x))
     return estimate;
   // One of Newton's steps. In this order no product overflows or underflows.
@@ -62,26 +68,11 @@ double reciprocalCubeRoot(double x) {
 
 extern "C" {
 
-double __nv_acos(double x) { return acos(x); }
-double __nv_asin(double x) { return keepingZero(x, asin(x)); }
-double __nv_atan(double x) { return keepingZero(x, atan(x)); }
-double __nv_atan2(double y, double x) { return atan2(y, x); }
-double __nv_cosh(double x) { return cosh(x); }
-double __nv_erf(double x) { return keepingZero(x, erf(x)); }
 double __nv_exp(double x) { return exponential(x, 1, 0); }
 double __nv_exp10(double x) { return exponential(x, 0x1.26bb1bbb55516p+1, -0x1.f48ad494ea3e9p-53); }
 double __nv_exp2(double x) { return exponential(x, kLn2, kLn2Tail); }
-double __nv_expm1(double x) { return keepingZero(x, expm1(x)); }
 double __nv_log(double x) { return naturalLog(x); }
-double __nv_log1p(double x) { return log1p(x); }
-double __nv_sinh(double x) { return sinh(x); }
-double __nv_tanh(double x) { return tanh(x); }
 
-VX_UNARY(acosh, acosh)
-VX_UNARY(asinh, asinh)
-VX_UNARY(atanh, atanh)
-VX_UNARY(cbrt, cbrt)
-VX_UNARY(erfc, erfc)
-VX_UNARY(lgamma, lgamma)
+VX_UNARY(cbrt, cubeRoot)
 VX_UNARY(rcbrt, reciprocalCubeRoot)
 }

@@ -1,8 +1,6 @@
-// The relatives of erf that libclc lacks: its inverses, the scaled erfc and the normal
-// distribution.
+// erf and its relatives: the complement, scaled or not, the inverses and the normal distribution.
 
-#include "runtime/device/math/Coefficients.h"
-#include "runtime/device/math/DoubleDouble.h"
+#include "runtime/device/math/Precise.h"
 
 using namespace vx::device;
 
@@ -34,6 +32,30 @@ double scaledErfc(double x) {
   return isFinite(twice) ? twice + fma(twice, square.low, -ofSize) : twice;
 }
 
+/// erf(x), for |x| up to 1.
+VX_INLINE DoubleDouble erfNearZero(double x) {
+  const DoubleDouble square = exactProduct(x, x);
+  return (2 * kOneOverSqrtPi + square * horner(kErfTail, square.high)) * x;
+}
+
+/// erfc(|x|)
+VX_INLINE double erfcOfSize(double x) {
+  constexpr double kRoundsToZero = 28;
+  const double size = minNumber(abs(x), kRoundsToZero);
+  return splitExp(-exactProduct(size, size)).times(scaledErfcOfSize(size));
+}
+
+double errorFunction(double x) {
+  return copySign(abs(x) > 1 ? 1 - erfcOfSize(x) : erfNearZero(x).high, x);
+}
+
+double complement(double x) {
+  if (!(abs(x) > 0.75))
+    return (1 - erfNearZero(x)).high;
+  const double ofSize = erfcOfSize(x);
+  return x < 0 ? 2 - ofSize : ofSize;
+}
+
 /// erfinv(x), given also 1 - x^2, which the callers know better than x could tell.
 double inverseErfGiven(double x, double oneMinusSquare) {
   if (!(oneMinusSquare > 0))
@@ -59,6 +81,8 @@ double inverseNormalDistribution(double p) { return 0 - 2 * kSqrtHalf * inverseE
 } // namespace
 
 extern "C" {
+double __nv_erf(double x) { return errorFunction(x); }
+VX_UNARY(erfc, complement)
 VX_UNARY(erfcx, scaledErfc)
 VX_UNARY(erfinv, inverseErf)
 VX_UNARY(erfcinv, inverseErfc)

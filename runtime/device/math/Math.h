@@ -6,7 +6,6 @@
 extern "C" {
 double __nv_erfc(double);
 double __nv_exp(double);
-double __nv_expm1(double);
 double __nv_ldexp(double, int);
 double __nv_log(double);
 double __nv_sinpi(double);

@@ -1,45 +1,13 @@
-// pow, log2 and log10 in double, by Tang's method: a table takes the argument close to a point
-// where the result is known, and a short polynomial does the rest.
-//
-// A power multiplies the error of its logarithm by up to 700, so that is found to about 68 bits.
-// Whatever is not a normal number, in the base or the result, is left to libclc.
+// pow, log2 and log10 in double. A power multiplies the error of its logarithm by up to 700, so
+// that is found to about 68 bits.
 
-#include "runtime/device/math/Coefficients.h"
-#include "runtime/device/math/DoubleDouble.h"
-#include "runtime/device/math/Tables.h"
+#include "runtime/device/math/Precise.h"
 
 using namespace vx::device;
 
-// libclc mangles its names as C++ does.
-double pow(double, double);
-
 namespace {
 
-/// The first part has so few bits that its product with an exponent is exact.
-constexpr double kLn2Head = 0x1.62e42fefa38p-1;
-constexpr double kLn2Rest = 0x1.ef35793c7673p-45;
-
-/// log(x / 2^lift), where x is positive and normal.
-VX_INLINE DoubleDouble longLog(double x, int64_t lift = 0) {
-  const auto bits = bitCast<uint64_t>(x);
-  const uint64_t fromStart = bits - kLogTableStart;
-  const int64_t exponent = static_cast<int64_t>(fromStart) >> kFractionBits;
-  const auto mantissa = bitCast<double>(bits - (static_cast<uint64_t>(exponent) << kFractionBits));
-  const LogPoint &point = kLogPoints[(fromStart >> (kFractionBits - kTableBits)) % kTableSize];
-
-  // The table's values are rounded so that these two are exact.
-  const auto twos = static_cast<double>(static_cast<int32_t>(exponent - lift));
-  const double known = fma(twos, kLn2Head, point.logHead);
-  const double r = fma(mantissa, point.inverse, -1.0);
-
-  const DoubleDouble square = exactProduct(r, -r / 2);
-  const DoubleDouble linear = orderedSum(known, r);
-  const DoubleDouble sum = orderedSum(linear.high, square.high);
-  const double errors = fma(twos, kLn2Rest, point.logRest) + linear.low + square.low + sum.low;
-  return orderedSum(sum.high, fma(r * square.high, horner(kLogTail, r), errors));
-}
-
-/// The result must be normal.
+/// By Tang's method, like longLog. The result must be normal.
 VX_INLINE double longExp(DoubleDouble x) {
   constexpr double kStep = kLn2 / kTableSize;
   constexpr double kStepTail = kLn2Tail / kTableSize;
@@ -54,9 +22,25 @@ VX_INLINE double longExp(DoubleDouble x) {
   return bitCast<double>(bitCast<uint64_t>(result) + (number >> kTableBits << kFractionBits));
 }
 
-/// libclc overflows on the way for exponents this large, which act as infinities anyway.
+/// |x|^y, where neither is a NaN and y is not zero.
+VX_INLINE double anyMagnitude(double size, double y) {
+  const double extreme = (size < 1) == (y < 0) ? kInfinity<double> : 0;
+  if (size == 1)
+    return 1;
+  if (!isPositiveAndFinite(size))
+    return extreme;
+  const DoubleDouble log = longLogOfAny(size);
+  return abs(y * log.high) < kBeyondDouble ? splitExp(log * y).times(1) : extreme;
+}
+
+/// For a base or a result that is not a normal number.
 [[gnu::noinline, gnu::cold]] double unusualPower(double x, double y) {
-  return pow(x, abs(y) >= 0x1p63 ? y * kInfinity<double> : y);
+  if (x == 1 || y == 0)
+    return 1;
+  if (isNan(x) || isNan(y) || (x < 0 && isFinite(x) && !isWhole(y)))
+    return kNan<double>;
+  const double magnitude = anyMagnitude(abs(x), y);
+  return isWhole(y) && !isWhole(y / 2) ? copySign(magnitude, x) : magnitude;
 }
 
 [[gnu::noinline]] double power(double x, double y) {
@@ -76,8 +60,7 @@ VX_INLINE double longExp(DoubleDouble x) {
 VX_INLINE double scaledLog(double x, DoubleDouble factor) {
   if (!isPositiveAndFinite(x)) [[unlikely]]
     return logOutOfRange(x);
-  const int64_t lift = x < kSmallestNormal ? 64 : 0;
-  return (longLog(x * powerOfTwo(lift), lift) * factor).high;
+  return (longLogOfAny(x) * factor).high;
 }
 
 } // namespace

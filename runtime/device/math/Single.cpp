@@ -6,7 +6,7 @@
 // Nothing cheaper is worth having, so the fast intrinsics are the same code.
 
 #include "runtime/device/math/Coefficients.h"
-#include "runtime/device/math/Math.h"
+#include "runtime/device/math/Turns.h"
 
 using namespace vx::device;
 
@@ -67,35 +67,21 @@ VX_INLINE double sine(Angle angle) {
 /// The cosine is the sine a quarter of a turn later.
 enum Phase { kSinePhase, kCosinePhase };
 
-constexpr float kHugeAngle = 0x1p40F;
-
 VX_INLINE Angle reduceModest(double x, Phase phase) {
   const double shifted = (phase == kCosinePhase ? fma(x, 1 / kPi, 0.5) : x * (1 / kPi)) + kRounder;
   const double multiple = shifted - kRounder - 0.5 * int{phase};
   return {fma(multiple, -kPiTail, fma(multiple, -kPi, x)), bitCast<uint64_t>(shifted)};
 }
 
-/// Payne and Hanek's reduction: multiplies by just those bits of 1 / (2 pi) that give the fraction.
 [[gnu::noinline]] Angle reduceHuge(float x, Phase phase) {
-  static constexpr uint64_t kTurnsPerRadian[] = {0x28be60db9391054a, 0x7f09d5f47d4d3770,
-                                                 0x36d8a5664f10e410, 0x7f9458eaf7aef158};
   if (!isFinite(x))
     return {kNan<double>, 0};
-  const auto bits = bitCast<uint32_t>(x);
-  const uint64_t mantissa = (bits & 0x7FFFFF) | 0x800000;
-  const uint32_t exponent = (bits >> 23 & 0xFF) - 150;
-  const auto window = [&](uint32_t first) {
-    const uint64_t *words = kTurnsPerRadian + first / 64;
-    return words[0] << first % 64 | words[1] >> 1 >> (63 - first % 64);
-  };
-  uint64_t turns = mantissa * window(exponent) +
-                   (static_cast<unsigned __int128>(mantissa) * window(exponent + 64) >> 64);
-  turns = (x < 0 ? -turns : turns) + (uint64_t{phase} << 62);
+  const uint64_t turns = static_cast<uint64_t>(fractionOfTurn(x) >> 64) + (uint64_t{phase} << 62);
   return {static_cast<int64_t>(turns << 1) * (kPi * 0x1p-64), (turns + (uint64_t{1} << 62)) >> 63};
 }
 
 VX_INLINE double sine(float x, Phase phase) {
-  return sine(abs(x) >= kHugeAngle ? reduceHuge(x, phase) : reduceModest(x, phase));
+  return sine(abs(x) >= float{kHugeAngle} ? reduceHuge(x, phase) : reduceModest(x, phase));
 }
 
 /// The angle of the point (x, y), with C's rules for zeros and infinities.

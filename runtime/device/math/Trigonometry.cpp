@@ -1,20 +1,13 @@
 // Sine, cosine and tangent in double. An angle is reduced to a whole number of quarter turns and a
 // rest of at most an eighth of a turn, where Taylor's series converge quickly.
-//
-// libclc's versions always do the long reduction that huge angles need, and serve only for those.
 
 #include "runtime/device/math/DoubleDouble.h"
 #include "runtime/device/math/Polynomial.h"
+#include "runtime/device/math/Turns.h"
 
 using namespace vx::device;
 
-// libclc mangles its names as C++ does.
-double sincos(double, double *);
-double tan(double);
-
 namespace {
-
-constexpr double kHugeAngle = 0x1p40;
 
 /// (x - sin(x)) / x^3 and (cos(x) - 1 + x^2 / 2) / x^4, as polynomials in -x^2.
 constexpr InverseFactorials<8> kSineTail(3, 2);
@@ -30,7 +23,23 @@ struct Angle {
   uint64_t quarterTurns; ///< Only the two lowest bits matter.
 };
 
+[[gnu::noinline]] Angle fromHugeRadians(double x) {
+  if (!isFinite(x))
+    return {kNan<double>, 0};
+  const Turns turns = fractionOfTurn(x);
+  // In quarter turns and with a sign, cut into pieces that a double holds.
+  const Turns rest = turns << 2;
+  constexpr uint64_t kPiece = uint64_t{1} << 42;
+  const double top = static_cast<double>(static_cast<int64_t>(rest >> 64) >> 20) * 0x1p-44;
+  const double middle = static_cast<double>(static_cast<uint64_t>(rest >> 42) % kPiece) * 0x1p-86;
+  const double bottom = static_cast<double>(static_cast<uint64_t>(rest) % kPiece) * 0x1p-128;
+  return {(exactSum(top, middle) + bottom) * DoubleDouble(kPi / 2, kPiTail / 2),
+          static_cast<uint64_t>((turns + (Turns{1} << 125)) >> 126)};
+}
+
 VX_INLINE Angle fromRadians(double x) {
+  if (abs(x) >= kHugeAngle) [[unlikely]]
+    return fromHugeRadians(x);
   constexpr double kPiSecondTail = -0x1.f1976b7ed8fbcp-109;
   const double shifted = fma(x, 2 / kPi, kRounder);
   const double halfTurns = (shifted - kRounder) / 2;
@@ -69,15 +78,7 @@ VX_INLINE SineAndCosine<double> of(Angle angle) {
           turned(sine.high, cosine.high, angle.quarterTurns + 1)};
 }
 
-[[gnu::noinline]] SineAndCosine<double> ofHugeAngle(double x) {
-  SineAndCosine<double> result;
-  result.sine = sincos(x, &result.cosine);
-  return result;
-}
-
 VX_INLINE SineAndCosine<double> ofRadians(double x) {
-  if (abs(x) >= kHugeAngle) [[unlikely]]
-    return ofHugeAngle(x);
   const auto [sine, cosine] = of(fromRadians(x));
   return {keepingZero(x, sine), cosine};
 }
@@ -106,8 +107,6 @@ VX_SINE_AND_COSINE(double, pi, ofHalfTurns)
 VX_SINE_AND_COSINE(float, pif, ofHalfTurns)
 
 double __nv_tan(double x) {
-  if (abs(x) >= kHugeAngle) [[unlikely]]
-    return tan(x);
   const Angle angle = fromRadians(x);
   const auto [sine, cosine] = ofRest(angle.rest);
   const bool isOdd = angle.quarterTurns % 2 != 0;

@@ -117,6 +117,30 @@ def main() -> None:
         polynomial("kSine", "sin(x) / x in x^2, for |x| <= 1.58", odd(mp.sin), 0, 1.58**2, 6),
         polynomial("kArctangent", "atan(x) / x in x^2, for |x| <= 1", odd(mp.atan), 0, 1, 12),
         polynomial(
+            "kArctangentTail",
+            "(atan(x) - x) / x^3 in x^2, for |x| <= 0.415",
+            lambda square: (odd(mp.atan)(square) - 1) / square,
+            0,
+            0.415**2,
+            12,
+        ),
+        polynomial(
+            "kErfTail",
+            "(erf(x) - 2 x / sqrt(pi)) / x^3 in x^2, for |x| <= 1",
+            lambda square: (odd(mp.erf)(square) - 2 / mp.sqrt(mp.pi)) / square,
+            0,
+            1,
+            12,
+        ),
+        polynomial(
+            "kLogGammaTail",
+            "(log(gamma(2 + t)) - (1 - euler) t) / t^2 for |t| <= 1/2",
+            lambda t: (mp.loggamma(2 + t) - (1 - mp.euler) * t) / t**2,
+            -0.5,
+            0.5,
+            20,
+        ),
+        polynomial(
             "kLog2Erfc",
             "log2(erfc(x)) / x for 0 <= x <= 4",
             lambda x: mp.log(mp.erfc(x), 2) / x,
@@ -134,7 +158,7 @@ def main() -> None:
     ]
     path = Path(__file__).with_name("Coefficients.h")
     path.write_text("\n".join([HEADER, *tables, "} // namespace vx::device\n"]))
-    subprocess.run(["clang-format-22", "-i", path], check=True)
+    subprocess.run(["clang-format", "-i", path], check=True)
 
 
 if __name__ == "__main__":

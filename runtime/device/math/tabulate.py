@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes Tables.h, the points that Power.cpp works from. Needs mpmath and clang-format.
+"""Writes Tables.h, the tables of the maths library. Needs mpmath and clang-format.
 
 The header is checked in, so the build does not run this script.
 """
@@ -65,15 +65,27 @@ def table(name: str, rows: list[list[mp.mpf]]) -> str:
     return f"inline constexpr {name} k{name}s[] = {{{items}}};\n"
 
 
+def turns_per_radian() -> str:
+    count = 21
+    with mp.workprec(64 * count + 64):
+        bits = int(mp.ldexp(1 / (2 * mp.pi), 64 * (count - 1)))
+    words = ", ".join(hex(bits >> 64 * place & 2**64 - 1) for place in reversed(range(count)))
+    return (
+        "/// 1 / (2 pi) in base 2^64, from its whole part on.\n"
+        f"inline constexpr uint64_t kTurnsPerRadian[] = {{{words}}};\n"
+    )
+
+
 def main() -> None:
     mp.mp.dps = 50
     tables = [
         table("LogPoint", [log_point(index) for index in range(SIZE)]),
         table("ExpPoint", [exp_point(index) for index in range(SIZE)]),
+        turns_per_radian(),
     ]
     path = Path(__file__).with_name("Tables.h")
     path.write_text("\n".join([HEADER, *tables, "} // namespace vx::device\n"]))
-    subprocess.run(["clang-format-22", "-i", path], check=True)
+    subprocess.run(["clang-format", "-i", path], check=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,5 @@
 add_library(vx-machine-code STATIC Assembler.cpp RandomStream.cpp TestLaunch.cpp)
 target_link_libraries(vx-machine-code PUBLIC vx-instructions)
 
-find_library(VXCC_MPFR_LIBRARY mpfr REQUIRED)
 add_library(vx-float-oracle STATIC FloatOracle.cpp)
-target_link_libraries(vx-float-oracle PUBLIC vx-machine-code vx-model "${VXCC_MPFR_LIBRARY}")
+target_link_libraries(vx-float-oracle PUBLIC vx-machine-code vx-model vx::mpfr)

@@ -10,4 +10,4 @@ vx_add_program_tests(ptx.unoptimized "${programs}" SLOW FLAGS -O0)
 vx_add_program_tests(ptx.wmma "${CMAKE_CURRENT_SOURCE_DIR}/wmma" SLOW)
 vx_add_program_tests(ptx.modules "${PROJECT_SOURCE_DIR}/tests/conformance/core" SLOW
   COMPILER "${CMAKE_CURRENT_SOURCE_DIR}/through-ptx"
-  ENVIRONMENT "VXCC=${PROJECT_BINARY_DIR}/bin/vxcc" "LLVM_BIN=${VXCC_LLVM_ROOT}/bin")
+  ENVIRONMENT "VXCC=${PROJECT_BINARY_DIR}/bin/vxcc" "LLVM_BIN=${VXCC_BUILD_TOOLS}/bin")

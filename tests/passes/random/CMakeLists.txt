@@ -1,10 +1,8 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 # Seeds first to first + count - 1. Further arguments go to the compiler. `launcher`, if it is set,
 # runs the whole test.
 function(add_random_kernels name kind slow first count)
   add_test(NAME divergence.${name}
-    COMMAND ${launcher} "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
+    COMMAND ${launcher} "${VXCC_TEST_TOOLS}/bin/python3" -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
             --vxcc "${PROJECT_BINARY_DIR}/bin/vxcc" --kind ${kind}
             --first ${first} --count ${count} -- ${ARGN})
   vx_set_tier(divergence.${name} ${slow})

@@ -2,7 +2,7 @@
 // allocated cannot be read, or valgrind would search all of it for pointers at exit.
 // RUN: vxcc %s -o %t
 // RUN: %t | FileCheck %s
-// RUN: bash -c 'ulimit -v 16000000 && %t' | FileCheck %s
+// RUN: bash -c 'ulimit -v 16000000 && "$0"' %t | FileCheck %s
 
 #include <cstdio>
 

@@ -13,7 +13,7 @@
 // CHECK: cudaErrorNoDevice
 
 // The reservations shrink to fit a limit on address space.
-// RUN: bash -c "ulimit -v 2000000 && %t" | FileCheck %s --check-prefix=QUIET
+// RUN: bash -c 'ulimit -v 2000000 && "$0"' %t | FileCheck %s --check-prefix=QUIET
 
 #include <cstdio>
 

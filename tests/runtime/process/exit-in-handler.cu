@@ -1,6 +1,6 @@
 // A signal handler may call exit() wherever the signal finds the runtime.
 // RUN: vxcc %s -o %t
-// RUN: bash -c 'for delay in $(seq 500 97 4000); do timeout 60 %t $delay || exit 1; done'
+// RUN: bash -c 'for delay in $(seq 500 97 4000); do timeout 60 "$0" $delay || exit 1; done' %t
 
 #include <csignal>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // A kernel that never ends keeps neither exit nor Ctrl-C waiting.
 // RUN: vxcc %s -o %t
 // RUN: %t 2>&1 | FileCheck %s --implicit-check-not={{.}}
-// RUN: bash -c 'timeout --preserve-status -k 60 -s INT 0.3 %t wait; test $? = 130'
+// RUN: bash -c 'timeout --preserve-status -k 60 -s INT 0.3 "$0" wait; test $? = 130' %t
 
 #include <cstdio>
 

@@ -7,7 +7,7 @@
 // RUN: %{run} %t 10 | FileCheck %s
 // RUN: %{forced} %t 10 | FileCheck %s
 // RUN: %{forced} %t 10 shifted | FileCheck %s
-// RUN: bash -c 'truncate -s 100 %t.dir/cache/translations/*'
+// RUN: bash -c 'truncate -s 100 "$0".dir/cache/translations/*' %t
 // RUN: %{forced} %t 10 | FileCheck %s
 // RUN: FileCheck %s --check-prefix=LOG --input-file=%t.dir/log
 // LOG: ran {{.*}}count{{.*}}: 0 of
@@ -23,7 +23,7 @@
 // DUMP: scalar + 4*lane
 // DUMP: define i32
 
-// RUN: %{forced} VORTEX_SIMX_PERF_MAP=1 bash -c '%t 10 & wait; mv /tmp/perf-$!.map %t.dir/map'
+// RUN: %{forced} VORTEX_SIMX_PERF_MAP=1 bash -c '"$0" 10 & wait; mv /tmp/perf-$!.map "$0".dir/map' %t
 // RUN: FileCheck %s --check-prefix=MAP --input-file=%t.dir/map
 // MAP: {{^[0-9a-f]+ [0-9a-f]+ .*}}count
 

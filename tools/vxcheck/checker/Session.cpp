@@ -8,10 +8,14 @@
 
 #include <cstdlib>
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace vx::check {
 namespace {
+
+/// glibc 2.28 has no gettid.
+uint64_t threadId() { return syscall(SYS_gettid); }
 
 using isa::MemoryUse;
 
@@ -116,15 +120,15 @@ public:
       const HostStack stack = HostStack::capture(Effort::Least);
       if (noteFailure(stack.digest()))
         reporter.send(Record::FailedCall, Encoder()
-                                              .put(FailedCall{static_cast<uint64_t>(gettid()),
+                                              .put(FailedCall{threadId(),
                                                               error, isLastError, stack.portable()})
                                               .bytes());
     });
   }
   void lastErrorRead() override {
     const std::lock_guard lock(failuresMutex);
-    if (unreadFailures.erase(gettid()) != 0)
-      reporter.send(Record::LastErrorRead, Encoder().number(gettid()).bytes());
+    if (unreadFailures.erase(threadId()) != 0)
+      reporter.send(Record::LastErrorRead, Encoder().number(threadId()).bytes());
   }
 
   void reportLeaks() {
@@ -149,7 +153,7 @@ private:
   /// False if the thread has failed there before, and not read its last error since.
   bool noteFailure(uint64_t stack) {
     const std::lock_guard lock(failuresMutex);
-    return unreadFailures[gettid()].insert(stack).second;
+    return unreadFailures[threadId()].insert(stack).second;
   }
 
   void reportLeak(const Object &object, std::vector<Event> events) {

@@ -26,7 +26,7 @@ def home(tmp_path):
     (folder / "bin").mkdir(parents=True)
     (folder / "bin/vxcc").write_text("one")
     (folder / "lib/vxcc").mkdir(parents=True)
-    (folder / "lib/vxcc/llvm-root").write_text(toolchain.library("vxcc/llvm-root").read_text())
+    (folder / "lib/llvm").symlink_to(toolchain.library("llvm"))
     return folder
 
 
@@ -45,7 +45,7 @@ def test_wrong_home_is_named(tmp_path):
 
 def test_missing_llvm_says_what_to_install(tmp_path):
     error = evaluate("toolchain.llvm_program('clang')", VXCC_LLVM_ROOT=tmp_path).stderr
-    assert "install Debian's clang-22" in error
+    assert "set VXCC_LLVM_ROOT to an LLVM 22" in error
 
 
 def test_fingerprint_follows_the_target():

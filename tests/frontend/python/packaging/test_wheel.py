@@ -8,20 +8,16 @@ from pathlib import Path
 
 import pytest
 
-CHECKOUT = Path(__file__).parents[4]
-EXAMPLES = CHECKOUT / "examples"
+EXAMPLES = Path(__file__).parents[4] / "examples"
 
 
 @pytest.fixture(scope="module")
-def environment(tmp_path_factory):
+def environment(dist, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    build = ["wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, CHECKOUT]
-    subprocess.run([*pip, *build], check=True)
-
     venv = folder / "mon café"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
-    install = ["--python", venv / "bin/python", "install", "--no-deps", *folder.glob("*.whl")]
+    install = ["--python", venv / "bin/python", "install", "--no-deps", *dist.glob("*.whl")]
     subprocess.run([*pip, *install], check=True)
     # This brings in PyTorch and the rest, but not the editable install, which is itself a .pth.
     (packages,) = venv.glob("lib/python*/site-packages")

@@ -47,6 +47,7 @@ class Workshop:
 
     def link_for_riscv(self, *inputs):
         flags = ["--target=riscv64-linux-gnu", "-static", "-fuse-ld=lld", f"-I{HERE}", *WARNINGS]
+        flags += [f"--gcc-toolchain={toolchain.root()}/tools/debian/usr"]
         command = [toolchain.llvm_program("clang"), *flags, *inputs, "-lm", "-o", "program"]
         subprocess.run(command, check=True)
 
@@ -59,7 +60,6 @@ class Workshop:
         if isinstance(machine, str):
             command, environment = ["./program"], os.environ | {"VORTEX_DRIVER": machine}
         else:
-            assert shutil.which("qemu-riscv64"), "Debian's qemu-user is missing: run scripts/setup"
             # Lanes that the code says it does not care about are filled with ones.
             vectors = f"v=true,vext_spec=v1.0,vlen={machine},rvv_ta_all_1s=true,rvv_ma_all_1s=true"
             cpu = f"rv64,{vectors if machine else 'v=false'}{extensions}"

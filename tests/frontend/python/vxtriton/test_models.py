@@ -103,8 +103,6 @@ def test_layer_norm(rvv, rng):
 def test_layer_norm_on_other_processors(workshop, rng, options, machine, extensions):
     arguments, y, expected = layer_norm_case(rng)
     workshop.build(layer_norm, 3, arguments, {"BLOCK": 128}, options)
-    if extensions and b"version 7." not in subprocess.check_output(["qemu-riscv64", "-version"]):
-        extensions = ",zfh=true,zvfh=true"
     assert workshop.execute(machine, extensions).returncode == 0
     assert_allclose(np.fromfile("a2.out", "f4").reshape(y.shape), expected, atol=1e-5)
 

@@ -1,6 +1,6 @@
 // Kernels are left out by name, and findings by a file that vxcheck can write.
 //
-// RUN: rm -rf %t && mkdir -p "%t/third party" && cd %t && cp %s "third party/app.cu"
+// RUN: rm -rf %t && mkdir -p %t/'third party' && cd %t && cp %s "third party/app.cu"
 // RUN: vxcc -g "third party/app.cu" -o app
 //
 // What a kernel that is left out has written counts as initialised.

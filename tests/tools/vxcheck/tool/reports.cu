@@ -1,6 +1,6 @@
 // The three forms of a report, for a source whose path needs care in each.
 //
-// RUN: rm -rf %t && mkdir -p "%t/my café" && cd %t && cp %s "my café/a b.cu"
+// RUN: rm -rf %t && mkdir -p %t/'my café' && cd %t && cp %s "my café/a b.cu"
 // RUN: vxcc -g "my café/a b.cu" -o app
 // RUN: not vxcheck --leaks --json=out.json --sarif out.sarif ./app 2>err | FileCheck --check-prefix=OUT %s
 // RUN: FileCheck --match-full-lines %s < err

@@ -1,10 +1,10 @@
 // However the program ends, what it did until then is reported, and its status is vxprof's.
 // RUN: vxcc -lineinfo %s -o %t
 
-// RUN: sh -c 'vxprof %t exit; echo status $?' | FileCheck %s --check-prefixes=CHECK,EXIT
-// RUN: sh -c 'vxprof %t kill; echo status $?' | FileCheck %s --check-prefixes=CHECK,KILL
-// RUN: sh -c 'vxprof %t fault; echo status $?' | FileCheck %s --check-prefixes=CHECK,FAULT
-// RUN: sh -c 'vxprof %t spin; echo status $?' | FileCheck %s --check-prefixes=CHECK,SPIN
+// RUN: sh -c 'vxprof "$0" exit; echo status $?' %t | FileCheck %s --check-prefixes=CHECK,EXIT
+// RUN: sh -c 'vxprof "$0" kill; echo status $?' %t | FileCheck %s --check-prefixes=CHECK,KILL
+// RUN: sh -c 'vxprof "$0" fault; echo status $?' %t | FileCheck %s --check-prefixes=CHECK,FAULT
+// RUN: sh -c 'vxprof "$0" spin; echo status $?' %t | FileCheck %s --check-prefixes=CHECK,SPIN
 
 // CHECK: {{^}}first 1
 // EXIT:  note: the program exited with status 7
