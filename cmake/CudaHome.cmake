@@ -31,7 +31,7 @@ endforeach()
 # by name at the link, and CMake does not go on to find NVIDIA's.
 foreach(name IN ITEMS cufftw cufile culibos cupti cusolver cusparse
                       nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps
-                      nvjpeg nvrtc-builtins nvToolsExt)
+                      nvjpeg nvrtc-builtins nvToolsExt nvtx3interop)
   file(CONFIGURE OUTPUT "${cuda_home}/lib64/lib${name}.so" CONTENT "/* Vortex has no ${name}. */\n")
 endforeach()
 

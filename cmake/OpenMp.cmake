@@ -11,12 +11,17 @@ execute_process(
   COMMAND "${VXCC_BUILD_TOOLS}/bin/llvm-nm" --dynamic --defined-only "${PROJECT_BINARY_DIR}/lib/libomp.so"
   OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL " [TW] [A-Za-z0-9_]+@@" functions "${symbols}")
+# The library looks for a tool by a name that it defines too.
+list(FILTER functions EXCLUDE REGEX " ompt_")
 list(TRANSFORM functions REPLACE " . (.+)@@" "void \\1(void) {}\n")
 list(JOIN functions "" source)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/driver/OpenMp.c" CONTENT "${source}")
 
 add_library(vx-openmp MODULE "${PROJECT_BINARY_DIR}/driver/OpenMp.c")
-target_link_options(vx-openmp PRIVATE LINKER:--filter=libomp.so)
+# The functions are asked for by their version, which libomp.so calls VERSION.
+set(versions "${PROJECT_BINARY_DIR}/driver/OpenMp.map")
+file(CONFIGURE OUTPUT "${versions}" CONTENT "VERSION { global: *; };\n")
+target_link_options(vx-openmp PRIVATE LINKER:--filter=libomp.so "LINKER:--version-script=${versions}")
 set_target_properties(vx-openmp PROPERTIES PREFIX "" OUTPUT_NAME openmp
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vxcc"
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/..")

@@ -11,7 +11,8 @@ function(vx_import_library name)
   target_include_directories(vx::${name} INTERFACE "${VXCC_TEST_TOOLS}/include")
   target_link_libraries(vx::${name} INTERFACE ${ARGN})
 endfunction()
-vx_import_library(gtest libgtest_main.so libgtest.so libstdc++.so.6)
+vx_import_library(gtest libgtest_main.so libgtest.so)
+target_link_libraries(vx::gtest INTERFACE "${VXCC_LLVM}/lib/libstdc++.so.6")
 vx_import_library(blas libcblas.so)
 vx_import_library(fftw libfftw3.so)
 vx_import_library(mpfr libmpfr.so)
@@ -31,8 +32,9 @@ string(JOIN : VXCC_TEST_PATH "${programs}" "${VXCC_LLVM}/bin" "${VXCC_BUILD_TOOL
        "${VXCC_BUILD_TOOLS}/libexec/llvm" "${VXCC_TEST_TOOLS}/bin")
 
 function(vx_set_tier test slow)
+  # make would call itself by its path, without quotes.
   set_tests_properties(${test} PROPERTIES
-    ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${VXCC_TEST_PATH}")
+    ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${VXCC_TEST_PATH};MAKE=set:make")
   if(slow)
     set_tests_properties(${test} PROPERTIES LABELS slow TIMEOUT 1800)
   else()

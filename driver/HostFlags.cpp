@@ -8,6 +8,7 @@
 #include "support/tool/Process.h"
 #include "support/tool/Report.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace vx {
@@ -61,10 +62,11 @@ llvm::Error addMpiFlags(Invocation &invocation) {
   llvm::Expected<std::string> answer = ask(invocation, {options.hostCompiler, "-show"});
   if (!answer)
     return answer.takeError();
-  for (const std::string &flag : splitWords(*answer)) {
-    if (!flag.starts_with("-I"))
+  // The wrapper does not quote, so a folder with spaces lasts up to the next option.
+  for (StringRef flag : llvm::split(*answer, " -")) {
+    if (!flag.consume_front("I"))
       continue;
-    options.includeDirectories.push_back(flag.substr(2));
+    options.includeDirectories.push_back(flag.trim().trim('"').str());
     append(options.preprocessorFlags, {"-isystem", options.includeDirectories.back()});
   }
   return llvm::Error::success();

@@ -18,6 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
         os.environ["PATH"],
     ]
 )
+config.environment["MAKE"] = "make"
 config.environment["VXCC_CACHE_DIR"] = os.path.join(config.vx_build, "tests", "cache")
 
 # A path may have spaces. So each comes in quotes, and is never written inside others.

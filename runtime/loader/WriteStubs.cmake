@@ -13,8 +13,13 @@ list(SORT names)
 set(slot 0)
 foreach(name IN LISTS names)
   string(APPEND lines "VX_FUNCTION(${name})\n")
+  # With NVIDIA's static runtime in the link too, this one clashes. Else that would get all the calls.
+  set(linkage weak)
+  if(name STREQUAL "__cudaRegisterFatBinary")
+    set(linkage external)
+  endif()
   string(APPEND stubs "
-define weak protected void @${name}(ptr nest %unused, ...) \"thunk\" {
+define ${linkage} protected void @${name}(ptr nest %unused, ...) \"thunk\" {
   %slot = getelementptr ptr, ptr @__vx_function_slots, i64 ${slot}
   musttail call void (ptr, ...) @forward(ptr nest %slot, ...)
   ret void

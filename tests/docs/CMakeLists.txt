@@ -19,6 +19,6 @@ if(VXCC_RTLSIM)
 
   add_test(NAME docs.instruction-tutorial
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-instruction-tutorial" "${PROJECT_BINARY_DIR}"
-            "${VXCC_LLVM}/bin/clang++" "${VXCC_VERILATOR}")
+            "${CMAKE_CXX_COMPILER}" "${VXCC_VERILATOR}")
   vx_set_tier(docs.instruction-tutorial TRUE)
 endif()

@@ -92,16 +92,22 @@ def configured_targets(root: Path, cmake_options: list[str]) -> list[dict]:
         return [json.loads(file.read_bytes()) for file in sorted(api.glob("reply/target-*.json"))]
 
 
+def is_fetched(file: Path) -> bool:
+    return file.is_relative_to("build/tools")
+
+
 def links(root: Path, cmake_options: list[str]) -> Iterator[Use]:
     """The libraries that targets need, and the files that they compile. Running a tool is no link."""
     targets = {target["id"]: target for target in configured_targets(root, cmake_options)}
     for target in targets.values():
         name, folder = target["name"], Path(target["paths"]["source"])
+        if target["type"] == "UTILITY":
+            continue
         for dependency in target.get("dependencies", []):
             other = targets[dependency["id"]]
             if other["type"].endswith("_LIBRARY"):
                 yield Use(folder, Path(other["paths"]["source"]), f"{name} links {other['name']}")
         for source in target.get("sources", []):
             file = Path(source["path"])
-            if "compileGroupIndex" in source and not file.is_absolute():
+            if "compileGroupIndex" in source and not file.is_absolute() and not is_fetched(file):
                 yield Use(folder, file, f"{name} compiles {file}")

@@ -111,3 +111,16 @@ def test_debugger_says_what_it_lacks(root):
     assert result.returncode != 0
     assert "vxgdb: error: gdb-multiarch is not on the PATH" in result.stderr
     assert "sudo apt install gdb-multiarch" in result.stderr
+
+
+def test_static_libraries_suit_the_cxx_library_of_gcc_8(root):
+    exported = run("nm", "--dynamic", "lib/llvm/lib/libstdc++.so.6", folder=root)
+    later = {
+        name
+        for name, family, release in re.findall(r"(\S+)@@(GLIBCXX_3\.4|CXXABI_1\.3)\.(\d+)", exported)
+        if int(release) > {"GLIBCXX_3.4": 25, "CXXABI_1.3": 11}[family]
+    }
+    assert later
+    symbols = run("nm", "lib/libvortex.a", "lib/libvxops.a", folder=root)
+    defined = set(re.findall(r" [TW] (\S+)", symbols))
+    assert not later & set(re.findall(r" U (\S+)", symbols)) - defined
