@@ -6,7 +6,6 @@ set(VXCC_PROCESSOR "${build_processor}" CACHE STRING
     "The processor of the host; for another than this machine's, only the runtime and simx are built")
 
 # vx_fetch_tools(SET...): see scripts/fetch-tools, which must not see pip's isolated environment.
-set(VXCC_TOOLS "${CMAKE_CURRENT_SOURCE_DIR}/build/tools")
 function(vx_fetch_tools)
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -E env --unset=PYTHONPATH
@@ -19,6 +18,12 @@ function(vx_fetch_tools)
 endfunction()
 
 vx_fetch_tools(build)
+
+# Every build folder has them in the same place, and so shares ccache's entries with the others.
+set(VXCC_TOOLS "${CMAKE_BINARY_DIR}/toolchain")
+if(NOT EXISTS "${VXCC_TOOLS}")
+  file(CREATE_LINK "${CMAKE_SOURCE_DIR}/build/toolchain" "${VXCC_TOOLS}" SYMBOLIC)
+endif()
 set(VXCC_BUILD_TOOLS "${VXCC_TOOLS}/build")
 set(target_files "${VXCC_BUILD_TOOLS}")
 if(NOT VXCC_PROCESSOR STREQUAL build_processor)

@@ -115,8 +115,8 @@ private:
     for (const StringRef tool : {"clang++", "ld.lld", "llvm-ar"}) {
       const Output version = run({installation.tool(tool), "--version"});
       if (!version.succeeded)
-        return lacks(Need::Required, tool, "install vxcc again, or set VXCC_LLVM_ROOT to an LLVM 22",
-                     version.text);
+        return lacks(Need::Required, tool,
+                     "install vxcc again, or set VXCC_LLVM_ROOT to an LLVM 22", version.text);
       if (tool != "llvm-ar")
         found(tool, version.firstLine() + " at " + installation.tool(tool));
     }
@@ -185,7 +185,8 @@ private:
   void checkDebugger() {
     if (const auto gdb = llvm::sys::findProgramByName("gdb-multiarch"))
       found("gdb", *gdb);
-    else if (const std::string own = installation.file("lib/vxcc/gdb/gdb-multiarch"); fs::exists(own))
+    else if (const std::string own = installation.file("lib/vxcc/gdb/gdb-multiarch");
+             fs::exists(own))
       found("gdb", own);
     else
       lacks(Need::Optional, "gdb", "install gdb-multiarch, which vxgdb needs");

@@ -24,6 +24,8 @@ foreach(library IN LISTS libraries)
 endforeach()
 target_link_libraries(vxops-static PUBLIC vortex-static)
 target_link_libraries(vxops-shared PUBLIC vortex-shared)
+# Users' operators trade C++ objects with it, so it shares their C++ library.
+target_link_libraries(vxops-shared PRIVATE "${VXCC_LLVM}/lib/libstdc++.so.6")
 target_link_options(vxops-shared PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(${libraries} PROPERTIES OUTPUT_NAME vxops)
 # The second folder is for when it is opened as cuda/lib64/libcublas.so.12.

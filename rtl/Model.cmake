@@ -72,5 +72,5 @@ function(vx_rtl_backend name folder)
   target_include_directories(${name} PRIVATE "${folder}")
   target_link_libraries(${name} PRIVATE ${name}-core ${name}-uncore vx-rtl-backend vx-rtl-host
                                         vx-isa vx-instructions)
-  target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  vx_keep_cxx_private(${name})
 endfunction()

@@ -10,7 +10,8 @@ set_target_properties(vx-runtime PROPERTIES
 target_compile_options(vx-runtime PRIVATE -fno-sanitize=enum)
 target_compile_definitions(vx-runtime PRIVATE VXCC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vx-runtime PUBLIC vx-public-headers Threads::Threads ${CMAKE_DL_LIBS})
-target_precompile_headers(vx-runtime PRIVATE ${VXCC_STANDARD_HEADERS})
+target_precompile_headers(vx-runtime PRIVATE ${VXCC_STANDARD_HEADERS}
+  cuda/Driver.h cuda/Runtime.h vortex/Device.h ../support/Messages.h ../support/Ranges.h)
 
 add_library(vortex-shared SHARED)
 target_link_libraries(vortex-shared PRIVATE vx-runtime vx-runtime-directory vx-isa

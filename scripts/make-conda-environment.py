@@ -10,6 +10,8 @@ scripts/conda-python runs this. VXCC_CONDA_CHANNEL names a mirror of the channel
 import asyncio
 import json
 import os
+import runpy
+import shlex
 import shutil
 import sys
 from fnmatch import fnmatch
@@ -28,6 +30,17 @@ def keep_licences(folder: Path) -> None:
         if texts.is_dir():
             shutil.copytree(texts, kept, dirs_exist_ok=True)
         (kept / "PACKAGE").write_text(f"conda-forge's {entry.stem}: {record.get('license')}\n")
+
+
+def quote_compiler_flags(folder: Path) -> None:
+    """Python keeps the commands that build extensions, with its folder in them as it is."""
+    for file in {file.resolve() for file in folder.glob("lib/python*/_sysconfigdata_*.py")}:
+        settings = runpy.run_path(str(file))["build_time_vars"]
+        for name, value in settings.items():
+            if isinstance(value, str) and name.endswith(("CC", "CXX", "FLAGS", "SHARED", "OPT")):
+                settings[name] = value.replace(str(folder), shlex.quote(str(folder)))
+        file.unlink()
+        file.write_text(f"build_time_vars = {settings!r}\n", "utf-8")
 
 
 async def install(requirements: Path, folder: Path) -> None:
@@ -50,6 +63,7 @@ async def install(requirements: Path, folder: Path) -> None:
     ]
     await rattler.install(wanted, folder, show_progress=sys.stderr.isatty())
     keep_licences(folder)
+    quote_compiler_flags(folder)
 
 
 if __name__ == "__main__":

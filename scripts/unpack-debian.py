@@ -17,7 +17,7 @@ from pathlib import Path
 
 MIRROR = os.environ.get("VXCC_DEBIAN_MIRROR", "https://deb.debian.org/debian")
 ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
-CMAKE = Path(__file__).resolve().parents[1] / "build/tools/build/bin/cmake"
+CMAKE = Path(__file__).resolve().parents[1] / "build/toolchain/build/bin/cmake"
 
 Package = dict[str, str]
 

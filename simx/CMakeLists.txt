@@ -21,7 +21,7 @@ add_library(vx-simx OBJECT
   interpreter/Portable.cpp)
 target_link_libraries(vx-simx PUBLIC
   vx-model vx-simx-wire vx-support Threads::Threads ${CMAKE_DL_LIBS})
-target_precompile_headers(vx-simx PRIVATE ${VXCC_STANDARD_HEADERS})
+target_precompile_headers(vx-simx PRIVATE ${VXCC_STANDARD_HEADERS} engine/Engine.h)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set(for_avx2 interpreter/Avx2.cpp translation/routines/Avx2.cpp)
@@ -39,7 +39,7 @@ endif()
 # vx_embed_simx(TARGET): gives a shared library a private copy of the simulator.
 function(vx_embed_simx target)
   target_link_libraries(${target} PRIVATE vx-simx)
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+  vx_keep_cxx_private(${target})
 endfunction()
 
 add_library(simx SHARED Backend.cpp)

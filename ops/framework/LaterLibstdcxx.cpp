@@ -1,4 +1,4 @@
-// libvxops.a is linked with the user's libstdc++, which may be as old as GCC 8's. These are the
+// libvxops is linked with the user's libstdc++, which may be as old as GCC 8's. These are the
 // functions that our newer headers expect of it besides.
 
 #include <new>

@@ -35,7 +35,7 @@ template <class Body> CUresult withLink(CUlinkState handle, Body body) {
   });
 }
 
-std::string readFile(const char *path) {
+std::string readCode(const char *path) {
   std::optional<std::string> contents = readWhole(&required(path));
   if (!contents)
     throw Error{cudaErrorFileNotFound};
@@ -135,7 +135,7 @@ std::string vx::cuda::imageOfData(const void *code, const JitOptions &options) {
 }
 
 std::string vx::cuda::imageOfFile(const char *path, const JitOptions &options) {
-  const std::string code = readFile(path);
+  const std::string code = readCode(path);
   return imageOf(code, path, options);
 }
 
@@ -159,7 +159,7 @@ CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char *path,
                        CUjit_option *, void **) {
   return withLink(state, [&](CUlinkState_st &own) {
     requireUpTo(type, CU_JIT_INPUT_NVVM);
-    const std::string code = readFile(path);
+    const std::string code = readCode(path);
     add(own.link, code, path, own.options);
   });
 }

@@ -60,8 +60,8 @@ void *findLoaded() { return dlopen(kLibrary, RTLD_LAZY | RTLD_NOLOAD); }
 void *findLibrary() {
   if (void *library = findLoaded())
     return library;
-  for (const char *folder :
-       {+__vx_library_dir, kDeployed, kSearchPath, VXCC_BUILD_LIBRARY_DIR, VXCC_INSTALL_LIBRARY_DIR}) {
+  for (const char *folder : {+__vx_library_dir, kDeployed, kSearchPath, VXCC_BUILD_LIBRARY_DIR,
+                             VXCC_INSTALL_LIBRARY_DIR}) {
     if (!folder)
       continue;
     char path[PATH_MAX];
@@ -77,7 +77,8 @@ void *findLibrary() {
       return nullptr;
     }
   }
-  setProblem("cannot find the runtime, %s, in %s; put the lib folder of vxcc on LD_LIBRARY_PATH, or a copy named vxcc-lib beside the program",
+  setProblem("cannot find the runtime, %s, in %s; put the lib folder of vxcc on LD_LIBRARY_PATH, "
+             "or a copy named vxcc-lib beside the program",
              kLibrary, __vx_library_dir ? __vx_library_dir : VXCC_INSTALL_LIBRARY_DIR);
   return nullptr;
 }

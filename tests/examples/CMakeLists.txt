@@ -19,5 +19,9 @@ if(VXCC_RTLSIM)
   vx_add_program_tests(examples.rtlsim ${devices} SLOW BACKEND rtlsim)
 endif()
 
+# mpicxx splits its own folder's name at spaces, so it gets a relative one.
+file(RELATIVE_PATH mpi "${CMAKE_CURRENT_BINARY_DIR}" "${VXCC_TEST_TOOLS}")
+set(wrapper OMPI_CXX=g++ OMPI_CXXFLAGS=-pthread OMPI_CPPFLAGS=-I${mpi}/include
+            "OMPI_LDFLAGS=-L${mpi}/lib -Wl,-rpath,${mpi}/lib")
 vx_add_program_tests(examples "${PROJECT_SOURCE_DIR}/examples/mpi" SLOW
-  ENVIRONMENT OMPI_CXX=g++ "RUN_WITH=${CMAKE_CURRENT_SOURCE_DIR}/on-two-ranks")
+  ENVIRONMENT ${wrapper} "RUN_WITH=${CMAKE_CURRENT_SOURCE_DIR}/on-two-ranks")

@@ -92,10 +92,6 @@ def configured_targets(root: Path, cmake_options: list[str]) -> list[dict]:
         return [json.loads(file.read_bytes()) for file in sorted(api.glob("reply/target-*.json"))]
 
 
-def is_fetched(file: Path) -> bool:
-    return file.is_relative_to("build/tools")
-
-
 def links(root: Path, cmake_options: list[str]) -> Iterator[Use]:
     """The libraries that targets need, and the files that they compile. Running a tool is no link."""
     targets = {target["id"]: target for target in configured_targets(root, cmake_options)}
@@ -109,5 +105,5 @@ def links(root: Path, cmake_options: list[str]) -> Iterator[Use]:
                 yield Use(folder, Path(other["paths"]["source"]), f"{name} links {other['name']}")
         for source in target.get("sources", []):
             file = Path(source["path"])
-            if "compileGroupIndex" in source and not file.is_absolute() and not is_fetched(file):
+            if "compileGroupIndex" in source and not file.is_absolute():
                 yield Use(folder, file, f"{name} compiles {file}")

@@ -2,6 +2,7 @@
 set(mock_dir "${CMAKE_CURRENT_BINARY_DIR}/mock")
 add_library(runtime-mock SHARED MockBackend.cpp)
 set_target_properties(runtime-mock PROPERTIES OUTPUT_NAME simx LIBRARY_OUTPUT_DIRECTORY "${mock_dir}")
+target_link_libraries(runtime-mock PRIVATE "${VXCC_LLVM}/lib/libstdc++.so.6")
 
 vx_add_unit_test(runtime-test
   SOURCES CudaTest.cpp Fixture.cpp LaunchTest.cpp MemoryTest.cpp PrintRecordsTest.cpp QueueTest.cpp

@@ -5,7 +5,7 @@ target_link_libraries(vx-prof-memory-model PUBLIC vx-model)
 add_library(vxprof-library MODULE
   library/LaunchCounter.cpp library/ProfiledBackend.cpp library/Tool.cpp)
 target_link_libraries(vxprof-library PRIVATE vx-isa vx-prof-memory-model vx-support vx-tool-records)
-target_link_options(vxprof-library PRIVATE LINKER:--exclude-libs,ALL)
+vx_keep_cxx_private(vxprof-library)
 set_target_properties(vxprof-library PROPERTIES OUTPUT_NAME vxprof CXX_VISIBILITY_PRESET hidden)
 
 add_library(vx-prof-reports STATIC

@@ -4,7 +4,7 @@ add_library(vortex-strict SHARED driver/Core.cpp driver/Driver.cpp)
 set_target_properties(vortex-strict PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(vortex-strict PRIVATE vx-instructions vx-isa vx-model vx-support)
-target_link_options(vortex-strict PRIVATE LINKER:--exclude-libs,ALL)
+vx_keep_cxx_private(vortex-strict)
 
 vx_add_unit_test(upstream-test SOURCES RangeSetTest.cpp)
 vx_add_lit_suite(upstream.process runtime/upstream/process SLOW)

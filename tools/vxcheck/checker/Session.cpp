@@ -119,10 +119,9 @@ public:
     orGiveUp([&] {
       const HostStack stack = HostStack::capture(Effort::Least);
       if (noteFailure(stack.digest()))
-        reporter.send(Record::FailedCall, Encoder()
-                                              .put(FailedCall{threadId(),
-                                                              error, isLastError, stack.portable()})
-                                              .bytes());
+        reporter.send(
+            Record::FailedCall,
+            Encoder().put(FailedCall{threadId(), error, isLastError, stack.portable()}).bytes());
     });
   }
   void lastErrorRead() override {

@@ -90,7 +90,13 @@ def _library_paths(stock: Callable[..., list[str]], *args: Any, **kwargs: Any) -
 
 def _prepare_ldflags(stock: Callable[..., list[str]], *args: Any, **kwargs: Any) -> list[str]:
     flags = stock(*args, **kwargs)
-    return [*flags, shlex.quote(f"-L{_library_folder()}")] if "-ltorch_cuda" in flags else flags
+    if "-ltorch_cuda" in flags:
+        flags = [*flags, f"-L{_library_folder()}"]
+    # PyTorch hands its folders to a shell without quotes.
+    return [
+        shlex.quote(flag) if flag.startswith("-L") and os.path.isdir(flag[2:]) else flag
+        for flag in flags
+    ]
 
 
 def _write_ninja_file(stock: Callable[..., None], **settings: Any) -> None:

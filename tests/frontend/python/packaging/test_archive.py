@@ -63,8 +63,14 @@ def test_binaries_need_only_an_old_c_library(root):
             assert needed in own or OF_THE_MACHINE.fullmatch(needed), file
         for folders in re.findall(r"Library r\w*path: \[(.*)\]", headers):
             assert all(folder.startswith("$ORIGIN") for folder in folders.split(":")), file
-    # These are loaded into users' programs, which have the machine's C++ library.
-    assert not [file for file in root.glob("lib/*.so") if "libstdc++" in binaries.get(file, "")]
+
+
+@pytest.mark.parametrize(
+    "name", ["vortex", "simx", "rtlsim", "upstream", "vxcheck", "vxgdb", "vxprof"]
+)
+def test_library_shares_no_cxx_with_the_program(root, name):
+    symbols = run("nm", "--dynamic", f"lib/lib{name}.so", folder=root)
+    assert not re.findall(r" [A-Z] _Z\S+", symbols)
 
 
 def test_wheel_has_the_same_binaries(dist, root):
@@ -113,14 +119,17 @@ def test_debugger_says_what_it_lacks(root):
     assert "sudo apt install gdb-multiarch" in result.stderr
 
 
-def test_static_libraries_suit_the_cxx_library_of_gcc_8(root):
+def test_other_libraries_suit_the_cxx_library_of_gcc_8(root):
     exported = run("nm", "--dynamic", "lib/llvm/lib/libstdc++.so.6", folder=root)
     later = {
         name
-        for name, family, release in re.findall(r"(\S+)@@(GLIBCXX_3\.4|CXXABI_1\.3)\.(\d+)", exported)
+        for name, family, release in re.findall(
+            r"(\S+)@@(GLIBCXX_3\.4|CXXABI_1\.3)\.(\d+)", exported
+        )
         if int(release) > {"GLIBCXX_3.4": 25, "CXXABI_1.3": 11}[family]
     }
     assert later
     symbols = run("nm", "lib/libvortex.a", "lib/libvxops.a", folder=root)
+    symbols += run("nm", "--dynamic", "--without-symbol-versions", "lib/libvxops.so", folder=root)
     defined = set(re.findall(r" [TW] (\S+)", symbols))
     assert not later & set(re.findall(r" U (\S+)", symbols)) - defined

@@ -32,7 +32,12 @@ def declared_signatures():
 
 
 def defined_signatures():
-    command = [toolchain.llvm_program("llvm-dis"), toolchain.library("vxcc/device.bc"), "-o", "-"]
+    command = [
+        toolchain.root() / "toolchain/build/bin/llvm-dis",
+        toolchain.library("vxcc/device.bc"),
+        "-o",
+        "-",
+    ]
     library = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     types = re.compile(r"\b(float|double|i\d+|ptr)\b")
     for result, symbol, parameters in re.findall(r"define .*?(\w+) @(__nv_\w+)\((.*)", library):

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -47,7 +46,7 @@ class Workshop:
 
     def link_for_riscv(self, *inputs):
         flags = ["--target=riscv64-linux-gnu", "-static", "-fuse-ld=lld", f"-I{HERE}", *WARNINGS]
-        flags += [f"--gcc-toolchain={toolchain.root()}/tools/debian/usr"]
+        flags += [f"--gcc-toolchain={toolchain.root()}/toolchain/debian/usr"]
         command = [toolchain.llvm_program("clang"), *flags, *inputs, "-lm", "-o", "program"]
         subprocess.run(command, check=True)
 

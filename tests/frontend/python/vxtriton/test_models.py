@@ -140,7 +140,7 @@ def test_causal_attention(rvv, rng, dtype, tolerance):
     arguments, out, expected = attention_case(rng, dtype)
     rvv(attention, "cdiv(length, BLOCK), 2", *arguments, D=32, BLOCK=16)
     assert_allclose(out, expected, atol=tolerance)
-    undefined = [toolchain.llvm_program("llvm-nm"), "--undefined-only", "kernel.o"]
+    undefined = [toolchain.root() / "toolchain/build/bin/llvm-nm", "--undefined-only", "kernel.o"]
     assert subprocess.check_output(undefined) == b""
 
 
