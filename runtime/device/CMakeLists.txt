@@ -7,7 +7,8 @@ file(GLOB_RECURSE per_thread_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT
 list(REMOVE_ITEM per_thread_sources ${collective_sources})
 
 # The compiler must not fuse what the source keeps apart, and the optimiser runs once, at the end.
-set(flags --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -nostdlibinc -std=c++20 -O2
+set(flags --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx87 --cuda-path=/nonexistent
+          -nogpulib -nostdlibinc -std=c++20 -O2
           -fno-exceptions -fno-math-errno -ffp-contract=off -Wall -Wextra -Werror
           -Qunused-arguments "-I${PROJECT_SOURCE_DIR}" -emit-llvm -Xclang -disable-llvm-passes)
 
