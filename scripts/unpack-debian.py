@@ -56,7 +56,8 @@ def unpack(package: Package, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "archive").write_bytes(archive)
         subprocess.run([CMAKE, "-E", "tar", "xf", "archive"], cwd=scratch, check=True)
-        subprocess.run(["tar", "xf", *Path(scratch).glob("data.tar*"), "-C", folder], check=True)
+        (files,) = Path(scratch).glob("data.tar*")
+        subprocess.run([CMAKE, "-E", "tar", "xf", files], cwd=folder, check=True)
 
 
 def main() -> None:
