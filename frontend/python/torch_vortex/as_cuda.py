@@ -9,14 +9,14 @@ import ctypes
 import sys
 import types
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import torch
 from vxcc.import_hook import call_once_imported
 
 from . import device, dispatch, extensions, runtime
 
-_SUBMODULES = ("memory", "random", "streams")
+_SUBMODULES = ("graphs", "memory", "random", "streams")
 # torch.cuda's own versions of these rest on the functions in _NATIVE, and report more.
 _KEPT = ("memory_stats",)
 
@@ -51,10 +51,6 @@ def _do_nothing(*arguments: Any) -> None:
     """For caches, limits and marks that Vortex does not have."""
 
 
-def _refuse_graph(*arguments: Any, **options: Any) -> NoReturn:
-    raise NotImplementedError("PyTorch cannot capture CUDA graphs on Vortex")
-
-
 #: What other packages, and the rest of torch.cuda, call as torch._C._cuda_NAME.
 _NATIVE: dict[str, Callable[..., Any]] = {
     "canDeviceAccessPeer": lambda index, peer: False,
@@ -69,7 +65,7 @@ _NATIVE: dict[str, Callable[..., Any]] = {
     "getDeviceCount": device.device_count,
     "hasPrimaryContext": lambda index: device.is_initialized(),
     "ipc_collect": _do_nothing,
-    "isCurrentStreamCapturing": lambda: False,
+    "isCurrentStreamCapturing": device.is_current_stream_capturing,
     "maybeExchangeDevice": _exchange_device,
     "memoryStats": torch._C._accelerator_getDeviceStats,
     "setDevice": _exchange_device,
@@ -95,7 +91,6 @@ def _fill_module() -> None:
         _CudaDeviceProperties=device.DeviceProperties,
     )
     torch.cuda.graphs._cuda_isCurrentStreamCapturing = _NATIVE["isCurrentStreamCapturing"]
-    torch.cuda.CUDAGraph.__new__ = _refuse_graph
     marks = ("rangePushA", "rangePop", "rangeStartA", "rangeEnd", "markA")
     torch.cuda.nvtx._nvtx = types.SimpleNamespace(**dict.fromkeys(marks, _do_nothing))
     torch.cuda.profiler.start = torch.cuda.profiler.stop = _do_nothing

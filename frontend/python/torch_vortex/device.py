@@ -21,6 +21,8 @@ from vxcc.libvortex import DeviceAttribute
 
 from . import waiting
 from .fallback import fallback, fallback_counts
+from .graphs import CUDAGraph, graph, graph_pool_handle
+from .graphs import is_capturing as is_current_stream_capturing
 from .random import (
     default_generators,
     get_rng_state,
@@ -54,6 +56,7 @@ from .streams import (
 )
 
 __all__ = [
+    "CUDAGraph",
     "Event",
     "ExternalStream",
     "Stream",
@@ -73,10 +76,13 @@ __all__ = [
     "get_device_properties",
     "get_rng_state",
     "get_rng_state_all",
+    "graph",
+    "graph_pool_handle",
     "init",
     "initial_seed",
     "is_available",
     "is_bf16_supported",
+    "is_current_stream_capturing",
     "is_initialized",
     "manual_seed",
     "manual_seed_all",

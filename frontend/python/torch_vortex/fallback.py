@@ -15,7 +15,7 @@ from typing import Any
 
 import torch
 
-from . import layout
+from . import graphs, layout
 from .random import host_generator
 from .runtime import DEVICE_TYPE, current
 
@@ -152,6 +152,9 @@ def run_on_cpu(
 ) -> Any:
     if op.is_view:
         raise NotImplementedError(f"{op.name()} makes a view, and has no kernel for vortex")
+
+    if graphs.is_capturing():
+        raise RuntimeError(f"A graph cannot capture {op.name()}, which runs on the CPU: {reason}")
 
     call = _HostCall(op, args)
     parameters = op._schema.arguments

@@ -29,18 +29,19 @@ if not IS_CUDA:
     torch.utils.rename_privateuse1_backend(DEVICE_TYPE)
 libvortex.load_client(_native_path)
 # PyDLL keeps the interpreter's lock, which would take longer to hand over than the call takes.
-_native = ctypes.PyDLL(str(_native_path))
-_native.torchVortexRegister(ctypes.c_bool(IS_CUDA))
-_native.torchVortexCurrentStream.restype = ctypes.c_size_t
+native = ctypes.PyDLL(str(_native_path))
+native.torchVortexRegister(ctypes.c_bool(IS_CUDA))
+native.torchVortexCurrentStream.restype = ctypes.c_size_t
+native.torchVortexEndGraphMemory.restype = ctypes.c_size_t
 
 DEVICES = tuple(
-    torch.device(DEVICE_TYPE, index) for index in range(_native.torchVortexDeviceCount())
+    torch.device(DEVICE_TYPE, index) for index in range(native.torchVortexDeviceCount())
 )
 DeviceLike: TypeAlias = torch.device | str | int | None
 
 #: The calling thread's current stream, as a cudaStream_t.
-current_raw_stream: Callable[[], int] = _native.torchVortexCurrentStream
-current_index: Callable[[], int] = _native.torchVortexCurrentDevice
+current_raw_stream: Callable[[], int] = native.torchVortexCurrentStream
+current_index: Callable[[], int] = native.torchVortexCurrentDevice
 
 
 def current() -> torch.device:

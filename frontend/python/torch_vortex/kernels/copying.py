@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .. import fallback, layout, operators, runtime
+from .. import fallback, graphs, layout, operators, runtime
 from ..dispatch import kernel, require
 from ..waiting import wait_for_current_stream
 from . import float8
@@ -160,6 +160,8 @@ def copy(destination: Tensor, source: Operand, non_blocking: bool = False) -> Te
         _copy_on_device(destination, source)
     elif source.device == runtime.current():
         _download(destination, source, non_blocking)
+    elif source.is_cpu and graphs.is_capturing() and not source.is_pinned():
+        _copy_on_device(destination, graphs.keep_constant(source))
     else:
         _upload(destination, source.cpu(), non_blocking)
     return destination

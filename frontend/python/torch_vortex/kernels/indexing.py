@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from .. import layout, operators
+from .. import graphs, layout, operators
 from ..dispatch import Unsupported, kernel, require
 from ..runtime import current
 from .calling import (
@@ -29,6 +29,10 @@ _REDUCTIONS = {"sum": "sum", "mean": "sum", "prod": "prod", "amax": "max", "amin
 def checked_index(index: Tensor, size: int, may_wrap: bool = False) -> Tensor:
     """The index as int64 on the device, in [0, size). Negative ones may count from the end."""
     require(index.dtype in _INDEX_DTYPES)
+    if graphs.is_capturing():
+        # Its values are not known yet. As on a GPU, a bad one fails an assertion in the kernel.
+        index = index.to(current(), torch.int64)
+        return torch.where(index < 0, index + size, index) if may_wrap else index
     low, high = map(int, index.cpu().aminmax()) if index.numel() else (0, -1)
     require((-size if may_wrap else 0) <= low and high < size, "an index is out of range")
     index = index.to(current(), torch.int64)

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .. import graphs
 from ..dispatch import kernel, overload, register, require
 from ..random import host_generator
 from .calling import deliver, widened
@@ -23,11 +24,15 @@ _FILLS = """
 def _fill(
     op: torch._ops.OpOverload, tensor: Tensor, *args: Any, generator: torch.Generator | None = None
 ) -> Tensor:
-    # The CPU's algorithm, and the order in which it fills, depend on the strides.
-    twin = torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype, device="cpu")
-    with host_generator(generator) as borrowed:
-        drawn = op(twin, *args, generator=borrowed)
-    return tensor.copy_(drawn)
+    shape, strides, dtype = tensor.shape, tensor.stride(), tensor.dtype
+
+    def draw() -> Tensor:
+        # The CPU's algorithm, and the order in which it fills, depend on the strides.
+        twin = torch.empty_strided(shape, strides, dtype=dtype, device="cpu")
+        with host_generator(generator) as borrowed:
+            return op(twin, *args, generator=borrowed)
+
+    return tensor.copy_(graphs.drawn(tensor, draw))
 
 
 for _name in _FILLS.split():
@@ -36,9 +41,13 @@ for _name in _FILLS.split():
 
 @kernel("randperm.generator_out")
 def randperm(count: int, *, generator: torch.Generator | None, out: Tensor) -> Tensor:
-    with host_generator(generator) as borrowed:
-        drawn = torch.randperm(count, generator=borrowed, dtype=out.dtype)
-    return out.resize_(count).copy_(drawn)
+    dtype = out.dtype
+
+    def draw() -> Tensor:
+        with host_generator(generator) as borrowed:
+            return torch.randperm(count, generator=borrowed, dtype=dtype, device="cpu")
+
+    return out.resize_(count).copy_(graphs.drawn(out, draw))
 
 
 @kernel("multinomial", "multinomial.out")
@@ -54,7 +63,7 @@ def multinomial(
     require(count > 0 and (replaces or count <= weights.shape[-1]))
     require(out is None or out.dtype == torch.int64)
     is_valid = (weights >= 0).all() & (weights < torch.inf).all() & (weights > 0).any(-1).all()
-    require(is_valid.item(), "the weights are no distribution")
+    require(graphs.is_capturing() or is_valid.item(), "the weights are no distribution")
     if replaces and count > 1:
         bounds = weights.double().cumsum(-1)
         draws = bounds.new_empty(*weights.shape[:-1], count).uniform_(generator=generator)

@@ -3,12 +3,14 @@
 // Neither caches. Vortex's allocation is cheap, and a storage that is exactly one allocation lets
 // vxcheck see every overrun and every use after free.
 
+#include "GraphMemory.h"
 #include "Runtime.h"
 
 #include <c10/core/CachingDeviceAllocator.h>
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
@@ -30,6 +32,8 @@ struct Block {
   size_t size;
   /// The stream that allocated it, then those given to Tensor.record_stream.
   std::vector<c10::Stream> streams;
+  /// Owns it, if it was allocated under capture.
+  std::shared_ptr<GraphMemory> graph;
 
   c10::Device device() const { return streams.front().device(); }
 };
@@ -40,6 +44,12 @@ struct Usage {
   Stat bytes;
   int64_t failures = 0;
 };
+
+bool isCapturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  ignore(cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
 
 /// Frees the block once all its streams have finished what they now hold, and delays none of them.
 void freeInOrder(void *pointer, const Block &block) {
@@ -76,19 +86,14 @@ public:
     if (size == 0)
       return {nullptr, device};
     void *pointer = nullptr;
-    cudaError_t error = cudaMallocAsync(&pointer, size, handleOf(stream));
-    // Frees that are still queued may close the gaps between the free ranges.
-    if (error == cudaErrorMemoryAllocation) {
-      cudaGetLastError();
-      check(cudaDeviceSynchronize());
-      error = cudaMallocAsync(&pointer, size, handleOf(stream));
-    }
+    std::shared_ptr<GraphMemory> graph;
+    const cudaError_t error = obtain(&pointer, size, handleOf(stream), graph);
     if (error == cudaErrorMemoryAllocation)
       throwOutOfMemory(device.index(), size);
     check(error);
 
     const std::lock_guard lock(mutex);
-    blocks.emplace(pointer, Block{size, {stream}});
+    blocks.emplace(pointer, Block{size, {stream}, std::move(graph)});
     auto &[count, bytes, failures] = usages[device.index()];
     count.increase(1);
     bytes.increase(size);
@@ -160,7 +165,38 @@ public:
     return {free, total};
   }
 
+  void beginCapture() {
+    const std::lock_guard lock(mutex);
+    capture = std::make_shared<GraphMemory>();
+  }
+
+  std::shared_ptr<GraphMemory> endCapture() {
+    std::unique_lock lock(mutex);
+    std::shared_ptr<GraphMemory> memory = std::move(capture);
+    const auto waiting = std::exchange(freedUnderCapture, {});
+    lock.unlock();
+    for (const auto &[pointer, block] : waiting)
+      if (!block.graph)
+        freeInOrder(pointer, block);
+    return memory;
+  }
+
 private:
+  cudaError_t obtain(void **pointer, size_t size, cudaStream_t stream,
+                     std::shared_ptr<GraphMemory> &graph) {
+    if (const std::lock_guard lock(mutex); capture && isCapturing(stream)) {
+      graph = capture;
+      return graph->allocate(pointer, size, stream);
+    }
+    const cudaError_t error = cudaMallocAsync(pointer, size, stream);
+    if (error != cudaErrorMemoryAllocation)
+      return error;
+    // Frees that are still queued may close the gaps between the free ranges.
+    cudaGetLastError();
+    check(cudaDeviceSynchronize());
+    return cudaMallocAsync(pointer, size, stream);
+  }
+
   void release(void *pointer) {
     std::unique_lock lock(mutex);
     const auto entry = blocks.extract(pointer);
@@ -172,8 +208,16 @@ private:
     bytes.decrease(block.size);
     c10::reportMemoryUsageToProfiler(pointer, -static_cast<int64_t>(block.size), bytes.current,
                                      bytes.current, block.device());
+    if (capture && block.graph == capture && block.streams.size() == 1)
+      return capture->offer(pointer, block.size, handleOf(block.streams.front()));
+    // A free would be captured, or would wait for the device.
+    if (capture) {
+      freedUnderCapture.emplace_back(pointer, block);
+      return;
+    }
     lock.unlock();
-    freeInOrder(pointer, block);
+    if (!block.graph)
+      freeInOrder(pointer, block);
   }
 
   [[noreturn]] void throwOutOfMemory(c10::DeviceIndex index, size_t size) {
@@ -190,6 +234,8 @@ private:
   std::mutex mutex;
   std::unordered_map<void *, Block> blocks;
   std::array<Usage, kMaxDevices> usages;
+  std::shared_ptr<GraphMemory> capture;
+  std::vector<std::pair<void *, Block>> freedUnderCapture;
 };
 
 /// cudaFreeHost waits for the device, so memory never goes from under a non-blocking copy.
@@ -247,3 +293,18 @@ bool isPinned(const void *pointer) {
 }
 
 } // namespace vx::pytorch
+
+// For graphs.py, which holds a share of a graph's memory, as each of the graph's tensors does.
+using GraphMemoryShare = std::shared_ptr<vx::pytorch::GraphMemory>;
+
+extern "C" [[gnu::visibility("default")]] void torchVortexBeginGraphMemory() {
+  vx::pytorch::DeviceAllocator::instance().beginCapture();
+}
+
+extern "C" [[gnu::visibility("default")]] GraphMemoryShare *torchVortexEndGraphMemory() {
+  return new GraphMemoryShare(vx::pytorch::DeviceAllocator::instance().endCapture());
+}
+
+extern "C" [[gnu::visibility("default")]] void torchVortexDropGraphMemory(GraphMemoryShare *share) {
+  delete share;
+}

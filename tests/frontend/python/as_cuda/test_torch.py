@@ -96,8 +96,3 @@ def test_the_profiler_shows_device_time():
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as result:
         (x @ x).cpu()
     assert sum(event.device_time_total for event in result.events()) > 0
-
-
-def test_graphs_are_refused():
-    with pytest.raises(NotImplementedError, match="cannot capture CUDA graphs"):
-        torch.cuda.CUDAGraph()
