@@ -30,22 +30,28 @@ def download(path: str) -> bytes:
         sys.exit(f"cannot download {MIRROR}/{path}: {error}")
 
 
+def names_in(relations: str) -> list[str]:
+    """Of alternatives this takes the first."""
+    return re.findall(r"(?:^|, )([\w.+-]+)", relations)
+
+
 def read_index() -> dict[str, Package]:
     index = download(f"dists/bookworm/main/binary-{ARCHITECTURES[platform.machine()]}/Packages.xz")
-    field = re.compile(r"^(Package|Depends|Filename|SHA256): (.*)", re.MULTILINE)
+    field = re.compile(r"^(Package|Depends|Provides|Filename|SHA256): (.*)", re.MULTILINE)
     entries = lzma.decompress(index).decode().strip().split("\n\n")
-    packages = (dict(field.findall(entry)) for entry in entries)
-    return {package["Package"]: package for package in packages}
+    packages = [dict(field.findall(entry)) for entry in entries]
+    providers = {name: each for each in packages for name in names_in(each.get("Provides", ""))}
+    return providers | {package["Package"]: package for package in packages}
 
 
 def with_dependencies(name: str, index: dict[str, Package]) -> set[str]:
-    """Of alternatives this takes the first. Virtual packages have no files, and are left out."""
-    found, waiting = set(), [name]
+    found: set[str] = set()
+    waiting = [name]
     while waiting:
-        name = waiting.pop()
-        if name in index and name not in found:
-            found.add(name)
-            waiting += re.findall(r"(?:^|, )([\w.+-]+)", index[name].get("Depends", ""))
+        package = index[waiting.pop()]
+        if package["Package"] not in found:
+            found.add(package["Package"])
+            waiting += names_in(package.get("Depends", ""))
     return found
 
 

@@ -23,9 +23,10 @@
 // DUMP: scalar + 4*lane
 // DUMP: define i32
 
-// RUN: %{forced} VORTEX_SIMX_PERF_MAP=1 bash -c '"$0" 10 & wait; mv /tmp/perf-$!.map "$0".dir/map'
-// %t RUN: FileCheck %s --check-prefix=MAP --input-file=%t.dir/map MAP: {{^[0-9a-f]+ [0-9a-f]+
-// .*}}count
+// RUN: %{forced} VORTEX_SIMX_PERF_MAP=1 \
+// RUN:   bash -c '"$0" 10 & wait; mv /tmp/perf-$!.map "$0".dir/map' %t
+// RUN: FileCheck %s --check-prefix=MAP --input-file=%t.dir/map
+// MAP: {{^[0-9a-f]+ [0-9a-f]+ .*}}count
 
 // A program never has LLVM, is left no strange child, and may end while the translator works.
 // RUN: %{forced} VXCC_CACHE_DIR= %t 10 | FileCheck %s --check-prefixes=CHECK,CHILDREN
