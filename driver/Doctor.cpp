@@ -128,11 +128,11 @@ private:
     constexpr StringRef kChoice = "Selected GCC installation: ";
     const std::string source = stem + ".cpp";
     llvm::consumeError(writeFile(source, "#include <cstdio>\nint main() {}\n"));
-    const Output probe = run({installation.tool("clang++"), "-v", "-fsyntax-only", source});
-    const StringRef gcc = StringRef(probe.text).split(kChoice).second.split('\n').first;
+    const Output probe =
+        run({installation.file("bin/vxcc"), "-Xcompiler", "-v", "-c", source, "-o", stem + ".o"});
     if (!probe.succeeded)
-      return lacks(Need::Required, "host compiler",
-                   "install g++" + (gcc.empty() ? "" : " of the version in " + gcc.str()));
+      return lacks(Need::Required, "host compiler", "install g++");
+    const StringRef gcc = StringRef(probe.text).split(kChoice).second.split('\n').first;
     found("host compiler", "the C++ library of " + realPath(gcc));
     return true;
   }

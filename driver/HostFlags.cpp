@@ -1,15 +1,17 @@
 // nvcc hands a CUDA file's host code to the compiler that -ccbin names, and vxcc to Clang. No list
-// could keep up with how the two differ, so the compilers themselves are asked, when a flag gives
-// cause to.
+// could keep up with how the two differ, so the compilers themselves are asked.
 
 #include "driver/HostFlags.h"
 
+#include "frontend/cuda/CompileCommands.h"
 #include "support/tool/Files.h"
 #include "support/tool/Process.h"
 #include "support/tool/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 namespace vx {
 namespace {
@@ -55,6 +57,30 @@ llvm::Error setAsideGccFlags(Invocation &invocation) {
   return llvm::Error::success();
 }
 
+/// Left alone, Clang takes the newest GCC below /usr, which may have no C++ library, and misses one
+/// that lies elsewhere.
+llvm::Error followHostGcc(Invocation &invocation) {
+  Options &options = invocation.options;
+  const auto choosesItself = [](StringRef flag) {
+    return flag.starts_with("--gcc-") || flag.starts_with("--sysroot") ||
+           flag.starts_with("--target=");
+  };
+  const std::string named = hostCompiler(invocation.compileSetup());
+  const bool isGcc = llvm::sys::path::filename(named).contains("g++") &&
+                     !llvm::sys::path::filename(named).contains("clang");
+  const auto gcc = llvm::sys::findProgramByName(isGcc ? named : "g++");
+  if (!gcc || !llvm::sys::fs::can_execute(*gcc) || llvm::any_of(options.hostFlags, choosesItself))
+    return llvm::Error::success();
+
+  llvm::Expected<std::string> answer = ask(invocation, {*gcc, "-print-file-name=crtbegin.o"});
+  if (!answer)
+    return answer.takeError();
+  const StringRef file = StringRef(*answer).trim();
+  if (llvm::sys::path::is_absolute(file) && llvm::sys::fs::exists(file))
+    options.gccFolder = llvm::sys::path::parent_path(file);
+  return llvm::Error::success();
+}
+
 llvm::Error addMpiFlags(Invocation &invocation) {
   Options &options = invocation.options;
   if (!llvm::sys::path::filename(options.hostCompiler).starts_with("mpi"))
@@ -76,6 +102,8 @@ llvm::Error addMpiFlags(Invocation &invocation) {
 
 llvm::Error adaptHostFlags(Invocation &invocation) {
   if (llvm::Error error = setAsideGccFlags(invocation))
+    return error;
+  if (llvm::Error error = followHostGcc(invocation))
     return error;
   return addMpiFlags(invocation);
 }

@@ -5,7 +5,8 @@
 
 namespace vx {
 
-/// Sets aside the flags that only GCC knows, and adds those that an MPI wrapper would.
+/// Sets aside the flags that only GCC knows, adds those that an MPI wrapper would, and finds the
+/// host's C++ library.
 llvm::Error adaptHostFlags(Invocation &invocation);
 
 } // namespace vx

@@ -9,6 +9,7 @@
 #include "support/tool/Files.h"
 #include "support/tool/Report.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace vx {
@@ -48,6 +49,18 @@ Arguments runtimeFlags(const Invocation &invocation, llvm::ArrayRef<Input> input
   if (runtime == RuntimeLibrary::None)
     return {};
   return {runtime == RuntimeLibrary::Static ? "-lcudart_static" : "-lvortex"};
+}
+
+/// A GCC that is not the system's keeps its C++ library where the dynamic loader would not look.
+Arguments cxxRunPath(const std::string &gccFolder) {
+  if (gccFolder.empty() || StringRef(realPath(gccFolder)).starts_with("/usr/lib"))
+    return {};
+  // The folder is PREFIX/lib/gcc/TRIPLE/VERSION.
+  for (const char *place : {"../../../../lib64", "../../.."})
+    if (const std::string folder = joinPath(gccFolder, place);
+        llvm::sys::fs::exists(joinPath(folder, "libstdc++.so.6")))
+      return {"-Xlinker", "-rpath", "-Xlinker", realPath(folder)};
+  return {};
 }
 
 /// As with nvcc, a library may come before the files that need it. Flags such as --whole-archive
@@ -118,6 +131,8 @@ Command hostLinkCommand(const Invocation &invocation, llvm::ArrayRef<Input> inpu
   if (options.hostCompiler.empty()) {
     command.push_back("--ld-path=" + installation.tool("ld.lld"));
     tolerateGccFlags(command);
+    useHostGcc(command, options);
+    append(command, cxxRunPath(options.gccFolder));
   } else {
     append(command, options.gccFlags);
   }

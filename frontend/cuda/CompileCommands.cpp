@@ -152,6 +152,11 @@ void tolerateGccFlags(Command &command) {
                    "-Wno-ignored-optimization-argument", "-Wno-deprecated-ofast"});
 }
 
+void useHostGcc(Command &command, const SourceOptions &options) {
+  if (!options.gccFolder.empty())
+    command.push_back("--gcc-install-dir=" + options.gccFolder);
+}
+
 std::string sidePath(const std::string &stem, Side side, StringRef suffix) {
   return stem + (side == Side::Host ? ".host" : ".device") + suffix.str();
 }
@@ -177,6 +182,7 @@ Command cudaPassCommand(const SourceOptions &options, const Installation &instal
     append(command, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (options.debugsDevice)
     command.emplace_back("-D__CUDACC_DEBUG__");
+  useHostGcc(command, options);
   append(command, options.cudaFlags);
   addPreprocessorFlags(command, options, installation);
   addStandard(command, options, Language::Cuda);
@@ -240,6 +246,7 @@ Command plainCompileCommand(const CompileSetup &setup, Language language) {
   addStandard(command, options, language);
   addHostFlags(command, options);
   if (options.hostCompiler.empty()) {
+    useHostGcc(command, options);
     acceptGccDialect(command, setup.installation, language);
     command.emplace_back("-fno-lto");
     if (!setup.toolkitOverlay.empty())

@@ -23,6 +23,8 @@ Command plainCompileCommand(const CompileSetup &setup, Language language);
 
 /// Lets Clang pass over flags that only GCC knows, or that are meant for another step.
 void tolerateGccFlags(Command &command);
+/// Has Clang take the C++ library of the host's compiler.
+void useHostGcc(Command &command, const SourceOptions &options);
 
 /// The compiler that -ccbin names, or else Clang.
 std::string hostCompiler(const CompileSetup &setup);

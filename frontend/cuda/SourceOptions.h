@@ -47,6 +47,8 @@ struct SourceOptions {
   /// Host flags that Clang does not know, which only the compiler of -ccbin gets.
   Arguments gccFlags;
   std::string hostCompiler;
+  /// Of the GCC whose C++ library Clang is to use. If empty, Clang chooses.
+  std::string gccFolder;
   /// The code is for a shared library.
   bool isShared = false;
 };

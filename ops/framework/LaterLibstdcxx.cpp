@@ -6,4 +6,5 @@
 
 template void std::string::_M_replace_cold(char *, size_t, const char *, size_t, size_t);
 
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is that library's own function
 [[gnu::weak]] void std::__throw_bad_array_new_length() { throw std::bad_array_new_length(); }

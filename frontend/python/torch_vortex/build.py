@@ -9,6 +9,7 @@ import fcntl
 import hashlib
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -79,10 +80,19 @@ def _surroundings_digest() -> str:
     return _digest(facts, headers)
 
 
+def _host_gcc_flags() -> list[str]:
+    """Left alone, Clang takes the newest GCC, which may have no C++ library."""
+    if not shutil.which("g++"):
+        return []
+    file = subprocess.check_output(["g++", "-print-file-name=crtbegin.o"], text=True).strip()
+    return [f"--gcc-install-dir={Path(file).parent}"]
+
+
 def _make(product: Path, arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory(dir=product.parent, prefix="partial-") as scratch:
         partial = Path(scratch, product.name)
-        command = [str(toolchain.llvm_program("clang++")), *arguments, "-o", str(partial)]
+        compiler = [str(toolchain.llvm_program("clang++")), *_host_gcc_flags()]
+        command = [*compiler, *arguments, "-o", str(partial)]
         result = subprocess.run(
             command, capture_output=True, text=True, errors="replace", check=False
         )
