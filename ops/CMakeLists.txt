@@ -9,7 +9,7 @@ target_link_libraries(vxops-headers INTERFACE vx-public-headers)
 vx_ship_directory(vxops-shipped-headers "${CMAKE_CURRENT_SOURCE_DIR}/include" cuda/include)
 
 file(GLOB sources CONFIGURE_DEPENDS framework/*.cpp cu*/*.cpp)
-add_library(vxops-host OBJECT ${sources})
+add_library(vxops-host OBJECT ${sources} ../support/LaterLibstdcxx.cpp)
 target_link_libraries(vxops-host PRIVATE vxops-headers)
 # C callers may pass any int for an enum.
 target_compile_options(vxops-host PRIVATE -fno-sanitize=enum)

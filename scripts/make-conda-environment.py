@@ -18,6 +18,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import rattler
+from rattler.exceptions import GatewayError, InstallerError, SolverError
 
 
 def keep_licences(folder: Path) -> None:
@@ -67,6 +68,9 @@ async def install(requirements: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]).absolute()))
+    try:
+        asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]).absolute()))
+    except (GatewayError, InstallerError, SolverError) as error:
+        sys.exit(f"cannot get the packages of {sys.argv[1]} from conda-forge: {error}")
     # rattler's threads can abort an interpreter that is shutting down.
     os._exit(0)

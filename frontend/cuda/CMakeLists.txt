@@ -23,7 +23,9 @@ add_library(vx-clang-plugin MODULE
   plugin/ExecutionSpaces.cpp
   plugin/Mender.cpp
   plugin/Plugin.cpp
-  plugin/Recorder.cpp)
+  plugin/Recorder.cpp
+  # VXCC_LLVM_ROOT may name the machine's Clang.
+  ../../support/LaterLibstdcxx.cpp)
 target_link_libraries(vx-clang-plugin PRIVATE vx-pass-report vx-repairs)
 target_precompile_headers(vx-clang-plugin PRIVATE
   <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <clang/Sema/Sema.h>)

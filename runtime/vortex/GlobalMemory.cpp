@@ -3,24 +3,48 @@
 #include "runtime/vortex/BackendLoader.h"
 #include "runtime/vortex/DeviceAddresses.h"
 #include "runtime/vortex/VirtualMemory.h"
+#include "support/Messages.h"
 #include "support/Ranges.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
 
 #include <sys/mman.h>
 
 namespace vx {
 namespace {
 
-/// Four times the quota, so that fragmentation hardly ever refuses what the quota allows.
-constexpr uint64_t kDevicePoolBytes = 4 * isa::kGlobalMemoryBytes;
 constexpr uint64_t kHostPoolBytes = uint64_t{64} << 30;
 constexpr uint64_t kAddressLimit = uint64_t{1} << isa::kAddressBits;
 constexpr uint64_t kRegionUnit = BlocksApart::kRegionUnit;
 
+uint64_t readQuota() {
+  constexpr unsigned kMostGibibytes = 256;
+  const char *setting = std::getenv("VORTEX_MEMORY_GIB");
+  if (!setting || !*setting)
+    return isa::kGlobalMemoryBytes;
+  unsigned gibibytes = 0;
+  const char *rest = std::from_chars(setting, setting + std::strlen(setting), gibibytes).ptr;
+  if (*rest || gibibytes < 1 || gibibytes > kMostGibibytes) {
+    reportError("VORTEX_MEMORY_GIB is '%s', but must be a number from 1 to %u", setting,
+                kMostGibibytes);
+    throw Failure{VX_ERR_DEVICE_LOST};
+  }
+  return uint64_t{gibibytes} << 30;
+}
+
+uint64_t quota() {
+  static const uint64_t bytes = readQuota();
+  return bytes;
+}
+
 // A discrete device's few addresses are divided: what the two pools leave is for blocks apart.
 uint64_t devicePoolBytes() {
-  return discreteDevice() ? discreteWindow().size() / 8 * 5 : kDevicePoolBytes;
+  // Four times the quota, so that fragmentation hardly ever refuses what the quota allows.
+  const uint64_t ample = 4 * quota();
+  return discreteDevice() ? discreteWindow().size() / 8 * 5 : ample;
 }
 uint64_t hostPoolBytes() { return discreteDevice() ? discreteWindow().size() / 4 : kHostPoolBytes; }
 
@@ -192,9 +216,7 @@ void GlobalMemory::unpin(uint64_t ticket) {
     space.pinned.pop_front();
 }
 
-uint64_t GlobalMemory::capacity() const {
-  return std::min(isa::kGlobalMemoryBytes, devicePool.capacity());
-}
+uint64_t GlobalMemory::capacity() const { return std::min(quota(), devicePool.capacity()); }
 
 void GlobalMemory::requireQuota(uint64_t bytes) const {
   require(fitsWithin(used, bytes, capacity()), VX_ERR_OUT_OF_DEVICE_MEMORY);

@@ -67,7 +67,7 @@ public:
   /// Where device address 0 would be, if upstream's I/O page began there.
   uint8_t *ioPage() const { return io.data(); }
   uint64_t poolBase() const { return devicePool.base(); }
-  /// Less than isa::kGlobalMemoryBytes if the host limits the address space.
+  /// Less than VORTEX_MEMORY_GIB if the host limits the address space.
   uint64_t capacity() const;
   uint64_t usedBytes() const { return used; }
 

@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -113,6 +114,8 @@ def _write_ninja_file(stock: Callable[..., None], **settings: Any) -> None:
 def adapt() -> None:
     module: Any = sys.modules["torch.utils.cpp_extension"]
     module.CUDA_HOME = str(toolchain.root() / "cuda")
+    # An environment may have ninja without being activated.
+    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     wrappers: dict[str, Callable[..., Any]] = {
         "include_paths": _include_paths,
         "library_paths": _library_paths,

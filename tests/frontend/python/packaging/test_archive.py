@@ -130,6 +130,7 @@ def test_other_libraries_suit_the_cxx_library_of_gcc_8(root):
     }
     assert later
     symbols = run("nm", "lib/libvortex.a", "lib/libvxops.a", folder=root)
-    symbols += run("nm", "--dynamic", "--without-symbol-versions", "lib/libvxops.so", folder=root)
     defined = set(re.findall(r" [TW] (\S+)", symbols))
     assert not later & set(re.findall(r" U (\S+)", symbols)) - defined
+    shared = run("nm", "--dynamic", "lib/libvxops.so", "lib/vxcc/clang-plugin.so", folder=root)
+    assert not later & set(re.findall(r" U ([^@\s]+)", shared))

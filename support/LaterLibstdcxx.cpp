@@ -1,4 +1,4 @@
-// libvxops is linked with the user's libstdc++, which may be as old as GCC 8's. These are the
+// For code that runs with the machine's libstdc++, which may be as old as GCC 8's. These are the
 // functions that our newer headers expect of it besides.
 
 #include <new>
