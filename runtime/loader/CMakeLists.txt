@@ -20,8 +20,15 @@ add_library(vortex-static STATIC Loader.cpp StandIns.cpp Functions.inc Stubs.o)
 set_target_properties(vortex-static PROPERTIES
   OUTPUT_NAME vortex CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_compile_options(vortex-static PRIVATE -fno-exceptions)
+set(built "${PROJECT_BINARY_DIR}/lib")
+set(installed "${CMAKE_INSTALL_PREFIX}/lib")
+# A package goes to other machines, where anyone might own the folders that it was made in.
+if(SKBUILD)
+  set(built "")
+  set(installed "$ORIGIN/vxcc-lib")
+endif()
 set_source_files_properties(Loader.cpp PROPERTIES COMPILE_DEFINITIONS
-  "VXCC_BUILD_LIBRARY_DIR=\"${PROJECT_BINARY_DIR}/lib\";VXCC_INSTALL_LIBRARY_DIR=\"${CMAKE_INSTALL_PREFIX}/lib\"")
+  "VXCC_BUILD_LIBRARY_DIR=\"${built}\";VXCC_INSTALL_LIBRARY_DIR=\"${installed}\"")
 target_link_libraries(vortex-static PUBLIC vx-public-headers ${CMAKE_DL_LIBS})
 add_dependencies(vortex-static vortex-shared)
 vx_ship(vortex-static)

@@ -86,6 +86,12 @@ def test_licence(root, package):
     assert any(file.is_file() and file.stat().st_size > 500 for file in files)
 
 
+def test_loader_names_no_folder_of_the_build(root):
+    loader = (root / "lib/libvortex.a").read_bytes()
+    assert b"$ORIGIN/vxcc-lib\0" in loader
+    assert not re.findall(rb"/[ -~]*/lib\0", loader)
+
+
 def test_both_backends(root, tmp_path):
     run(root / "bin/vxcc", EXAMPLES / "saxpy.cu", "-o", "app", folder=tmp_path)
     assert_translates("./app", tmp_path)
