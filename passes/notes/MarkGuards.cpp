@@ -10,7 +10,6 @@
 #include "passes/threads/Meetings.h"
 
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -22,8 +21,7 @@ namespace vx {
 namespace {
 
 bool isAsClangLeftIt(const Function &function) {
-  const DISubprogram *source = function.getSubprogram();
-  return source && source->getUnit() && source->getUnit()->getProducer().contains("clang") &&
+  return isFromClang(function.getSubprogram()) &&
          llvm::isa<AllocaInst>(function.getEntryBlock().front());
 }
 

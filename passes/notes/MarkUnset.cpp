@@ -33,9 +33,8 @@ constexpr size_t kMaxScalars = 32;
 
 /// Libraries leave variables unset on purpose, and their speed is not ours to spend.
 bool isInProgram(const DILocation *place) {
-  const DICompileUnit *unit = place ? place->getScope()->getSubprogram()->getUnit() : nullptr;
-  // rustc calls itself "clang LLVM", and declares a variable after it has set it.
-  if (!unit || !unit->getProducer().contains("clang version"))
+  // rustc declares a variable after it has set it.
+  if (!place || !isFromClang(place->getScope()->getSubprogram()))
     return false;
   const std::string path = (place->getDirectory() + "/" + place->getFilename()).str();
   return !isSystemHeader(path) && !StringRef(path).contains("/cccl/");

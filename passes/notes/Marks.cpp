@@ -1,6 +1,7 @@
 #include "passes/notes/Marks.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
@@ -73,6 +74,11 @@ AtomicOrdering orderingOfUpdate(const Instruction &update) {
       return AtomicOrdering::Monotonic;
   const auto *swap = dyn_cast<AtomicCmpXchgInst>(&update);
   return swap ? swap->getMergedOrdering() : cast<AtomicRMWInst>(update).getOrdering();
+}
+
+bool isFromClang(const DISubprogram *source) {
+  // rustc calls itself "clang LLVM".
+  return source && source->getUnit() && source->getUnit()->getProducer().contains("clang version");
 }
 
 LabelledNote makeNote(NoteKind kind, StringRef name) {

@@ -14,6 +14,7 @@
 #include <optional>
 
 namespace llvm {
+class DISubprogram;
 class GlobalVariable;
 class Instruction;
 class MDNode;
@@ -33,6 +34,9 @@ inline constexpr llvm::StringLiteral kSystemScope = "vx-system";
 
 /// Of an atomicrmw or a cmpxchg. In those scopes it orders nothing, whatever Clang has said.
 llvm::AtomicOrdering orderingOfUpdate(const llvm::Instruction &update);
+
+/// Some notes rest on the shape of Clang's own output. `source` may be null.
+bool isFromClang(const llvm::DISubprogram *source);
 
 LabelledNote makeNote(isa::NoteKind kind, llvm::StringRef name = "");
 

@@ -228,7 +228,8 @@ private:
     C10_THROW_ERROR(OutOfMemoryError,
                     c10::str("Vortex is out of memory. Tried to allocate ", format_size(size),
                              ", with ", format_size(free), " of ", format_size(total),
-                             " free; tensors hold ", format_size(usages[index].bytes.current)));
+                             " free; tensors hold ", format_size(usages[index].bytes.current),
+                             ". VORTEX_MEMORY_GIB gives the device more."));
   }
 
   std::mutex mutex;
