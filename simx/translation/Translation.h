@@ -13,20 +13,25 @@ namespace vx::simx::jit {
 
 enum class Host : uint8_t { Avx2, Avx512, Neon };
 
+/// Whether scattered loads use the host's gather instruction, if it has one, or loop over the
+/// lanes.
+enum class Gathering : uint8_t { IfQuick, Always, Never };
+
 /// An offset or an index that stands for none.
 inline constexpr uint32_t kNone = UINT32_MAX;
 
 /// All that a translation takes for granted, apart from the instructions themselves.
 struct Specialization {
-  uint64_t regionBytes = 0;
+  uint32_t regionBytes = 0;
   uint32_t start = 0;
   uint32_t entry = kNone;
   Index3 blockDim{};
-  uint8_t stackLog2 = 0;
+  uint32_t stackLog2 = 0;
   bool privateHarts = false;
   /// The image is vxcc's: it has a header, sets no trap vector, and its warps inherit no register.
   bool followsKernelAbi = false;
   Host host = Host::Avx2;
+  Gathering gathering = Gathering::IfQuick;
 
   bool operator==(const Specialization &) const = default;
 };

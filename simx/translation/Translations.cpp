@@ -29,19 +29,21 @@ template <class... Parts> std::string text(const Parts &...parts) {
   return (std::ostringstream() << ... << parts).str();
 }
 
-Specialization specializationOf(const Grid &grid, const isa::Region &region, Host host) {
+Specialization specializationOf(const Grid &grid, const isa::Region &region, Host host,
+                                Gathering gathering) {
   isa::ImageHeader header{};
   std::memcpy(&header, region.host, std::min(sizeof header, region.size));
   const bool isOurs = std::ranges::equal(header.magic, isa::kImageMagic);
   const uint64_t entry = grid.kernelEntry - region.address;
-  return {.regionBytes = region.size,
+  return {.regionBytes = static_cast<uint32_t>(region.size),
           .start = static_cast<uint32_t>(grid.startAddress - region.address),
           .entry = entry < region.size ? static_cast<uint32_t>(entry) : kNone,
           .blockDim = grid.blockDim,
-          .stackLog2 = static_cast<uint8_t>(grid.stackLog2),
+          .stackLog2 = grid.stackLog2,
           .privateHarts = grid.privateHarts,
           .followsKernelAbi = isOurs && grid.privateHarts && !region.writable,
-          .host = host};
+          .host = host,
+          .gathering = gathering};
 }
 
 std::string keyOf(const Specialization &specialization, const isa::Region &region,
@@ -86,7 +88,7 @@ std::shared_ptr<Kernel> Translations::beginLaunch(const Grid &grid, const isa::L
     kernels.clear();
     installedBytes = 0;
   }
-  const Specialization specialization = specializationOf(grid, *region, host);
+  const Specialization specialization = specializationOf(grid, *region, host, settings.gathering);
   const std::string key = keyOf(specialization, *region, settings.translateAfter == 1);
   // A kernel serves one copy of its image at a time.
   std::string name = key;

@@ -21,6 +21,7 @@ struct TranslationSettings {
 
   std::string translatorPath;
   bool usesCache = true;
+  Gathering gathering = Gathering::IfQuick;
   /// These are empty for none.
   std::string logPath;
   std::string dumpFolder;

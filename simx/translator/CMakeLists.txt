@@ -1,5 +1,5 @@
 add_executable(simx-translator
-  MachineCode.cpp Main.cpp Translate.cpp
+  GatherSpeed.cpp MachineCode.cpp Main.cpp Translate.cpp
   analysis/AccessInference.cpp analysis/Analysis.cpp analysis/Foresight.cpp analysis/Forms.cpp
   analysis/Graph.cpp analysis/Inference.cpp analysis/IntegerPlan.cpp analysis/Listing.cpp
   analysis/Liveness.cpp analysis/Program.cpp analysis/Ranges.cpp analysis/Verifier.cpp

@@ -121,11 +121,12 @@ TEST_F(Fuzz, EveryEngineAgreesWithTheReferenceModel) {
 // Translating takes far longer than running, so the kinds of host take the seeds in turn. Every
 // fifth program is translated in mid-launch, as far as it has run by then.
 TEST_F(Fuzz, TranslatedCodeAgreesWithTheReferenceModel) {
-  for (const simx::Engine *engine : simx::availableEngines())
-    if (simx::translationHostOf(*engine))
-      for (const unsigned after : {1, 2})
-        add({std::string(engine->name) + " after " + std::to_string(after),
-             optionsFor(*engine, after)});
+  for (Mode mode : translatedModes()) {
+    add(mode);
+    mode.name += " in mid-launch";
+    mode.options.translation.translateAfter = 2;
+    add(mode);
+  }
   largeRarity = 13;
   ASSERT_FALSE(devices.empty()) << "this host has no translator";
 

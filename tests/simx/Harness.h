@@ -15,12 +15,14 @@ struct Mode {
   }
 };
 
-inline simx::Options optionsFor(const simx::Engine &engine, unsigned translateAfter) {
+inline simx::Options optionsFor(const simx::Engine &engine, unsigned translateAfter,
+                                simx::jit::Gathering gathering = simx::jit::Gathering::Always) {
   simx::Options options;
   options.engine = &engine;
   options.translation.translateAfter = translateAfter;
   options.translation.translatorPath = VX_SIMX_TRANSLATOR;
   options.translation.usesCache = false;
+  options.translation.gathering = gathering;
   return options;
 }
 
@@ -30,6 +32,9 @@ inline std::vector<Mode> translatedModes() {
   for (const simx::Engine *engine : simx::availableEngines())
     if (simx::translationHostOf(*engine))
       modes.push_back({std::string(engine->name) + "_translated", optionsFor(*engine, 1)});
+  if (!modes.empty())
+    modes.push_back({"translated_without_gathers",
+                     optionsFor(*modes.back().options.engine, 1, simx::jit::Gathering::Never)});
   return modes;
 }
 

@@ -1,6 +1,7 @@
 // Accesses whose addresses have no pattern to speak of. The lanes' indices are checked against the
 // site's window, once for a whole group, and then gathered or walked.
 #include "isa/model/AddressSpace.h"
+#include "simx/translator/GatherSpeed.h"
 #include "simx/translator/emit/CommonRows.h"
 #include "simx/translator/emit/Emitter.h"
 
@@ -28,6 +29,13 @@ llvm::KnownBits knownBitsOf(const Bundle &bundle, const llvm::DataLayout &layout
 int64_t magnitudeOf(const LanePattern &pattern) {
   const auto [lowest, highest] = std::ranges::minmax(pattern);
   return std::max(highest, -std::max(lowest, -INT64_MAX));
+}
+
+/// Even a slow gather matches a loop over 32 lanes, but it takes as long for three.
+bool usesGathers(const Specialization &specialization, bool hasAllLanes) {
+  if (specialization.host == Host::Neon || specialization.gathering == Gathering::Never)
+    return false;
+  return specialization.gathering == Gathering::Always || hasAllLanes || gathersQuickly();
 }
 
 } // namespace
@@ -189,7 +197,7 @@ std::optional<Datum> Emitter::accessScattered(const Plan &plan) {
 
   commitStores();
   const unsigned bytes = bytesOf(operation.type);
-  if (step->is(Action::Load) && streams.host != Host::Neon)
+  if (step->is(Action::Load) && usesGathers(inference.specialization, hasAllLanes()))
     return values.make(plan.result, gather(streams, lanes, bytes, mask()), operation.type);
 
   llvm::SmallVector<Bundle, 2> operands;
