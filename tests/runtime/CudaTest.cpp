@@ -272,6 +272,8 @@ TEST_F(Cuda, AKernelCanBeUnderTheCallOfExit) {
     mockKernel() = [](auto &, auto &) { std::exit(4); };
     launchAdd(nullptr, 0);
     cudaDeviceSynchronize();
+    // If another thread runs the kernel, its exit ends the wait before it ends the process.
+    std::this_thread::sleep_for(std::chrono::minutes(1));
   };
   EXPECT_EXIT(exitInside(), testing::ExitedWithCode(4), "^$");
 }

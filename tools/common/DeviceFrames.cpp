@@ -69,6 +69,12 @@ std::vector<SourceFrame> DeviceFrames::framesAt(uint64_t pc) const {
   return frames;
 }
 
+bool DeviceFrames::isBetweenLines(uint64_t pc) const {
+  const std::vector<SourceFrame> frames = dwarf ? framesAt(pc) : std::vector<SourceFrame>();
+  return !frames.empty() && frames.front().line == 0 &&
+         frames.front().file != DILineInfo::BadString;
+}
+
 /// Those outside the frame that is at `line`.
 std::vector<SourceFrame> DeviceFrames::framesAround(uint64_t pc, uint32_t line) const {
   for (uint64_t distance = 0; line != 0 && distance <= kNeighbours * kInstructionBytes;

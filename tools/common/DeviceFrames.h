@@ -35,6 +35,9 @@ public:
   std::vector<uint64_t> unwind(uint64_t pc, const isa::ThreadFrames &thread,
                                uint64_t toLinked) const;
 
+  /// Whether the instruction is the compiler's own, in a function that has lines.
+  bool isBetweenLines(uint64_t pc) const;
+
 private:
   std::vector<SourceFrame> framesAt(uint64_t pc) const;
   std::vector<SourceFrame> framesAround(uint64_t pc, uint32_t line) const;

@@ -14,7 +14,7 @@ add_executable(vxgdb-stub
   stub/Breakpoints.cpp stub/Device.cpp stub/Libraries.cpp stub/Main.cpp stub/Packets.cpp
   stub/Reports.cpp stub/Scene.cpp stub/Server.cpp stub/SymbolFile.cpp)
 target_link_libraries(vxgdb-stub PRIVATE
-  vx-gdb-channel vx-isa vx-sections vx-support vx-tool-support)
+  vx-gdb-channel vx-isa vx-sections vx-support vx-tool-common)
 vx_ship_llvm_program(vxgdb-stub lib/vxcc/gdb)
 
 # The addresses are kBuiltInsAddress and kIdlePc.

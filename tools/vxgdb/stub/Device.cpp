@@ -8,6 +8,7 @@ namespace vx::debug {
 namespace {
 
 constexpr uint64_t kHalfInstruction = 2;
+constexpr unsigned kMaxDeferrals = 32;
 
 } // namespace
 
@@ -150,6 +151,15 @@ bool Device::isStale(const Stop &stop) {
   return stop.reason == Reason::Stepped && !orders.follows;
 }
 
+/// Ctrl-C may catch a warp in code that belongs to no line. A later turn ends at a better place.
+bool Device::defersInterrupt(const Stop &stop) {
+  if (stop.reason != Reason::Interrupt || !orders.interrupts || !scene.focus())
+    return false;
+  const uint64_t pc = scene.registers()[kPcRegister];
+  const Library *library = libraries.find(pc);
+  return library && ++deferrals <= kMaxDeferrals && library->isBetweenLines(pc);
+}
+
 void Device::sendOrders() {
   Orders complete = orders;
   breakpoints.keepOnlyIn(libraries);
@@ -166,7 +176,8 @@ std::optional<std::string> Device::settle() {
     const Stop stop = *unreported;
     scene.show(std::exchange(unreported, std::nullopt));
     isHalfway = false;
-    if (!isStale(stop)) {
+    if (!isStale(stop) && !defersInterrupt(stop)) {
+      deferrals = 0;
       orders.interrupts = false;
       isAtWatchpoint = stop.reason == Reason::Watchpoint;
       report(stopReply(stop));

@@ -53,6 +53,7 @@ private:
   void resume(bool follows, uint64_t begin, uint64_t end);
   void report(std::string reply);
   bool isStale(const Stop &stop);
+  bool defersInterrupt(const Stop &stop);
   void sendOrders();
 
   Channel agent;
@@ -64,6 +65,7 @@ private:
   bool isUnacknowledged = false;
   bool isHalfway = false;
   bool isAtWatchpoint = false;
+  unsigned deferrals = 0;
   Orders orders;
   std::optional<std::string> due;
 };

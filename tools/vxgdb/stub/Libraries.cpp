@@ -5,6 +5,7 @@
 #include "support/Ranges.h"
 #include "support/tool/Files.h"
 #include "support/tool/Report.h"
+#include "tools/common/DeviceFrames.h"
 #include "tools/vxgdb/stub/SymbolFile.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,6 +25,12 @@ StringRef headerOf(StringRef file) {
 }
 
 } // namespace
+
+bool Library::isBetweenLines(uint64_t pc) const {
+  const auto file = llvm::expectedToOptional(readFile(path));
+  return file &&
+         tools::DeviceFrames((*file)->getBuffer().str()).isBetweenLines(pc - address + image.begin);
+}
 
 template <class Predicate> void Libraries::removeIf(Predicate predicate) {
   isListNew |= libraries.remove_if(predicate) != 0;

@@ -22,6 +22,8 @@ struct Library {
 
   uint64_t size() const { return image.end - image.begin; }
   bool holds(uint64_t at) const { return at - address < size(); }
+  /// gdb shows such an instruction at whichever line precedes it in memory.
+  bool isBetweenLines(uint64_t pc) const;
 };
 
 class Libraries {
