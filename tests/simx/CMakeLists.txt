@@ -8,7 +8,7 @@ vx_add_lit_suite(simx.process simx/process)
 
 add_test(NAME simx.fuzz-translated COMMAND simx-test --gtest_filter=Fuzz.Translated*)
 set_tests_properties(simx.fuzz-translated PROPERTIES
-  ENVIRONMENT "VX_FUZZ_FIRST_SEED=2000;VX_FUZZ_SEEDS=200")
+  ENVIRONMENT "VX_FUZZ_FIRST_SEED=2000;VX_FUZZ_SEEDS=300")
 vx_set_tier(simx.fuzz-translated TRUE)
 
 # Most of these programs are over before any of their code is hot.

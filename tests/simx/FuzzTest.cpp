@@ -130,7 +130,7 @@ TEST_F(Fuzz, TranslatedCodeAgreesWithTheReferenceModel) {
   largeRarity = 13;
   ASSERT_FALSE(devices.empty()) << "this host has no translator";
 
-  forEachSeed(40, [&](uint64_t seed, auto runOn) {
+  forEachSeed(60, [&](uint64_t seed, auto runOn) {
     const bool isForced = seed % 5 != 4;
     const size_t device = seed / 2 % (devices.size() / 2) * 2 + (isForced ? 0 : 1);
     const uint64_t before = devices[device]->translatedInstructions();

@@ -28,8 +28,7 @@ StringRef headerOf(StringRef file) {
 
 bool Library::isBetweenLines(uint64_t pc) const {
   const auto file = llvm::expectedToOptional(readFile(path));
-  return file &&
-         tools::DeviceFrames((*file)->getBuffer().str()).isBetweenLines(pc - address + image.begin);
+  return file && tools::DeviceFrames((*file)->getBuffer().str()).isBetweenLines(linkedAddress(pc));
 }
 
 template <class Predicate> void Libraries::removeIf(Predicate predicate) {

@@ -22,6 +22,7 @@ struct Library {
 
   uint64_t size() const { return image.end - image.begin; }
   bool holds(uint64_t at) const { return at - address < size(); }
+  uint64_t linkedAddress(uint64_t at) const { return at - address + image.begin; }
   /// gdb shows such an instruction at whichever line precedes it in memory.
   bool isBetweenLines(uint64_t pc) const;
 };

@@ -52,7 +52,7 @@ std::string describeFault(const Scene &scene, const Libraries &libraries, const 
   if (const Library *library = libraries.find(pc);
       library && stop.fault == FaultKind::MisalignedLoad) {
     const isa::Image &image = library->image;
-    std::string check = isa::describeAlignmentCheck(image, pc - library->address + image.begin);
+    std::string check = isa::describeAlignmentCheck(image, library->linkedAddress(pc));
     if (!check.empty())
       return check;
   }

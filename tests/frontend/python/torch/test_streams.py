@@ -127,6 +127,8 @@ def test_allocations_are_exact_and_returned():
 
 def test_out_of_memory_is_recoverable():
     x = torch.ones(3, device="vortex")
-    with pytest.raises(torch.OutOfMemoryError, match="allocate 64.00 GiB.*VORTEX_MEMORY_GIB"):
+    with pytest.raises(
+        torch.OutOfMemoryError, match="Tried to allocate 64.00 GiB.*VORTEX_MEMORY_GIB"
+    ):
         x.resize_(2**34)
     assert (x + 1).tolist() == [2, 2, 2]
